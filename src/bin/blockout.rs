@@ -1,0 +1,3 @@
+fn main() -> std::process::ExitCode {
+    blockout::run_command_line()
+}

@@ -1,0 +1,8 @@
+//! The network that predicts the risk of overflow. `docs/network.md` describes it.
+
+mod file;
+pub mod inputs;
+pub mod model;
+mod packing;
+
+pub use file::NetworkFile;

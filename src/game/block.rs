@@ -1,0 +1,55 @@
+//! A block: the rotations that a turn offers.
+
+use super::Shape;
+use std::hash::{DefaultHasher, Hash, Hasher};
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Block {
+    id: u64,
+    rotations: Vec<Shape>,
+}
+
+impl Block {
+    pub fn new(rotations: Vec<Shape>) -> Self {
+        let id = rotations.iter().fold(0, |id: u64, shape| {
+            let mut hasher = DefaultHasher::new();
+            shape.hash(&mut hasher);
+            id.wrapping_add(hasher.finish())
+        });
+        Self { id, rotations }
+    }
+
+    /// Every rotation of `shape` in space, in the referee's order.
+    pub fn in_space(shape: Shape) -> Self {
+        Self::turned_about(shape, &[0, 1, 2])
+    }
+
+    /// The rotations of `shape` in the plane that faces the player.
+    pub fn in_plane(shape: Shape) -> Self {
+        Self::turned_about(shape, &[2])
+    }
+
+    fn turned_about(shape: Shape, axes: &[usize]) -> Self {
+        let mut rotations = vec![shape];
+        for &axis in axes {
+            for mut shape in std::mem::take(&mut rotations) {
+                for _ in 0..4 {
+                    if !rotations.contains(&shape) {
+                        rotations.push(shape);
+                    }
+                    shape = shape.turned(axis);
+                }
+            }
+        }
+        Self::new(rotations)
+    }
+
+    pub fn rotations(&self) -> &[Shape] {
+        &self.rotations
+    }
+
+    /// A hash of the rotations that ignores their order.
+    pub fn id(&self) -> u64 {
+        self.id
+    }
+}

@@ -1,0 +1,115 @@
+//! The pit as bitboards, with the two rules that change it: dropping and clearing.
+
+use super::shape::{check_pattern, positions, symbol};
+use super::{quote, Placement, Size, MAX_HEIGHT, MAX_SIDE};
+use std::fmt;
+use std::str::FromStr;
+
+/// Room for the highest pit, a block resting on its rim, and an empty layer above that.
+pub const LAYER_SLOTS: usize = MAX_HEIGHT + MAX_SIDE + 1;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Pit {
+    size: Size,
+    /// Layers from here up are empty.
+    top: usize,
+    layers: [u64; MAX_HEIGHT],
+}
+
+impl Pit {
+    pub fn empty(size: Size) -> Self {
+        Self { size, top: 0, layers: [0; MAX_HEIGHT] }
+    }
+
+    #[inline]
+    pub fn size(&self) -> Size {
+        self.size
+    }
+
+    /// The layers from the floor up to the highest cube.
+    #[inline]
+    pub fn layers(&self) -> &[u64] {
+        &self.layers[..self.top]
+    }
+
+    pub fn is_filled(&self, [x, y, z]: [usize; 3]) -> bool {
+        self.layers[y] & self.size.floor.bit(x, z) != 0
+    }
+
+    /// The layer where the lowest cube of a dropped block comes to rest.
+    #[inline]
+    pub fn landing(&self, placement: &Placement) -> usize {
+        let collides = |&y: &usize| {
+            placement.layers().iter().zip(&self.layers[y..]).any(|(block, pit)| block & pit != 0)
+        };
+        (0..self.top).rev().find(collides).map_or(0, |y| y + 1)
+    }
+
+    /// Drops a block and returns how many layers it cleared. If it overflows, which comes before
+    /// clearing, the result is `None` and the pit stays as it was.
+    #[inline]
+    pub fn place(&mut self, placement: &Placement) -> Option<usize> {
+        let base = self.landing(placement);
+        let end = base + placement.layers().len();
+        if end > self.size.height {
+            return None;
+        }
+        for (pit, block) in self.layers[base..].iter_mut().zip(placement.layers()) {
+            *pit |= block;
+        }
+        self.top = self.top.max(end);
+        Some(self.clear_full_layers())
+    }
+
+    #[inline]
+    fn clear_full_layers(&mut self) -> usize {
+        let (full, before) = (self.size.floor.full_layer(), self.top);
+        self.top = 0;
+        for y in 0..before {
+            let layer = std::mem::take(&mut self.layers[y]);
+            if layer != full {
+                self.layers[self.top] = layer;
+                self.top += 1;
+            }
+        }
+        let cleared = before - self.top;
+        self.lower_top();
+        cleared
+    }
+
+    #[inline]
+    fn lower_top(&mut self) {
+        while self.layers().last() == Some(&0) {
+            self.top -= 1;
+        }
+    }
+}
+
+/// Reads `width height depth shape`.
+impl FromStr for Pit {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<Self, String> {
+        let [width, height, depth, pattern] = text.split_whitespace().collect::<Vec<_>>()[..] else {
+            return Err(format!("expected a pit, `width height depth shape`, found {}", quote(text)));
+        };
+        let size = Size::parse(width, height, depth)?;
+        check_pattern(pattern, size.sides())?;
+        let mut pit = Self { top: size.height, ..Self::empty(size) };
+        for ([x, y, z], cell) in positions(size.sides()).zip(pattern.bytes()) {
+            if cell == b'#' {
+                pit.layers[y] |= size.floor.bit(x, z);
+            }
+        }
+        pit.lower_top();
+        Ok(pit)
+    }
+}
+
+impl fmt::Display for Pit {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        let [width, height, depth] = self.size.sides();
+        let cells = positions(self.size.sides()).map(|at| symbol(self.is_filled(at)));
+        write!(f, "{width} {height} {depth} {}", cells.collect::<String>())
+    }
+}

@@ -1,0 +1,65 @@
+//! A move, and the cells that it stands for.
+
+use super::{Block, Floor, Shape, MAX_SIDE};
+use std::fmt;
+
+/// An answer: which rotation, and where its box goes.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Move {
+    pub rotation: u8,
+    pub x: u8,
+    pub z: u8,
+}
+
+impl fmt::Display for Move {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        write!(f, "{} {} {}", self.rotation, self.x, self.z)
+    }
+}
+
+/// A rotation shifted over the floor, ready to drop.
+#[derive(Clone, Copy, Debug)]
+pub struct Placement {
+    pub mv: Move,
+    height: u8,
+    layers: [u64; MAX_SIDE],
+}
+
+impl Placement {
+    /// `shape`, shifted by `mv`, must lie within the floor.
+    pub fn new(floor: Floor, shape: &Shape, mv: Move) -> Self {
+        let bottom = shape.cubes().map(|[_, y, _]| y).min().unwrap_or(0);
+        let mut placement = Self { mv, height: 0, layers: [0; MAX_SIDE] };
+        for [x, y, z] in shape.cubes() {
+            placement.layers[y - bottom] |= floor.bit(x + mv.x as usize, z + mv.z as usize);
+            placement.height = placement.height.max((y - bottom + 1) as u8);
+        }
+        placement
+    }
+
+    /// Every legal move of a block. A rotation that is wider or deeper than the floor has none.
+    pub fn all(floor: Floor, block: &Block) -> Vec<Self> {
+        let mut all = Vec::new();
+        for (rotation, shape) in block.rotations().iter().enumerate() {
+            let [width, _, depth] = shape.sides;
+            if width > floor.width || depth > floor.depth {
+                continue;
+            }
+            let corner = Self::new(floor, shape, Move::default());
+            for z in 0..=floor.depth - depth {
+                for x in 0..=floor.width - width {
+                    let mv = Move { rotation: rotation as u8, x: x as u8, z: z as u8 };
+                    let layers = corner.layers.map(|layer| layer << (z * floor.width + x));
+                    all.push(Self { mv, layers, ..corner });
+                }
+            }
+        }
+        all
+    }
+
+    /// The block's cubes, layer by layer from its lowest one.
+    #[inline]
+    pub fn layers(&self) -> &[u64] {
+        &self.layers[..self.height as usize]
+    }
+}

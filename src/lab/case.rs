@@ -1,0 +1,107 @@
+//! A kind of game, and the ways to name one on the command line.
+
+use crate::game::{number, quote, Block, BlockSet, Floor, Size};
+use smallvec::{smallvec, SmallVec};
+use std::fmt;
+
+/// The puzzle's tests have seed 0. Its validators, 9 to 15, are tests 2 to 8 with seed 1.
+const OFFICIAL_TESTS: [&str; 8] = [
+    "3x3x8-simple",
+    "10x1x20-tetris",
+    "5x5x12-flat",
+    "5x5x12-basic",
+    "5x5x12-extended",
+    "3x3x8-flat",
+    "4x4x10-basic",
+    "6x6x6-extended",
+];
+const OFFICIAL_COUNT: usize = 15;
+const HARD: [&str; 5] = ["3x3x6-basic", "3x3x12-extended", "4x4x6-extended", "5x5x6-extended", "10x1x10-classic"];
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Case {
+    pub size: Size,
+    pub set: BlockSet,
+    /// What the referee draws from, in its order.
+    pub blocks: Vec<Block>,
+    /// The seed of the first game, if the case brings one.
+    pub seed: Option<i32>,
+    pub official: Option<usize>,
+}
+
+impl Case {
+    pub fn new(size: Size, set: BlockSet, seed: Option<i32>) -> Result<Self, String> {
+        let blocks = set.blocks(size);
+        let fits = |block: &Block| {
+            block.rotations().iter().any(|shape| shape.sides[0] <= size.floor.width && shape.sides[2] <= size.floor.depth)
+        };
+        if let Some(block) = blocks.iter().find(|block| !fits(block)) {
+            return Err(format!("no rotation of the block `{}` fits a {} floor", block.rotations()[0], size.floor));
+        }
+        Ok(Self { size, set, blocks, seed, official: None })
+    }
+
+    /// The cases that one CASE argument stands for.
+    pub fn parse(text: &str) -> Result<SmallVec<[Self; 1]>, String> {
+        let text = text.trim_start_matches('\u{feff}').trim().to_lowercase();
+        match text.as_str() {
+            "official" => (1..=OFFICIAL_COUNT).map(Self::official).collect(),
+            "hard" => HARD.into_iter().map(Self::named).collect(),
+            text if text.contains(';') => Ok(smallvec![Self::from_referee_string(text)?]),
+            text => Ok(smallvec![text.parse().map_or_else(|_| Self::named(text), Self::official)?]),
+        }
+    }
+
+    fn official(number: usize) -> Result<Self, String> {
+        let (test, seed) = match number {
+            1..=8 => (number - 1, 0),
+            9..=OFFICIAL_COUNT => (number - 8, 1),
+            _ => return Err(format!("the official cases are 1 to {OFFICIAL_COUNT}")),
+        };
+        Ok(Self { seed: Some(seed), official: Some(number), ..Self::named(OFFICIAL_TESTS[test])? })
+    }
+
+    /// Reads `4x4x6-extended`, or `4x4x6-extended@7` with a seed.
+    pub fn named(text: &str) -> Result<Self, String> {
+        let expected = || "expected 1 to 15, `official`, `hard`, a name such as 4x4x6-extended, or `seed;W H D;block;...`";
+        let (name, seed) = match text.split_once('@') {
+            Some((name, seed)) => (name, Some(parse_seed(seed)?)),
+            None => (text, None),
+        };
+        let (size, set) = name.split_once(['-', ' ']).ok_or_else(expected)?;
+        let (floor, height) = size.rsplit_once('x').ok_or_else(expected)?;
+        Self::new(Size::new(floor.parse::<Floor>()?, number(height, "height")?)?, set.parse()?, seed)
+    }
+
+    fn from_referee_string(text: &str) -> Result<Self, String> {
+        let [seed, size, set] = text.splitn(3, ';').collect::<Vec<_>>()[..] else {
+            return Err("expected `seed;W H D;block;...`, with at least one block".into());
+        };
+        let [width, height, depth] = size.split_whitespace().collect::<Vec<_>>()[..] else {
+            return Err(format!("expected the pit's `W H D`, found {}", quote(size)));
+        };
+        Self::new(Size::parse(width, height, depth)?, set.parse()?, Some(parse_seed(seed)?))
+    }
+
+    /// A CASE argument whose first game has this seed.
+    pub fn with_seed(&self, seed: i32) -> String {
+        let [width, height, depth] = self.size.sides();
+        match &self.set {
+            BlockSet::Custom(_) => format!("{seed};{width} {height} {depth};{}", self.set),
+            _ => format!("{self}@{seed}"),
+        }
+    }
+}
+
+fn parse_seed(text: &str) -> Result<i32, String> {
+    text.trim().parse().map_err(|_| format!("a seed is a signed 32-bit number, not {}", quote(text)))
+}
+
+impl fmt::Display for Case {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        match &self.set {
+            BlockSet::Custom(_) => write!(f, "{}-custom", self.size),
+            set => write!(f, "{}-{set}", self.size),
+        }
+    }
+}

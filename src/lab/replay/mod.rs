@@ -1,0 +1,2 @@
+mod record;
+pub use record::{Outcome, Record, RecordedTurn, MAX_TURNS};

@@ -1,0 +1,112 @@
+//! The state of a training run, as far as it is worth keeping across a kill.
+
+use super::learner::{random_head, random_table};
+use super::Training;
+use crate::bot::network::model::{Coverage, Model, HEAD_LEN, MAX_WEIGHT, TABLE_LEN};
+use crate::bot::network::NetworkFile;
+use crate::game::Floor;
+use crate::lab::chart::Curves;
+use crate::lab::files::{read_checkpoint, Format};
+use crate::lab::practice::random_stream;
+use crate::lab::stats::Survival;
+use crate::lab::text::note;
+use anyhow::{ensure, Context, Result};
+use serde::{Deserialize, Serialize};
+use std::path::Path;
+
+/// The samples are not kept: a resumed run has new ones within seconds.
+#[derive(Serialize, Deserialize)]
+pub struct Checkpoint {
+    /// Each case with its heights.
+    lessons: Vec<String>,
+    pub seconds: f64,
+    pub samples: u64,
+    pub from_zero: bool,
+    pub weights: Vec<f32>,
+    /// The text of the network file, with the best model so far.
+    best: String,
+    /// How that model played each case.
+    pub best_play: Vec<Survival>,
+    pub curves: Curves,
+}
+
+impl Format for Checkpoint {
+    const NAME: &'static str = "blockout-train-checkpoint";
+    const VERSION: u64 = 1;
+}
+
+impl Checkpoint {
+    pub fn resume_or_start(path: &Path, training: &Training) -> Result<Self> {
+        let lesson = |case| format!("{} {:?}", crate::lab::case::Case::with_seed(case, 0), training.heights(case));
+        let lessons: Vec<String> = training.cases.iter().map(lesson).collect();
+        if let Some(saved) = read_checkpoint::<Self>(path)? {
+            saved.check(&lessons, training).with_context(|| path.display().to_string())?;
+            note(format!("Resuming from {} after {:.0} s.", path.display(), saved.seconds));
+            return Ok(saved);
+        }
+        let floor = training.floor();
+        let old = training.old.network.model(floor).filter(|_| !training.from_zero);
+        let (coverage, weights) = first_weights(training, old);
+        let mut file = training.old.network.clone();
+        file.set(quantise(floor, coverage, &weights));
+        Ok(Self {
+            lessons,
+            seconds: 0.0,
+            samples: 0,
+            from_zero: old.is_none(),
+            weights,
+            best: file.to_string(),
+            best_play: Vec::new(),
+            curves: Curves::default(),
+        })
+    }
+
+    fn check(&self, lessons: &[String], training: &Training) -> Result<()> {
+        ensure!(self.lessons == lessons, "it is from a run on other cases; delete it, or choose another --output");
+        let best = self.best()?;
+        let model = best.model(training.floor()).context("its network lacks this floor")?;
+        let has_head = |case: &crate::lab::case::Case| model.coverage.iter().any(|head| head.set == case.set);
+        ensure!(model.weights.len() == self.weights.len(), "it has the wrong number of weights");
+        ensure!(training.cases.iter().all(has_head), "its network lacks a head for these cases");
+        let in_range = self.weights.iter().all(|weight| weight.abs() <= MAX_WEIGHT.into());
+        ensure!(in_range && (0.0..1e9).contains(&self.seconds) && self.samples < 1 << 48, "a value is out of range");
+        Ok(())
+    }
+
+    pub fn best(&self) -> Result<NetworkFile> {
+        self.best.parse().context("in the best network")
+    }
+
+    pub fn keep_as_best(&mut self, model: Model, play: Vec<Survival>) -> Result<()> {
+        let mut file = self.best()?;
+        file.set(model);
+        (self.best, self.best_play) = (file.to_string(), play);
+        Ok(())
+    }
+}
+
+pub fn quantise(floor: Floor, coverage: Vec<Coverage>, weights: &[f32]) -> Model {
+    Model::new(floor, coverage, weights.iter().map(|weight| weight.round() as i16).collect())
+}
+
+/// A head for each set among the cases. Other heads are dropped, as the table moves on without them.
+fn first_weights(training: &Training, old: Option<&Model>) -> (Vec<Coverage>, Vec<f32>) {
+    let random = &mut random_stream(training.seed, u64::MAX);
+    let floats = |weights: &[i16]| weights.iter().map(|&weight| f32::from(weight)).collect();
+    let mut weights = old.map_or_else(|| random_table(random), |old| floats(&old.weights[..TABLE_LEN]));
+    let mut coverage = Vec::<Coverage>::new();
+    for case in &training.cases {
+        let heights = training.heights(case);
+        if let Some(head) = coverage.iter_mut().find(|head| head.set == case.set) {
+            head.heights = *head.heights.start().min(heights.start())..=*head.heights.end().max(heights.end());
+            continue;
+        }
+        coverage.push(Coverage { heights, set: case.set.clone() });
+        let inherited = old.and_then(|old| {
+            let head = old.coverage.iter().position(|head| head.set == case.set)?;
+            Some(floats(&old.weights[TABLE_LEN + head * HEAD_LEN..][..HEAD_LEN]))
+        });
+        weights.extend(inherited.unwrap_or_else(|| random_head(random)));
+    }
+    (coverage, weights)
+}
