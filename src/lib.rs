@@ -9,6 +9,8 @@ mod cli;
 mod game;
 #[cfg(feature = "lab")]
 mod lab;
+#[cfg(feature = "lab")]
+mod puzzle;
 
 #[cfg(feature = "lab")]
 pub use cli::run_command_line;

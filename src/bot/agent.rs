@@ -2,13 +2,14 @@
 
 use super::belief::Belief;
 use super::clock::{Clock, Limit, TURN_BUDGET};
-use super::heuristic::{Heuristic, WeightsFile};
+use super::heuristic::{Heuristic, Moves, WeightsFile};
 use super::judge::Judge;
 use super::network::model::Network;
 use super::network::NetworkFile;
 use super::search::{Found, Memory, Search};
 use super::vector::Isa;
 use crate::game::{BlockSet, Move, Size, Turn};
+use std::sync::Arc;
 
 /// All that decides how the bot plays.
 #[derive(Clone)]
@@ -59,6 +60,14 @@ impl Settings {
     }
 }
 
+pub struct Plan<'a, 'agent> {
+    pub moves: Arc<Moves>,
+    pub judge: Judge<'a>,
+    /// The moves of each block that may come next.
+    pub blocks: &'agent [Arc<Moves>],
+    memory: &'agent mut Memory,
+}
+
 pub struct Decision<'a> {
     pub mv: Move,
     pub found: Found,
@@ -83,32 +92,34 @@ impl<'a> Agent<'a> {
         self.belief.iter_mut().for_each(Belief::forget);
     }
 
-    /// The set that the last turn was planned for.
-    #[cfg(feature = "lab")]
-    pub fn believed_set(&self) -> Option<&BlockSet> {
-        let belief = self.belief.as_ref()?;
-        Some(&belief.hypotheses[belief.cautious_guess()?].set)
-    }
-
-    pub fn decide(&mut self, Turn { pit, block }: Turn, clock: &dyn Clock) -> Decision<'a> {
+    /// Takes in a turn's block, and returns its moves and what the bot now plans with.
+    pub fn observe(&mut self, Turn { pit, block }: Turn) -> Plan<'a, '_> {
         let (settings, size) = (self.settings, pit.size());
-        let belief = match &mut self.belief {
-            Some(belief) if belief.size == size => belief,
-            other => {
-                self.judges.clear();
-                other.insert(Belief::new(size, settings.isa, settings.known_sets(size)))
-            }
-        };
+        if self.belief.as_ref().is_some_and(|belief| belief.size != size) {
+            (self.belief, self.judges) = (None, Vec::new());
+        }
+        let belief = self.belief.get_or_insert_with(|| Belief::new(size, settings.isa, settings.known_sets(size)));
         let moves = belief.observe(block);
         let guess = belief.cautious_guess();
         let judge = self.judges.iter().find(|(known, _)| *known == guess).map(|&(_, judge)| judge);
         let judge = judge.unwrap_or_else(|| {
-            let judge = settings.judge(size, guess.map(|guess| &belief.hypotheses[guess].set));
+            let judge = settings.judge(size, belief.set(guess));
             self.judges.push((guess, judge));
             judge
         });
-        let search = Search { judge, blocks: belief.next_blocks(guess), limit: settings.limit, clock };
-        let found = search.run(pit, &moves, &mut self.memory);
+        Plan { moves, judge, blocks: belief.next_blocks(guess), memory: &mut self.memory }
+    }
+
+    /// The set that the last turn was planned for.
+    #[cfg(feature = "lab")]
+    pub fn believed_set(&self) -> Option<&BlockSet> {
+        self.belief.as_ref().and_then(|belief| belief.set(belief.cautious_guess()))
+    }
+
+    pub fn decide(&mut self, turn: Turn, clock: &dyn Clock) -> Decision<'a> {
+        let limit = self.settings.limit;
+        let Plan { moves, judge, blocks, memory } = self.observe(turn);
+        let found = Search { judge, blocks, limit, clock }.run(turn.pit, &moves, memory);
         // With no way out, any legal move will do.
         let placement = moves.placements.get(found.best.map_or(0, |best| best.placement));
         Decision { mv: placement.map_or(Move::default(), |placement| placement.mv), found, judge }

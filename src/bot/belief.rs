@@ -11,9 +11,9 @@ const PLAUSIBLE: f64 = 0.02;
 const MAX_SEEN: usize = 100;
 
 /// A set that the referee may be drawing from.
-pub struct Hypothesis {
-    pub set: BlockSet,
-    pub blocks: Vec<Block>,
+struct Hypothesis {
+    set: BlockSet,
+    blocks: Vec<Block>,
     /// Built when first needed.
     moves: Vec<Arc<Moves>>,
     ruled_out: bool,
@@ -28,7 +28,7 @@ impl Hypothesis {
 pub struct Belief {
     pub size: Size,
     isa: Isa,
-    pub hypotheses: Vec<Hypothesis>,
+    hypotheses: Vec<Hypothesis>,
     turns: i32,
     /// The different blocks of this game, and their moves.
     seen: Vec<Block>,
@@ -78,6 +78,10 @@ impl Belief {
         // Each turn, a set of n blocks had a chance of 1 in n to give the block that came.
         let plausible = |&(_, size): &(usize, usize)| (smallest as f64 / size as f64).powi(self.turns.min(999)) >= PLAUSIBLE;
         sizes.filter(plausible).max_by_key(|&(_, size)| size).map(|(index, _)| index)
+    }
+
+    pub fn set(&self, guess: Option<usize>) -> Option<&BlockSet> {
+        guess.map(|guess| &self.hypotheses[guess].set)
     }
 
     /// The moves of each block that may come under a guess.

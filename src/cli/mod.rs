@@ -2,6 +2,8 @@
 
 mod arena;
 mod play;
+mod puzzle;
+mod replay;
 mod train;
 mod tune;
 mod values;
@@ -33,8 +35,10 @@ Examples:
 enum Command {
     Play(play::Arguments),
     Arena(arena::Arguments),
+    Replay(replay::Arguments),
     Tune(tune::Arguments),
     Train(train::Arguments),
+    Puzzle(puzzle::Arguments),
 }
 
 /// Runs the `blockout` command with the process's arguments. The exit code is 0 when done, 1 when
@@ -44,6 +48,8 @@ pub fn run_command_line() -> ExitCode {
     let result = match line.command.unwrap_or(Command::Play(line.play)) {
         Command::Play(arguments) => arguments.run(),
         Command::Arena(arguments) => arguments.run(),
+        Command::Replay(arguments) => arguments.run(),
+        Command::Puzzle(arguments) => arguments.run(),
         Command::Tune(arguments) => arguments.run(),
         Command::Train(arguments) => arguments.run(),
     };

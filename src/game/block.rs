@@ -3,7 +3,7 @@
 use super::Shape;
 use std::hash::{DefaultHasher, Hash, Hasher};
 
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Block {
     id: u64,
     rotations: Vec<Shape>,

@@ -32,8 +32,14 @@ impl Pit {
         &self.layers[..self.top]
     }
 
+    /// Any layer, also above the rim.
+    #[inline]
+    pub fn layer(&self, y: usize) -> u64 {
+        self.layers.get(y).copied().unwrap_or(0)
+    }
+
     pub fn is_filled(&self, [x, y, z]: [usize; 3]) -> bool {
-        self.layers[y] & self.size.floor.bit(x, z) != 0
+        self.layer(y) & self.size.floor.bit(x, z) != 0
     }
 
     /// The layer where the lowest cube of a dropped block comes to rest.
@@ -50,15 +56,17 @@ impl Pit {
     #[inline]
     pub fn place(&mut self, placement: &Placement) -> Option<usize> {
         let base = self.landing(placement);
-        let end = base + placement.layers().len();
-        if end > self.size.height {
-            return None;
-        }
-        for (pit, block) in self.layers[base..].iter_mut().zip(placement.layers()) {
+        (base + placement.layers().len() <= self.size.height).then(|| self.lock(base, placement.layers()))
+    }
+
+    /// Adds cubes from the layer `base` up, and returns how many layers that cleared.
+    #[inline]
+    pub fn lock(&mut self, base: usize, cubes: &[u64]) -> usize {
+        for (pit, block) in self.layers[base..].iter_mut().zip(cubes) {
             *pit |= block;
         }
-        self.top = self.top.max(end);
-        Some(self.clear_full_layers())
+        self.top = self.top.max(base + cubes.len());
+        self.clear_full_layers()
     }
 
     #[inline]

@@ -63,19 +63,9 @@ features! {
         layer.block_shadow
     }
 
-    /// The layers that the new block still has a cube in.
-    fn block_layers(layer) -> Layers {
-        layer.block
-    }
-
     /// The cells in and under the new block: its height, cube by cube.
     fn block_shadow(layer) -> Cells {
         layer.block_shadow
-    }
-
-    /// All cubes. Placements differ in this by the layers that they clear.
-    fn cubes(layer) -> Cells {
-        layer.filled
     }
 
     /// The layers up to the highest cube.
@@ -93,11 +83,6 @@ features! {
         layer.at_headroom(1, layer.solid)
     }
 
-    /// Columns with room for two more cubes at most.
-    fn headroom_2(layer) -> Columns {
-        layer.at_headroom(2, layer.solid)
-    }
-
     /// Empty cells under a cube.
     fn holes(layer) -> Cells {
         layer.holes
@@ -111,11 +96,6 @@ features! {
     /// Layers that a hole keeps from clearing.
     fn hole_layers(layer) -> Layers {
         layer.holes
-    }
-
-    /// Layers with a hole beside an open cell.
-    fn overhang_layers(layer) -> Layers {
-        layer.holes & layer.beside(layer.open)
     }
 
     /// Cubes above a hole.
@@ -148,11 +128,6 @@ features! {
         layer.open & layer.beside(layer.solid_above)
     }
 
-    /// Columns beside one that is at least three higher.
-    fn high_cliffs(layer) -> Columns {
-        layer.open.without(layer.solid_below) & layer.beside(layer.solid_above)
-    }
-
     /// Open cells closed along both axes: the inner corners of the surface.
     fn nooks(layer) -> Cells {
         let [west, east, north, south] = layer.closed_sides();
@@ -163,12 +138,6 @@ features! {
     fn trenches(layer) -> Cells {
         let [west, east, north, south] = layer.closed_sides();
         layer.open & (west & east | north & south)
-    }
-
-    /// Columns with an open cell that is closed on three sides or four.
-    fn dead_ends(layer) -> Columns {
-        let [west, east, north, south] = layer.closed_sides();
-        layer.open & (west & east & (north | south) | north & south & (west | east))
     }
 
     /// Open cells closed on all four sides.
@@ -182,11 +151,6 @@ features! {
         wells(layer).without(layer.solid_below)
     }
 
-    /// Columns with a trench that is at least two deep.
-    fn deep_trenches(layer) -> Columns {
-        trenches(layer).without(layer.solid_below)
-    }
-
     /// Columns higher than all their neighbours.
     fn peaks(layer) -> Columns {
         layer.solid.without(layer.beside(layer.solid))
@@ -198,26 +162,9 @@ features! {
         layer.open & (west | east | north | south)
     }
 
-    /// Layers with an open corner.
-    fn open_corners(layer) -> Layers {
-        let [west, east, north, south] = layer.grid.walls;
-        layer.open & ((west | east) & (north | south))
-    }
-
-    /// Columns below the top that are level with a neighbour.
-    fn level_ground(layer) -> Columns {
-        layer.ground() & layer.beside(layer.ground())
-    }
-
-    /// Whether there is any such pair of columns. This and the next three measure variety.
+    /// Whether two neighbours below the top are level. This and the next two measure variety.
     fn has_level_pair(layer) -> Once {
-        level_ground(layer)
-    }
-
-    /// Whether three columns below the top are level in a bend.
-    fn has_level_bend(layer) -> Once {
-        let [west, east, north, south] = layer.neighbours(layer.ground());
-        layer.ground() & (west | east) & (north | south)
+        layer.ground() & layer.beside(layer.ground())
     }
 
     /// Whether the surface steps up by one to the west or north.

@@ -41,9 +41,7 @@ pub struct Layer<'a, L> {
     pub solid_below: L,
     /// The cells with a hole anywhere under them.
     pub over_holes: L,
-    /// The cubes of the new block.
-    pub block: L,
-    /// Those cubes and all cells under them.
+    /// The cubes of the new block, and all cells under them.
     pub block_shadow: L,
 }
 

@@ -24,6 +24,12 @@ impl Heuristic {
         Self { weights: weights.map(|weight| (weight / largest * LARGEST_WEIGHT).round() as i16) }
     }
 
+    /// The heuristic whose score is one feature's count.
+    #[cfg(feature = "lab")]
+    pub fn only(feature: usize) -> Self {
+        Self { weights: std::array::from_fn(|other| (other == feature).into()) }
+    }
+
     /// Fills `scores` with one score for each of the placements; higher is better.
     pub fn score(&self, pit: &Pit, moves: &Moves, scores: &mut Vec<i32>) {
         moves.isa.run_on_lanes(pit.size().floor.cells(), Scoring { heuristic: self, pit, moves, scores });
@@ -128,7 +134,7 @@ impl<'a, L: Lanes> Batch<'a, L> {
     fn clear_full_layers(&mut self) {
         (self.filled[self.top], self.block[self.top]) = (L::splat(0), L::splat(0));
         for y in (0..self.top).rev() {
-            self.filled[y] = self.block[y] | L::splat(self.pit.layers().get(y).copied().unwrap_or(0));
+            self.filled[y] = self.block[y] | L::splat(self.pit.layer(y));
             let full = self.filled[y].equals(self.grid.all);
             if full.any() {
                 for y in y..self.top {
@@ -161,7 +167,6 @@ impl<'a, L: Lanes> Batch<'a, L> {
                 solid_above: self.solid[y + 1],
                 solid_below,
                 over_holes,
-                block: self.block[y],
                 block_shadow: self.block_shadow[y],
             };
             tally_layer(&mut tallies, &layer);

@@ -16,6 +16,8 @@ pub struct Record {
     pub case: String,
     pub player: String,
     pub outcome: Outcome,
+    /// How many blocks were placed, without a losing one.
+    pub blocks: usize,
     pub turns: Vec<RecordedTurn>,
     #[serde(skip)]
     stderr_bytes: usize,
@@ -64,11 +66,12 @@ impl fmt::Display for Outcome {
 impl Record {
     pub fn new(case: &Case, seed: i32, player: String) -> Self {
         let (case, outcome) = (case.with_seed(seed), Outcome::Stopped);
-        Self { case, player, outcome, turns: Vec::new(), stderr_bytes: 0, oldest_stderr: 0 }
+        Self { case, player, outcome, blocks: 0, turns: Vec::new(), stderr_bytes: 0, oldest_stderr: 0 }
     }
 
     pub fn push(&mut self, turn: RecordedTurn) {
         self.stderr_bytes += turn.stderr.len();
+        self.blocks += usize::from(turn.landing.is_some());
         self.turns.push(turn);
         while self.stderr_bytes > MAX_STDERR_BYTES {
             self.stderr_bytes -= std::mem::take(&mut self.turns[self.oldest_stderr].stderr).len();

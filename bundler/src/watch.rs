@@ -1,0 +1,27 @@
+//! Bundles again whenever one of the files that went into the bundle changes.
+//!
+//! It polls their times. They are few, they may lie anywhere, and polling also works on the shared
+//! folders where change events do not arrive.
+
+use crate::source::Sources;
+use anyhow::{Context, Result};
+use std::path::Path;
+use std::time::Duration;
+
+const INTERVAL: Duration = Duration::from_millis(200);
+
+/// Runs until the process is ended. A failed run is reported, and leaves the output as it was.
+pub fn run(folder: &Path, bundle: impl Fn(&mut Sources) -> Result<()>) -> Result<()> {
+    let manifest = folder.join("Cargo.toml");
+    manifest.metadata().with_context(|| manifest.display().to_string())?;
+    loop {
+        let mut sources = Sources::default();
+        sources.exists(&manifest);
+        if let Err(error) = bundle(&mut sources) {
+            crate::report(&error);
+        }
+        while !sources.have_changed() {
+            std::thread::sleep(INTERVAL);
+        }
+    }
+}

@@ -1,0 +1,73 @@
+//! Why the bot would move as it does in one turn of a game.
+
+use super::Replay;
+use crate::bot::agent::{Agent, Plan, Settings};
+use crate::bot::heuristic::{Heuristic, Moves, FEATURE_NAMES};
+use crate::bot::judge::{Judge, Scratch};
+use crate::game::{Move, Pit};
+use crate::lab::text::{row, table};
+use std::time::Instant;
+
+const SHOWN: usize = 6;
+
+pub fn explain(replay: &Replay, index: usize, settings: &Settings) -> String {
+    let (turn, played) = (replay.turn(index), replay.steps[index].placement.map(|placement| placement.mv));
+    let [mut agent, mut searcher] = [(); 2].map(|()| {
+        let mut agent = Agent::new(settings);
+        (0..index).for_each(|earlier| drop(agent.observe(replay.turn(earlier))));
+        agent
+    });
+    let Plan { moves, judge, blocks, .. } = agent.observe(turn);
+    let block_count = blocks.len();
+    let belief = agent.believed_set().map_or("no known set, so the blocks seen".into(), |set| format!("the set {set}"));
+    format!(
+        "Belief after {} blocks: {belief} ({block_count} blocks), judged by the {}.\nOur bot answers {}.\n\n{}",
+        index + 1,
+        if judge.network.is_some() { "network" } else { "heuristic" },
+        searcher.decide(turn, &Instant::now()).mv,
+        ranking(judge, turn.pit, &moves, played),
+    )
+}
+
+/// A column for each of the best moves and for the one played, with no look-ahead.
+fn ranking(judge: Judge, pit: &Pit, moves: &Moves, played: Option<Move>) -> String {
+    let mv = |placement: usize| moves.placements[placement].mv;
+    let mut scratch = Scratch::default();
+    let ranked = judge.rank(pit, moves, moves.placements.len().max(1), &mut scratch);
+    if ranked.is_empty() {
+        return "Every move overflows: the game was lost before this turn.\n".into();
+    }
+    let shown: Vec<_> = (1..).zip(ranked).filter(|(rank, it)| *rank <= SHOWN || Some(mv(it.placement)) == played).collect();
+    let mut rows = Vec::new();
+    let mut add_row = |name: &str, cell: &dyn Fn(usize, usize, f64) -> String| {
+        let cells = shown.iter().map(|(rank, it)| cell(*rank, it.placement, it.cost));
+        rows.push([row![name], cells.collect(), row![""]].concat());
+    };
+    add_row("rank", &|rank, placement, _| format!("{}{rank}", if Some(mv(placement)) == played { "played: " } else { "" }));
+    add_row("move", &|_, placement, _| mv(placement).to_string());
+    add_row("risk", &|_, _, cost| if judge.network.is_some() { format!("{cost:.2e}") } else { "-".into() });
+    let totals = scores(judge.heuristic, pit, moves);
+    add_row("heuristic score", &|_, placement, _| totals[placement].to_string());
+    for (feature, name) in FEATURE_NAMES.iter().enumerate() {
+        let counts = scores(Heuristic::only(feature), pit, moves);
+        let weight = i32::from(judge.heuristic.weights[feature]);
+        add_row(&format!("  {name}"), &|_, placement, _| match counts[placement] {
+            0 => ".".into(),
+            count => format!("{} ({count})", count * weight),
+        });
+    }
+    let overflowed = played.is_some() && !shown.iter().any(|(_, it)| Some(mv(it.placement)) == played);
+    format!(
+        "{}\nOf {} moves, {} do not overflow. A feature shows its share of the score, and (its count).\n{}",
+        table(&rows),
+        moves.placements.len(),
+        ranked.len(),
+        if overflowed { "The move that was played overflows.\n" } else { "" },
+    )
+}
+
+fn scores(heuristic: Heuristic, pit: &Pit, moves: &Moves) -> Vec<i32> {
+    let mut scores = Vec::new();
+    heuristic.score(pit, moves, &mut scores);
+    scores
+}

@@ -1,0 +1,122 @@
+// Draws the pit on a 2D canvas, far cubes first. There are too few cubes to need WebGL.
+
+import { game, vector } from "viewer/game.js";
+
+/**
+ * @typedef {import("viewer/game.js").Vector} Vector
+ * @typedef {import("viewer/scene.js").Cube} Cube
+ * @typedef {ReturnType<import("viewer/camera.js").Camera["view"]>} View
+ * @typedef {{holes: boolean, xray: boolean, spread: number, slice: number}} Options
+ */
+
+/** Room above the rim for the falling block. */
+const SKY = 3;
+/** How bright the faces across x, y and z are. */
+const LIGHT = [0.68, 1.08, 0.88];
+
+/**
+ * Sizes a canvas to its element, and returns a clean context that works in CSS pixels.
+ * @param {HTMLCanvasElement} canvas
+ */
+export function cleanContext(canvas) {
+  canvas.width = canvas.clientWidth * devicePixelRatio;
+  canvas.height = canvas.clientHeight * devicePixelRatio;
+  const context = /** @type {CanvasRenderingContext2D} */ (canvas.getContext("2d"));
+  context.scale(devicePixelRatio, devicePixelRatio);
+  context.lineJoin = "round";
+  return context;
+}
+
+/**
+ * @param {HTMLCanvasElement} canvas
+ * @param {import("viewer/camera.js").Camera} camera
+ * @param {Cube[]} cubes
+ * @param {Options} options
+ */
+export function drawPit(canvas, camera, cubes, options) {
+  const context = cleanContext(canvas);
+  const [width, height, depth] = game.size;
+  const stretch = 1 + options.spread;
+  const view = camera.view([width, height * stretch + SKY, depth], canvas.clientWidth, canvas.clientHeight);
+  drawWalls(context, view, stretch);
+
+  const shown = cubes
+    .filter((cube) => (options.holes || cube.kind !== "hole") && (options.slice >= height || cube.layer < options.slice))
+    .map((cube) => ({ ...cube, at: vector(cube.at[0] + 0.5, cube.at[1] * stretch + 0.5, cube.at[2] + 0.5) }));
+  /** @param {Cube} cube */
+  const distance = (cube) => Math.hypot(...cube.at.map((part, axis) => part - view.eye[axis]));
+  // Holes come last, so that they show through the cubes around them.
+  shown.sort((a, b) => Number(a.kind === "hole") - Number(b.kind === "hole") || distance(b) - distance(a));
+  shown.forEach((cube) => drawCube(context, view, cube, options.xray));
+  canvas.dataset.cubes = String(shown.filter((cube) => cube.kind === "settled").length);
+}
+
+/**
+ * The grid on the floor and on the far walls.
+ * @param {CanvasRenderingContext2D} context
+ * @param {View} view
+ * @param {number} stretch
+ */
+function drawWalls(context, view, stretch) {
+  const [width, height, depth] = game.size;
+  const top = height * stretch;
+  /** @type {(corners: Vector[], fill: string, stroke?: string) => void} */
+  const tile = (corners, fill, stroke = "#7f95c433") => polygon(context, view, corners, fill, stroke);
+  for (let x = 0; x < width; x++) {
+    for (let z = 0; z < depth; z++) {
+      tile([[x, 0, z], [x + 1, 0, z], [x + 1, 0, z + 1], [x, 0, z + 1]], "#7f95c426");
+    }
+  }
+  for (let y = 0; y < height; y++) {
+    const [low, high] = [y * stretch, (y + 1) * stretch];
+    for (const z of [0, depth].filter((z) => (z === 0 ? view.eye[2] > 0 : view.eye[2] < depth))) {
+      for (let x = 0; x < width; x++) {
+        tile([[x, low, z], [x + 1, low, z], [x + 1, high, z], [x, high, z]], "#7f95c40d");
+      }
+    }
+    for (const x of [0, width].filter((x) => (x === 0 ? view.eye[0] > 0 : view.eye[0] < width))) {
+      for (let z = 0; z < depth; z++) {
+        tile([[x, low, z], [x, low, z + 1], [x, high, z + 1], [x, high, z]], "#7f95c408");
+      }
+    }
+  }
+  tile([[0, top, 0], [width, top, 0], [width, top, depth], [0, top, depth]], "transparent", "#ff7a59b0");
+}
+
+/**
+ * @param {CanvasRenderingContext2D} context
+ * @param {View} view
+ * @param {Cube} cube Its `at` is its centre.
+ * @param {boolean} xray
+ */
+function drawCube(context, view, { kind, at, layer, vanished }, xray) {
+  const hue = 225 - ((layer * 37) % 200);
+  const look = {
+    settled: { hue, light: 56 + 60 * vanished, opacity: xray ? 0.2 : 1, side: 0.97 * (1 - vanished), edge: xray ? "#fff3" : "#0006" },
+    falling: { hue, light: 80, opacity: 1, side: 0.97, edge: "#fff" },
+    landing: { hue, light: 90, opacity: 0.22, side: 0.97, edge: "#fffc" },
+    overflow: { hue: 0, light: 58, opacity: 1, side: 0.97, edge: "#fff" },
+    hole: { hue: 340, light: 62, opacity: 0.85, side: 0.3, edge: "#fffa" },
+  }[kind];
+  for (const axis of [0, 1, 2]) {
+    const facing = Math.sign(view.eye[axis] - at[axis]);
+    if (Math.abs(view.eye[axis] - at[axis]) > look.side / 2) {
+      const corners = [[-1, -1], [1, -1], [1, 1], [-1, 1]].map((signs) => {
+        const [x, y, z] = at.map((part, i) => part + ([facing, ...signs][(i - axis + 3) % 3] * look.side) / 2);
+        return vector(x, y, z);
+      });
+      polygon(context, view, corners, `hsl(${look.hue} 72% ${look.light * LIGHT[axis]}% / ${look.opacity})`, look.edge);
+    }
+  }
+}
+
+/** @type {(context: CanvasRenderingContext2D, view: View, corners: Vector[], fill: string, stroke: string) => void} */
+function polygon(context, view, corners, fill, stroke) {
+  context.beginPath();
+  corners.forEach((corner) => context.lineTo(...view.project(corner)));
+  context.closePath();
+  context.fillStyle = fill;
+  context.strokeStyle = stroke;
+  context.fill();
+  context.stroke();
+}
