@@ -3,6 +3,9 @@
 //! The product is the `blockout` command, so the library offers only the two entry points that its
 //! binaries need. Imports point one way: `cli`, `lab`, `bot`, `game`.
 
+#[cfg(feature = "lab")]
+#[doc(hidden)]
+pub mod bench;
 mod bot;
 #[cfg(feature = "lab")]
 mod cli;

@@ -38,6 +38,8 @@ impl Judge<'_> {
         self.heuristic.score(pit, moves, scores);
         select_best(scores, count, best);
         if let Some(network) = self.network {
+            let margin = if count < 12 { crate::knob!("MARGIN", 1e9) } else { crate::knob!("RMARGIN", 1e9) };
+            if let Some(first) = best.first().copied() { best.truncate(best.partition_point(|c| c.cost <= first.cost + margin * 16000.0)); }
             for candidate in best.iter_mut() {
                 candidate.cost = network.risk(&moves.after(pit, candidate.placement));
             }

@@ -17,3 +17,6 @@ macro_rules! knob {
         *V.get_or_init(|| std::env::var($name).map_or($default as f64, |v| v.parse().unwrap()))
     }};
 }
+
+#[cfg(all(test, feature = "lab"))]
+mod tests;

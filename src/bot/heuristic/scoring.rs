@@ -4,7 +4,7 @@ use super::features::{finish_tallies, tally_layer};
 use super::layer::{when, Grid, Layer};
 use super::{Moves, Weights, FEATURE_COUNT};
 use crate::bot::vector::{LaneJob, Lanes};
-use crate::game::{Pit, LAYER_SLOTS};
+use crate::game::{Pit, LAYER_SLOTS, MAX_SIDE};
 
 /// The score of a placement that overflows. Any other is higher.
 pub const OVERFLOW: i32 = i32::MIN;
@@ -46,9 +46,22 @@ struct Scoring<'a> {
 impl LaneJob for Scoring<'_> {
     #[inline(always)]
     fn run<L: Lanes>(self) {
+        // Clearing the arrays of a batch shows in the time, and most stacks need few layers.
+        const FEW: usize = 12;
+        if self.pit.layers().len() + MAX_SIDE < FEW {
+            self.score_batches::<L, FEW>();
+        } else {
+            self.score_batches::<L, LAYER_SLOTS>();
+        }
+    }
+}
+
+impl Scoring<'_> {
+    #[inline(always)]
+    fn score_batches<L: Lanes, const SLOTS: usize>(self) {
         let Self { heuristic, pit, moves, scores } = self;
         scores.resize(moves.batch_heights.len() * L::COUNT, 0);
-        let mut batch = Batch::<L>::new(pit);
+        let mut batch = Batch::<L, SLOTS>::new(pit);
         let mut words = &moves.words[..];
         for (&height, scores) in moves.batch_heights.iter().zip(scores.chunks_exact_mut(L::COUNT)) {
             let block;
@@ -74,31 +87,31 @@ fn mark_overflows<L: Lanes>(overflowing: L, scores: &mut [i32]) {
 }
 
 /// One pit before the drop, and in each lane what a placement makes of it.
-struct Batch<'a, L> {
+struct Batch<'a, L, const SLOTS: usize> {
     pit: &'a Pit,
     grid: Grid<L>,
     /// For each layer of the pit, the cells with a cube in or above them.
-    obstacles: [u64; LAYER_SLOTS],
+    obstacles: [u64; SLOTS],
     /// The lowest layer that a block can reach.
     lowest_open: usize,
     /// The arrays below are valid up to this layer.
     top: usize,
-    filled: [L; LAYER_SLOTS],
-    block: [L; LAYER_SLOTS],
-    solid: [L; LAYER_SLOTS],
-    block_shadow: [L; LAYER_SLOTS],
+    filled: [L; SLOTS],
+    block: [L; SLOTS],
+    solid: [L; SLOTS],
+    block_shadow: [L; SLOTS],
 }
 
-impl<'a, L: Lanes> Batch<'a, L> {
+impl<'a, L: Lanes, const SLOTS: usize> Batch<'a, L, SLOTS> {
     #[inline(always)]
     fn new(pit: &'a Pit) -> Self {
         let floor = pit.size().floor;
-        let mut obstacles = [0; LAYER_SLOTS];
+        let mut obstacles = [0; SLOTS];
         for (y, layer) in pit.layers().iter().enumerate().rev() {
             obstacles[y] = layer | obstacles[y + 1];
         }
         let lowest_open = obstacles.iter().take_while(|&&layer| layer == floor.full_layer()).count();
-        let none = [L::splat(0); LAYER_SLOTS];
+        let none = [L::splat(0); SLOTS];
         let grid = Grid::new(floor);
         Self { pit, grid, obstacles, lowest_open, top: 0, filled: none, block: none, solid: none, block_shadow: none }
     }
@@ -107,7 +120,9 @@ impl<'a, L: Lanes> Batch<'a, L> {
     #[inline(always)]
     fn drop_block(&mut self, words: &[u64]) -> L {
         let (none, height) = (L::splat(0), words.len() / L::WORDS);
-        self.block[..self.pit.layers().len() + height].fill(none);
+        for cubes in &mut self.block {
+*cubes = none;
+}
         let (mut base, mut unplaced) = (self.lowest_open, none.equals(none));
         while unplaced.any() {
             let mut collisions = none;

@@ -86,7 +86,12 @@ impl Job for Forward<'_> {
     #[inline(always)]
     fn run<S: Simd>(self) -> f32 {
         let Network { model, head, .. } = self.network;
-        let pooled = pool::<S>(&model.table, &Inputs::new(self.pit, &model.neighbours));
+        let inputs = Inputs::new(self.pit, &model.neighbours);
+        // Clearing room for every level shows in the time, and most stacks need few.
+        let pooled = match inputs.layer_count() {
+            ..7 => pool::<S>(&model.table, &inputs, &mut [Units([0; UNITS]); 7]),
+            _ => pool::<S>(&model.table, &inputs, &mut [Units([0; UNITS]); MAX_HEIGHT + 1]),
+        };
         let weights = &model.weights[TABLE_LEN + head * HEAD_LEN..][..HEAD_LEN];
         let mut output = 0;
         for (neuron, sum) in S::dense(&pooled, &model.dense[head]).into_iter().enumerate() {
@@ -99,9 +104,8 @@ impl Job for Forward<'_> {
 
 /// Each layer and each column adds its rows to its level's. The clamped results are summed.
 #[inline(always)]
-fn pool<S: Simd>(table: &[Units], inputs: &Inputs) -> Units {
+fn pool<S: Simd>(table: &[Units], inputs: &Inputs, levels: &mut [Units]) -> Units {
     let mut pooled = Units([0; UNITS]);
-    let mut levels = [pooled; MAX_HEIGHT + 1];
     for (y, level) in levels[..=inputs.layer_count()].iter_mut().enumerate() {
         *level = add_rows::<S>(Units([0; UNITS]), table, &inputs.level(y));
         if y < inputs.layer_count() {

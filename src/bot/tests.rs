@@ -1,0 +1,188 @@
+//! Properties of the bot over all pit sizes, and its behaviour under a replaced clock.
+
+use super::agent::{Agent, Settings};
+use super::clock::{Clock, Limit};
+use super::heuristic::{Heuristic, Moves, WeightsFile, FEATURE_NAMES, OVERFLOW};
+use super::network::model::{Model, Network, HEAD_LEN, MAX_WEIGHT, TABLE_LEN};
+use super::network::NetworkFile;
+use super::vector::Isa;
+use crate::bench::plain_pit::{PlainPit, Surface};
+use crate::game::{Block, BlockSet, Floor, Pit, Shape, Size, Turn, MAX_CELLS, MAX_HEIGHT};
+use crate::lab::case::Case;
+use crate::lab::practice::random_stream;
+use crate::lab::referee::Referee;
+use proptest::prelude::{any, prop_oneof, proptest, ProptestConfig, Strategy};
+use proptest::test_runner::RngSeed;
+use rand::Rng;
+use std::cell::Cell;
+use std::sync::LazyLock;
+use std::time::{Duration, Instant};
+
+static SHIPPED: LazyLock<Settings> = LazyLock::new(Settings::shipped);
+
+fn sizes() -> impl Strategy<Value = Size> {
+    let any_floor = (1..=MAX_CELLS).prop_flat_map(|width| (1..=MAX_CELLS / width).prop_map(move |depth| Floor { width, depth }));
+    let square = (2..=8_usize).prop_map(|side| Floor { width: side, depth: side });
+    (prop_oneof![any_floor, square], 1..=MAX_HEIGHT).prop_map(|(floor, height)| Size { floor, height })
+}
+
+/// Stacks from sparse to so dense that many placements clear, and some layers are full already.
+fn pits() -> impl Strategy<Value = Pit> {
+    (sizes(), any::<u64>()).prop_map(|(size, seed)| {
+        let random = &mut random_stream(seed, 0);
+        let [width, height, depth] = size.sides();
+        let (stack, gaps) = (random.random_range(0..=height), random.random::<f64>().powi(3));
+        let shaft = random.random_range(0..width * depth + 1);
+        let mut is_filled = |i: usize| {
+            let column = i / width / height * width + i % width;
+            i / width % height < stack && column != shaft && !random.random_bool(gaps)
+        };
+        let cells: String = (0..width * height * depth).map(|i| if is_filled(i) { '#' } else { '.' }).collect();
+        format!("{width} {height} {depth} {cells}").parse().unwrap()
+    })
+}
+
+/// Any cubes in a box, connected or not, and the box need not be tight.
+fn blocks() -> impl Strategy<Value = Block> {
+    let shape = (1..=3_usize, 1..=5_usize, 1..=3_usize, any::<u64>()).prop_filter_map("no cube", |(width, height, depth, bits)| {
+        let cells: String = (0..width * height * depth).map(|i| if bits >> i & 1 == 1 { '#' } else { '.' }).collect();
+        format!("{width} {height} {depth} {cells}").parse::<Shape>().ok()
+    });
+    proptest::collection::vec(shape, 1..4).prop_map(Block::new)
+}
+
+fn scores(heuristic: Heuristic, pit: &Pit, moves: &Moves) -> Vec<i32> {
+    let mut scores = Vec::new();
+    heuristic.score(pit, moves, &mut scores);
+    scores
+}
+
+fn random_model(floor: Floor, seed: u64, largest: i16) -> Model {
+    let random = &mut random_stream(seed, 0);
+    let weight = |i| if i / 64 % 5 == 0 { 0 } else { random.random_range(-largest..=largest) };
+    Model::new(floor, vec!["1-24 flat".parse().unwrap()], (0..TABLE_LEN + HEAD_LEN).map(weight).collect())
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig { cases: 200, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..ProptestConfig::default() })]
+
+    #[test]
+    fn bitboards_drop_and_clear_like_the_plain_pit(pit in pits(), block in blocks()) {
+        let (plain, placements) = (PlainPit::new(&pit), crate::game::Placement::all(pit.size().floor, &block));
+        assert!(placements.iter().map(|placement| placement.mv).eq(plain.moves(&block)));
+        let [width, height, depth] = pit.size().sides();
+        for placement in placements {
+            let (mut after, expected) = (pit, plain.after(&block, placement.mv));
+            assert_eq!(after.place(&placement).is_some(), expected.is_some());
+            for [x, y, z] in (0..width * height * depth).map(|i| [i % width, i / width % height, i / width / height]) {
+                assert_eq!(after.is_filled([x, y, z]), expected.as_ref().unwrap_or(&plain).is_filled(x as i32, y as i32, z as i32));
+            }
+            assert_eq!(after.to_string().parse(), Ok(after));
+        }
+    }
+
+    #[test]
+    fn every_path_counts_the_same_features(pit in pits(), block in blocks()) {
+        let [portable, vector] = [Isa::Portable, Isa::detect()].map(|isa| Moves::new(isa, pit.size().floor, &block));
+        let plain: Vec<_> = portable.placements.iter().map(|placement| PlainPit::new(&pit).after(&block, placement.mv)).collect();
+        for (feature, name) in FEATURE_NAMES.iter().enumerate() {
+            let counts = scores(Heuristic::only(feature), &pit, &portable);
+            assert_eq!(counts, scores(Heuristic::only(feature), &pit, &vector), "{name}");
+            for (count, after) in counts.into_iter().zip(&plain) {
+                let expected = after.as_ref().map_or(Some(OVERFLOW), |after| Surface::new(after).feature(name));
+                assert!(expected.is_none_or(|expected| expected == count), "{name}: {count}, not {expected:?}");
+            }
+        }
+        let heuristic = Heuristic::new(&std::array::from_fn(|feature| (feature as f64).sin()));
+        assert_eq!(scores(heuristic, &pit, &portable), scores(heuristic, &pit, &vector));
+    }
+
+    #[test]
+    fn the_network_is_the_same_on_every_path_and_in_a_mirror(pit in pits(), seed: u64, largest in prop_oneof![10..40_i16, MAX_WEIGHT..=MAX_WEIGHT]) {
+        let model = random_model(pit.size().floor, seed, largest);
+        let risk = |isa, pit: &Pit| Network { model: &model, head: 0, isa }.risk(pit);
+        let text = pit.to_string();
+        let (size, cells) = text.rsplit_once(' ').unwrap();
+        let mirrored: String = cells.as_bytes().chunks(pit.size().floor.width).flat_map(|row| row.iter().rev().map(|&cell| char::from(cell))).collect();
+        assert_eq!(risk(Isa::Portable, &pit), risk(Isa::detect(), &pit));
+        assert_eq!(risk(Isa::detect(), &pit), risk(Isa::detect(), &format!("{size} {mirrored}").parse().unwrap()));
+    }
+
+    #[test]
+    fn the_answer_is_legal_and_overflows_only_if_all_do(pit in pits(), block in blocks(), depth in 0..=2_usize) {
+        let settings = Settings { limit: Limit::Depth(depth), ..SHIPPED.clone() };
+        let mv = Agent::new(&settings).decide(Turn { pit: &pit, block: &block }, &Instant::now()).mv;
+        let plain = PlainPit::new(&pit);
+        let moves = plain.moves(&block);
+        assert!(moves.is_empty() || moves.contains(&mv));
+        assert!(moves.iter().all(|&mv| plain.after(&block, mv).is_none()) || plain.after(&block, mv).is_some());
+    }
+}
+
+#[test]
+fn files_read_back_as_they_were_written() {
+    let mut network = NetworkFile::default();
+    network.set(random_model(Floor { width: 3, depth: 2 }, 1, MAX_WEIGHT));
+    network.set(random_model(Floor { width: 8, depth: 8 }, 2, 1));
+    assert!(network.to_string().parse() == Ok(network));
+    assert_eq!(SHIPPED.weights.to_string().parse(), Ok(WeightsFile::shipped()));
+}
+
+#[test]
+fn the_network_covers_every_legal_pit_and_nothing_else() {
+    let covers = |name: &str| {
+        let case = Case::named(name).unwrap();
+        SHIPPED.judge(case.size, Some(&case.set)).network.is_some()
+    };
+    for (width, height) in (3..=6).flat_map(|width| (6..=12).map(move |height| (width, height))) {
+        for set in ["simple", "flat", "basic", "extended", "tetris"] {
+            assert!(covers(&format!("{width}x{width}x{height}-{set}")), "{width} {height} {set}");
+        }
+    }
+    assert!(covers("10x1x20-tetris") && covers("10x1x10-classic"));
+    assert!(!covers("7x7x8-flat") && !covers("4x4x20-flat") && !covers("4x4x8-3 3 1 #########"));
+}
+
+#[test]
+fn the_belief_settles_on_the_set_in_play() {
+    let settings = Settings { limit: Limit::Depth(0), ..SHIPPED.clone() };
+    let mut agent = Agent::new(&settings);
+    for name in ["5x5x12-simple", "5x5x12-flat", "5x5x12-basic", "5x5x12-extended", "10x1x20-classic", "5x5x12-3 3 1 #########"] {
+        let case = Case::named(name).unwrap();
+        let mut referee = Referee::new(&case, 1);
+        agent.new_game();
+        for _ in 0..if case.blocks.len() > 1 { 30 } else { 1 } {
+            let mv = agent.decide(referee.turn(), &Instant::now()).mv;
+            referee.play([mv.rotation, mv.x, mv.z].map(i32::from)).unwrap();
+        }
+        assert_eq!(agent.believed_set(), Some(&case.set).filter(|set| !matches!(set, BlockSet::Custom(_))));
+    }
+}
+
+/// Advances by a millisecond each time it is read.
+#[derive(Default)]
+struct TickingClock(Cell<u64>);
+
+impl Clock for TickingClock {
+    fn elapsed(&self) -> Duration {
+        self.0.set(self.0.get() + 1);
+        Duration::from_millis(self.0.get())
+    }
+}
+
+#[test]
+fn the_search_deepens_with_time_and_stops_when_it_is_up() {
+    let case = Case::named("4x4x6-basic").unwrap();
+    let (pit, block) = (&Pit::empty(case.size), &case.blocks[0]);
+    for network in [NetworkFile::default(), SHIPPED.network.clone()] {
+        let depths = [1, 300, 20_000].map(|ticks| {
+            let settings = Settings { limit: Limit::Time(Duration::from_millis(ticks)), network: network.clone(), ..SHIPPED.clone() };
+            let clock = TickingClock::default();
+            let found = Agent::new(&settings).decide(Turn { pit, block }, &clock).found;
+            assert!(found.best.is_some());
+            assert_eq!(clock.0.get(), ticks);
+            found.depth
+        });
+        assert!(depths[0] == 0 && depths[0] < depths[1] && depths[1] < depths[2], "{depths:?}");
+    }
+}

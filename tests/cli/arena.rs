@@ -1,0 +1,76 @@
+use crate::support::*;
+use serde_json::Value;
+
+/// The results without the times, which never repeat.
+fn results(arguments: &str) -> Vec<[Value; 5]> {
+    let json = Folder::new().run(&format!("arena --json {arguments}")).json();
+    let keys = ["games", "wins", "losses", "blocks", "layers"];
+    json["cases"].as_array().unwrap().iter().map(|case| keys.map(|key| case[key].clone())).collect()
+}
+
+#[test]
+fn wins_every_official_case_with_either_evaluation() {
+    for flags in ["", "--eval heuristic", "--depth 1"] {
+        has(&Folder::new().run(&format!("arena {flags}")).ok(), &["15 6x6x6-extended", "Won 15 of 15 games."]);
+    }
+}
+
+#[test]
+fn the_real_binary_plays_the_same_games_over_pipes() {
+    let cases = "2 8 3x3x8-extended '5;4 6 2;2 2 1 ###.;3 2 2 #.####......' --turns 60";
+    let built_in = results(&format!("{cases} --depth 1"));
+    assert_eq!(built_in, results(&format!("{cases} --timeout-ms 30000 --bot '{BLOCKOUT} --depth 1'")));
+    assert_eq!(built_in, results(&format!("{cases} --depth 1 --portable")));
+}
+
+#[test]
+fn results_depend_on_the_seed_and_not_on_the_threads() {
+    for budget in ["--games 70", "--blocks 45000"] {
+        let run = |more| results(&format!("3x3x6-extended --turns 0 {budget} {more}"));
+        assert_eq!(run("--threads 1"), run("--threads 5"));
+        assert_ne!(run(""), run("--seed 1"));
+    }
+}
+
+#[test]
+fn the_first_game_has_its_cases_own_seed() {
+    assert_eq!(results("9 --seed 5"), results("' 10X1X20-Tetris@1 '"));
+    assert_eq!(results("1"), results("'0; 3 8 3 ;1 1 1 #; 2 1 1 ##;3 1 1 ###;\r\n'"));
+}
+
+#[test]
+fn a_game_cut_short_is_censored_and_gives_a_bound() {
+    let case = &Folder::new().run("arena 1 --turns 0 --blocks 3689 --json").json()["cases"][0];
+    assert_eq!(["games", "wins", "losses", "censored", "blocks"].map(|key| case[key].clone()), [1, 0, 0, 1, 3689]);
+    assert!(case["blocks_per_loss"]["value"].is_null());
+    assert_eq!(case["blocks_per_loss"]["low"].as_f64().unwrap().round(), 1000.0);
+    has(&Folder::new().run("arena 1 --turns 0 --time 0.2s").ok(), &["cut short", "> "]);
+}
+
+#[test]
+fn a_comparison_gives_a_verdict() {
+    let folder = Folder::new();
+    folder.write("weak.txt", "blockout-weights 1\n[3x3]\nlanding_height = -1");
+    let compare = |against| folder.run(&format!("arena 3x3x6-extended --turns 0 --games 60 --eval heuristic {against}"));
+    has(&compare("--against '--weights weak.txt'").ok(), &["B: --depth 0 --eval heuristic --weights weak.txt", "A is better"]);
+    let same = &compare("--against '' --json").json()["comparison"][0];
+    assert_eq!((&same["verdict"], &same["ratio"]["value"]), (&"unclear".into(), &1.0.into()));
+    compare("--against=--nonsense").fails(2, &["--against", "--nonsense"]);
+}
+
+#[test]
+fn bad_cases_are_refused() {
+    let faults = [
+        ("16", "1 to 15"),
+        ("4x4x6-round", "unknown block set"),
+        ("9x9x6-flat", "1 to 64 cells"),
+        ("4x4-flat", "expected"),
+        ("'0;3 8 3'", "at least one block"),
+        ("'0;3 8 3;2 1 1 #'", "its size needs 2"),
+        ("'4294967296;3 8 3;1 1 1 #'", "32-bit"),
+        ("1x1x9-basic", "no rotation"),
+    ];
+    for (case, message) in faults {
+        Folder::new().run(&format!("arena {case}")).fails(2, &[message]);
+    }
+}

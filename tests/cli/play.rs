@@ -1,0 +1,97 @@
+use crate::support::*;
+
+/// The only way not to overflow is to lay the block flat in the last row.
+const TURN: &str = "3 1 3 ######...\n3\n0 1 3 1 ###\n1 1 1 3 ###\n2 3 1 1 ###\n";
+
+#[test]
+fn answers_each_turn_and_reports_on_stderr() {
+    let ran = Folder::new().feed("", TURN.repeat(2));
+    let lines: Vec<&str> = ran.stderr.lines().collect();
+    has(lines[0], &["depth", "placements", " ms", "vector path", "ns a placement"]);
+    assert!(lines.len() == 2 && !lines[1].contains("vector"), "{lines:?}");
+    assert_eq!(ran.ok(), "2 0 2\n2 0 2\n");
+    assert_eq!(Folder::new().run("play").ok(), "");
+}
+
+#[test]
+fn untidy_turns_give_the_clean_result() {
+    assert_eq!(Folder::new().feed("--depth 1", untidy(TURN)).ok(), "2 0 2\n");
+}
+
+#[test]
+fn with_no_way_out_the_answer_is_still_legal() {
+    assert_eq!(Folder::new().feed("", "2 1 1 #.\n2\n0 1 1 2 ##\n1 2 1 1 ##\n").ok(), "1 0 0\n");
+}
+
+#[test]
+fn a_broken_turn_is_named_by_line_and_cause() {
+    let long_line = "#".repeat(100_000);
+    let faults = [
+        ("3 1 3 ####\n", "line 6: the shape has 4 characters, but its size needs 9"),
+        ("3 1 3 ####x....\n", "line 6: stray character 'x'"),
+        ("3 1 3 .........\n2\n0 1 1 1 #\n", "line 8: the input is cut off before rotation 1"),
+        ("3 1 3 .........\n2\n0 1 1 1 #\n3 1 3 .........\n", "line 9: expected rotation 1"),
+        ("4294967296 1 4294967296 .\n", "line 6: a pit has 1 to 64 cells"),
+        ("3 25 3 .\n", "line 6: a pit is 1 to 24 high"),
+        ("3 1 3 .........\n99999999\n", "line 7: a turn lists 1 to 64 rotations"),
+        ("3 1 3 .........\n1\n0 6 1 1 ######\n", "line 8: a block's sides are 1 to 5"),
+        ("3 1 3 .........\n1\n0 1 1 1 .\n", "line 8: the block has no cube"),
+        (&long_line, "line 6: the line is longer than"),
+    ];
+    for (turn, message) in faults {
+        assert_eq!(Folder::new().feed("--depth 0", format!("{TURN}{turn}")).fails(2, &[message]), "2 0 2\n");
+    }
+    Folder::new().feed("", b"3 1 3 \xff\n").fails(2, &["line 1: the text is not UTF-8"]);
+}
+
+#[test]
+fn weights_files_steer_the_heuristic() {
+    let folder = Folder::new();
+    let turn = "3 4 1 #.##........\n1\n0 1 1 1 #\n";
+    let answer = |weights: &[u8]| folder.write("w.txt", weights).feed("--depth 0 --weights w.txt", turn).ok();
+    let high = "blockout-weights 1\n# Climb.\n[3x1]\nlanding_height = 1 # on purpose\n";
+    let utf16: Vec<u8> = untidy(high).encode_utf16().flat_map(u16::to_le_bytes).collect();
+    assert_eq!([high.as_bytes(), untidy(high).as_bytes(), &utf16].map(answer), ["0 0 0\n"; 3]);
+    assert_eq!(answer(high.replace("= 1", "= -1").as_bytes()), "0 1 0\n");
+}
+
+#[test]
+fn faults_in_a_weights_file_are_named() {
+    let faults = [
+        ("[3x3]\nhoels = 1", "w.txt: line 3: unknown feature \"hoels\"; did you mean `holes`?"),
+        ("[3x3]\nholes = NaN", "line 3: \"NaN\" is not a finite number"),
+        ("[3x3]\nholes = 1,5", "line 3: \"1,5\" is not a finite number"),
+        ("[3x3]\nholes = 1\nholes = 2", "line 4: holes is there twice"),
+        ("holes = 1", "line 2: a section such as [5x5] must come first"),
+        ("[3x3 round]", "line 2: unknown block set"),
+        ("", "no section"),
+    ];
+    let folder = Folder::new();
+    for (body, message) in faults {
+        folder.write("w.txt", format!("blockout-weights 1\n{body}")).run("--weights w.txt").fails(2, &[message]);
+    }
+    folder.write("w.txt", "blockout-weights 2\n").run("--weights w.txt").fails(2, &["up to version 1, not 2"]);
+    folder.run("--weights absent.txt").fails(2, &["absent.txt"]);
+}
+
+#[test]
+fn faults_in_a_network_file_are_named() {
+    let (folder, network) = (Folder::new(), project_file("tests/samples/network-1.txt"));
+    let lines: Vec<&str> = network.lines().collect();
+    let faults = [
+        (lines[..5].join("\n"), "n.txt: line 5: the input is cut off"),
+        ([&lines[..4], &lines[lines.len() - 1..]].concat().join("\n"), "the weights are cut off"),
+        (network.replacen(lines[4], "oops", 1), "stray character 'o'"),
+        (project_file("weights/heuristic.txt"), "line 1: expected `blockout-network 1`"),
+    ];
+    for (text, message) in faults {
+        folder.write("n.txt", text).run("--network n.txt").fails(2, &[message]);
+    }
+}
+
+#[test]
+fn every_help_has_examples() {
+    for command in ["", "play", "arena", "replay", "tune", "train", "puzzle"] {
+        has(&Folder::new().run(&format!("{command} --help")).ok(), &["Examples:", &format!("  blockout {command}")]);
+    }
+}

@@ -1,0 +1,109 @@
+//! Runs the binary in a folder of its own.
+
+use serde_json::Value;
+use std::fs;
+use std::io::Write;
+use std::path::PathBuf;
+use std::process::{Child, Command, Stdio};
+use std::time::{Duration, Instant};
+
+pub const BLOCKOUT: &str = env!("CARGO_BIN_EXE_blockout");
+
+/// A file of the repository.
+pub fn project_file(name: &str) -> String {
+    fs::read_to_string(format!("{}/{name}", env!("CARGO_MANIFEST_DIR"))).unwrap()
+}
+
+/// The same text as an editor on Windows and a careless hand might save it.
+pub fn untidy(text: &str) -> String {
+    format!("\u{feff}\r\n{}", text.to_uppercase().replace(' ', " \t ").replace('\n', " \r\n\r\n  ").trim_end())
+}
+
+pub struct Folder(tempfile::TempDir);
+
+impl Folder {
+    pub fn new() -> Self {
+        Self(tempfile::tempdir().unwrap())
+    }
+
+    pub fn path(&self, name: &str) -> PathBuf {
+        self.0.path().join(name)
+    }
+
+    pub fn write(&self, name: &str, content: impl AsRef<[u8]>) -> &Self {
+        fs::write(self.path(name), content).unwrap();
+        self
+    }
+
+    pub fn read(&self, name: &str) -> String {
+        fs::read_to_string(self.path(name)).unwrap()
+    }
+
+    /// `arguments` are split as a shell would.
+    pub fn spawn(&self, arguments: &str) -> Child {
+        let mut command = Command::new(BLOCKOUT);
+        command.args(shlex::split(arguments).unwrap()).current_dir(&self.0);
+        command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap()
+    }
+
+    pub fn run(&self, arguments: &str) -> Ran {
+        self.feed(arguments, "")
+    }
+
+    pub fn feed(&self, arguments: &str, input: impl AsRef<[u8]>) -> Ran {
+        let (mut child, input) = (self.spawn(arguments), input.as_ref().to_vec());
+        let mut stdin = child.stdin.take().unwrap();
+        // The write fails if the command stops reading early, which is its right.
+        std::thread::spawn(move || stdin.write_all(&input));
+        Ran::from(child)
+    }
+}
+
+#[derive(Debug)]
+pub struct Ran {
+    pub code: Option<i32>,
+    pub stdout: String,
+    pub stderr: String,
+}
+
+impl From<Child> for Ran {
+    fn from(child: Child) -> Self {
+        let output = child.wait_with_output().unwrap();
+        let [stdout, stderr] = [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
+        Self { code: output.status.code(), stdout, stderr }
+    }
+}
+
+impl Ran {
+    #[track_caller]
+    pub fn ok(self) -> String {
+        assert_eq!(self.code, Some(0), "{self:?}");
+        self.stdout
+    }
+
+    #[track_caller]
+    pub fn json(self) -> Value {
+        serde_json::from_str(&self.ok()).unwrap()
+    }
+
+    #[track_caller]
+    pub fn fails(self, code: i32, phrases: &[&str]) -> String {
+        assert_eq!(self.code, Some(code), "{self:?}");
+        has(&self.stderr, phrases);
+        self.stdout
+    }
+}
+
+#[track_caller]
+pub fn has(text: &str, phrases: &[&str]) {
+    phrases.iter().for_each(|phrase| assert!(text.contains(phrase), "no {phrase:?} in:\n{text}"));
+}
+
+#[track_caller]
+pub fn wait_until(condition: impl Fn() -> bool) {
+    let start = Instant::now();
+    while !condition() {
+        assert!(start.elapsed() < Duration::from_secs(120), "it never happened");
+        std::thread::sleep(Duration::from_millis(10));
+    }
+}
