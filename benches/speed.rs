@@ -13,10 +13,14 @@ fn main() {
         .measurement_time(Duration::from_secs(2))
         .sample_size(10)
         .configure_from_args();
-    let mut workloads = [scoring("6x6x6-extended"), scoring("3x3x6-basic"), scoring("10x1x20-tetris"), puzzle()];
+    let mut workloads =
+        [scoring("6x6x6-extended"), scoring("3x3x6-basic"), scoring("10x1x20-tetris"), puzzle()];
     for Workload { name, elements, versions } in &mut workloads {
         let checksums: Vec<i64> = versions.iter_mut().map(|version| (version.run)()).collect();
-        assert!(checksums.iter().all(|&sum| sum == checksums[0]), "{name}: the versions differ: {checksums:?}");
+        assert!(
+            checksums.iter().all(|&sum| sum == checksums[0]),
+            "{name}: the versions differ: {checksums:?}"
+        );
         let mut group = criterion.benchmark_group(&*name);
         group.throughput(Throughput::Elements(*elements));
         for version in versions {
@@ -28,7 +32,8 @@ fn main() {
 
 /// The versions take turns, so that a noisy machine slows them alike.
 fn print_ratios(Workload { name, elements, versions }: &mut Workload) {
-    let rounds: Vec<Vec<f64>> = (0..ROUNDS).map(|_| versions.iter_mut().map(seconds_a_run).collect()).collect();
+    let rounds: Vec<Vec<f64>> =
+        (0..ROUNDS).map(|_| versions.iter_mut().map(seconds_a_run).collect()).collect();
     let fastest = versions.len() - 1;
     // Of 25 sorted values, the 8th and the 18th are a 95% interval for the median.
     let median = |value: &dyn Fn(&[f64]) -> f64| {
@@ -36,9 +41,17 @@ fn print_ratios(Workload { name, elements, versions }: &mut Workload) {
         values.sort_by(f64::total_cmp);
         format!("{:.1} ({:.1} to {:.1})", values[12], values[7], values[17])
     };
-    println!("{name}: {} takes {} ns each", versions[fastest].name, median(&|times| times[fastest] * 1e9 / *elements as f64));
+    println!(
+        "{name}: {} takes {} ns each",
+        versions[fastest].name,
+        median(&|times| times[fastest] * 1e9 / *elements as f64)
+    );
     for (index, version) in versions[..fastest].iter().enumerate() {
-        println!("  {} times as fast as {}", median(&|times| times[index] / times[fastest]), version.name);
+        println!(
+            "  {} times as fast as {}",
+            median(&|times| times[index] / times[fastest]),
+            version.name
+        );
     }
 }
 

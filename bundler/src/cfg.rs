@@ -55,16 +55,14 @@ impl Config<'_> {
         let open = || Condition::Open(meta.to_token_stream());
         match (name.as_str(), meta) {
             ("test" | "doc" | "doctest", Meta::Path(_)) => Condition::Known(false),
-            ("feature", Meta::NameValue(pair)) => {
-                string_value(&pair.value).map_or_else(open, |feature| Condition::Known(self.features.contains(&feature)))
-            }
+            ("feature", Meta::NameValue(pair)) => string_value(&pair.value)
+                .map_or_else(open, |feature| Condition::Known(self.features.contains(&feature))),
             ("not", Meta::List(list)) => match self.evaluate(list.tokens.clone()) {
                 Condition::Known(value) => Condition::Known(!value),
                 Condition::Open(rest) => Condition::Open(quote!(not(#rest))),
             },
-            ("all" | "any", Meta::List(list)) => {
-                parse_list(list.tokens.clone()).map_or_else(open, |parts| self.combine(&list.path, &parts))
-            }
+            ("all" | "any", Meta::List(list)) => parse_list(list.tokens.clone())
+                .map_or_else(open, |parts| self.combine(&list.path, &parts)),
             _ => open(),
         }
     }
@@ -101,9 +99,13 @@ impl Config<'_> {
                     Condition::Open(rest) => attributes.push(with(parse_quote!(cfg(#rest)))),
                 },
                 ("cfg_attr", Meta::List(list)) => match self.conditional(list.tokens.clone()) {
-                    Some((Condition::Known(true), metas)) => pending.extend(metas.into_iter().rev().map(with)),
+                    Some((Condition::Known(true), metas)) => {
+                        pending.extend(metas.into_iter().rev().map(with))
+                    }
                     Some((Condition::Known(false), _)) => {}
-                    Some((Condition::Open(rest), metas)) => attributes.push(with(parse_quote!(cfg_attr(#rest, #(#metas),*)))),
+                    Some((Condition::Open(rest), metas)) => {
+                        attributes.push(with(parse_quote!(cfg_attr(#rest, #(#metas),*))))
+                    }
                     None => attributes.push(attribute),
                 },
                 _ => attributes.push(attribute),

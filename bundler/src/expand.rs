@@ -2,6 +2,7 @@
 
 use crate::cfg::{string_value, Condition, Config};
 use crate::package::Package;
+use crate::paths::starts_path;
 use crate::source::{error_at, syntax_error, Sources};
 use crate::strip::Strip;
 use crate::tokens::{Preprocessor, MAX_NESTING};
@@ -30,16 +31,21 @@ impl Loader<'_> {
     /// `children` is the folder that holds the files of this file's modules.
     fn load(&mut self, file: &Path, children: PathBuf, nesting: usize) -> Result<syn::File> {
         ensure!(nesting < MAX_NESTING, "{}: modules contain each other", file.display());
-        let tokens = Preprocessor { package: self.package, sources: self.sources, file, nesting: 0 }.read()?;
-        let mut syntax: syn::File = syn::parse2(tokens).map_err(|error| syntax_error(file, &error))?;
+        let tokens =
+            Preprocessor { package: self.package, sources: self.sources, file, nesting: 0 }
+                .read()?;
+        let mut syntax: syn::File =
+            syn::parse2(tokens).map_err(|error| syntax_error(file, &error))?;
         if !self.config().resolve(&mut syntax.attrs) {
             syntax.items.clear();
         }
         Strip(self.config()).visit_file_mut(&mut syntax);
         let tokens = syntax.to_token_stream();
-        self.lengths.push((crate::bundle::length(&crate::minify::minify(tokens.clone())), file.into()));
+        self.lengths
+            .push((crate::bundle::length(&crate::minify::minify(tokens.clone())), file.into()));
         self.inspect(tokens, file)?;
-        let mut modules = Modules { loader: self, file, paths: folder_of(file), children, nesting, error: None };
+        let mut modules =
+            Modules { loader: self, file, paths: folder_of(file), children, nesting, error: None };
         modules.visit_file_mut(&mut syntax);
         modules.error.map_or(Ok(syntax), Err)
     }
@@ -54,16 +60,22 @@ impl Loader<'_> {
         for (index, token) in tokens.iter().enumerate() {
             match (token, tokens.get(index + 2)) {
                 (TokenTree::Group(group), _) => self.inspect(group.stream(), file)?,
-                (TokenTree::Ident(name), Some(TokenTree::Group(arguments))) if name == "compile_error" => {
-                    let message = syn::parse2::<syn::LitStr>(arguments.stream()).map(|message| message.value());
-                    if let Some(message) = message.ok().filter(|message| message.starts_with(&*file.to_string_lossy())) {
+                (TokenTree::Ident(name), Some(TokenTree::Group(arguments)))
+                    if name == "compile_error" =>
+                {
+                    let message = syn::parse2::<syn::LitStr>(arguments.stream())
+                        .map(|message| message.value());
+                    if let Some(message) =
+                        message.ok().filter(|message| message.starts_with(&*file.to_string_lossy()))
+                    {
                         bail!(message);
                     }
                 }
-                (TokenTree::Ident(name), _) if crate::paths::starts_path(&tokens[..index], &tokens[index + 1..]) => {
-                    if self.package.dependencies.contains_key(&name.to_string()) {
-                        self.crates.push((name.to_string(), file.into()));
-                    }
+                (TokenTree::Ident(name), _)
+                    if self.package.dependencies.contains_key(&name.to_string()) =>
+                {
+                    let is_path = starts_path(&tokens[..index], &tokens[index + 1..]);
+                    self.crates.extend(is_path.then(|| (name.to_string(), file.into())));
                 }
                 _ => {}
             }
@@ -88,11 +100,16 @@ impl Modules<'_, '_> {
         let name = module.ident.unraw().to_string();
         let candidates = match &path {
             Some(path) => vec![self.paths.join(path)],
-            None => vec![self.children.join(format!("{name}.rs")), self.children.join(&name).join("mod.rs")],
+            None => vec![
+                self.children.join(format!("{name}.rs")),
+                self.children.join(&name).join("mod.rs"),
+            ],
         };
-        let found: Vec<&PathBuf> = candidates.iter().filter(|file| self.loader.sources.exists(file)).collect();
+        let found: Vec<&PathBuf> =
+            candidates.iter().filter(|file| self.loader.sources.exists(file)).collect();
         let [file] = found[..] else {
-            let list: Vec<String> = candidates.iter().map(|file| file.display().to_string()).collect();
+            let list: Vec<String> =
+                candidates.iter().map(|file| file.display().to_string()).collect();
             let cause = match found.is_empty() {
                 true => anyhow!("module `{name}` has no file: looked for {}", list.join(" and ")),
                 false => anyhow!("module `{name}` has two files: {}", list.join(" and ")),
@@ -114,25 +131,38 @@ impl Modules<'_, '_> {
                 continue;
             };
             let mut conditions = Vec::new();
-            let paths: Vec<_> = module.attrs.iter().filter_map(|attribute| self.conditional_path(attribute)).collect();
+            let paths: Vec<_> = module
+                .attrs
+                .iter()
+                .filter_map(|attribute| self.conditional_path(attribute))
+                .collect();
             module.attrs.retain(|attribute| self.conditional_path(attribute).is_none());
             for (condition, path) in paths {
                 items.push(parse_quote!(#[cfg(#condition)] #[#path] #module));
                 conditions.push(condition);
             }
             let name = module.ident.unraw();
-            let has_default = [format!("{name}.rs"), format!("{name}/mod.rs")].iter().any(|file| self.children.join(file).is_file());
+            let has_default = [format!("{name}.rs"), format!("{name}/mod.rs")]
+                .iter()
+                .any(|file| self.children.join(file).is_file());
             if conditions.is_empty() {
                 items.push(module.into());
-            } else if has_default || module.attrs.iter().any(|attribute| attribute.path().is_ident("path")) {
+            } else if has_default
+                || module.attrs.iter().any(|attribute| attribute.path().is_ident("path"))
+            {
                 items.push(parse_quote!(#[cfg(not(any(#(#conditions),*)))] #module));
             }
         }
     }
 
     fn conditional_path(&self, attribute: &Attribute) -> Option<(TokenStream, Meta)> {
-        let list = attribute.meta.require_list().ok().filter(|list| list.path.is_ident("cfg_attr"))?;
-        let (Condition::Open(condition), metas) = self.loader.config().conditional(list.tokens.clone())? else { return None };
+        let list =
+            attribute.meta.require_list().ok().filter(|list| list.path.is_ident("cfg_attr"))?;
+        let (Condition::Open(condition), metas) =
+            self.loader.config().conditional(list.tokens.clone())?
+        else {
+            return None;
+        };
         Some((condition, metas.into_iter().find(|meta| meta.path().is_ident("path"))?))
     }
 }
@@ -144,16 +174,24 @@ impl VisitMut for Modules<'_, '_> {
     }
 
     fn visit_item_mod_mut(&mut self, module: &mut ItemMod) {
-        let path = module.attrs.extract_if(.., |attribute| attribute.path().is_ident("path")).last();
-        let path = path.and_then(|attribute| string_value(&attribute.meta.require_name_value().ok()?.value));
+        let path =
+            module.attrs.extract_if(.., |attribute| attribute.path().is_ident("path")).last();
+        let path = path
+            .and_then(|attribute| string_value(&attribute.meta.require_name_value().ok()?.value));
         let Some((_, items)) = &mut module.content else {
             if let Err(error) = self.fill(module, path) {
                 self.error.get_or_insert(error);
             }
             return;
         };
-        let folder = path.map_or_else(|| self.children.join(module.ident.unraw().to_string()), |path| self.paths.join(path));
-        let outer = (std::mem::replace(&mut self.paths, folder.clone()), std::mem::replace(&mut self.children, folder));
+        let folder = path.map_or_else(
+            || self.children.join(module.ident.unraw().to_string()),
+            |path| self.paths.join(path),
+        );
+        let outer = (
+            std::mem::replace(&mut self.paths, folder.clone()),
+            std::mem::replace(&mut self.children, folder),
+        );
         self.split_by_target(items);
         visit_mut::visit_item_mod_mut(self, module);
         (self.paths, self.children) = outer;

@@ -13,18 +13,28 @@ use syn::{parse_quote, Attribute, File, Item, ItemMacro, ItemMod, UseTree};
 pub fn merge(binary: File, name: &str, library: File) -> Result<File> {
     // Not the crate's own name, which the binary may need for something else.
     let (name, module) = (format_ident!("{name}"), format_ident!("{name}_lib"));
-    let File { mut attrs, mut items, .. } = syn::parse2(reroot(library.to_token_stream(), &module))?;
+    let File { mut attrs, mut items, .. } =
+        syn::parse2(reroot(library.to_token_stream(), &module))?;
     let macros = exported_macros(&items);
     let mut binary: File = syn::parse2(anchor(binary.to_token_stream(), &name, &module))?;
     let wants_macros = binary.items.iter().any(|item| {
         matches!(item, Item::ExternCrate(import) if import.ident == name && has(&import.attrs, "macro_use"))
     });
-    let mut imports = Imports { name: &name, module: &module, macros: &macros, wants_macros, is_root: true, is_shadowed: false };
+    let mut imports = Imports {
+        name: &name,
+        module: &module,
+        macros: &macros,
+        wants_macros,
+        is_root: true,
+        is_shadowed: false,
+    };
     imports.fix(&mut binary.items);
 
     // `extern crate` reaches the whole crate only from its root.
     for item in &items {
-        let is_same = |other: &Item| other.to_token_stream().to_string() == item.to_token_stream().to_string();
+        let is_same = |other: &Item| {
+            other.to_token_stream().to_string() == item.to_token_stream().to_string()
+        };
         if matches!(item, Item::ExternCrate(_)) && !binary.items.iter().any(is_same) {
             binary.items.insert(0, item.clone());
         }
@@ -34,7 +44,11 @@ pub fn merge(binary: File, name: &str, library: File) -> Result<File> {
             import.attrs.retain(|attribute| !attribute.path().is_ident("macro_use"));
         }
     }
-    attrs.retain(|attribute| ["allow", "warn", "deny", "forbid", "cfg"].iter().any(|name| attribute.path().is_ident(name)));
+    attrs.retain(|attribute| {
+        ["allow", "warn", "deny", "forbid", "cfg"]
+            .iter()
+            .any(|name| attribute.path().is_ident(name))
+    });
     let exports = macros.iter().map(ExportedMacro::import);
     // What a library offers need not be used, but in a module that would be a warning.
     let module = parse_quote!(#[allow(dead_code, unused_imports)] mod #module { #(#attrs)* #(#items)* #(#exports)* });
@@ -63,10 +77,14 @@ fn exported_macros(items: &[Item]) -> Vec<ExportedMacro> {
     let mut all = Vec::new();
     for item in items {
         let (attributes, mut found) = match item {
-            Item::Macro(ItemMacro { ident: Some(name), attrs, .. }) if has(attrs, "macro_export") => {
+            Item::Macro(ItemMacro { ident: Some(name), attrs, .. })
+                if has(attrs, "macro_export") =>
+            {
                 (attrs, vec![ExportedMacro { name: name.clone(), conditions: Vec::new() }])
             }
-            Item::Mod(ItemMod { attrs, content: Some((_, inner)), .. }) => (attrs, exported_macros(inner)),
+            Item::Mod(ItemMod { attrs, content: Some((_, inner)), .. }) => {
+                (attrs, exported_macros(inner))
+            }
             _ => continue,
         };
         let conditions = attributes.iter().filter(|attribute| attribute.path().is_ident("cfg"));
@@ -95,9 +113,12 @@ impl Imports<'_> {
     /// Fixes the items of one module.
     fn fix(&mut self, items: &mut Vec<Item>) {
         let Self { name, module, .. } = *self;
-        self.is_shadowed = items.iter().any(|item| matches!(item, Item::Mod(own) if own.ident == *name));
+        self.is_shadowed =
+            items.iter().any(|item| matches!(item, Item::Mod(own) if own.ident == *name));
         items.iter_mut().for_each(|item| self.visit_item_mut(item));
-        let imports = |items: &[Item], name| items.iter().any(|item| matches!(item, Item::Use(it) if binds(&it.tree, name)));
+        let imports = |items: &[Item], name| {
+            items.iter().any(|item| matches!(item, Item::Use(it) if binds(&it.tree, name)))
+        };
         if !self.is_shadowed && !items.iter().any(|item| self.takes_the_name(item)) {
             items.insert(0, parse_quote!(#[allow(unused_imports)] use crate::#module as #name;));
         }
@@ -113,7 +134,8 @@ impl Imports<'_> {
     fn takes_the_name(&self, item: &Item) -> bool {
         let Item::Use(import) = item else { return false };
         binds(&import.tree, self.name)
-            && (!mentions(import.tree.to_token_stream(), self.module) || is_renamed_to(&import.tree, self.name))
+            && (!mentions(import.tree.to_token_stream(), self.module)
+                || is_renamed_to(&import.tree, self.name))
     }
 
     /// Points an import that starts with the crate's name at the module.
@@ -121,12 +143,20 @@ impl Imports<'_> {
         let Self { name, module, .. } = *self;
         match tree {
             UseTree::Group(group) => group.items.iter_mut().for_each(|tree| self.redirect(tree)),
-            UseTree::Name(used) if used.ident == *name => *tree = parse_quote!(crate::#module as #name),
-            UseTree::Rename(syn::UseRename { ident, rename, .. }) if ident == name => *tree = parse_quote!(crate::#module as #rename),
+            UseTree::Name(used) if used.ident == *name => {
+                *tree = parse_quote!(crate::#module as #name)
+            }
+            UseTree::Rename(syn::UseRename { ident, rename, .. }) if ident == name => {
+                *tree = parse_quote!(crate::#module as #rename)
+            }
             UseTree::Path(path) if path.ident == *name => {
                 let mut rest = (*path.tree).clone();
                 if let UseTree::Group(group) = &mut rest {
-                    for tree in group.items.iter_mut().filter(|tree| matches!(tree, UseTree::Name(it) if it.ident == "self")) {
+                    for tree in group
+                        .items
+                        .iter_mut()
+                        .filter(|tree| matches!(tree, UseTree::Name(it) if it.ident == "self"))
+                    {
                         *tree = parse_quote!(self as #name);
                     }
                 }
@@ -141,8 +171,13 @@ impl Imports<'_> {
     fn drop_macros_at_root(&self, tree: &mut UseTree) {
         match tree {
             UseTree::Path(path) => self.drop_macros_at_root(&mut path.tree),
-            UseTree::Group(group) => group.items.iter_mut().for_each(|tree| self.drop_macros_at_root(tree)),
-            UseTree::Name(used) if self.is_root && self.macros.iter().any(|exported| exported.name == used.ident) => {
+            UseTree::Group(group) => {
+                group.items.iter_mut().for_each(|tree| self.drop_macros_at_root(tree))
+            }
+            UseTree::Name(used)
+                if self.is_root
+                    && self.macros.iter().any(|exported| exported.name == used.ident) =>
+            {
                 *tree = parse_quote!({});
             }
             _ => {}
@@ -164,7 +199,9 @@ impl VisitMut for Imports<'_> {
                 }
                 self.redirect(&mut import.tree);
             }
-            Item::Mod(ItemMod { content: Some((_, items)), .. }) => Self { is_root: false, ..*self }.fix(items),
+            Item::Mod(ItemMod { content: Some((_, items)), .. }) => {
+                Self { is_root: false, ..*self }.fix(items)
+            }
             _ => visit_mut::visit_item_mut(self, item),
         }
     }
@@ -185,5 +222,8 @@ fn is_renamed_to(tree: &UseTree, name: &Ident) -> bool {
 
 /// Whether an import brings something into scope under this name.
 fn binds(tree: &UseTree, name: &Ident) -> bool {
-    is_renamed_to(tree, name) || leaves(tree).iter().any(|leaf| matches!(leaf, UseTree::Name(used) if used.ident == *name))
+    is_renamed_to(tree, name)
+        || leaves(tree)
+            .iter()
+            .any(|leaf| matches!(leaf, UseTree::Name(used) if used.ident == *name))
 }

@@ -8,6 +8,7 @@ mod library;
 mod minify;
 mod package;
 mod paths;
+mod rename;
 mod source;
 mod strip;
 mod tokens;
@@ -23,11 +24,14 @@ use std::process::ExitCode;
 
 /// Merges a Cargo package into one source file for CodinGame, and checks that it compiles
 #[derive(Parser)]
-#[command(version, after_help = "\
+#[command(
+    version,
+    after_help = "\
 Examples:
   bundler                          bundle the package in this folder
   bundler ../my-bot -o bot.rs --minify
-  bundler --watch -o synced.rs     keep the file up to date")]
+  bundler --watch -o synced.rs     keep the file up to date"
+)]
 struct Arguments {
     /// The package's folder
     #[arg(default_value = ".")]
@@ -68,14 +72,15 @@ fn note(message: &str) {
 fn run(arguments: &Arguments, sources: &mut Sources) -> Result<()> {
     let package = Package::load(&arguments.crate_dir, &arguments.choices)?;
     let bundle = bundle::build(&package, sources)?;
-    let (text, is_minified) = bundle.render(arguments.minify)?;
-    let compiler = check::compiles(&text, &package, &bundle.crates)?;
+    let compiler = check::Compiler { package: &package, crates: &bundle.crates };
+    let (text, form) = bundle.render(arguments.minify, &compiler)?;
+    compiler.accepts(&text)?;
     let path = arguments.output.clone().unwrap_or_else(|| package.target_dir.join("codingame.rs"));
     let summary = format!(
-        "{} of {} characters{}; it compiles with {compiler}.",
+        "{} of {} characters, {form}; it compiles with {}.",
         bundle::length(&text),
         bundle::MAX_LENGTH,
-        if is_minified { ", minified" } else { "" },
+        check::version()?,
     );
     if path == Path::new("-") {
         note(&summary);
@@ -100,7 +105,8 @@ fn write_atomically(path: &Path, text: &str) -> std::io::Result<()> {
     let path = path.canonicalize().or_else(|_| std::path::absolute(path))?;
     let folder = path.parent().unwrap_or(Path::new("."));
     std::fs::create_dir_all(folder)?;
-    let mut file = tempfile::Builder::new().make_in(folder, |path| std::fs::File::create_new(path))?;
+    let mut file =
+        tempfile::Builder::new().make_in(folder, |path| std::fs::File::create_new(path))?;
     file.write_all(text.as_bytes())?;
     file.persist(path)?;
     Ok(())

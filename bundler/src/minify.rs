@@ -7,8 +7,8 @@ const LINE_BYTES: usize = 1000;
 
 /// Pairs of characters that are read as one token, or as the start of one or of a comment.
 const JOINING: [&str; 25] = [
-    "::", "->", "<-", "=>", "==", "!=", "<=", ">=", "&&", "||", "..", ".=", "+=", "-=", "*=", "/=", "%=", "^=", "&=",
-    "|=", "<<", ">>", "//", "/*", "##",
+    "::", "->", "<-", "=>", "==", "!=", "<=", ">=", "&&", "||", "..", ".=", "+=", "-=", "*=", "/=",
+    "%=", "^=", "&=", "|=", "<<", ">>", "//", "/*", "##",
 ];
 
 pub fn minify(tokens: TokenStream) -> String {
@@ -63,8 +63,12 @@ fn would_merge(left: &TokenTree, right: &TokenTree) -> bool {
         }
         // A word before these is a literal's prefix, and `1.` before a dot would make a range.
         (Ident(_) | Literal(_), Punct(right)) if matches!(right.as_char(), '#' | '\'') => true,
-        (Literal(left), Punct(right)) => right.as_char() == '.' && left.to_string().starts_with(|c: char| c.is_ascii_digit()),
-        (Punct(left), Literal(right)) => left.as_char() == '#' && right.to_string().starts_with('"'),
+        (Literal(left), Punct(right)) => {
+            right.as_char() == '.' && left.to_string().starts_with(|c: char| c.is_ascii_digit())
+        }
+        (Punct(left), Literal(right)) => {
+            left.as_char() == '#' && right.to_string().starts_with('"')
+        }
         _ => false,
     }
 }

@@ -41,19 +41,32 @@ impl Package {
     fn read(manifest: &Path, choices: &Choices) -> Result<Self> {
         let metadata = MetadataCommand::new().manifest_path(manifest).no_deps().exec()?;
         let package = metadata.packages.iter().find(|package| package.manifest_path == manifest);
-        let package = package.context("this is a workspace; name the folder of one of its packages")?;
+        let package =
+            package.context("this is a workspace; name the folder of one of its packages")?;
         let choices = choices.over(&package.metadata["bundler"])?;
         let features = enabled_features(&package.features, &choices)?;
         let is_library = |target: &&Target| target.is_lib() || target.is_rlib();
         let is_linked = |dependency: &&Dependency| dependency.kind == DependencyKind::Normal;
-        let code_name = |dependency: &Dependency| dependency.rename.as_ref().unwrap_or(&dependency.name).replace('-', "_");
-        let binary = choose_binary(&package.targets, choices.bin.as_ref().or(package.default_run.as_ref()))?;
+        let code_name = |dependency: &Dependency| {
+            dependency.rename.as_ref().unwrap_or(&dependency.name).replace('-', "_")
+        };
+        let binary =
+            choose_binary(&package.targets, choices.bin.as_ref().or(package.default_run.as_ref()))?;
         Ok(Self {
             target_dir: metadata.target_directory.clone().into(),
             binary: binary.src_path.clone().into(),
-            library: package.targets.iter().find(is_library).map(|lib| (lib.name.replace('-', "_"), lib.src_path.clone().into())),
+            library: package
+                .targets
+                .iter()
+                .find(is_library)
+                .map(|lib| (lib.name.replace('-', "_"), lib.src_path.clone().into())),
             features,
-            dependencies: package.dependencies.iter().filter(is_linked).map(|it| (code_name(it), it.clone())).collect(),
+            dependencies: package
+                .dependencies
+                .iter()
+                .filter(is_linked)
+                .map(|it| (code_name(it), it.clone()))
+                .collect(),
             environment: BTreeMap::from([
                 ("CARGO_MANIFEST_DIR", manifest.parent().unwrap_or(manifest).display().to_string()),
                 ("CARGO_BIN_NAME", binary.name.clone()),
@@ -75,9 +88,12 @@ impl Choices {
             let value = value.clone();
             match key.as_str() {
                 "bin" => manifest.bin = serde_json::from_value(value).with_context(context)?,
-                "features" => manifest.features = serde_json::from_value(value).with_context(context)?,
+                "features" => {
+                    manifest.features = serde_json::from_value(value).with_context(context)?
+                }
                 "default-features" => {
-                    manifest.no_default_features = !serde_json::from_value::<bool>(value).with_context(context)?;
+                    manifest.no_default_features =
+                        !serde_json::from_value::<bool>(value).with_context(context)?;
                 }
                 _ => bail!("{}: the keys are bin, features and default-features", context()),
             }
@@ -103,8 +119,12 @@ fn choose_binary<'a>(targets: &'a [Target], name: Option<&String>) -> Result<&'a
 }
 
 /// The chosen features, and all that they turn on.
-fn enabled_features(declared: &BTreeMap<String, Vec<String>>, choices: &Choices) -> Result<BTreeSet<String>> {
-    let mut pending: Vec<&str> = choices.features.iter().flatten().flat_map(|list| list.split_whitespace()).collect();
+fn enabled_features(
+    declared: &BTreeMap<String, Vec<String>>,
+    choices: &Choices,
+) -> Result<BTreeSet<String>> {
+    let mut pending: Vec<&str> =
+        choices.features.iter().flatten().flat_map(|list| list.split_whitespace()).collect();
     for feature in &pending {
         ensure!(declared.contains_key(*feature), "the package has no feature `{feature}`");
     }
@@ -113,7 +133,8 @@ fn enabled_features(declared: &BTreeMap<String, Vec<String>>, choices: &Choices)
     while let Some(entry) = pending.pop() {
         // `serde/derive` turns on the feature `serde` too.
         let feature = entry.split('/').next().unwrap_or(entry);
-        if let Some(implied) = declared.get(feature).filter(|_| enabled.insert(feature.to_owned())) {
+        if let Some(implied) = declared.get(feature).filter(|_| enabled.insert(feature.to_owned()))
+        {
             pending.extend(implied.iter().map(String::as_str));
         }
     }

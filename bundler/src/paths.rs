@@ -17,13 +17,18 @@ fn is_word(token: &TokenTree, word: &str) -> bool {
 
 /// Whether a name with these tokens around it is the first part of a path, or is imported whole.
 pub fn starts_path(before: &[TokenTree], after: &[TokenTree]) -> bool {
-    let is_imported = before.last().is_some_and(|last| is_word(last, "use") || is_word(last, "crate"));
-    is_imported || starts_with_separator(after) && before_separator(before).is_none_or(|rest| !ends_in_a_path(rest))
+    let is_imported =
+        before.last().is_some_and(|last| is_word(last, "use") || is_word(last, "crate"));
+    is_imported
+        || starts_with_separator(after)
+            && before_separator(before).is_none_or(|rest| !ends_in_a_path(rest))
 }
 
 fn ends_in_a_path(tokens: &[TokenTree]) -> bool {
-    const KEYWORDS: [&str; 16] =
-        ["use", "as", "in", "for", "impl", "dyn", "mut", "const", "let", "if", "while", "match", "return", "break", "where", "pub"];
+    const KEYWORDS: [&str; 16] = [
+        "use", "as", "in", "for", "impl", "dyn", "mut", "const", "let", "if", "while", "match",
+        "return", "break", "where", "pub",
+    ];
     match tokens {
         [.., tick, _] if is_punct(tick, '\'') => false,
         [.., TokenTree::Ident(last)] => !KEYWORDS.iter().any(|keyword| last == keyword),
@@ -32,11 +37,16 @@ fn ends_in_a_path(tokens: &[TokenTree]) -> bool {
 }
 
 /// Applies `rewrite` to each name, given the tokens before and after it.
-fn map_names(tokens: TokenStream, rewrite: &impl Fn(&mut Vec<TokenTree>, &Ident, &[TokenTree])) -> TokenStream {
+fn map_names(
+    tokens: TokenStream,
+    rewrite: &impl Fn(&mut Vec<TokenTree>, &Ident, &[TokenTree]),
+) -> TokenStream {
     let (tokens, mut done): (Vec<TokenTree>, _) = (tokens.into_iter().collect(), Vec::new());
     for (index, token) in tokens.iter().enumerate() {
         match token {
-            TokenTree::Group(group) => done.push(regroup(group, map_names(group.stream(), rewrite))),
+            TokenTree::Group(group) => {
+                done.push(regroup(group, map_names(group.stream(), rewrite)))
+            }
             TokenTree::Ident(name) => rewrite(&mut done, name, &tokens[index + 1..]),
             other => done.push(other.clone()),
         }
@@ -66,4 +76,3 @@ pub fn anchor(tokens: TokenStream, library: &Ident, module: &Ident) -> TokenStre
         }
     })
 }
-

@@ -36,7 +36,11 @@ impl Sources {
 
     pub fn bytes(&mut self, path: &Path) -> Result<Vec<u8>> {
         ensure!(self.exists(path), "there is no file {}", path.display());
-        ensure!(path.metadata()?.len() <= MAX_FILE_MIB << 20, "{} is larger than {MAX_FILE_MIB} MiB", path.display());
+        ensure!(
+            path.metadata()?.len() <= MAX_FILE_MIB << 20,
+            "{} is larger than {MAX_FILE_MIB} MiB",
+            path.display()
+        );
         std::fs::read(path).with_context(|| path.display().to_string())
     }
 
@@ -57,9 +61,11 @@ pub fn error_at(path: &Path, span: Span, cause: impl std::fmt::Display) -> anyho
 
 pub fn syntax_error(path: &Path, error: &syn::Error) -> anyhow::Error {
     match error.to_string().as_str() {
-        "cannot parse string into token stream" | "lex error" => {
-            error_at(path, error.span(), "syntax error: a bracket or quote is unmatched, or a character is stray")
-        }
+        "cannot parse string into token stream" | "lex error" => error_at(
+            path,
+            error.span(),
+            "syntax error: a bracket or quote is unmatched, or a character is stray",
+        ),
         cause => error_at(path, error.span(), format!("syntax error: {cause}")),
     }
 }

@@ -16,7 +16,9 @@ impl Strip<'_> {
             let attributes = input.call(Attribute::parse_outer)?;
             proc_macro2::TokenStream::parse(input).map(|_| attributes)
         };
-        leading.parse2(node.to_token_stream()).map_or(true, |mut attributes| self.0.resolve(&mut attributes))
+        leading
+            .parse2(node.to_token_stream())
+            .map_or(true, |mut attributes| self.0.resolve(&mut attributes))
     }
 
     fn retain_vec<T: ToTokens>(&self, nodes: &mut Vec<T>) {
@@ -24,7 +26,8 @@ impl Strip<'_> {
     }
 
     fn retain_list<T: ToTokens, P>(&self, nodes: &mut Punctuated<T, P>) {
-        *nodes = std::mem::take(nodes).into_pairs().filter(|pair| self.keeps(pair.value())).collect();
+        *nodes =
+            std::mem::take(nodes).into_pairs().filter(|pair| self.keeps(pair.value())).collect();
     }
 }
 

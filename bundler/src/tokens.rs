@@ -27,7 +27,9 @@ impl Preprocessor<'_> {
         let code = self.sources.code(self.file)?;
         // Blanks a shebang line, which is no Rust, and keeps the line numbers.
         let code = if code.starts_with("#!/") { format!("//{code}") } else { code };
-        let tokens = code.parse().map_err(|error: proc_macro2::LexError| syntax_error(self.file, &error.into()))?;
+        let tokens = code
+            .parse()
+            .map_err(|error: proc_macro2::LexError| syntax_error(self.file, &error.into()))?;
         self.rewrite(tokens)
     }
 
@@ -39,7 +41,9 @@ impl Preprocessor<'_> {
                 done.push(token);
                 continue;
             };
-            if let Some(length) = attribute_start(&done).filter(|_| group.delimiter() == Delimiter::Bracket) {
+            if let Some(length) =
+                attribute_start(&done).filter(|_| group.delimiter() == Delimiter::Bracket)
+            {
                 match self.attribute(&group) {
                     Some(inside) => done.push(regroup(&group, inside)),
                     None => done.truncate(done.len() - length),
@@ -47,7 +51,8 @@ impl Preprocessor<'_> {
                 continue;
             }
             let call = builtin_call(&done);
-            let expansion = call.as_ref().and_then(|(name, _)| self.expand(name, &group).transpose());
+            let expansion =
+                call.as_ref().and_then(|(name, _)| self.expand(name, &group).transpose());
             match (call, expansion) {
                 (Some((name, length)), Some(Ok(expansion))) => {
                     done.truncate(done.len() - length);
@@ -75,7 +80,9 @@ impl Preprocessor<'_> {
     /// The inside of an attribute, or `None` if it can go. One that is false becomes `cfg(any())`,
     /// which also holds inside macros, where its owner cannot be removed.
     fn attribute(&self, group: &Group) -> Option<TokenStream> {
-        let Ok(meta) = syn::parse2::<syn::Meta>(group.stream()) else { return Some(group.stream()) };
+        let Ok(meta) = syn::parse2::<syn::Meta>(group.stream()) else {
+            return Some(group.stream());
+        };
         let mut attributes = vec![syn::parse_quote!(#[#meta])];
         if !self.config().resolve(&mut attributes) {
             return Some(quote!(cfg(any())));
@@ -100,7 +107,9 @@ impl Preprocessor<'_> {
                 Condition::Open(rest) => quote!(cfg!(#rest)),
             }));
         }
-        let Some(argument) = parse_arguments(arguments.stream()).first().and_then(|first| self.constant(first)) else {
+        let Some(argument) =
+            parse_arguments(arguments.stream()).first().and_then(|first| self.constant(first))
+        else {
             return Ok(None);
         };
         let variable = self.package.environment.get(argument.as_str());
@@ -108,12 +117,19 @@ impl Preprocessor<'_> {
         Ok(match name {
             "env" => variable.map(|value| quote!(#value)),
             "option_env" => variable.map(|value| quote!(Some(#value))),
-            "include_str" => Some(string_literal(&self.sources.text(&path())?)?.into_token_stream()),
-            "include_bytes" => Some(Literal::byte_string(&self.sources.bytes(&path())?).into_token_stream()),
+            "include_str" => {
+                Some(string_literal(&self.sources.text(&path())?)?.into_token_stream())
+            }
+            "include_bytes" => {
+                Some(Literal::byte_string(&self.sources.bytes(&path())?).into_token_stream())
+            }
             _ => {
                 ensure!(self.nesting < MAX_NESTING, "files include each other");
                 let (file, nesting) = (&path(), self.nesting + 1);
-                Some(Preprocessor { package: self.package, sources: self.sources, file, nesting }.read()?)
+                Some(
+                    Preprocessor { package: self.package, sources: self.sources, file, nesting }
+                        .read()?,
+                )
             }
         })
     }
@@ -136,11 +152,17 @@ fn string_literal(text: &str) -> Result<Literal> {
         let quoted = Literal::string(line).to_string();
         quoted[1..quoted.len() - 1].to_owned()
     });
-    format!("\"{}\"", lines.collect::<Vec<_>>().join("\n")).parse().ok().context("the text makes no literal")
+    format!("\"{}\"", lines.collect::<Vec<_>>().join("\n"))
+        .parse()
+        .ok()
+        .context("the text makes no literal")
 }
 
 fn parse_arguments(tokens: TokenStream) -> Vec<Expr> {
-    Punctuated::<Expr, Token![,]>::parse_terminated.parse2(tokens).map(Vec::from_iter).unwrap_or_default()
+    Punctuated::<Expr, Token![,]>::parse_terminated
+        .parse2(tokens)
+        .map(Vec::from_iter)
+        .unwrap_or_default()
 }
 
 /// How many of the last tokens are the `#` or `#!` of an attribute.
@@ -154,7 +176,8 @@ fn attribute_start(tokens: &[TokenTree]) -> Option<usize> {
 
 /// If the tokens end like `std::include_str!`: that macro's name, and how many tokens it takes.
 fn builtin_call(tokens: &[TokenTree]) -> Option<(String, usize)> {
-    const BUILTINS: [&str; 6] = ["cfg", "env", "option_env", "include", "include_str", "include_bytes"];
+    const BUILTINS: [&str; 6] =
+        ["cfg", "env", "option_env", "include", "include_str", "include_bytes"];
     let [before @ .., TokenTree::Ident(name), bang] = tokens else { return None };
     if !is_punct(bang, '!') || !BUILTINS.iter().any(|builtin| name == builtin) {
         return None;

@@ -12,7 +12,8 @@ impl Demo {
     /// A package named `demo`. `manifest` follows its `[package]` table.
     fn new(manifest: &str, files: &[(&str, &str)]) -> Self {
         let demo = Self(tempfile::tempdir().unwrap());
-        let package = "[workspace]\n[package]\nname = 'demo'\nversion = '1.2.3'\nedition = '2021'\n";
+        let package =
+            "[workspace]\n[package]\nname = 'demo'\nversion = '1.2.3'\nedition = '2021'\n";
         demo.write("Cargo.toml", &format!("{package}{manifest}"));
         files.iter().for_each(|(name, text)| demo.write(name, text));
         demo
@@ -41,10 +42,19 @@ impl Demo {
     /// Checks that both forms compile alone with no warning, and print `expected`. Returns the plain one.
     fn prints(&self, flags: &[&str], expected: &str) -> String {
         let [_, plain] = [&["--minify"][..], &[]].map(|form| {
-            let (text, alone) = (self.bundle(&[flags, form].concat()), tempfile::tempdir().unwrap());
+            let (text, alone) =
+                (self.bundle(&[flags, form].concat()), tempfile::tempdir().unwrap());
             fs::write(alone.path().join("main.rs"), &text).unwrap();
-            succeed(Command::new("rustc").args(["--edition", "2021", "-Dwarnings", "main.rs"]).current_dir(&alone));
-            assert_eq!(succeed(&mut Command::new(alone.path().join("main"))).trim_end(), expected, "{text}");
+            succeed(
+                Command::new("rustc")
+                    .args(["--edition", "2021", "-Dwarnings", "main.rs"])
+                    .current_dir(&alone),
+            );
+            assert_eq!(
+                succeed(&mut Command::new(alone.path().join("main"))).trim_end(),
+                expected,
+                "{text}"
+            );
             text
         });
         plain
@@ -68,7 +78,8 @@ fn succeed(command: &mut Command) -> String {
 
 #[test]
 fn the_binary_reaches_its_library_in_every_way() {
-    let library = "pub mod a { pub fn one() -> u8 { 1 } pub mod b { pub(in crate::a) const N: u8 = 2;
+    let library =
+        "pub mod a { pub fn one() -> u8 { 1 } pub mod b { pub(in crate::a) const N: u8 = 2;
         pub fn two() -> u8 { crate::a::b::N } pub fn three() -> u8 { super::one() + 2 } } }
         pub fn demo() -> u8 { 4 } pub fn unused() {} extern crate alloc;
         pub mod c { pub fn five() -> u8 { alloc::vec![5][0] } }";
@@ -79,7 +90,8 @@ fn the_binary_reaches_its_library_in_every_way() {
         fn main() { println!(\"{} {} {} {} {} {} {} {} {}\", a::one(), two(), three(), demo(), globbed::f(),
             selfish::f(), inner::f(), twice(demo::demo()), ::demo::c::five()); }";
     let inner = "pub struct S { demo: u8 } pub fn f() -> u8 { let demo = S { demo: 3 }; demo.demo + demo::demo() }";
-    Demo::new("", &[("src/lib.rs", library), ("src/main.rs", main), ("src/inner.rs", inner)]).prints(&[], "1 2 3 4 5 6 7 8 5");
+    Demo::new("", &[("src/lib.rs", library), ("src/main.rs", main), ("src/inner.rs", inner)])
+        .prints(&[], "1 2 3 4 5 6 7 8 5");
 }
 
 #[test]
@@ -91,11 +103,28 @@ fn module_files_are_found_as_the_compiler_finds_them() {
     let shapes = "pub mod edge; #[path = \"beside.rs\"] pub mod beside; pub mod inline { #[path = \"x.rs\"] pub mod deep; }";
     let demo = Demo::new(
         "",
-        &[("src/main.rs", main), ("src/shapes.rs", shapes), ("src/folder/mod.rs", "pub mod child;"), ("src/else/where.rs", "pub mod sibling;")],
+        &[
+            ("src/main.rs", main),
+            ("src/shapes.rs", shapes),
+            ("src/folder/mod.rs", "pub mod child;"),
+            ("src/else/where.rs", "pub mod sibling;"),
+        ],
     );
-    let leaves = ["shapes/edge", "beside", "shapes/inline/x", "folder/child", "else/sibling", "outer/type", "os_a", "os_b"];
+    let leaves = [
+        "shapes/edge",
+        "beside",
+        "shapes/inline/x",
+        "folder/child",
+        "else/sibling",
+        "outer/type",
+        "os_a",
+        "os_b",
+    ];
     for (number, leaf) in leaves.iter().enumerate() {
-        demo.write(&format!("src/{leaf}.rs"), &format!("#![allow(dead_code)]\npub const N: &str = \"{}\";", number.min(6)));
+        demo.write(
+            &format!("src/{leaf}.rs"),
+            &format!("#![allow(dead_code)]\npub const N: &str = \"{}\";", number.min(6)),
+        );
     }
     demo.prints(&[], "0123456");
 }
@@ -150,12 +179,18 @@ fn conditions_are_decided_unless_they_depend_on_the_target() {
             let s = S { #[cfg(test)] secret: 0, kept: match 0 { #[cfg(test)] 0 => secret(), _ => 7 } };
             print!(\"{} {} {N} {}\", s.kept, os(), cfg!(feature = \"fastest\"));
         }";
-    let features = "[features]\ndefault = ['fastest']\nfastest = ['implied']\nimplied = []\nextra = []\n";
+    let features =
+        "[features]\ndefault = ['fastest']\nfastest = ['implied']\nimplied = []\nextra = []\n";
     let demo = Demo::new(features, &[("src/main.rs", main)]);
     let plain = demo.prints(&[], "7 1 2 true");
-    assert!(plain.contains("#[cfg(unix)]") && !plain.contains("secret") && !plain.contains("feature"), "{plain}");
+    assert!(
+        plain.contains("#[cfg(unix)]") && !plain.contains("secret") && !plain.contains("feature"),
+        "{plain}"
+    );
     demo.prints(&["--no-default-features", "--features", "extra"], "extra 7 1 3 false");
-    let metadata = format!("{features}[package.metadata.bundler]\ndefault-features = false\nfeatures = ['implied']");
+    let metadata = format!(
+        "{features}[package.metadata.bundler]\ndefault-features = false\nfeatures = ['implied']"
+    );
     Demo::new(&metadata, &[("src/main.rs", main)]).prints(&[], "7 1 2 false");
 }
 
@@ -176,7 +211,10 @@ fn included_files_are_embedded() {
 
 #[test]
 fn a_crate_that_codingame_has_stays_an_import() {
-    let demo = Demo::new("[dependencies]\nlibc = '0.2'\nsmallvec = '1'", &[("src/main.rs", "use libc::c_int; fn main() { let _: c_int = 1; }")]);
+    let demo = Demo::new(
+        "[dependencies]\nlibc = '0.2'\nsmallvec = '1'",
+        &[("src/main.rs", "use libc::c_int; fn main() { let _: c_int = 1; }")],
+    );
     assert!(demo.bundle(&[]).contains("use libc::c_int;"));
     demo.write("src/main.rs", "fn main() { let _: libc::nonsense = 1; }");
     demo.fails(1, &["does not compile", "nonsense"]);
@@ -186,20 +224,37 @@ fn a_crate_that_codingame_has_stays_an_import() {
 
 #[test]
 fn faults_name_their_file_and_leave_the_output_alone() {
-    let with_module = |text| Demo::new("", &[("src/main.rs", "mod m;\nfn main() {}"), ("src/m.rs", text)]);
+    let with_module =
+        |text| Demo::new("", &[("src/main.rs", "mod m;\nfn main() {}"), ("src/m.rs", text)]);
     with_module("\nmod gone;").fails(2, &["m.rs:2", "module `gone` has no file"]);
     with_module("\n\nfn f() { let = 1; }").fails(2, &["m.rs:3", "syntax error"]);
     with_module("fn f() {").fails(2, &["m.rs:1", "unmatched"]);
     with_module("const T: &str = include_str!(\"gone.txt\");").fails(2, &["m.rs:1", "gone.txt"]);
     with_module("#[path = \"m.rs\"] mod again;").fails(2, &["m.rs", "contain each other"]);
     with_module("const N: u8 = \"text\";").fails(1, &["does not compile", "mismatched types"]);
-    with_module(&format!("const T: &str = \"{}\";", "x".repeat(100_000))).fails(1, &["limit is 100000", "m.rs"]);
+    with_module(&format!("const T: &str = \"{}\";", "x".repeat(100_000)))
+        .fails(1, &["limit is 100000", "m.rs"]);
 }
 
 #[test]
 fn a_bundle_that_is_too_long_to_be_readable_is_minified() {
     let main = format!("fn main() {{ {} }}", "if true { if true { (); } }".repeat(3000));
     assert!(Demo::new("", &[("src/main.rs", &main)]).bundle(&[]).contains("if true{if true{"));
+}
+
+#[test]
+fn names_are_shortened_as_the_last_resort() {
+    let uses = "a_rather_long_name_for_a_total += stack.len();".repeat(3000);
+    let main = format!(
+        "struct Stack {{ start: Vec<u8> }} impl Stack {{ fn len(&self) -> usize {{ self.start.len() + (0..1).start }} }}
+        macro_rules! spell {{ ($name:ident) => {{ stringify!($name) }} }}
+        fn main() {{ let (stack, captured, spelled, inline) = (Stack {{ start: vec![1] }}, 7, 8, 9);
+            #[inline] fn nothing() {{}} nothing(); let mut a_rather_long_name_for_a_total = 0; {uses}
+            print!(\"{{}} {{captured}} {{}} {{}}\", a_rather_long_name_for_a_total, spell!(spelled), spelled + inline); }}"
+    );
+    assert!(!Demo::new("", &[("src/main.rs", &main)])
+        .prints(&[], "3000 7 spelled 17")
+        .contains("a_rather_long"));
 }
 
 #[test]

@@ -35,7 +35,10 @@ pub fn scoring(case: &str) -> Workload {
     let heuristic = Settings::shipped().judge(case.size, Some(&case.set)).heuristic;
     let positions = mid_game_positions(&case, Judge { heuristic, network: None });
     let with_moves = |isa| -> Vec<(Pit, Moves)> {
-        positions.iter().map(|(pit, block)| (*pit, Moves::new(isa, case.size.floor, block))).collect()
+        positions
+            .iter()
+            .map(|(pit, block)| (*pit, Moves::new(isa, case.size.floor, block)))
+            .collect()
     };
     let bitboards = |name, isa| {
         let (positions, mut scores) = (with_moves(isa), Vec::new());
@@ -45,28 +48,40 @@ pub fn scoring(case: &str) -> Workload {
         };
         Version { name, run: Box::new(move || positions.iter().map(&mut best).sum()) }
     };
-    let plain: Vec<_> = positions.iter().map(|(pit, block)| (PlainPit::new(pit), block.clone())).collect();
+    let plain: Vec<_> =
+        positions.iter().map(|(pit, block)| (PlainPit::new(pit), block.clone())).collect();
     let plain_best = move |(pit, block): &(PlainPit, Block)| {
-        pit.moves(block).into_iter().map(|mv| pit.score(block, mv, &heuristic.weights)).max().map_or(0, i64::from)
+        pit.moves(block)
+            .into_iter()
+            .map(|mv| pit.score(block, mv, &heuristic.weights))
+            .max()
+            .map_or(0, i64::from)
     };
     Workload {
         name: case.to_string(),
-        elements: with_moves(Isa::Portable).iter().map(|(_, moves)| moves.placements.len() as u64).sum(),
+        elements: with_moves(Isa::Portable)
+            .iter()
+            .map(|(_, moves)| moves.placements.len() as u64)
+            .sum(),
         versions: vec![
             Version { name: "plain", run: Box::new(move || plain.iter().map(plain_best).sum()) },
             bitboards("portable", Isa::Portable),
-            bitboards(if Isa::detect() == Isa::Portable { "portable again (no AVX2)" } else { "vector" }, Isa::detect()),
+            bitboards(
+                if Isa::detect() == Isa::Portable { "portable again (no AVX2)" } else { "vector" },
+                Isa::detect(),
+            ),
         ],
     }
 }
 
 fn mid_game_positions(case: &Case, judge: Judge) -> Vec<(Pit, Block)> {
-    let (practice, mut random, mut pit) = (Practice::new(case), random_stream(0, 0), Pit::empty(case.size));
+    let (practice, mut random, mut pit) =
+        (Practice::new(case), random_stream(0, 0), Pit::empty(case.size));
     let turns = std::iter::repeat_with(|| {
         let block = random.random_range(0..case.blocks.len());
         let (before, moves) = (pit, &practice.blocks[block]);
         let best = judge.greedy(&pit, moves, &mut Scratch::default());
-        pit = best.map_or(Pit::empty(case.size), |best| moves.after(&pit, best));
+        pit = best.map_or(Pit::empty(case.size), |best| moves.after(&pit, best.placement));
         (before, case.blocks[block].clone())
     });
     turns.skip(50).step_by(7).take(100).collect()
@@ -76,8 +91,16 @@ fn mid_game_positions(case: &Case, judge: Judge) -> Vec<(Pit, Block)> {
 pub fn puzzle() -> Workload {
     let version = |name, solve: fn(&puzzle::Case) -> Option<usize>| {
         let cases: Vec<_> = (0..50).map(plain_puzzle::random_case).collect();
-        Version { name, run: Box::new(move || cases.iter().map(|case| solve(case).map_or(-1, |lines| lines as i64)).sum()) }
+        Version {
+            name,
+            run: Box::new(move || {
+                cases.iter().map(|case| solve(case).map_or(-1, |lines| lines as i64)).sum()
+            }),
+        }
     };
-    let versions = vec![version("plain", plain_puzzle::solve), version("bitboard", |case| Some(puzzle::solve(case)?.lines))];
+    let versions = vec![
+        version("plain", plain_puzzle::solve),
+        version("bitboard", |case| Some(puzzle::solve(case)?.lines)),
+    ];
     Workload { name: "puzzle".into(), elements: 50, versions }
 }

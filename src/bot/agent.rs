@@ -36,10 +36,15 @@ impl Settings {
     pub fn judge(&self, size: Size, set: Option<&BlockSet>) -> Judge<'_> {
         let network = self.network.model(size.floor).zip(set).and_then(|(model, set)| {
             let blocks = set.blocks(size);
-            let heads = model.coverage.iter().enumerate().filter(|(_, head)| head.heights.contains(&size.height));
+            let heads = model
+                .coverage
+                .iter()
+                .enumerate()
+                .filter(|(_, head)| head.heights.contains(&size.height));
             let fitting = heads.filter_map(|(head, coverage)| {
                 let trained = coverage.set.blocks(size);
-                let has_all = blocks.iter().all(|block| trained.iter().any(|known| known.id() == block.id()));
+                let has_all =
+                    blocks.iter().all(|block| trained.iter().any(|known| known.id() == block.id()));
                 has_all.then_some((coverage.set != *set, trained.len(), head))
             });
             fitting.min().map(|(_, _, head)| Network { model, head, isa: self.isa })
@@ -98,7 +103,9 @@ impl<'a> Agent<'a> {
         if self.belief.as_ref().is_some_and(|belief| belief.size != size) {
             (self.belief, self.judges) = (None, Vec::new());
         }
-        let belief = self.belief.get_or_insert_with(|| Belief::new(size, settings.isa, settings.known_sets(size)));
+        let belief = self
+            .belief
+            .get_or_insert_with(|| Belief::new(size, settings.isa, settings.known_sets(size)));
         let moves = belief.observe(block);
         let guess = belief.cautious_guess();
         let judge = self.judges.iter().find(|(known, _)| *known == guess).map(|&(_, judge)| judge);

@@ -37,7 +37,12 @@ pub struct Belief {
 
 impl Belief {
     pub fn new(size: Size, isa: Isa, sets: Vec<BlockSet>) -> Self {
-        let hypothesis = |set: BlockSet| Hypothesis { blocks: set.blocks(size), set, moves: Vec::new(), ruled_out: false };
+        let hypothesis = |set: BlockSet| Hypothesis {
+            blocks: set.blocks(size),
+            set,
+            moves: Vec::new(),
+            ruled_out: false,
+        };
         let hypotheses = sets.into_iter().map(hypothesis).collect();
         Self { size, isa, hypotheses, turns: 0, seen: Vec::new(), seen_moves: Vec::new() }
     }
@@ -72,11 +77,14 @@ impl Belief {
     /// The hypothesis to plan for: the largest set that is still plausible, because larger sets
     /// hold the harder blocks. `None` if the blocks seen fit no set.
     pub fn cautious_guess(&self) -> Option<usize> {
-        let possible = self.hypotheses.iter().enumerate().filter(|(_, hypothesis)| !hypothesis.ruled_out);
+        let possible =
+            self.hypotheses.iter().enumerate().filter(|(_, hypothesis)| !hypothesis.ruled_out);
         let sizes = possible.map(|(index, hypothesis)| (index, hypothesis.blocks.len()));
         let smallest = sizes.clone().map(|(_, size)| size).min()?;
         // Each turn, a set of n blocks had a chance of 1 in n to give the block that came.
-        let plausible = |&(_, size): &(usize, usize)| (smallest as f64 / size as f64).powi(self.turns.min(999)) >= PLAUSIBLE;
+        let plausible = |&(_, size): &(usize, usize)| {
+            (smallest as f64 / size as f64).powi(self.turns.min(999)) >= PLAUSIBLE
+        };
         sizes.filter(plausible).max_by_key(|&(_, size)| size).map(|(index, _)| index)
     }
 
@@ -88,13 +96,17 @@ impl Belief {
     pub fn next_blocks(&mut self, guess: Option<usize>) -> &[Arc<Moves>] {
         let Some(guess) = guess else { return &self.seen_moves };
         if self.hypotheses[guess].moves.is_empty() {
-            self.hypotheses[guess].moves = self.hypotheses[guess].blocks.iter().map(|block| self.moves_of(block)).collect();
+            self.hypotheses[guess].moves =
+                self.hypotheses[guess].blocks.iter().map(|block| self.moves_of(block)).collect();
         }
         &self.hypotheses[guess].moves
     }
 
     fn moves_of(&self, block: &Block) -> Arc<Moves> {
-        let mut built = self.hypotheses.iter().flat_map(|hypothesis| hypothesis.blocks.iter().zip(&hypothesis.moves));
+        let mut built = self
+            .hypotheses
+            .iter()
+            .flat_map(|hypothesis| hypothesis.blocks.iter().zip(&hypothesis.moves));
         match built.find(|(known, _)| *known == block) {
             Some((_, moves)) => moves.clone(),
             None => Arc::new(Moves::new(self.isa, self.size.floor, block)),

@@ -1,16 +1,30 @@
-//! Ranks the placements of one block: the heuristic picks a few, and the network orders them.
+//! What a placement costs. The heuristic picks a few placements, and the network, where there is
+//! one, orders them by risk.
 
 use super::heuristic::{Heuristic, Moves, OVERFLOW};
 use super::network::model::Network;
 use crate::game::Pit;
 
-/// How much a loss counts when it is one block further away.
-pub fn discount() -> f64 { crate::knob!("DISCOUNT", 0.97) }
+/// How steeply `discounted` falls: by 1% at a risk of 0.05, and by 20% at one in a million.
+pub const IMPATIENCE: f64 = 0.0012;
+
+/// A risk, seen from one block earlier. Small risks are discounted more: otherwise the background
+/// risk of a long game would drown the differences between safe pits.
+pub fn discounted(risk: f64, impatience: f64) -> f64 {
+    risk / (1.0 + impatience * risk.ln().powi(2))
+}
+
+/// How many of the heuristic's placements go on to the network.
+const CHOICES: usize = 16;
+const REPLIES: usize = 5;
+
+/// How sharply the search turns away from a candidate that is behind.
+const FOCUS: f64 = 40.0;
 
 /// More than the heuristic charges for any pit that is still in play.
 const HEURISTIC_LOSS: f64 = 1e8;
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy)]
 pub struct Candidate {
     /// An index into `Moves::placements`.
     pub placement: usize,
@@ -32,14 +46,44 @@ pub struct Scratch {
 }
 
 impl Judge<'_> {
+    /// The candidates for the block in hand, cheapest first.
+    pub fn choices<'s>(
+        &self,
+        pit: &Pit,
+        moves: &Moves,
+        scratch: &'s mut Scratch,
+    ) -> &'s [Candidate] {
+        self.rank(pit, moves, CHOICES, scratch)
+    }
+
+    /// The same for a block that may come. There are many of those, so each gets fewer candidates.
+    pub fn replies<'s>(
+        &self,
+        pit: &Pit,
+        moves: &Moves,
+        scratch: &'s mut Scratch,
+    ) -> &'s [Candidate] {
+        self.rank(pit, moves, crate::knob!("K", REPLIES) as usize, scratch)
+    }
+
+    /// The move of a player that does not look ahead, unless every move overflows.
+    pub fn greedy(&self, pit: &Pit, moves: &Moves, scratch: &mut Scratch) -> Option<Candidate> {
+        let count = if self.network.is_some() { CHOICES } else { 1 };
+        self.rank(pit, moves, count, scratch).first().copied()
+    }
+
     /// The heuristic's best `count` placements that do not overflow, cheapest first.
-    pub fn rank<'s>(&self, pit: &Pit, moves: &Moves, count: usize, scratch: &'s mut Scratch) -> &'s [Candidate] {
+    pub fn rank<'s>(
+        &self,
+        pit: &Pit,
+        moves: &Moves,
+        count: usize,
+        scratch: &'s mut Scratch,
+    ) -> &'s [Candidate] {
         let Scratch { scores, best } = scratch;
         self.heuristic.score(pit, moves, scores);
         select_best(scores, count, best);
         if let Some(network) = self.network {
-            let margin = if count < 12 { crate::knob!("MARGIN", 1e9) } else { crate::knob!("RMARGIN", 1e9) };
-            if let Some(first) = best.first().copied() { best.truncate(best.partition_point(|c| c.cost <= first.cost + margin * 16000.0)); }
             for candidate in best.iter_mut() {
                 candidate.cost = network.risk(&moves.after(pit, candidate.placement));
             }
@@ -48,28 +92,29 @@ impl Judge<'_> {
         best
     }
 
-    /// The move of a player that does not look ahead, unless every move overflows.
-    #[cfg(feature = "lab")]
-    pub fn greedy(&self, pit: &Pit, moves: &Moves, scratch: &mut Scratch) -> Option<usize> {
-        self.rank(pit, moves, self.greedy_candidates(), scratch).first().map(|best| best.placement)
-    }
-
-    /// How many placements are worth ranking to find the best one.
-    pub fn greedy_candidates(&self) -> usize {
-        if self.network.is_some() {
-            crate::knob!("ROOTK", 24) as usize
-        } else {
-            1
-        }
-    }
-
     /// The cost of a block that has no placement.
     pub fn loss(&self) -> f64 {
-        if self.network.is_some() {
-            1.0
-        } else {
-            HEURISTIC_LOSS
-        }
+        self.network.map_or(HEURISTIC_LOSS, |_| 1.0)
+    }
+
+    /// The cost of a pit whose best replies cost `mean`.
+    pub fn one_block_earlier(&self, mean: f64) -> f64 {
+        self.network.map_or(mean, |_| discounted(mean, IMPATIENCE))
+    }
+
+    /// The share of the search's effort that a candidate deserves, next to the cheapest one.
+    ///
+    /// The network's errors grow with the logarithm of the risk, so gaps are measured against that.
+    /// The heuristic's scores compare only at equal depth, so with it all lines get the same.
+    pub fn attention(&self, cost: f64, cheapest: f64) -> f64 {
+        self.network.map_or(1.0, |_| {
+            (cheapest / cost).powf(crate::knob!("FOCUS", FOCUS) / (0.1 - cheapest.ln()))
+        })
+    }
+
+    /// How much a block matters, next to the average one: a pit's risk comes from its worst blocks.
+    pub fn importance(&self, cost: f64, mean: f64) -> f64 {
+        self.network.map_or(1.0, |_| if crate::knob!("SHARE", 1) > 0.0 { cost / mean } else { 1.0 })
     }
 }
 

@@ -21,9 +21,12 @@ use std::time::{Duration, Instant};
 static SHIPPED: LazyLock<Settings> = LazyLock::new(Settings::shipped);
 
 fn sizes() -> impl Strategy<Value = Size> {
-    let any_floor = (1..=MAX_CELLS).prop_flat_map(|width| (1..=MAX_CELLS / width).prop_map(move |depth| Floor { width, depth }));
+    let any_floor = (1..=MAX_CELLS).prop_flat_map(|width| {
+        (1..=MAX_CELLS / width).prop_map(move |depth| Floor { width, depth })
+    });
     let square = (2..=8_usize).prop_map(|side| Floor { width: side, depth: side });
-    (prop_oneof![any_floor, square], 1..=MAX_HEIGHT).prop_map(|(floor, height)| Size { floor, height })
+    (prop_oneof![any_floor, square], 1..=MAX_HEIGHT)
+        .prop_map(|(floor, height)| Size { floor, height })
 }
 
 /// Stacks from sparse to so dense that many placements clear, and some layers are full already.
@@ -37,17 +40,23 @@ fn pits() -> impl Strategy<Value = Pit> {
             let column = i / width / height * width + i % width;
             i / width % height < stack && column != shaft && !random.random_bool(gaps)
         };
-        let cells: String = (0..width * height * depth).map(|i| if is_filled(i) { '#' } else { '.' }).collect();
+        let cells: String =
+            (0..width * height * depth).map(|i| if is_filled(i) { '#' } else { '.' }).collect();
         format!("{width} {height} {depth} {cells}").parse().unwrap()
     })
 }
 
 /// Any cubes in a box, connected or not, and the box need not be tight.
 fn blocks() -> impl Strategy<Value = Block> {
-    let shape = (1..=3_usize, 1..=5_usize, 1..=3_usize, any::<u64>()).prop_filter_map("no cube", |(width, height, depth, bits)| {
-        let cells: String = (0..width * height * depth).map(|i| if bits >> i & 1 == 1 { '#' } else { '.' }).collect();
-        format!("{width} {height} {depth} {cells}").parse::<Shape>().ok()
-    });
+    let shape = (1..=3_usize, 1..=5_usize, 1..=3_usize, any::<u64>()).prop_filter_map(
+        "no cube",
+        |(width, height, depth, bits)| {
+            let cells: String = (0..width * height * depth)
+                .map(|i| if bits >> i & 1 == 1 { '#' } else { '.' })
+                .collect();
+            format!("{width} {height} {depth} {cells}").parse::<Shape>().ok()
+        },
+    );
     proptest::collection::vec(shape, 1..4).prop_map(Block::new)
 }
 
@@ -60,7 +69,11 @@ fn scores(heuristic: Heuristic, pit: &Pit, moves: &Moves) -> Vec<i32> {
 fn random_model(floor: Floor, seed: u64, largest: i16) -> Model {
     let random = &mut random_stream(seed, 0);
     let weight = |i| if i / 64 % 5 == 0 { 0 } else { random.random_range(-largest..=largest) };
-    Model::new(floor, vec!["1-24 flat".parse().unwrap()], (0..TABLE_LEN + HEAD_LEN).map(weight).collect())
+    Model::new(
+        floor,
+        vec!["1-24 flat".parse().unwrap()],
+        (0..TABLE_LEN + HEAD_LEN).map(weight).collect(),
+    )
 }
 
 proptest! {
@@ -147,7 +160,14 @@ fn the_network_covers_every_legal_pit_and_nothing_else() {
 fn the_belief_settles_on_the_set_in_play() {
     let settings = Settings { limit: Limit::Depth(0), ..SHIPPED.clone() };
     let mut agent = Agent::new(&settings);
-    for name in ["5x5x12-simple", "5x5x12-flat", "5x5x12-basic", "5x5x12-extended", "10x1x20-classic", "5x5x12-3 3 1 #########"] {
+    for name in [
+        "5x5x12-simple",
+        "5x5x12-flat",
+        "5x5x12-basic",
+        "5x5x12-extended",
+        "10x1x20-classic",
+        "5x5x12-3 3 1 #########",
+    ] {
         let case = Case::named(name).unwrap();
         let mut referee = Referee::new(&case, 1);
         agent.new_game();
@@ -155,7 +175,10 @@ fn the_belief_settles_on_the_set_in_play() {
             let mv = agent.decide(referee.turn(), &Instant::now()).mv;
             referee.play([mv.rotation, mv.x, mv.z].map(i32::from)).unwrap();
         }
-        assert_eq!(agent.believed_set(), Some(&case.set).filter(|set| !matches!(set, BlockSet::Custom(_))));
+        assert_eq!(
+            agent.believed_set(),
+            Some(&case.set).filter(|set| !matches!(set, BlockSet::Custom(_)))
+        );
     }
 }
 
@@ -176,7 +199,11 @@ fn the_search_deepens_with_time_and_stops_when_it_is_up() {
     let (pit, block) = (&Pit::empty(case.size), &case.blocks[0]);
     for network in [NetworkFile::default(), SHIPPED.network.clone()] {
         let depths = [1, 300, 20_000].map(|ticks| {
-            let settings = Settings { limit: Limit::Time(Duration::from_millis(ticks)), network: network.clone(), ..SHIPPED.clone() };
+            let settings = Settings {
+                limit: Limit::Time(Duration::from_millis(ticks)),
+                network: network.clone(),
+                ..SHIPPED.clone()
+            };
             let clock = TickingClock::default();
             let found = Agent::new(&settings).decide(Turn { pit, block }, &clock).found;
             assert!(found.best.is_some());

@@ -34,7 +34,11 @@ fn answer_turns(settings: &Settings, echo: bool) -> Result<(), InputError> {
         if echo {
             log(&turn.to_string());
         }
-        let build = if std::mem::take(&mut is_first) { describe_build(settings, turn) } else { String::new() };
+        let build = if std::mem::take(&mut is_first) {
+            describe_build(settings, turn)
+        } else {
+            String::new()
+        };
         let decision = agent.decide(turn, &arrival);
         // CodinGame shows what stderr got before the answer with this turn.
         log(&format!("{}{build}\n", summary(&decision, arrival.elapsed())));
@@ -51,7 +55,12 @@ pub fn summary(Decision { found, judge, .. }: &Decision, time: Duration) -> Stri
         Some(best) => format!("score {:.0}", -best.cost),
         None => "no way out".into(),
     };
-    format!("depth {}, {} placements, {:.1} ms, {value}", found.depth, found.placements, time.as_secs_f64() * 1e3)
+    format!(
+        "depth {}, {} placements, {:.1} ms, {value}",
+        found.depth,
+        found.placements,
+        time.as_secs_f64() * 1e3
+    )
 }
 
 /// Times the heuristic for a millisecond: an unoptimised build is about a hundred times slower.
@@ -64,7 +73,10 @@ fn describe_build(settings: &Settings, Turn { pit, block }: Turn) -> String {
         scored += scores.len().max(1);
     }
     let path = if settings.isa == Isa::Portable { "off" } else { "on" };
-    format!("; vector path {path}, {} ns a placement", start.elapsed().as_nanos() / scored.max(1) as u128)
+    format!(
+        "; vector path {path}, {} ns a placement",
+        start.elapsed().as_nanos() / scored.max(1) as u128
+    )
 }
 
 /// A closed stderr is no reason to stop playing.

@@ -96,7 +96,11 @@ impl Arguments {
         if let Some(folder) = &self.save {
             note(format!("Replays are in {}.", folder.display()));
         }
-        super::finish(&if self.json { format!("{:#}\n", report.json(interrupt::requested())) } else { report.text() })
+        super::finish(&if self.json {
+            format!("{:#}\n", report.json(interrupt::requested()))
+        } else {
+            report.text()
+        })
     }
 
     fn arena(&self) -> Result<Arena> {
@@ -114,7 +118,8 @@ impl Arguments {
             cases: values::cases(&self.cases)?,
             entrants,
             games,
-            turns: Some(self.turns.unwrap_or(if is_hard { 0 } else { TURNS_TO_WIN })).filter(|&turns| turns > 0),
+            turns: Some(self.turns.unwrap_or(if is_hard { 0 } else { TURNS_TO_WIN }))
+                .filter(|&turns| turns > 0),
             blocks,
             time: self.time,
             seed: self.seed,
@@ -125,7 +130,9 @@ impl Arguments {
     fn opponent(&self, flags: &str) -> Result<PlayerFlags> {
         let words = shlex::split(flags).context("--against: a quote is not closed")?;
         let mut player = Against::try_parse_from(words)
-            .map_err(|error| anyhow!("--against: {}", error.to_string().trim_start_matches("error: ").trim_end()))?
+            .map_err(|error| {
+                anyhow!("--against: {}", error.to_string().trim_start_matches("error: ").trim_end())
+            })?
             .player;
         let (first, second) = (&self.player.built_in, &mut player.built_in);
         if second.depth.is_none() && second.time_ms.is_none() {
@@ -137,9 +144,13 @@ impl Arguments {
 
     fn entrant(&self, PlayerFlags { bot, built_in }: &PlayerFlags) -> Result<Entrant> {
         let Some(command) = bot else {
-            return Ok(Entrant::built_in(built_in.spelled(DEFAULT_LIMIT), built_in.settings(DEFAULT_LIMIT)?));
+            return Ok(Entrant::built_in(
+                built_in.spelled(DEFAULT_LIMIT),
+                built_in.settings(DEFAULT_LIMIT)?,
+            ));
         };
-        let (first, later) = (self.first_timeout_ms.unwrap_or(self.timeout_ms.max(1000)), self.timeout_ms);
+        let (first, later) =
+            (self.first_timeout_ms.unwrap_or(self.timeout_ms.max(1000)), self.timeout_ms);
         let mut flags = format!("--bot {}", shell_word(command));
         if (first, later) != (1000, 150) {
             flags += &format!(" --timeout-ms {later} --first-timeout-ms {first}");

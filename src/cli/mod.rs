@@ -54,7 +54,10 @@ pub fn run_command_line() -> ExitCode {
         Command::Train(arguments) => arguments.run(),
     };
     result.unwrap_or_else(|error| {
-        if error.downcast_ref::<std::io::Error>().is_some_and(|error| error.kind() == ErrorKind::BrokenPipe) {
+        if error
+            .downcast_ref::<std::io::Error>()
+            .is_some_and(|error| error.kind() == ErrorKind::BrokenPipe)
+        {
             return ExitCode::SUCCESS;
         }
         note(format!("error: {error:#}"));

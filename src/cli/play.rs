@@ -69,7 +69,10 @@ impl BotFlags {
     pub fn settings(&self, default: Limit) -> Result<Settings> {
         let network = self.network.as_deref().map(files::read_network).transpose()?;
         Ok(Settings {
-            weights: self.weights.as_deref().map_or_else(|| Ok(WeightsFile::shipped()), files::read_weights)?,
+            weights: self
+                .weights
+                .as_deref()
+                .map_or_else(|| Ok(WeightsFile::shipped()), files::read_weights)?,
             network: match self.eval {
                 Some(Eval::Heuristic) => NetworkFile::default(),
                 _ => network.unwrap_or_else(NetworkFile::shipped),
@@ -81,7 +84,9 @@ impl BotFlags {
 
     /// The flags as one would type them.
     pub fn spelled(&self, default: Limit) -> String {
-        let path = |flag, path: &Option<PathBuf>| Some(format!("{flag} {}", shell_word(&path.as_ref()?.to_string_lossy())));
+        let path = |flag, path: &Option<PathBuf>| {
+            Some(format!("{flag} {}", shell_word(&path.as_ref()?.to_string_lossy())))
+        };
         let flags = [
             Some(match self.limit(default) {
                 Limit::Time(time) => format!("--time-ms {}", time.as_millis()),

@@ -30,7 +30,8 @@ impl Arguments {
         if self.file == Path::new("-") && stdin().is_terminal() {
             crate::lab::text::note("Waiting for cases on standard input. Ctrl-D ends.");
         }
-        let mut cases = puzzle::Cases::new(BufReader::new(files::open(&self.file).with_context(name)?));
+        let mut cases =
+            puzzle::Cases::new(BufReader::new(files::open(&self.file).with_context(name)?));
         while let Some(case) = cases.next_case().with_context(name)? {
             let best = puzzle::solve(&case);
             writeln!(stdout(), "{}", best.map_or(-1, |best| best.lines as i32))?;

@@ -56,7 +56,11 @@ impl Arguments {
             files::write(path, page::render(&replay, &self.bot.settings(Limit::Depth(0))?))?;
             note(format!("Wrote {}.", path.display()));
         } else if let Some(turn) = self.turn {
-            ensure!((1..=turns).contains(&turn), "{}: the turns are 1 to {turns}, not {turn}", files::name(&self.file));
+            ensure!(
+                (1..=turns).contains(&turn),
+                "{}: the turns are 1 to {turns}, not {turn}",
+                files::name(&self.file)
+            );
             self.print_turn(&replay, turn - 1)?;
         } else if stdout().is_terminal() {
             terminal::play(&replay)?;
@@ -73,7 +77,8 @@ impl Arguments {
             return print_all((first..=index).map(|index| replay.turn(index).to_string()));
         }
         let settings = self.explain.then(|| self.bot.settings(Limit::Depth(0))).transpose()?;
-        let explanation = settings.map(|settings| format!("\n{}", explain::explain(replay, index, &settings)));
+        let explanation =
+            settings.map(|settings| format!("\n{}", explain::explain(replay, index, &settings)));
         print_all([picture(replay, index), format!("{LEGEND}\n")].into_iter().chain(explanation))
     }
 }

@@ -48,8 +48,11 @@ pub struct Arguments {
 }
 
 fn heights(text: &str) -> Result<RangeInclusive<usize>, String> {
-    let range = text.split_once('-').and_then(|(low, high)| Some(low.trim().parse().ok()?..=high.trim().parse().ok()?));
-    let range = range.filter(|range| !range.is_empty() && *range.start() >= 1 && *range.end() <= MAX_HEIGHT);
+    let range = text
+        .split_once('-')
+        .and_then(|(low, high)| Some(low.trim().parse().ok()?..=high.trim().parse().ok()?));
+    let range = range
+        .filter(|range| !range.is_empty() && *range.start() >= 1 && *range.end() <= MAX_HEIGHT);
     range.ok_or(format!("expected a range such as 6-12, within 1-{MAX_HEIGHT}"))
 }
 
@@ -60,10 +63,21 @@ impl Arguments {
         old.network = file.map_or(Ok(old.network), files::read_network)?;
         old.weights = self.weights.as_deref().map_or(Ok(old.weights), files::read_weights)?;
         let Self { heights, time, seed, output, .. } = self;
-        let training = Training { cases: values::cases(&self.cases)?, heights, old, from_zero, time, seed, output };
+        let training = Training {
+            cases: values::cases(&self.cases)?,
+            heights,
+            old,
+            from_zero,
+            time,
+            seed,
+            output,
+        };
         self.threads.start()?;
         let Some(results) = training.run()? else { return super::finish(INTERRUPTED) };
-        let verdicts: Vec<Verdict> = results.iter().map(|&[network, heuristic]| network.ratio(heuristic).verdict()).collect();
+        let verdicts: Vec<Verdict> = results
+            .iter()
+            .map(|&[network, heuristic]| network.ratio(heuristic).verdict())
+            .collect();
         let conclusion = match verdicts.contains(&Verdict::Better) && !verdicts.contains(&Verdict::Worse) {
             true => "The network beat the heuristic.",
             false => "The network failed to beat the heuristic clearly. Train for longer, or on a harder case.",
@@ -73,7 +87,7 @@ impl Arguments {
             "{}{conclusion}\n\nThe best network is in {file}, and the learning curve in {file}.svg.\n\
              Play with it:   blockout arena CASE --network {file}\n\
              Upload it:      cp {file} weights/network.txt && cargo run --release -p bundler\n",
-            comparison(&training.cases, &results, ["network", "heuristic"]),
+            comparison(&training.distinct_cases(), &results, ["network", "heuristic"]),
         ))
     }
 }

@@ -41,7 +41,8 @@ impl<R: BufRead> LineReader<R> {
     pub fn next_line(&mut self) -> Result<Option<String>, InputError> {
         loop {
             let mut bytes = Vec::new();
-            let read = (&mut self.source).take(MAX_LINE_BYTES as u64 + 1).read_until(b'\n', &mut bytes);
+            let read =
+                (&mut self.source).take(MAX_LINE_BYTES as u64 + 1).read_until(b'\n', &mut bytes);
             if matches!(read, Ok(0)) {
                 return Ok(None);
             }
@@ -74,9 +75,12 @@ impl<R: BufRead> LineReader<R> {
     pub fn expect_format(&mut self, name: &str, version: usize) -> Result<(), InputError> {
         self.parse_line(&format!("the line `{name} {version}`"), |line| {
             match line.split_whitespace().collect::<Vec<_>>()[..] {
-                [word, found] if word.eq_ignore_ascii_case(name) => match number(found, "version")? {
+                [word, found] if word.eq_ignore_ascii_case(name) => match number(found, "version")?
+                {
                     found if (1..=version).contains(&found) => Ok(()),
-                    found => Err(format!("this program reads up to version {version}, not {found}")),
+                    found => {
+                        Err(format!("this program reads up to version {version}, not {found}"))
+                    }
                 },
                 _ => Err(format!("expected `{name} {version}`, found {}", quote(line))),
             }

@@ -56,7 +56,8 @@ impl Pit {
     #[inline]
     pub fn place(&mut self, placement: &Placement) -> Option<usize> {
         let base = self.landing(placement);
-        (base + placement.layers().len() <= self.size.height).then(|| self.lock(base, placement.layers()))
+        (base + placement.layers().len() <= self.size.height)
+            .then(|| self.lock(base, placement.layers()))
     }
 
     /// Adds cubes from the layer `base` up, and returns how many layers that cleared.
@@ -98,8 +99,12 @@ impl FromStr for Pit {
     type Err = String;
 
     fn from_str(text: &str) -> Result<Self, String> {
-        let [width, height, depth, pattern] = text.split_whitespace().collect::<Vec<_>>()[..] else {
-            return Err(format!("expected a pit, `width height depth shape`, found {}", quote(text)));
+        let [width, height, depth, pattern] = text.split_whitespace().collect::<Vec<_>>()[..]
+        else {
+            return Err(format!(
+                "expected a pit, `width height depth shape`, found {}",
+                quote(text)
+            ));
         };
         let size = Size::parse(width, height, depth)?;
         check_pattern(pattern, size.sides())?;

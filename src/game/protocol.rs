@@ -24,14 +24,21 @@ impl fmt::Display for Turn<'_> {
 
 /// Reads the turn that begins with `first_line`. The caller waits for that line, because its
 /// arrival starts the clock.
-pub fn read_turn(first_line: &str, lines: &mut LineReader<impl BufRead>) -> Result<(Pit, Block), InputError> {
+pub fn read_turn(
+    first_line: &str,
+    lines: &mut LineReader<impl BufRead>,
+) -> Result<(Pit, Block), InputError> {
     let pit = first_line.parse().map_err(|cause: String| lines.error(cause))?;
-    let count = lines.parse_line("the count of rotations", |line| match number(line, "count of rotations")? {
-        count @ 1..=MAX_ROTATIONS => Ok(count),
-        count => Err(format!("a turn lists 1 to {MAX_ROTATIONS} rotations, not {count}")),
+    let count = lines.parse_line("the count of rotations", |line| {
+        match number(line, "count of rotations")? {
+            count @ 1..=MAX_ROTATIONS => Ok(count),
+            count => Err(format!("a turn lists 1 to {MAX_ROTATIONS} rotations, not {count}")),
+        }
     })?;
     let rotations = (0..count).map(|index| {
-        lines.parse_line(&format!("rotation {index} of the {count} announced"), |line| parse_rotation(line, index))
+        lines.parse_line(&format!("rotation {index} of the {count} announced"), |line| {
+            parse_rotation(line, index)
+        })
     });
     Ok((pit, Block::new(rotations.collect::<Result<_, _>>()?)))
 }
@@ -40,6 +47,8 @@ fn parse_rotation(line: &str, expected: usize) -> Result<Shape, String> {
     let (index, shape) = line.split_once(char::is_whitespace).unwrap_or((line, ""));
     match number(index, "rotation's index")? {
         index if index == expected => shape.parse(),
-        index => Err(format!("expected rotation {expected}, found a line that starts with {index}")),
+        index => {
+            Err(format!("expected rotation {expected}, found a line that starts with {index}"))
+        }
     }
 }

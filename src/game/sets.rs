@@ -77,15 +77,19 @@ impl FromStr for BlockSet {
     fn from_str(text: &str) -> Result<Self, String> {
         let text = text.trim();
         if !text.starts_with(|first: char| first.is_ascii_digit()) {
-            let named = Self::NAMED.into_iter().find(|set| set.to_string().eq_ignore_ascii_case(text));
+            let named =
+                Self::NAMED.into_iter().find(|set| set.to_string().eq_ignore_ascii_case(text));
             let names = Self::NAMED.map(|set| set.to_string()).join(", ");
-            return named.ok_or_else(|| format!("unknown block set {} (known: {names})", quote(text)));
+            return named
+                .ok_or_else(|| format!("unknown block set {} (known: {names})", quote(text)));
         }
-        let shapes: Vec<Shape> = text.split_terminator(';').map(str::parse).collect::<Result<_, _>>()?;
+        let shapes: Vec<Shape> =
+            text.split_terminator(';').map(str::parse).collect::<Result<_, _>>()?;
         if shapes.len() > MAX_BLOCKS {
             return Err(format!("a set has at most {MAX_BLOCKS} blocks, not {}", shapes.len()));
         }
-        let named = Self::NAMED.into_iter().find(|set| *set != Self::Classic && set.shapes() == shapes);
+        let named =
+            Self::NAMED.into_iter().find(|set| *set != Self::Classic && set.shapes() == shapes);
         Ok(named.unwrap_or(Self::Custom(shapes)))
     }
 }
@@ -93,8 +97,15 @@ impl FromStr for BlockSet {
 impl fmt::Display for BlockSet {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         f.write_str(&match self {
-            Self::Custom(shapes) => shapes.iter().map(Shape::to_string).collect::<Vec<_>>().join(";"),
-            named => format!("{named:?}").to_lowercase(),
+            Self::Custom(shapes) => {
+                shapes.iter().map(Shape::to_string).collect::<Vec<_>>().join(";")
+            }
+            Self::Simple => "simple".into(),
+            Self::Flat => "flat".into(),
+            Self::Basic => "basic".into(),
+            Self::Extended => "extended".into(),
+            Self::Tetris => "tetris".into(),
+            Self::Classic => "classic".into(),
         })
     }
 }

@@ -36,7 +36,10 @@ impl Shape {
     }
 
     pub fn cubes(&self) -> impl Iterator<Item = Xyz> + '_ {
-        positions(self.sides).enumerate().filter(|(i, _)| self.cells >> i & 1 == 1).map(|(_, at)| at)
+        positions(self.sides)
+            .enumerate()
+            .filter(|(i, _)| self.cells >> i & 1 == 1)
+            .map(|(_, at)| at)
     }
 
     /// A quarter turn about an axis, in the referee's direction.
@@ -47,7 +50,8 @@ impl Shape {
             (p[b], p[c]) = (-p[c], p[b]);
             p
         };
-        Self::from_cubes(&self.cubes().map(turn).collect::<Vec<_>>()).expect("a turn keeps the sides")
+        Self::from_cubes(&self.cubes().map(turn).collect::<Vec<_>>())
+            .expect("a turn keeps the sides")
     }
 }
 
@@ -56,7 +60,8 @@ impl FromStr for Shape {
     type Err = String;
 
     fn from_str(text: &str) -> Result<Self, String> {
-        let [width, height, depth, pattern] = text.split_whitespace().collect::<Vec<_>>()[..] else {
+        let [width, height, depth, pattern] = text.split_whitespace().collect::<Vec<_>>()[..]
+        else {
             return Err(format!("expected `width height depth shape`, found {}", quote(text)));
         };
         let sides = [number(width, "width")?, number(height, "height")?, number(depth, "depth")?];
@@ -98,7 +103,10 @@ pub fn check_pattern(pattern: &str, sides: Xyz) -> Result<(), String> {
     }
     let expected: usize = sides.iter().product();
     if pattern.len() != expected {
-        return Err(format!("the shape has {} characters, but its size needs {expected}", pattern.len()));
+        return Err(format!(
+            "the shape has {} characters, but its size needs {expected}",
+            pattern.len()
+        ));
     }
     Ok(())
 }

@@ -16,7 +16,8 @@ const OFFICIAL_TESTS: [&str; 8] = [
     "6x6x6-extended",
 ];
 const OFFICIAL_COUNT: usize = 15;
-const HARD: [&str; 5] = ["3x3x6-basic", "3x3x12-extended", "4x4x6-extended", "5x5x6-extended", "10x1x10-classic"];
+const HARD: [&str; 5] =
+    ["3x3x6-basic", "3x3x12-extended", "4x4x6-extended", "5x5x6-extended", "10x1x10-classic"];
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Case {
@@ -33,10 +34,16 @@ impl Case {
     pub fn new(size: Size, set: BlockSet, seed: Option<i32>) -> Result<Self, String> {
         let blocks = set.blocks(size);
         let fits = |block: &Block| {
-            block.rotations().iter().any(|shape| shape.sides[0] <= size.floor.width && shape.sides[2] <= size.floor.depth)
+            block.rotations().iter().any(|shape| {
+                shape.sides[0] <= size.floor.width && shape.sides[2] <= size.floor.depth
+            })
         };
         if let Some(block) = blocks.iter().find(|block| !fits(block)) {
-            return Err(format!("no rotation of the block `{}` fits a {} floor", block.rotations()[0], size.floor));
+            return Err(format!(
+                "no rotation of the block `{}` fits a {} floor",
+                block.rotations()[0],
+                size.floor
+            ));
         }
         Ok(Self { size, set, blocks, seed, official: None })
     }
@@ -48,7 +55,9 @@ impl Case {
             "official" => (1..=OFFICIAL_COUNT).map(Self::official).collect(),
             "hard" => HARD.into_iter().map(Self::named).collect(),
             text if text.contains(';') => Ok(smallvec![Self::from_referee_string(text)?]),
-            text => Ok(smallvec![text.parse().map_or_else(|_| Self::named(text), Self::official)?]),
+            text => {
+                Ok(smallvec![text.parse().map_or_else(|_| Self::named(text), Self::official)?])
+            }
         }
     }
 
@@ -63,14 +72,20 @@ impl Case {
 
     /// Reads `4x4x6-extended`, or `4x4x6-extended@7` with a seed.
     pub fn named(text: &str) -> Result<Self, String> {
-        let expected = || "expected 1 to 15, `official`, `hard`, a name such as 4x4x6-extended, or `seed;W H D;block;...`";
+        let expected = || {
+            "expected 1 to 15, `official`, `hard`, a name such as 4x4x6-extended, or `seed;W H D;block;...`"
+        };
         let (name, seed) = match text.split_once('@') {
             Some((name, seed)) => (name, Some(parse_seed(seed)?)),
             None => (text, None),
         };
         let (size, set) = name.split_once(['-', ' ']).ok_or_else(expected)?;
         let (floor, height) = size.rsplit_once('x').ok_or_else(expected)?;
-        Self::new(Size::new(floor.parse::<Floor>()?, number(height, "height")?)?, set.parse()?, seed)
+        Self::new(
+            Size::new(floor.parse::<Floor>()?, number(height, "height")?)?,
+            set.parse()?,
+            seed,
+        )
     }
 
     fn from_referee_string(text: &str) -> Result<Self, String> {
@@ -94,7 +109,9 @@ impl Case {
 }
 
 fn parse_seed(text: &str) -> Result<i32, String> {
-    text.trim().parse().map_err(|_| format!("a seed is a signed 32-bit number, not {}", quote(text)))
+    text.trim()
+        .parse()
+        .map_err(|_| format!("a seed is a signed 32-bit number, not {}", quote(text)))
 }
 
 impl fmt::Display for Case {

@@ -17,7 +17,8 @@ impl Curves {
 
     pub fn to_svg(&self) -> Result<String> {
         // The clamps keep a hand-edited checkpoint from asking for endless axes.
-        let clamp = |&(seconds, value): &(f64, f64)| (seconds.clamp(0.0, 1e9), value.clamp(1.0, 1e15));
+        let clamp =
+            |&(seconds, value): &(f64, f64)| (seconds.clamp(0.0, 1e9), value.clamp(1.0, 1e15));
         let points = || self.0.values().flatten().map(clamp);
         let end = points().map(|point| point.0).fold(1.0, f64::max);
         let high = points().map(|point| point.1).fold(1.0, f64::max);
@@ -31,13 +32,22 @@ impl Curves {
             .y_label_area_size(80)
             .build_cartesian_2d(0.0..end, (low / 1.5..high * 1.5).log_scale())?;
         let label = |value: &f64| count(value.round() as u64);
-        chart.configure_mesh().x_desc("seconds").y_desc("blocks per loss").y_label_formatter(&label).draw()?;
+        chart
+            .configure_mesh()
+            .x_desc("seconds")
+            .y_desc("blocks per loss")
+            .y_label_formatter(&label)
+            .draw()?;
         for (index, (case, points)) in self.0.iter().enumerate() {
             let style = Palette99::pick(index).stroke_width(2);
             let line = chart.draw_series(LineSeries::new(points.iter().map(clamp), style))?;
             line.label(case).legend(move |(x, y)| PathElement::new([(x, y), (x + 20, y)], style));
         }
-        chart.configure_series_labels().position(SeriesLabelPosition::LowerRight).background_style(WHITE).draw()?;
+        chart
+            .configure_series_labels()
+            .position(SeriesLabelPosition::LowerRight)
+            .background_style(WHITE)
+            .draw()?;
         drop((chart, root));
         Ok(svg)
     }

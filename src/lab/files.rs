@@ -27,7 +27,11 @@ pub fn read_text(path: &Path, max_mib: u64) -> Result<String> {
 }
 
 pub fn open(path: &Path) -> std::io::Result<Box<dyn Read>> {
-    Ok(if path == Path::new("-") { Box::new(std::io::stdin()) } else { Box::new(File::open(path)?) })
+    Ok(if path == Path::new("-") {
+        Box::new(std::io::stdin())
+    } else {
+        Box::new(File::open(path)?)
+    })
 }
 
 /// How a message calls an input.
@@ -92,7 +96,8 @@ pub fn read_weights(path: &Path) -> Result<WeightsFile> {
     text.parse().map_err(|error: InputError| match error.cause.strip_prefix(UNKNOWN_FEATURE) {
         Some(typed) => {
             let typed = typed.trim_matches([' ', '"']).to_lowercase();
-            let nearest = FEATURE_NAMES.into_iter().min_by_key(|known| strsim::levenshtein(known, &typed));
+            let nearest =
+                FEATURE_NAMES.into_iter().min_by_key(|known| strsim::levenshtein(known, &typed));
             anyhow!("{}: {error}; did you mean `{}`?", name(path), nearest.unwrap_or_default())
         }
         None => anyhow!("{}: {error}", name(path)),

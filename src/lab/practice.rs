@@ -33,13 +33,18 @@ impl Practice {
     }
 
     /// Plays game after game, until `is_over` says so for the number of turns played.
-    pub fn play(&self, judge: &Judge, mut random: Pcg64Mcg, is_over: impl Fn(u64) -> bool) -> Survival {
+    pub fn play(
+        &self,
+        judge: &Judge,
+        mut random: Pcg64Mcg,
+        is_over: impl Fn(u64) -> bool,
+    ) -> Survival {
         let (mut total, mut scratch) = (Survival::default(), Scratch::default());
         let (mut pit, mut blocks) = (Pit::empty(self.size), 0);
         for _ in (0..).take_while(|&turn| !is_over(turn) && !interrupt::requested()) {
             let moves = self.blocks.choose(&mut random).expect("a case has blocks");
-            if let Some(placement) = judge.greedy(&pit, moves, &mut scratch) {
-                pit.place(&moves.placements[placement]);
+            if let Some(best) = judge.greedy(&pit, moves, &mut scratch) {
+                pit.place(&moves.placements[best.placement]);
                 blocks += 1;
             } else {
                 total += Survival::of_game(blocks, true);
@@ -55,7 +60,9 @@ impl Practice {
         let streams = (0..rayon::current_num_threads() as u64).into_par_iter();
         let play = |stream| {
             let start = Instant::now();
-            self.play(judge, random_stream(seed, stream), |turn| turn % 64 == 63 && start.elapsed() >= time)
+            self.play(judge, random_stream(seed, stream), |turn| {
+                turn % 64 == 63 && start.elapsed() >= time
+            })
         };
         streams.map(play).sum()
     }

@@ -25,7 +25,8 @@ impl Estimate {
     }
 
     fn log_normal(value: f64, log_variance: f64, losses: u64) -> Self {
-        let t = StudentsT::new(0.0, 1.0, (losses - 1).min(1000) as f64).expect("there are many losses");
+        let t =
+            StudentsT::new(0.0, 1.0, (losses - 1).min(1000) as f64).expect("there are many losses");
         let factor = (t.inverse_cdf(1.0 - TAIL) * log_variance.sqrt()).exp();
         Self::new(value, value / factor, value * factor)
     }
@@ -34,7 +35,11 @@ impl Estimate {
     pub fn proportion(successes: u64, failures: u64) -> Self {
         let (yes, no) = (successes as f64, failures as f64);
         let quantile = |a, b, p, edge| Beta::new(a, b).map_or(edge, |beta| beta.inverse_cdf(p));
-        Self::new(yes / (yes + no), quantile(yes, no + 1.0, TAIL, 0.0), quantile(yes + 1.0, no, 1.0 - TAIL, 1.0))
+        Self::new(
+            yes / (yes + no),
+            quantile(yes, no + 1.0, TAIL, 0.0),
+            quantile(yes + 1.0, no, 1.0 - TAIL, 1.0),
+        )
     }
 
     /// Reads a ratio of two players' blocks per loss.
@@ -50,7 +55,9 @@ impl Estimate {
 impl fmt::Display for Estimate {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         match (self.value, self.high) {
-            (Some(value), Some(high)) => write!(f, "{} ({} to {})", figure(value), figure(self.low), figure(high)),
+            (Some(value), Some(high)) => {
+                write!(f, "{} ({} to {})", figure(value), figure(self.low), figure(high))
+            }
             _ if self.low > 0.0 => write!(f, "> {}", figure(self.low)),
             _ => f.write_str("unknown"),
         }
@@ -87,7 +94,12 @@ pub struct Survival {
 impl Survival {
     pub fn of_game(blocks: u64, lost: bool) -> Self {
         let losses = u64::from(lost);
-        Self { blocks, losses, blocks_squared: u128::from(blocks).pow(2), blocks_in_lost_games: blocks * losses }
+        Self {
+            blocks,
+            losses,
+            blocks_squared: u128::from(blocks).pow(2),
+            blocks_in_lost_games: blocks * losses,
+        }
     }
 
     /// Blocks per loss, nudged so that it is finite and positive: for curves and for ranking.
@@ -100,8 +112,14 @@ impl Survival {
         if let Some(variance) = self.log_variance() {
             return Estimate::log_normal(blocks / losses, variance, self.losses);
         }
-        let losses_at = |count: f64, p| ChiSquared::new(2.0 * count).map_or(0.0, |chi| chi.inverse_cdf(p) / 2.0);
-        Estimate::new(blocks / losses, blocks / losses_at(losses + 1.0, 1.0 - TAIL), blocks / losses_at(losses, TAIL))
+        let losses_at = |count: f64, p| {
+            ChiSquared::new(2.0 * count).map_or(0.0, |chi| chi.inverse_cdf(p) / 2.0)
+        };
+        Estimate::new(
+            blocks / losses,
+            blocks / losses_at(losses + 1.0, 1.0 - TAIL),
+            blocks / losses_at(losses, TAIL),
+        )
     }
 
     /// This player's blocks per loss over another's.
@@ -126,7 +144,8 @@ impl Survival {
     fn log_variance(self) -> Option<f64> {
         let (blocks, losses) = (self.blocks as f64, self.losses as f64);
         let mean = blocks / losses;
-        let residuals = self.blocks_squared as f64 - 2.0 * mean * self.blocks_in_lost_games as f64 + mean * blocks;
+        let residuals = self.blocks_squared as f64 - 2.0 * mean * self.blocks_in_lost_games as f64
+            + mean * blocks;
         (self.losses >= MANY_LOSSES && self.blocks > 0).then(|| residuals.max(0.0) / blocks.powi(2))
     }
 }
@@ -162,12 +181,17 @@ mod tests {
     /// Games that are lost with a chance of 1 in `mean + 1` a block, and cut short at 150.
     fn games(random: &mut Pcg64Mcg, count: usize, mean: f64) -> Survival {
         let mut game = || (0..150).find(|_| random.random_bool(1.0 / (mean + 1.0)));
-        (0..count).map(|_| game()).map(|lost_at| Survival::of_game(lost_at.unwrap_or(150), lost_at.is_some())).sum()
+        (0..count)
+            .map(|_| game())
+            .map(|lost_at| Survival::of_game(lost_at.unwrap_or(150), lost_at.is_some()))
+            .sum()
     }
 
     #[test]
     fn intervals_hold_the_truth_about_95_times_in_100() {
-        let holds = |estimate: Estimate, truth| estimate.low <= truth && estimate.high.is_none_or(|high| truth <= high);
+        let holds = |estimate: Estimate, truth| {
+            estimate.low <= truth && estimate.high.is_none_or(|high| truth <= high)
+        };
         let random = &mut Pcg64Mcg::seed_from_u64(1);
         for count in [15, 200] {
             let (mut alone, mut compared) = (0, 0);
@@ -176,7 +200,10 @@ mod tests {
                 alone += usize::from(holds(strong.blocks_per_loss(), 100.0));
                 compared += usize::from(holds(strong.ratio(weak), 2.0));
             }
-            assert!((368..=396).contains(&alone) && (368..=396).contains(&compared), "{alone} {compared}");
+            assert!(
+                (368..=396).contains(&alone) && (368..=396).contains(&compared),
+                "{alone} {compared}"
+            );
         }
     }
 

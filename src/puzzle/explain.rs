@@ -15,7 +15,10 @@ pub fn explain(case: &Case, solution: Option<Solution>) -> String {
     for (piece, at) in case.pieces.iter().zip(solution.positions) {
         let (after, lines) = piece.lock(&field, at);
         text += &format!("{} keys: {}\n", piece.letter, spell(&keys(&field, piece, at)));
-        text += &format!("  locked       after clearing {lines}\n{}", picture(&field, piece, at, &after));
+        text += &format!(
+            "  locked       after clearing {lines}\n{}",
+            picture(&field, piece, at, &after)
+        );
         field = after;
     }
     text
@@ -34,7 +37,9 @@ fn keys(field: &Pit, piece: &Piece, goal: Position) -> Vec<&'static str> {
             ("down", Position { top: at.top.saturating_sub(1), ..at }),
         ];
         for (key, next) in moves {
-            if free_positions(field, piece, next.top) & bit(next) != 0 && !routes.contains_key(&next) {
+            if free_positions(field, piece, next.top) & bit(next) != 0
+                && !routes.contains_key(&next)
+            {
                 routes.insert(next, [&routes[&at][..], &[key]].concat());
                 queue.push_back(next);
             }
@@ -44,16 +49,28 @@ fn keys(field: &Pit, piece: &Piece, goal: Position) -> Vec<&'static str> {
 }
 
 fn spell(keys: &[&str]) -> String {
-    let runs = keys.chunk_by(|a, b| a == b).map(|run| if run.len() > 1 { format!("{}*{}", run[0], run.len()) } else { run[0].into() });
+    let runs = keys.chunk_by(|a, b| a == b).map(|run| {
+        if run.len() > 1 {
+            format!("{}*{}", run[0], run.len())
+        } else {
+            run[0].into()
+        }
+    });
     runs.chain(["lock".into()]).collect::<Vec<_>>().join(" ")
 }
 
 /// Two fields side by side, from the highest row in use. Rows above the visible ones have a `^`.
 fn picture(before: &Pit, piece: &Piece, at: Position, after: &Pit) -> String {
-    let is_piece = |x, y| piece.cells[at.turns].iter().any(|&(row, column)| (at.left + column, at.top) == (x + MARGIN, y + row));
+    let is_piece = |x, y| {
+        piece.cells[at.turns]
+            .iter()
+            .any(|&(row, column)| (at.left + column, at.top) == (x + MARGIN, y + row))
+    };
     let cell = |field: &Pit, x, y| if field.is_filled([x, y, 0]) { '#' } else { '.' };
     let row = |y| {
-        let locked: String = (0..WIDTH).map(|x| if is_piece(x, y) { piece.letter } else { cell(before, x, y) }).collect();
+        let locked: String = (0..WIDTH)
+            .map(|x| if is_piece(x, y) { piece.letter } else { cell(before, x, y) })
+            .collect();
         let cleared: String = (0..WIDTH).map(|x| cell(after, x, y)).collect();
         format!("{} {locked}   {cleared}\n", if y < VISIBLE_ROWS { ' ' } else { '^' })
     };

@@ -43,10 +43,15 @@ impl<R: BufRead> Cases<R> {
         while pieces.len() < 2 {
             let word = self.next_word()?;
             ensure!(!word.is_empty(), "the case is cut off before its two pieces");
-            let piece = |letter| Piece::from_letter(letter).ok_or_else(|| anyhow!("unknown piece {letter:?}; the pieces are {LETTERS}"));
+            let piece = |letter| {
+                Piece::from_letter(letter)
+                    .ok_or_else(|| anyhow!("unknown piece {letter:?}; the pieces are {LETTERS}"))
+            };
             pieces.extend(word.chars().map(piece).collect::<Result<Vec<_>>>()?);
         }
-        let pieces = pieces.try_into().map_err(|all: Vec<_>| anyhow!("a case has two pieces, not {}", all.len()))?;
+        let pieces = pieces
+            .try_into()
+            .map_err(|all: Vec<_>| anyhow!("a case has two pieces, not {}", all.len()))?;
         Ok(Some(Case { field, pieces }))
     }
 
@@ -57,7 +62,11 @@ impl<R: BufRead> Cases<R> {
             if !c.is_whitespace() && c != '\u{feff}' {
                 self.word.push(c);
                 self.word_line = self.line;
-                ensure!(self.word.len() <= MAX_WORD_BYTES, "the word {} is far too long", quote(&self.word));
+                ensure!(
+                    self.word.len() <= MAX_WORD_BYTES,
+                    "the word {} is far too long",
+                    quote(&self.word)
+                );
                 continue;
             }
             self.line += u64::from(c == '\n');

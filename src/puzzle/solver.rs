@@ -19,7 +19,9 @@ pub fn solve(Case { field, pieces: [first, second] }: &Case) -> Option<Solution>
     for_each_rest(field, first, |first_at| {
         let (field, first_lines) = first.lock(field, first_at);
         let almost_full = almost_full_rows(&field);
-        if best.is_some_and(|best| first_lines + almost_full.count_ones().min(4) as usize <= best.lines) {
+        if best.is_some_and(|best| {
+            first_lines + almost_full.count_ones().min(4) as usize <= best.lines
+        }) {
             return;
         }
         for_each_rest(&field, second, |second_at| {
@@ -35,7 +37,11 @@ pub fn solve(Case { field, pieces: [first, second] }: &Case) -> Option<Solution>
 
 /// A bit for each row that one piece could complete.
 fn almost_full_rows(field: &Pit) -> u32 {
-    field.layers().iter().rev().fold(0, |rows, row| rows << 1 | u32::from(row.count_ones() as usize + 4 >= WIDTH))
+    field
+        .layers()
+        .iter()
+        .rev()
+        .fold(0, |rows, row| rows << 1 | u32::from(row.count_ones() as usize + 4 >= WIDTH))
 }
 
 pub fn bit(at: Position) -> u64 {
@@ -44,8 +50,12 @@ pub fn bit(at: Position) -> u64 {
 
 /// The positions where the piece collides with nothing, for one height of its box.
 pub fn free_positions(field: &Pit, piece: &Piece, top: usize) -> u64 {
-    let empty_cells = [0, 1, 2, 3].map(|row| top.checked_sub(row).map_or(0, |y| (field.layer(y) ^ FIELD.floor.full_layer()) << MARGIN));
-    let free = |cells: &[(usize, usize); 4]| cells.iter().fold(u64::MAX, |free, &(row, column)| free & empty_cells[row] >> column);
+    let empty_cells = [0, 1, 2, 3].map(|row| {
+        top.checked_sub(row).map_or(0, |y| (field.layer(y) ^ FIELD.floor.full_layer()) << MARGIN)
+    });
+    let free = |cells: &[(usize, usize); 4]| {
+        cells.iter().fold(u64::MAX, |free, &(row, column)| free & empty_cells[row] >> column)
+    };
     piece.cells.iter().rev().fold(0, |all, cells| all << 16 | free(cells))
 }
 
@@ -72,7 +82,12 @@ fn for_each_rest(field: &Pit, piece: &Piece, mut visit: impl FnMut(Position)) {
 /// so no slide crosses into the next.
 fn spread(mut reached: u64, free: u64) -> u64 {
     loop {
-        let next = (reached | reached << 1 | reached >> 1 | reached.rotate_left(16) | reached.rotate_right(16)) & free;
+        let next = (reached
+            | reached << 1
+            | reached >> 1
+            | reached.rotate_left(16)
+            | reached.rotate_right(16))
+            & free;
         if next == reached {
             return reached;
         }

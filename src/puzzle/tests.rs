@@ -3,7 +3,8 @@ use crate::bench::plain_puzzle::{self as plain, random_case};
 
 /// `rows` are the top of the stack. Under them lie `height - rows.len()` rows that cannot be reached.
 fn lines(height: usize, rows: &[&str], pieces: &str) -> Option<usize> {
-    let (empty, buried) = (".......... ".repeat(VISIBLE_ROWS - height), ".########. ".repeat(height - rows.len()));
+    let (empty, buried) =
+        (".......... ".repeat(VISIBLE_ROWS - height), ".########. ".repeat(height - rows.len()));
     let text = format!("{empty}{} {buried}{pieces}", rows.join(" "));
     let case = Cases::new(text.as_bytes()).next_case().unwrap().unwrap();
     let lines = solve(&case).map(|best| best.lines);
@@ -15,10 +16,20 @@ fn lines(height: usize, rows: &[&str], pieces: &str) -> Option<usize> {
 fn orientations_are_those_of_the_super_rotation_system() {
     let draw = |letter| {
         let cells = Piece::from_letter(letter).unwrap().cells;
-        cells.map(|cells| (0..16).map(|i| if cells.contains(&(i / 4, i % 4)) { '#' } else { '.' }).collect::<String>())
+        cells.map(|cells| {
+            (0..16)
+                .map(|i| if cells.contains(&(i / 4, i % 4)) { '#' } else { '.' })
+                .collect::<String>()
+        })
     };
-    assert_eq!(draw('I'), ["....####........", "..#...#...#...#.", "........####....", ".#...#...#...#.."]);
-    assert_eq!(draw('J'), ["#...###.........", ".##..#...#......", "....###...#.....", ".#...#..##......"]);
+    assert_eq!(
+        draw('I'),
+        ["....####........", "..#...#...#...#.", "........####....", ".#...#...#...#.."]
+    );
+    assert_eq!(
+        draw('J'),
+        ["#...###.........", ".##..#...#......", "....###...#.....", ".#...#..##......"]
+    );
     assert_eq!(draw('O'), [".##..##........."; 4]);
 }
 
@@ -38,7 +49,8 @@ fn cells_above_the_field_stay_and_fall() {
     let (field, j) = (random_case(0).field, Piece::from_letter('J').unwrap());
     let mut field = Pit::empty(field.size());
     field.lock(0, &[0b01_1111_1111; VISIBLE_ROWS]);
-    let (after, cleared) = j.lock(&field, piece::Position { turns: 2, left: 7 + piece::MARGIN, top: 21 });
+    let (after, cleared) =
+        j.lock(&field, piece::Position { turns: 2, left: 7 + piece::MARGIN, top: 21 });
     assert_eq!((cleared, after.layer(19), after.layer(20)), (1, 0b11_1000_0000, 0));
     // Two rows stick out after the first O. Only the second one completes the line under both.
     assert_eq!(lines(20, &["....######", "####.#####"], "OO"), Some(1));
@@ -66,7 +78,11 @@ fn agrees_with_the_plain_solver_and_its_keys_lead_there() {
     for case in (0..300).map(random_case) {
         let best = solve(&case);
         assert_eq!(best.map(|best| best.lines), plain::solve(&case), "{case:?}");
-        assert_eq!(best.map(|best| best.lines), replay_keys(&case, &explain(&case, best)), "{case:?}");
+        assert_eq!(
+            best.map(|best| best.lines),
+            replay_keys(&case, &explain(&case, best)),
+            "{case:?}"
+        );
         answers.insert(best.map(|best| best.lines));
     }
     assert!(answers.len() >= 5, "the cases are too much alike: {answers:?}");

@@ -11,7 +11,10 @@ fn results(arguments: &str) -> Vec<[Value; 5]> {
 #[test]
 fn wins_every_official_case_with_either_evaluation() {
     for flags in ["", "--eval heuristic", "--depth 1"] {
-        has(&Folder::new().run(&format!("arena {flags}")).ok(), &["15 6x6x6-extended", "Won 15 of 15 games."]);
+        has(
+            &Folder::new().run(&format!("arena {flags}")).ok(),
+            &["15 6x6x6-extended", "Won 15 of 15 games."],
+        );
     }
 }
 
@@ -19,7 +22,10 @@ fn wins_every_official_case_with_either_evaluation() {
 fn the_real_binary_plays_the_same_games_over_pipes() {
     let cases = "2 8 3x3x8-extended '5;4 6 2;2 2 1 ###.;3 2 2 #.####......' --turns 60";
     let built_in = results(&format!("{cases} --depth 1"));
-    assert_eq!(built_in, results(&format!("{cases} --timeout-ms 30000 --bot '{BLOCKOUT} --depth 1'")));
+    assert_eq!(
+        built_in,
+        results(&format!("{cases} --timeout-ms 30000 --bot '{BLOCKOUT} --depth 1'"))
+    );
     assert_eq!(built_in, results(&format!("{cases} --depth 1 --portable")));
 }
 
@@ -41,7 +47,10 @@ fn the_first_game_has_its_cases_own_seed() {
 #[test]
 fn a_game_cut_short_is_censored_and_gives_a_bound() {
     let case = &Folder::new().run("arena 1 --turns 0 --blocks 3689 --json").json()["cases"][0];
-    assert_eq!(["games", "wins", "losses", "censored", "blocks"].map(|key| case[key].clone()), [1, 0, 0, 1, 3689]);
+    assert_eq!(
+        ["games", "wins", "losses", "censored", "blocks"].map(|key| case[key].clone()),
+        [1, 0, 0, 1, 3689]
+    );
     assert!(case["blocks_per_loss"]["value"].is_null());
     assert_eq!(case["blocks_per_loss"]["low"].as_f64().unwrap().round(), 1000.0);
     has(&Folder::new().run("arena 1 --turns 0 --time 0.2s").ok(), &["cut short", "> "]);
@@ -51,8 +60,13 @@ fn a_game_cut_short_is_censored_and_gives_a_bound() {
 fn a_comparison_gives_a_verdict() {
     let folder = Folder::new();
     folder.write("weak.txt", "blockout-weights 1\n[3x3]\nlanding_height = -1");
-    let compare = |against| folder.run(&format!("arena 3x3x6-extended --turns 0 --games 60 --eval heuristic {against}"));
-    has(&compare("--against '--weights weak.txt'").ok(), &["B: --depth 0 --eval heuristic --weights weak.txt", "A is better"]);
+    let compare = |against| {
+        folder.run(&format!("arena 3x3x6-extended --turns 0 --games 60 --eval heuristic {against}"))
+    };
+    has(
+        &compare("--against '--weights weak.txt'").ok(),
+        &["B: --depth 0 --eval heuristic --weights weak.txt", "A is better"],
+    );
     let same = &compare("--against '' --json").json()["comparison"][0];
     assert_eq!((&same["verdict"], &same["ratio"]["value"]), (&"unclear".into(), &1.0.into()));
     compare("--against=--nonsense").fails(2, &["--against", "--nonsense"]);

@@ -13,25 +13,35 @@ fn a_misbehaving_bot_loses_with_the_reason() {
         ("printf '0 0 0'; sleep 60", 1000, "did not end the line"),
         ("yes | tr -d '\\n'", 30_000, "its line did not end within 4096 bytes"),
         ("yes >&2", 30_000, "the bot flooded stderr"),
-        ("printf '\\033[2J' >&2; yes 0 0 0", 30_000, "The pit is full (it answered \"0 0 0\")\n  stderr | \\u{1b}[2J"),
+        (
+            "printf '\\033[2J' >&2; yes 0 0 0",
+            30_000,
+            "The pit is full (it answered \"0 0 0\")\n  stderr | \\u{1b}[2J",
+        ),
     ];
     for (script, ms, reason) in bots {
         let folder = Folder::new();
-        let ran = folder.write("bot", script).run(&format!("arena 1 --bot 'sh bot' --timeout-ms {ms} --first-timeout-ms {ms}"));
+        let ran = folder
+            .write("bot", script)
+            .run(&format!("arena 1 --bot 'sh bot' --timeout-ms {ms} --first-timeout-ms {ms}"));
         has(&ran.ok(), &[reason, "Won 0 of 1", "repeat: blockout arena"]);
     }
 }
 
 #[test]
 fn a_bot_that_never_reads_times_out_once_the_pipe_is_full() {
-    let ran = Folder::new().run("arena '0;1 24 1;1 1 1 #' --turns 0 --timeout-ms 1000 --bot 'yes 0 0 0'");
+    let ran =
+        Folder::new().run("arena '0;1 24 1;1 1 1 #' --turns 0 --timeout-ms 1000 --bot 'yes 0 0 0'");
     has(&ran.ok(), &["it does not read its input"]);
 }
 
 #[test]
 fn the_repeat_command_plays_the_same_game() {
     let folder = Folder::new();
-    let loss = |arguments: &str, game: usize| folder.run(&format!("arena --json {arguments}")).json()["cases"][0]["first_losses"][game].clone();
+    let loss = |arguments: &str, game: usize| {
+        folder.run(&format!("arena --json {arguments}")).json()["cases"][0]["first_losses"][game]
+            .clone()
+    };
     let first = loss("3x3x12-flat --games 3 --timeout-ms 30000 --bot 'yes 0 0 0'", 2);
     let again = loss(first["repeat"].as_str().unwrap().strip_prefix("blockout arena").unwrap(), 0);
     assert_eq!((&first["seed"], &first["turn"]), (&again["seed"], &again["turn"]));
@@ -47,14 +57,18 @@ fn a_command_that_cannot_start_is_one_error() {
 #[test]
 fn ctrl_c_prints_the_results_and_leaves_no_process() {
     let folder = Folder::new();
-    let arena = folder.spawn("arena 1 --json --timeout-ms 600000 --bot 'sleep 600 & echo $! > new; mv new pid; wait'");
+    let arena = folder.spawn(
+        "arena 1 --json --timeout-ms 600000 --bot 'sleep 600 & echo $! > new; mv new pid; wait'",
+    );
     wait_until(|| folder.path("pid").exists());
     kill_process(Pid::from_child(&arena), Signal::INT).unwrap();
     let json = Ran::from(arena).json();
     assert_eq!((&json["interrupted"], &json["cases"][0]["censored"]), (&true.into(), &1.into()));
     // Dead, though perhaps not yet reaped by the system.
     wait_until(|| {
-        let state = std::process::Command::new("ps").args(["-o", "stat=", "-p", folder.read("pid").trim()]).output();
+        let state = std::process::Command::new("ps")
+            .args(["-o", "stat=", "-p", folder.read("pid").trim()])
+            .output();
         matches!(state.unwrap().stdout.trim_ascii(), [] | [b'Z', ..])
     });
 }

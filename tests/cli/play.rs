@@ -39,7 +39,10 @@ fn a_broken_turn_is_named_by_line_and_cause() {
         (&long_line, "line 6: the line is longer than"),
     ];
     for (turn, message) in faults {
-        assert_eq!(Folder::new().feed("--depth 0", format!("{TURN}{turn}")).fails(2, &[message]), "2 0 2\n");
+        assert_eq!(
+            Folder::new().feed("--depth 0", format!("{TURN}{turn}")).fails(2, &[message]),
+            "2 0 2\n"
+        );
     }
     Folder::new().feed("", b"3 1 3 \xff\n").fails(2, &["line 1: the text is not UTF-8"]);
 }
@@ -48,7 +51,9 @@ fn a_broken_turn_is_named_by_line_and_cause() {
 fn weights_files_steer_the_heuristic() {
     let folder = Folder::new();
     let turn = "3 4 1 #.##........\n1\n0 1 1 1 #\n";
-    let answer = |weights: &[u8]| folder.write("w.txt", weights).feed("--depth 0 --weights w.txt", turn).ok();
+    let answer = |weights: &[u8]| {
+        folder.write("w.txt", weights).feed("--depth 0 --weights w.txt", turn).ok()
+    };
     let high = "blockout-weights 1\n# Climb.\n[3x1]\nlanding_height = 1 # on purpose\n";
     let utf16: Vec<u8> = untidy(high).encode_utf16().flat_map(u16::to_le_bytes).collect();
     assert_eq!([high.as_bytes(), untidy(high).as_bytes(), &utf16].map(answer), ["0 0 0\n"; 3]);
@@ -68,9 +73,15 @@ fn faults_in_a_weights_file_are_named() {
     ];
     let folder = Folder::new();
     for (body, message) in faults {
-        folder.write("w.txt", format!("blockout-weights 1\n{body}")).run("--weights w.txt").fails(2, &[message]);
+        folder
+            .write("w.txt", format!("blockout-weights 1\n{body}"))
+            .run("--weights w.txt")
+            .fails(2, &[message]);
     }
-    folder.write("w.txt", "blockout-weights 2\n").run("--weights w.txt").fails(2, &["up to version 1, not 2"]);
+    folder
+        .write("w.txt", "blockout-weights 2\n")
+        .run("--weights w.txt")
+        .fails(2, &["up to version 1, not 2"]);
     folder.run("--weights absent.txt").fails(2, &["absent.txt"]);
 }
 
@@ -92,6 +103,9 @@ fn faults_in_a_network_file_are_named() {
 #[test]
 fn every_help_has_examples() {
     for command in ["", "play", "arena", "replay", "tune", "train", "puzzle"] {
-        has(&Folder::new().run(&format!("{command} --help")).ok(), &["Examples:", &format!("  blockout {command}")]);
+        has(
+            &Folder::new().run(&format!("{command} --help")).ok(),
+            &["Examples:", &format!("  blockout {command}")],
+        );
     }
 }

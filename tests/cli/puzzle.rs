@@ -26,7 +26,10 @@ fn a_broken_case_is_named_after_the_answers_before_it() {
         (".".repeat(100_000), "far too long"),
     ];
     for (broken, message) in faults {
-        assert_eq!(Folder::new().feed("puzzle", case("######....", "IO") + &broken).fails(2, &[message]), "1\n");
+        assert_eq!(
+            Folder::new().feed("puzzle", case("######....", "IO") + &broken).fails(2, &[message]),
+            "1\n"
+        );
     }
 }
 
@@ -34,7 +37,8 @@ fn a_broken_case_is_named_after_the_answers_before_it() {
 #[ignore = "needs the reference material in ../shared"]
 fn matches_the_reference_answers() {
     for name in ["sample", "cases"] {
-        let [input, output] = ["in", "out"].map(|kind| project_file(&format!("../shared/tetris-puzzle/{name}.{kind}")));
+        let [input, output] = ["in", "out"]
+            .map(|kind| project_file(&format!("../shared/tetris-puzzle/{name}.{kind}")));
         assert_eq!(Folder::new().feed("puzzle", input).ok(), output);
     }
 }

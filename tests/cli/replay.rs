@@ -10,7 +10,8 @@ fn recorded() -> Folder {
 }
 
 /// A 2x3x1 game in CodinGame's commands: a domino clears a layer, and then a cube lands.
-const BOARDS: [&str; 3] = ["P 2 3 1;S 1 0.3 0 3 0 3;S 2 0.3 1 3 0 3", "R 1 0.8;R 2 0.8", "S 3 0.3 1 3 0 3"];
+const BOARDS: [&str; 3] =
+    ["P 2 3 1;S 1 0.3 0 3 0 3;S 2 0.3 1 3 0 3", "R 1 0.8;R 2 0.8", "S 3 0.3 1 3 0 3"];
 
 fn views(boards: &[&str]) -> Vec<String> {
     boards.iter().map(|board| format!("KEY_FRAME 1\n{}\n", json!({ "board": board }))).collect()
@@ -19,8 +20,12 @@ fn views(boards: &[&str]) -> Vec<String> {
 #[test]
 fn the_shipped_replays_and_the_version_1_sample_verify() {
     let shipped = std::fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/replays")).unwrap();
-    let games = shipped.map(|entry| entry.unwrap().path()).filter(|path| path.extension() == Some("json".as_ref()));
-    let summaries: String = games.map(|path| Folder::new().feed("replay - --verify", std::fs::read(path).unwrap()).ok()).collect();
+    let games = shipped
+        .map(|entry| entry.unwrap().path())
+        .filter(|path| path.extension() == Some("json".as_ref()));
+    let summaries: String = games
+        .map(|path| Folder::new().feed("replay - --verify", std::fs::read(path).unwrap()).ok())
+        .collect();
     has(&summaries, &["200 blocks", "win", "loss: The pit is full"]);
     let sample = project_file("tests/samples/replay-1.json");
     has(&Folder::new().feed("replay - --verify", &sample).ok(), &["loss: The pit is full"]);
@@ -38,7 +43,10 @@ fn only_losses_are_saved_on_request() {
 fn a_turn_can_be_run_again() {
     let folder = recorded();
     let record: Value = serde_json::from_str(&folder.read("game.json")).unwrap();
-    let answers: String = record["turns"].as_array().unwrap()[..20].iter().map(|turn| format!("{}\n", turn["answer"].as_str().unwrap())).collect();
+    let answers: String = record["turns"].as_array().unwrap()[..20]
+        .iter()
+        .map(|turn| format!("{}\n", turn["answer"].as_str().unwrap()))
+        .collect();
     let history = folder.run("replay game.json --turn 20 --input --history").ok();
     assert!(history.ends_with(&folder.run("replay game.json --turn 20 --input").ok()));
     let rerun = folder.feed("--depth 0 --echo-input", &history);
@@ -47,7 +55,10 @@ fn a_turn_can_be_run_again() {
     let console = untidy(&format!("Standard Error Stream:\n{}", rerun.stderr));
     assert_eq!(folder.feed("replay - --turn 20 --input --history", &console).ok(), history);
     has(&folder.feed("replay - --verify", &console).ok(), &["19 blocks"]);
-    has(&folder.run("replay game.json --turn 20 --explain").ok(), &["the set basic", "played: 1", "risk", "hole_layers"]);
+    has(
+        &folder.run("replay game.json --turn 20 --explain").ok(),
+        &["the set basic", "played: 1", "risk", "hole_layers"],
+    );
     folder.run("replay game.json --turn 31").fails(2, &["1 to 30"]);
 }
 
@@ -59,7 +70,8 @@ fn piped_output_is_plain_and_ends_quietly_when_the_pipe_closes() {
     assert!(!text.contains('\x1b'));
     let mut child = folder.spawn("replay -");
     drop(child.stdout.take());
-    std::io::Write::write_all(child.stdin.as_mut().unwrap(), folder.read("game.json").as_bytes()).unwrap();
+    std::io::Write::write_all(child.stdin.as_mut().unwrap(), folder.read("game.json").as_bytes())
+        .unwrap();
     let ran = Ran::from(child);
     assert_eq!((ran.code, ran.stderr.as_str()), (Some(0), ""));
 }
@@ -68,7 +80,11 @@ fn piped_output_is_plain_and_ends_quietly_when_the_pipe_closes() {
 fn verify_names_the_first_turn_that_disagrees() {
     let folder = recorded();
     let edits = [
-        ("/turns/4/answer", json!("0 9 0"), "turn 5 disagrees with the rules: the move loses (x coordinate out of range)"),
+        (
+            "/turns/4/answer",
+            json!("0 9 0"),
+            "turn 5 disagrees with the rules: the move loses (x coordinate out of range)",
+        ),
         ("/turns/6/landing/cleared", json!(3), "turn 7 disagrees"),
         ("/turns/8/block", json!(99), "turn 9 disagrees"),
         ("/blocks", json!(200), "the moves give 30 blocks"),
@@ -79,7 +95,9 @@ fn verify_names_the_first_turn_that_disagrees() {
         folder.feed("replay - --verify", record.to_string()).fails(1, &[message]);
         folder.feed("replay -", record.to_string()).fails(2, &[message]);
     }
-    let turns = [1, 3].map(|turn| folder.run(&format!("replay game.json --turn {turn} --input")).ok()).concat();
+    let turns = [1, 3]
+        .map(|turn| folder.run(&format!("replay game.json --turn {turn} --input")).ok())
+        .concat();
     folder.feed("replay - --verify", &turns).fails(1, &["turn 1 disagrees"]);
     has(&folder.feed("replay -", &turns).ok(), &["Turn 2 of 2"]);
 }
@@ -87,13 +105,23 @@ fn verify_names_the_first_turn_that_disagrees() {
 #[test]
 fn codingames_forms_are_told_apart_and_checked() {
     let verify = |json: Value| Folder::new().feed("replay - --verify", json.to_string());
-    let frames: Vec<Value> = views(&BOARDS).iter().map(|view| json!({"view": view, "stderr": "hi", "other": 1})).collect();
-    for form in [json!({"views": views(&BOARDS)}), json!({"frames": frames}), json!({"gameResult": {"frames": frames}})] {
+    let frames: Vec<Value> = views(&BOARDS)
+        .iter()
+        .map(|view| json!({"view": view, "stderr": "hi", "other": 1}))
+        .collect();
+    for form in [
+        json!({"views": views(&BOARDS)}),
+        json!({"frames": frames}),
+        json!({"gameResult": {"frames": frames}}),
+    ] {
         has(&verify(form).ok(), &["2 blocks, 1 layers, loss: cause unknown"]);
     }
     let ending_in = |last| verify(json!({"views": views(&[BOARDS[0], BOARDS[1], last])}));
     has(&ending_in("S 3 0 2 3 0 3").ok(), &["1 blocks", "x coordinate out of range"]);
-    has(&ending_in("S 3 0 0 3 0 3;S 4 0 0 4 0 3;S 5 0 0 5 0 3;S 6 0 0 6 0 3").ok(), &["The pit is full"]);
+    has(
+        &ending_in("S 3 0 0 3 0 3;S 4 0 0 4 0 3;S 5 0 0 5 0 3;S 6 0 0 6 0 3").ok(),
+        &["The pit is full"],
+    );
     ending_in("S 3 0 1 3 0 2").fails(1, &["turn 2", "lands at y = 0"]);
     verify(json!({"views": views(&[BOARDS[0], BOARDS[2]])})).fails(1, &["turn 1", "clearing"]);
 }
@@ -121,7 +149,10 @@ fn a_long_game_saves_verifies_and_opens() {
     let folder = Folder::new();
     folder.run("arena 1 --turns 100000 --eval heuristic --save .").ok();
     has(&folder.run("replay 1-3x3x8-simple-seed0.json --verify").ok(), &["100000 blocks", "win"]);
-    has(&folder.run("replay 1-3x3x8-simple-seed0.json --turn 99999").ok(), &["Turn 99999 of 100000"]);
+    has(
+        &folder.run("replay 1-3x3x8-simple-seed0.json --turn 99999").ok(),
+        &["Turn 99999 of 100000"],
+    );
 }
 
 #[test]
@@ -129,6 +160,9 @@ fn a_long_game_saves_verifies_and_opens() {
 fn opens_the_puzzle_authors_game() {
     for name in ["sdk-views", "server-frames"] {
         let game = project_file(&format!("../shared/replays/{name}.json"));
-        assert_eq!(Folder::new().feed("replay - --verify", game).ok(), "200 blocks, 33 layers, win\n");
+        assert_eq!(
+            Folder::new().feed("replay - --verify", game).ok(),
+            "200 blocks, 33 layers, win\n"
+        );
     }
 }

@@ -16,7 +16,10 @@ pub fn project_file(name: &str) -> String {
 
 /// The same text as an editor on Windows and a careless hand might save it.
 pub fn untidy(text: &str) -> String {
-    format!("\u{feff}\r\n{}", text.to_uppercase().replace(' ', " \t ").replace('\n', " \r\n\r\n  ").trim_end())
+    format!(
+        "\u{feff}\r\n{}",
+        text.to_uppercase().replace(' ', " \t ").replace('\n', " \r\n\r\n  ").trim_end()
+    )
 }
 
 pub struct Folder(tempfile::TempDir);
@@ -69,7 +72,8 @@ pub struct Ran {
 impl From<Child> for Ran {
     fn from(child: Child) -> Self {
         let output = child.wait_with_output().unwrap();
-        let [stdout, stderr] = [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
+        let [stdout, stderr] =
+            [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
         Self { code: output.status.code(), stdout, stderr }
     }
 }

@@ -20,7 +20,8 @@ impl<L: Lanes> Grid<L> {
         let west = (0..floor.depth).fold(0, |mask, z| mask | floor.bit(0, z));
         let north = u64::MAX >> (64 - floor.width);
         let (east, south) = (west << (floor.width - 1), north << (floor.cells() - floor.width));
-        let [west, east, north, south] = [L::splat(west), L::splat(east), L::splat(north), L::splat(south)];
+        let [west, east, north, south] =
+            [L::splat(west), L::splat(east), L::splat(north), L::splat(south)];
         let inner = [all.without(west), all.without(east), all.without(north), all.without(south)];
         Self { all, walls: [west, east, north, south], inner, width: floor.width as u32 }
     }

@@ -20,7 +20,8 @@ pub struct Heuristic {
 
 impl Heuristic {
     pub fn new(weights: &Weights) -> Self {
-        let largest = weights.iter().fold(f64::MIN_POSITIVE, |largest, weight| weight.abs().max(largest));
+        let largest =
+            weights.iter().fold(f64::MIN_POSITIVE, |largest, weight| weight.abs().max(largest));
         Self { weights: weights.map(|weight| (weight / largest * LARGEST_WEIGHT).round() as i16) }
     }
 
@@ -32,7 +33,10 @@ impl Heuristic {
 
     /// Fills `scores` with one score for each of the placements; higher is better.
     pub fn score(&self, pit: &Pit, moves: &Moves, scores: &mut Vec<i32>) {
-        moves.isa.run_on_lanes(pit.size().floor.cells(), Scoring { heuristic: self, pit, moves, scores });
+        moves.isa.run_on_lanes(
+            pit.size().floor.cells(),
+            Scoring { heuristic: self, pit, moves, scores },
+        );
     }
 }
 
@@ -110,10 +114,21 @@ impl<'a, L: Lanes, const SLOTS: usize> Batch<'a, L, SLOTS> {
         for (y, layer) in pit.layers().iter().enumerate().rev() {
             obstacles[y] = layer | obstacles[y + 1];
         }
-        let lowest_open = obstacles.iter().take_while(|&&layer| layer == floor.full_layer()).count();
+        let lowest_open =
+            obstacles.iter().take_while(|&&layer| layer == floor.full_layer()).count();
         let none = [L::splat(0); SLOTS];
         let grid = Grid::new(floor);
-        Self { pit, grid, obstacles, lowest_open, top: 0, filled: none, block: none, solid: none, block_shadow: none }
+        Self {
+            pit,
+            grid,
+            obstacles,
+            lowest_open,
+            top: 0,
+            filled: none,
+            block: none,
+            solid: none,
+            block_shadow: none,
+        }
     }
 
     /// Lands each lane's block at the lowest free height. Returns the cubes above the rim.
@@ -121,8 +136,8 @@ impl<'a, L: Lanes, const SLOTS: usize> Batch<'a, L, SLOTS> {
     fn drop_block(&mut self, words: &[u64]) -> L {
         let (none, height) = (L::splat(0), words.len() / L::WORDS);
         for cubes in &mut self.block {
-*cubes = none;
-}
+            *cubes = none;
+        }
         let (mut base, mut unplaced) = (self.lowest_open, none.equals(none));
         while unplaced.any() {
             let mut collisions = none;

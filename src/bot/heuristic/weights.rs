@@ -42,7 +42,9 @@ pub struct WeightsFile {
 
 impl WeightsFile {
     pub fn shipped() -> Self {
-        include_str!("../../../weights/heuristic.txt").parse().expect("weights/heuristic.txt is valid")
+        include_str!("../../../weights/heuristic.txt")
+            .parse()
+            .expect("weights/heuristic.txt is valid")
     }
 
     /// Among the sections of the most similar floor: the one for this set, or else the one for no
@@ -52,9 +54,19 @@ impl WeightsFile {
         let distance = |scope: &Scope| {
             let ((short, long), (other_short, other_long)) = (sides(floor), sides(scope.floor));
             let other_set = (scope.set.as_ref() != set, scope.set.is_some());
-            (short.abs_diff(other_short), long.abs_diff(other_long), scope.floor != floor, other_set)
+            (
+                short.abs_diff(other_short),
+                long.abs_diff(other_long),
+                scope.floor != floor,
+                other_set,
+            )
         };
-        &self.sections.iter().min_by_key(|(scope, _)| distance(scope)).expect("there is a section").1
+        &self
+            .sections
+            .iter()
+            .min_by_key(|(scope, _)| distance(scope))
+            .expect("there is a section")
+            .1
     }
 
     /// The sets that have a section for this floor.
@@ -85,14 +97,17 @@ impl WeightsFile {
 
     /// `given` marks the features that the current section has named so far.
     fn add_weight(&mut self, line: &str, given: &mut [bool; FEATURE_COUNT]) -> Result<(), String> {
-        let (name, value) =
-            line.split_once('=').ok_or_else(|| format!("expected `feature = weight`, found {}", quote(line)))?;
+        let (name, value) = line
+            .split_once('=')
+            .ok_or_else(|| format!("expected `feature = weight`, found {}", quote(line)))?;
         let (name, value) = (name.trim(), value.split('#').next().unwrap_or(value).trim());
         let feature = FEATURE_NAMES.iter().position(|known| known.eq_ignore_ascii_case(name));
         let feature = feature.ok_or_else(|| format!("{UNKNOWN_FEATURE} {}", quote(name)))?;
         let weight = value.parse().ok().filter(|weight: &f64| weight.is_finite());
-        let weight = weight.ok_or_else(|| format!("{} is not a finite number such as -1.5", quote(value)))?;
-        let (_, weights) = self.sections.last_mut().ok_or("a section such as [5x5] must come first")?;
+        let weight = weight
+            .ok_or_else(|| format!("{} is not a finite number such as -1.5", quote(value)))?;
+        let (_, weights) =
+            self.sections.last_mut().ok_or("a section such as [5x5] must come first")?;
         if std::mem::replace(&mut given[feature], true) {
             return Err(format!("{name} is there twice in this section"));
         }
@@ -130,7 +145,11 @@ impl std::fmt::Display for WeightsFile {
     fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
         writeln!(f, "{FORMAT} {VERSION}")?;
         for (Scope { floor, set }, weights) in &self.sections {
-            writeln!(f, "\n[{floor}{}]", set.as_ref().map_or(String::new(), |set| format!(" {set}")))?;
+            writeln!(
+                f,
+                "\n[{floor}{}]",
+                set.as_ref().map_or(String::new(), |set| format!(" {set}"))
+            )?;
             for (name, weight) in FEATURE_NAMES.iter().zip(weights) {
                 writeln!(f, "{name} = {weight}")?;
             }

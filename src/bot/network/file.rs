@@ -40,7 +40,8 @@ impl FromStr for NetworkFile {
         lines.expect_format(FORMAT, VERSION)?;
         let mut file = Self::default();
         while let Some(line) = lines.next_line()? {
-            let floor = after("model", &line).ok_or_else(|| format!("expected `model 5x5`, found {}", quote(&line)));
+            let floor = after("model", &line)
+                .ok_or_else(|| format!("expected `model 5x5`, found {}", quote(&line)));
             let floor = floor.and_then(str::parse).map_err(|cause| lines.error(cause))?;
             if file.model(floor).is_some() {
                 return Err(lines.error(format!("there are two models for {floor}")));
@@ -55,7 +56,9 @@ fn read_model(floor: Floor, lines: &mut LineReader<&[u8]>) -> Result<Model, Inpu
     let (mut coverage, mut packed) = (Vec::new(), String::new());
     let mut read_line = |line: &str| {
         match after("head", line) {
-            Some(_) if coverage.len() == MAX_HEADS => return Err(format!("a model has at most {MAX_HEADS} heads")),
+            Some(_) if coverage.len() == MAX_HEADS => {
+                return Err(format!("a model has at most {MAX_HEADS} heads"))
+            }
             Some(head) => coverage.push(head.parse()?),
             None if line.eq_ignore_ascii_case("end") => return Ok(false),
             None => packed.push_str(line),
@@ -64,7 +67,8 @@ fn read_model(floor: Floor, lines: &mut LineReader<&[u8]>) -> Result<Model, Inpu
     };
     while lines.parse_line("the model's `end`", &mut read_line)? {}
     let weights = packing::unpack(&packed, TABLE_LEN + coverage.len() * HEAD_LEN);
-    let weights = weights.map_err(|cause| lines.error(format!("in the model that ends here, {cause}")))?;
+    let weights =
+        weights.map_err(|cause| lines.error(format!("in the model that ends here, {cause}")))?;
     Ok(Model::new(floor, coverage, weights))
 }
 
@@ -79,7 +83,8 @@ impl FromStr for Coverage {
     type Err = String;
 
     fn from_str(text: &str) -> Result<Self, String> {
-        let expected = || format!("expected heights and a set, such as `6-12 flat`, found {}", quote(text));
+        let expected =
+            || format!("expected heights and a set, such as `6-12 flat`, found {}", quote(text));
         let (heights, set) = text.split_once(char::is_whitespace).ok_or_else(expected)?;
         let (low, high) = heights.split_once('-').ok_or_else(expected)?;
         Ok(Self { heights: number(low, "height")?..=number(high, "height")?, set: set.parse()? })

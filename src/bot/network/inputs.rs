@@ -44,7 +44,8 @@ static PAIR: [u8; STEPS * STEPS] = {
     let mut pairs = [0; STEPS * STEPS];
     let mut i = 0;
     while i < pairs.len() {
-        let (low, high) = if i / STEPS < i % STEPS { (i / STEPS, i % STEPS) } else { (i % STEPS, i / STEPS) };
+        let (low, high) =
+            if i / STEPS < i % STEPS { (i / STEPS, i % STEPS) } else { (i % STEPS, i / STEPS) };
         pairs[i] = (high * (high + 1) / 2 + low) as u8;
         i += 1;
     }
@@ -172,7 +173,8 @@ impl<'a> Inputs<'a> {
         let height = self.heights[cell];
         let mut steps = [0; 8];
         for (step, &neighbour) in steps.iter_mut().zip(&self.neighbours.0[cell]) {
-            *step = STEP[self.heights[neighbour as usize].wrapping_sub(height) as usize] as usize % STEPS;
+            *step = STEP[self.heights[neighbour as usize].wrapping_sub(height) as usize] as usize
+                % STEPS;
         }
         let [west, north, east, south, north_west, north_east, south_east, south_west] = steps;
         let pair = |a: usize, b: usize| PAIR[a * STEPS + b] as usize;

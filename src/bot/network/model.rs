@@ -50,7 +50,8 @@ impl Model {
     pub fn new(floor: Floor, coverage: Vec<Coverage>, weights: Vec<i16>) -> Self {
         let (table, heads) = weights.split_at(TABLE_LEN);
         let table = table.chunks(UNITS).map(|row| Units(from_fn(|unit| row[unit]))).collect();
-        let interleave = |head: &[i16]| from_fn(|pair| from_fn(|i| head[i / 2 * UNITS + 2 * pair + i % 2]));
+        let interleave =
+            |head: &[i16]| from_fn(|pair| from_fn(|i| head[i / 2 * UNITS + 2 * pair + i % 2]));
         let dense = heads.chunks(HEAD_LEN).map(interleave).collect();
         Self { floor, coverage, weights, neighbours: Neighbours::new(floor), table, dense }
     }

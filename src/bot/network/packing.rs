@@ -72,7 +72,8 @@ pub fn pack(weights: &[i16]) -> Vec<char> {
             bits.extend(low_bits(ZEROS, 4));
             continue;
         }
-        let length = |width: &u32| folded.clone().map(|value| (value >> width) + width).sum::<u32>();
+        let length =
+            |width: &u32| folded.clone().map(|value| (value >> width) + width).sum::<u32>();
         let width = (0..ZEROS).min_by_key(length).unwrap_or(0);
         bits.extend(low_bits(width, 4));
         for value in folded {

@@ -90,7 +90,10 @@ impl Simd for Avx2 {
             let pair = pair[0] as u16 as i32 | (pair[1] as i32) << 16;
             for (i, sum) in sums.iter_mut().enumerate() {
                 let weights = load(weights, i);
-                *sum = avx2!(_mm256_add_epi32(*sum, _mm256_madd_epi16(_mm256_set1_epi32(pair), weights)));
+                *sum = avx2!(_mm256_add_epi32(
+                    *sum,
+                    _mm256_madd_epi16(_mm256_set1_epi32(pair), weights)
+                ));
             }
         }
         // SAFETY: both types have `4 * NEURONS` bytes, and any bits are valid in either.
@@ -196,8 +199,14 @@ impl<const BITS: usize> Lanes for Register<BITS> {
                 let counts = _mm256_maddubs_epi16(tally.0, _mm256_set1_epi8(1));
                 let weight = _mm256_set1_epi16(weight);
                 if BITS == 16 {
-                    low = _mm256_add_epi32(low, _mm256_madd_epi16(_mm256_slli_epi32::<16>(counts), weight));
-                    high = _mm256_add_epi32(high, _mm256_madd_epi16(_mm256_srli_epi32::<16>(counts), weight));
+                    low = _mm256_add_epi32(
+                        low,
+                        _mm256_madd_epi16(_mm256_slli_epi32::<16>(counts), weight),
+                    );
+                    high = _mm256_add_epi32(
+                        high,
+                        _mm256_madd_epi16(_mm256_srli_epi32::<16>(counts), weight),
+                    );
                 } else {
                     low = _mm256_add_epi32(low, _mm256_madd_epi16(counts, weight));
                 }

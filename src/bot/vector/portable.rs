@@ -74,6 +74,7 @@ impl Lanes for u64 {
 
     #[inline]
     fn weigh(tallies: &[Self], weights: &[i16], sums: &mut [i32]) {
-        sums[0] = tallies.iter().zip(weights).map(|(&tally, &weight)| tally as i32 * weight as i32).sum();
+        sums[0] =
+            tallies.iter().zip(weights).map(|(&tally, &weight)| tally as i32 * weight as i32).sum();
     }
 }

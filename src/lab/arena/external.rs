@@ -38,7 +38,10 @@ impl Player for External<'_> {
     }
 
     fn start(&mut self) -> Result<()> {
-        self.process = Some(Process::spawn(self.command).with_context(|| format!("cannot start `{}`", self.command))?);
+        self.process = Some(
+            Process::spawn(self.command)
+                .with_context(|| format!("cannot start `{}`", self.command))?,
+        );
         Ok(())
     }
 
@@ -49,7 +52,11 @@ impl Player for External<'_> {
         let reply = process.exchange(turn.to_string().as_bytes(), limit)?;
         // These are the shell's codes for a program that is missing or not executable.
         if is_first && matches!(process.exit.and_then(|exit| exit.code()), Some(126 | 127)) {
-            bail!("cannot start `{}`: {}", self.command, String::from_utf8_lossy(&process.stderr_tail).trim());
+            bail!(
+                "cannot start `{}`: {}",
+                self.command,
+                String::from_utf8_lossy(&process.stderr_tail).trim()
+            );
         }
         Ok(reply)
     }
@@ -62,7 +69,9 @@ impl Player for External<'_> {
     }
 
     fn finish(&mut self) -> String {
-        self.process.take().map_or(String::new(), |process| String::from_utf8_lossy(&process.stderr_tail).into())
+        self.process
+            .take()
+            .map_or(String::new(), |process| String::from_utf8_lossy(&process.stderr_tail).into())
     }
 }
 
@@ -84,7 +93,8 @@ impl Process {
         let mut shell = Command::new("sh");
         // In a group of its own, so that whatever it starts ends with it.
         shell.args(["-c", command]).process_group(0);
-        let mut child = shell.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn()?;
+        let mut child =
+            shell.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn()?;
         let pipes = child.stdin.take().zip(child.stdout.take()).zip(child.stderr.take());
         let ((stdin, stdout), stderr) = pipes.context("a pipe is missing")?;
         for pipe in [stdin.as_fd(), stdout.as_fd(), stderr.as_fd()] {
@@ -121,13 +131,19 @@ impl Process {
             }
             self.read_stderr();
             let (cause, detail) = match (self.line_end(), exit) {
-                _ if self.turn_stderr_bytes > FLOOD_BYTES => (Loss::Flooded, "over 1 MiB in one turn".into()),
-                (Some(end @ ..=MAX_LINE_BYTES), _) if input.is_empty() => return Ok(self.take_line(end)),
+                _ if self.turn_stderr_bytes > FLOOD_BYTES => {
+                    (Loss::Flooded, "over 1 MiB in one turn".into())
+                }
+                (Some(end @ ..=MAX_LINE_BYTES), _) if input.is_empty() => {
+                    return Ok(self.take_line(end))
+                }
                 (end, _) if end.unwrap_or(self.unread_stdout.len()) > MAX_LINE_BYTES => {
                     (Loss::Timeout, format!("its line did not end within {MAX_LINE_BYTES} bytes"))
                 }
                 (_, Some(exit)) => (Loss::Exited, self.exit.insert(exit).to_string()),
-                _ if time_left.is_zero() || interrupt::requested() => (Loss::Timeout, self.why_late(input, limit)),
+                _ if time_left.is_zero() || interrupt::requested() => {
+                    (Loss::Timeout, self.why_late(input, limit))
+                }
                 _ => {
                     self.wait(!input.is_empty(), time_left.min(NAP))?;
                     continue;
@@ -151,7 +167,10 @@ impl Process {
     fn why_late(&self, unsent: &[u8], limit: Duration) -> String {
         match (unsent, &self.unread_stdout[..]) {
             ([], []) => format!("no answer within {} ms", limit.as_millis()),
-            ([], partial) => format!("it wrote {} and did not end the line", quote(&String::from_utf8_lossy(partial))),
+            ([], partial) => format!(
+                "it wrote {} and did not end the line",
+                quote(&String::from_utf8_lossy(partial))
+            ),
             _ => "it does not read its input".into(),
         }
     }
@@ -174,7 +193,10 @@ impl Process {
             stdout.map(|pipe| PollFd::new(pipe, PollFlags::IN)),
             self.stderr.as_ref().map(|pipe| PollFd::new(pipe, PollFlags::IN)),
         ];
-        match poll(&mut pipes.into_iter().flatten().collect::<Vec<_>>(), Some(&Timespec::try_from(timeout)?)) {
+        match poll(
+            &mut pipes.into_iter().flatten().collect::<Vec<_>>(),
+            Some(&Timespec::try_from(timeout)?),
+        ) {
             Ok(_) | Err(rustix::io::Errno::INTR) => Ok(()),
             Err(error) => Err(error.into()),
         }

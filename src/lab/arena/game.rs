@@ -27,7 +27,12 @@ pub struct Game<'a> {
 
 impl Game<'_> {
     /// Adds the game to `tally`, and tells `report` now and then how many more blocks were placed.
-    pub fn play(&self, player: &mut dyn Player, tally: &mut Tally, report: &dyn Fn(u64)) -> Result<Record> {
+    pub fn play(
+        &self,
+        player: &mut dyn Player,
+        tally: &mut Tally,
+        report: &dyn Fn(u64),
+    ) -> Result<Record> {
         let mut referee = Referee::new(self.case, self.seed);
         let mut record = Record::new(self.case, self.seed, player.name());
         let most_blocks = self.blocks_left.min(if self.recording { MAX_TURNS } else { u64::MAX });
@@ -38,7 +43,10 @@ impl Game<'_> {
             if Some(blocks) == self.turns {
                 break Outcome::Win;
             }
-            if blocks == most_blocks || self.deadline.is_some_and(|deadline| start >= deadline) || interrupt::requested() {
+            if blocks == most_blocks
+                || self.deadline.is_some_and(|deadline| start >= deadline)
+                || interrupt::requested()
+            {
                 break Outcome::Stopped;
             }
             let reply = player.answer(referee.turn())?;
@@ -51,7 +59,13 @@ impl Game<'_> {
             let played = reply.numbers(&referee).and_then(|numbers| referee.play(numbers));
             if self.recording {
                 let ms = time.as_micros() as f64 / 1000.0;
-                record.push(RecordedTurn { block, answer: reply.line(), landing: played.ok(), ms, stderr: player.turn_stderr() });
+                record.push(RecordedTurn {
+                    block,
+                    answer: reply.line(),
+                    landing: played.ok(),
+                    ms,
+                    stderr: player.turn_stderr(),
+                });
             }
             match played {
                 Ok(landing) => tally.layers += landing.cleared as u64,
@@ -67,7 +81,14 @@ impl Game<'_> {
         let stderr = player.finish();
         tally.add_game(blocks, &record.outcome);
         if let Outcome::Loss { cause, detail } = record.outcome.clone() {
-            tally.add_example(LostGame { game: self.number + 1, seed: self.seed, turn: blocks + 1, cause, detail, stderr });
+            tally.add_example(LostGame {
+                game: self.number + 1,
+                seed: self.seed,
+                turn: blocks + 1,
+                cause,
+                detail,
+                stderr,
+            });
         }
         Ok(record)
     }

@@ -60,10 +60,15 @@ struct Stream {
 impl Arena {
     /// For each case, each entrant's tally. After Ctrl-C, those so far.
     pub fn run(&self) -> Result<Vec<Vec<Tally>>> {
-        let tallies = Mutex::new(vec![vec![Tally::default(); self.entrants.len()]; self.cases.len()]);
+        let tallies =
+            Mutex::new(vec![vec![Tally::default(); self.entrants.len()]; self.cases.len()]);
         let (meter, pairs) = (Meter::new(self), self.pairs());
         let streams = (0..self.streams()).flat_map(|index| {
-            (0..pairs as usize).map(move |pair| Stream { case: pair / self.entrants.len(), entrant: pair % self.entrants.len(), index })
+            (0..pairs as usize).map(move |pair| Stream {
+                case: pair / self.entrants.len(),
+                entrant: pair % self.entrants.len(),
+                index,
+            })
         });
         streams.par_bridge().try_for_each(|stream| {
             let tally = self.play_stream(stream, &meter).inspect_err(|_| interrupt::request())?;
@@ -78,7 +83,8 @@ impl Arena {
     }
 
     fn streams(&self) -> u64 {
-        let most = if self.time.is_some() { rayon::current_num_threads() as u64 } else { MAX_STREAMS };
+        let most =
+            if self.time.is_some() { rayon::current_num_threads() as u64 } else { MAX_STREAMS };
         let by_blocks = self.blocks.map_or(most, |blocks| blocks.div_ceil(MIN_STREAM_BLOCKS));
         most.min(by_blocks).min(self.games.unwrap_or(most))
     }
@@ -87,20 +93,38 @@ impl Arena {
         let (case, streams) = (&self.cases[stream.case], self.streams());
         let waves = (streams * self.pairs()).div_ceil(rayon::current_num_threads() as u64);
         let deadline = self.time.map(|time| Instant::now() + time / waves as u32);
-        let budget = self.blocks.map_or(u64::MAX, |blocks| blocks / streams + u64::from(stream.index < blocks % streams));
+        let budget = self.blocks.map_or(u64::MAX, |blocks| {
+            blocks / streams + u64::from(stream.index < blocks % streams)
+        });
         let mut player = self.entrants[stream.entrant].player();
         let mut tally = Tally::default();
         for number in (stream.index..self.games.unwrap_or(u64::MAX)).step_by(streams as usize) {
             // A game that places nothing still uses the budget up, or a broken bot would never end.
             let blocks_left = budget.saturating_sub(tally.survival.blocks.max(tally.games));
-            if blocks_left == 0 || deadline.is_some_and(|deadline| Instant::now() >= deadline) || interrupt::requested() {
+            if blocks_left == 0
+                || deadline.is_some_and(|deadline| Instant::now() >= deadline)
+                || interrupt::requested()
+            {
                 break;
             }
-            let seed = case.seed.filter(|_| number == 0).unwrap_or_else(|| random_stream(self.seed as u64, number).random());
-            let game = Game { case, number, seed, turns: self.turns, blocks_left, deadline, recording: self.save.is_some() };
+            let seed = case
+                .seed
+                .filter(|_| number == 0)
+                .unwrap_or_else(|| random_stream(self.seed as u64, number).random());
+            let game = Game {
+                case,
+                number,
+                seed,
+                turns: self.turns,
+                blocks_left,
+                deadline,
+                recording: self.save.is_some(),
+            };
             let record = game.play(&mut *player, &mut tally, &|blocks| meter.add(0, blocks))?;
             meter.add(1, 0);
-            let is_wanted = |saving: &&Saving| !saving.losses_only || matches!(record.outcome, Outcome::Loss { .. });
+            let is_wanted = |saving: &&Saving| {
+                !saving.losses_only || matches!(record.outcome, Outcome::Loss { .. })
+            };
             if let Some(saving) = self.save.as_ref().filter(is_wanted) {
                 let player = ["", "-b"][stream.entrant];
                 let name = format!("{}-{case}-seed{seed}{player}.json", stream.case + 1);
@@ -122,12 +146,23 @@ struct Meter<'a> {
 
 impl<'a> Meter<'a> {
     fn new(arena: &'a Arena) -> Self {
-        Self { arena, progress: Progress::start(), start: Instant::now(), games: 0.into(), blocks: 0.into() }
+        Self {
+            arena,
+            progress: Progress::start(),
+            start: Instant::now(),
+            games: 0.into(),
+            blocks: 0.into(),
+        }
     }
 
     fn add(&self, games: u64, blocks: u64) {
-        let (games, blocks) = (self.games.fetch_add(games, Relaxed) + games, self.blocks.fetch_add(blocks, Relaxed) + blocks);
-        let share = |done: u64, each: Option<u64>| each.map_or(0.0, |each| done as f64 / each as f64 / self.arena.pairs() as f64);
+        let (games, blocks) = (
+            self.games.fetch_add(games, Relaxed) + games,
+            self.blocks.fetch_add(blocks, Relaxed) + blocks,
+        );
+        let share = |done: u64, each: Option<u64>| {
+            each.map_or(0.0, |each| done as f64 / each as f64 / self.arena.pairs() as f64)
+        };
         let time = self.arena.time.map_or(0.0, |time| self.start.elapsed().div_duration_f64(time));
         let done = time.max(share(games, self.arena.games)).max(share(blocks, self.arena.blocks));
         self.progress.show(done, format!("{} games, {} blocks", count(games), count(blocks)));

@@ -46,9 +46,13 @@ impl Entrant {
 
     pub(super) fn player(&self) -> Box<dyn Player + '_> {
         match &self.kind {
-            Kind::BuiltIn(settings) => Box::new(BuiltIn { flags: &self.flags, agent: Agent::new(settings), last: None }),
+            Kind::BuiltIn(settings) => {
+                Box::new(BuiltIn { flags: &self.flags, agent: Agent::new(settings), last: None })
+            }
             #[cfg(unix)]
-            Kind::Command(command, limits) => Box::new(super::external::External::new(command, *limits)),
+            Kind::Command(command, limits) => {
+                Box::new(super::external::External::new(command, *limits))
+            }
         }
     }
 }
@@ -94,7 +98,9 @@ impl Player for BuiltIn<'_> {
     }
 
     fn turn_stderr(&self) -> String {
-        self.last.as_ref().map_or(String::new(), |(decision, start)| summary(decision, start.elapsed()))
+        self.last
+            .as_ref()
+            .map_or(String::new(), |(decision, start)| summary(decision, start.elapsed()))
     }
 
     fn finish(&mut self) -> String {

@@ -22,25 +22,39 @@ impl Report<'_> {
     }
 
     fn survivals(&self) -> Option<Vec<[Survival; 2]>> {
-        self.tallies.iter().map(|tallies| Some([tallies[0].survival, tallies.get(1)?.survival])).collect()
+        self.tallies
+            .iter()
+            .map(|tallies| Some([tallies[0].survival, tallies.get(1)?.survival]))
+            .collect()
     }
 
     pub fn text(&self) -> String {
         let Some(survivals) = self.survivals() else { return self.player_text(0) };
         let mut text = String::new();
         for (index, (entrant, letter)) in self.arena.entrants.iter().zip(["A", "B"]).enumerate() {
-            text += &format!("{letter}: {}\n{}\n", printable(&entrant.flags), self.player_text(index));
+            text +=
+                &format!("{letter}: {}\n{}\n", printable(&entrant.flags), self.player_text(index));
         }
         text + &comparison(&self.arena.cases, &survivals, ["A", "B"])
     }
 
     fn player_text(&self, entrant: usize) -> String {
         let mut rows = vec![row![
-            "case", "games", "wins", "win rate (95%)", "blocks", "layers", "blocks per loss (95%)", "median ms", "max ms", "losses"
+            "case",
+            "games",
+            "wins",
+            "win rate (95%)",
+            "blocks",
+            "layers",
+            "blocks per loss (95%)",
+            "median ms",
+            "max ms",
+            "losses"
         ]];
         let (mut games, mut wins, mut censored, mut details) = (0, 0, 0, String::new());
         for (case, tally) in self.results(entrant) {
-            let causes: Vec<String> = tally.causes.iter().map(|(cause, times)| format!("{times} {cause}")).collect();
+            let causes: Vec<String> =
+                tally.causes.iter().map(|(cause, times)| format!("{times} {cause}")).collect();
             rows.push(row![
                 label(case),
                 count(tally.games),
@@ -53,7 +67,8 @@ impl Report<'_> {
                 format!("{:.1}", millis(tally.answer_times.slowest)),
                 if causes.is_empty() { "0".into() } else { causes.join(", ") },
             ]);
-            (games, wins, censored) = (games + tally.games, wins + tally.wins, censored + tally.censored());
+            (games, wins, censored) =
+                (games + tally.games, wins + tally.wins, censored + tally.censored());
             let entrant = &self.arena.entrants[entrant];
             for example in tally.examples.iter().filter(|_| !entrant.is_built_in()) {
                 details += &self.describe(case, entrant, example);
@@ -63,7 +78,11 @@ impl Report<'_> {
             Some(_) => format!("Won {} of {} games", count(wins), count(games)),
             None => format!("Played {} games with no turn limit", count(games)),
         };
-        let cut_short = if censored > 0 { format!("; {} cut short, which is no loss", count(censored)) } else { String::new() };
+        let cut_short = if censored > 0 {
+            format!("; {} cut short, which is no loss", count(censored))
+        } else {
+            String::new()
+        };
         format!("{}{total}{cut_short}.\n{details}", table(&rows))
     }
 
@@ -72,7 +91,10 @@ impl Report<'_> {
         let mut text = format!("\n{}, game {game}, turn {turn}: {cause} ({detail})\n", label(case));
         let lines: Vec<&str> = stderr.lines().collect();
         for line in &lines[lines.len().saturating_sub(STDERR_LINES)..] {
-            text += &format!("  stderr | {}\n", &line[line.char_indices().rev().nth(200).map_or(0, |(at, _)| at)..]);
+            text += &format!(
+                "  stderr | {}\n",
+                &line[line.char_indices().rev().nth(200).map_or(0, |(at, _)| at)..]
+            );
         }
         printable(&format!("{text}  repeat: {}\n", self.repeat_command(case, entrant, lost)))
     }
@@ -88,9 +110,7 @@ impl Report<'_> {
         json["turns"] = self.arena.turns.into();
         json["interrupted"] = interrupted.into();
         if let Some(survivals) = self.survivals() {
-            let compare = |(case, [a, b]): (&Case, [Survival; 2])| {
-                json!({"case": case.to_string(), "ratio": a.ratio(b), "verdict": a.ratio(b).verdict()})
-            };
+            let compare = |(case, [a, b]): (&Case, [Survival; 2])| json!({"case": case.to_string(), "ratio": a.ratio(b), "verdict": a.ratio(b).verdict()});
             json["against"] = self.player_json(1);
             json["comparison"] = self.arena.cases.iter().zip(survivals).map(compare).collect();
         }
@@ -127,7 +147,11 @@ impl Report<'_> {
 }
 
 /// Two players' blocks per loss in each case, their ratio, and what it means.
-pub fn comparison(cases: &[Case], survivals: &[[Survival; 2]], [first, second]: [&str; 2]) -> String {
+pub fn comparison(
+    cases: &[Case],
+    survivals: &[[Survival; 2]],
+    [first, second]: [&str; 2],
+) -> String {
     let mut rows = vec![row!["blocks per loss (95%)", first, second, "ratio", "verdict"]];
     for (case, &[a, b]) in cases.iter().zip(survivals) {
         let verdict = match a.losses + b.losses {
@@ -146,7 +170,9 @@ fn label(case: &Case) -> String {
 fn percentages(Estimate { value, low, high }: Estimate) -> String {
     // Rounded down, so that 100% means no loss.
     let percent = |share: f64| (share * 1e4).floor() / 100.0;
-    value.map_or("-".into(), |value| format!("{}% ({} to {})", percent(value), percent(low), percent(high.unwrap_or(1.0))))
+    value.map_or("-".into(), |value| {
+        format!("{}% ({} to {})", percent(value), percent(low), percent(high.unwrap_or(1.0)))
+    })
 }
 
 fn millis(time: Duration) -> f64 {

@@ -43,7 +43,8 @@ impl Tally {
     }
 
     pub fn add_example(&mut self, example: LostGame) {
-        self.examples.insert(self.examples.partition_point(|other| other.game < example.game), example);
+        self.examples
+            .insert(self.examples.partition_point(|other| other.game < example.game), example);
         self.examples.truncate(EXAMPLES);
     }
 

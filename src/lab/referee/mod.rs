@@ -3,8 +3,8 @@
 mod java_random;
 
 use super::case::Case;
-use java_random::JavaRandom;
 use crate::game::{Move, Pit, Placement, Turn};
+use java_random::JavaRandom;
 use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 use std::fmt;
@@ -88,7 +88,9 @@ pub fn parse_answer(turn: Turn, line: &str) -> Result<[i32; 3], Loss> {
     while !line.is_empty() && words.last() == Some(&"") {
         words.pop();
     }
-    let number = |i: usize| words.get(i).ok_or(Loss::WrongFormat)?.parse::<i32>().map_err(|_| Loss::NotANumber);
+    let number = |i: usize| {
+        words.get(i).ok_or(Loss::WrongFormat)?.parse::<i32>().map_err(|_| Loss::NotANumber)
+    };
     let index = number(0)?;
     if !(0..turn.block.rotations().len() as i32).contains(&index) {
         return Err(Loss::WrongFormat);
@@ -98,7 +100,10 @@ pub fn parse_answer(turn: Turn, line: &str) -> Result<[i32; 3], Loss> {
 
 /// Checks that an answer names a rotation and keeps its box within the floor.
 pub fn placement(Turn { pit, block }: Turn, [index, x, z]: [i32; 3]) -> Result<Placement, Loss> {
-    let shape = usize::try_from(index).ok().and_then(|index| block.rotations().get(index)).ok_or(Loss::WrongFormat)?;
+    let shape = usize::try_from(index)
+        .ok()
+        .and_then(|index| block.rotations().get(index))
+        .ok_or(Loss::WrongFormat)?;
     let floor = pit.size().floor;
     if !(0..=floor.width as i32 - shape.sides[0] as i32).contains(&x) {
         return Err(Loss::XOutOfRange);

@@ -10,7 +10,10 @@ fn judge(answer: &str) -> Result<Landing, Loss> {
 #[test]
 fn the_first_fault_of_an_answer_decides() {
     let faults = [
-        (Loss::NotANumber, &["left", "", "0 a", "0  0 0", " 0 0 0", "0 99 a", "0 2147483648 0", "0\t0\t0"][..]),
+        (
+            Loss::NotANumber,
+            &["left", "", "0 a", "0  0 0", " 0 0 0", "0 99 a", "0 2147483648 0", "0\t0\t0"][..],
+        ),
         (Loss::WrongFormat, &["99 a b", "0 0", "0 0  ", "-1 0 0", "3 0 0", " "]),
         (Loss::XOutOfRange, &["0 7 0", "0 -1 0", "2 10 5", "0 2147483647 0"]),
         (Loss::ZOutOfRange, &["2 0 0", "0 0 1", "0 0 -1"]),
@@ -39,7 +42,9 @@ fn transcribe(original: &str) -> String {
         let answer = answers.next().expect("the game goes on");
         text.extend(referee.turn().to_string().lines().map(|line| format!("> {line}\n")));
         text += &format!("< {answer}\n");
-        if let Err(loss) = parse_answer(referee.turn(), answer).and_then(|numbers| referee.play(numbers)) {
+        if let Err(loss) =
+            parse_answer(referee.turn(), answer).and_then(|numbers| referee.play(numbers))
+        {
             return format!("{text}result loss {loss}\n");
         }
     }
@@ -50,14 +55,19 @@ fn transcribe(original: &str) -> String {
 #[ignore = "needs the reference material in ../shared"]
 fn matches_the_official_transcripts_and_cases() {
     let folder = std::path::Path::new(env!("CARGO_MANIFEST_DIR")).join("../shared/referee");
-    let files: Vec<_> = folder.join("transcripts").read_dir().unwrap().map(|entry| entry.unwrap().path()).collect();
+    let files: Vec<_> =
+        folder.join("transcripts").read_dir().unwrap().map(|entry| entry.unwrap().path()).collect();
     assert!(!files.is_empty());
     for file in files {
         let original = std::fs::read_to_string(&file).unwrap();
         assert!(transcribe(&original) == original, "{} differs", file.display());
     }
     let table = std::fs::read_to_string(folder.join("cases.tsv")).unwrap();
-    let theirs = table.lines().skip(1).map(|line| Case::parse(line.rsplit('\t').next().unwrap()).unwrap().remove(0));
-    let ours = Case::parse("official").unwrap().into_iter().map(|case| Case { official: None, ..case });
+    let theirs = table
+        .lines()
+        .skip(1)
+        .map(|line| Case::parse(line.rsplit('\t').next().unwrap()).unwrap().remove(0));
+    let ours =
+        Case::parse("official").unwrap().into_iter().map(|case| Case { official: None, ..case });
     assert!(theirs.eq(ours));
 }

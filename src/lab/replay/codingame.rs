@@ -25,13 +25,17 @@ struct Frame {
 
 impl Download {
     fn frames(self) -> Option<Vec<Frame>> {
-        let views = self.views.map(|views| views.into_iter().map(|view| Frame { view, stderr: None }).collect());
+        let views = self
+            .views
+            .map(|views| views.into_iter().map(|view| Frame { view, stderr: None }).collect());
         self.frames.or(views).or_else(|| self.game_result?.frames())
     }
 }
 
 pub fn read(text: &str) -> Result<Replay> {
-    let frames = parse_json::<Download>(text)?.frames().context("this JSON is no replay: it lacks `format`, `views` and `frames`")?;
+    let frames = parse_json::<Download>(text)?
+        .frames()
+        .context("this JSON is no replay: it lacks `format`, `views` and `frames`")?;
     let mut game = None;
     for (number, frame) in frames.into_iter().enumerate() {
         read_frame(frame, &mut game).with_context(|| format!("frame {number}"))?;
@@ -41,21 +45,33 @@ pub fn read(text: &str) -> Result<Replay> {
 
 fn read_frame(frame: Frame, game: &mut Option<Game>) -> Result<()> {
     let view = frame.view.unwrap_or_default();
-    let json = match view.find('{').map(|start| serde_json::from_str::<serde_json::Value>(&view[start..])) {
-        Some(Err(error)) if game.is_some() => bail!("its view is broken: {error}"),
-        json => json.and_then(Result::ok).unwrap_or_default(),
-    };
+    let json =
+        match view.find('{').map(|start| serde_json::from_str::<serde_json::Value>(&view[start..]))
+        {
+            Some(Err(error)) if game.is_some() => bail!("its view is broken: {error}"),
+            json => json.and_then(Result::ok).unwrap_or_default(),
+        };
     let mut falling = Vec::new();
     for command in json["board"].as_str().unwrap_or_default().split(';') {
-        let number = |word: &str| word.parse::<i16>().map(i32::from).with_context(|| format!("bad number in {}", quote(command)));
+        let number = |word: &str| {
+            word.parse::<i16>()
+                .map(i32::from)
+                .with_context(|| format!("bad number in {}", quote(command)))
+        };
         match (&command.split_whitespace().collect::<Vec<_>>()[..], &mut *game) {
             (["P", width, height, depth], None) => {
-                *game = Some(Game::new(Size::parse(width, height, depth).map_err(|cause| anyhow!(cause))?));
+                *game = Some(Game::new(
+                    Size::parse(width, height, depth).map_err(|cause| anyhow!(cause))?,
+                ));
             }
             ([], _) | (_, None) => {}
-            (["S", id, _, x, y, z, drop], _) => falling.push((id.to_string(), [number(x)?, number(y)? - number(drop)?, number(z)?])),
+            (["S", id, _, x, y, z, drop], _) => {
+                falling.push((id.to_string(), [number(x)?, number(y)? - number(drop)?, number(z)?]))
+            }
             (["R", id, _], Some(game)) => drop(game.cubes.remove(*id)),
-            (["M", id, y, _, _], Some(game)) => game.cubes.get_mut(*id).context("an unknown cube moves")?[1] = number(y)?,
+            (["M", id, y, _, _], Some(game)) => {
+                game.cubes.get_mut(*id).context("an unknown cube moves")?[1] = number(y)?
+            }
             _ => bail!("unknown command {}", quote(command)),
         }
     }
@@ -84,17 +100,25 @@ impl Game {
     fn new(size: Size) -> Self {
         let roomy = Size { floor: Floor { width: MAX_SIDE, depth: MAX_SIDE }, height: MAX_SIDE };
         let replay = Replay { title: format!("{size}, from CodinGame"), ..Replay::default() };
-        Self { replay, pit: Pit::empty(size), loss: None, cubes: HashMap::new(), known_blocks: BlockSet::Extended.blocks(roomy) }
+        Self {
+            replay,
+            pit: Pit::empty(size),
+            loss: None,
+            cubes: HashMap::new(),
+            known_blocks: BlockSet::Extended.blocks(roomy),
+        }
     }
 
     fn drop_block(&mut self, cubes: Vec<(String, [i32; 3])>) -> Result<()> {
         ensure!(self.loss.is_none(), self.replay.disagreement("it loses, but the file goes on"));
         self.check_cubes()?;
         let places: Vec<[i32; 3]> = cubes.iter().map(|&(_, at)| at).collect();
-        let shape = Shape::from_cubes(&places).with_context(|| format!("its block is more than {MAX_SIDE} cubes long"))?;
+        let shape = Shape::from_cubes(&places)
+            .with_context(|| format!("its block is more than {MAX_SIDE} cubes long"))?;
         let known = self.known_blocks.iter().find(|block| block.rotations().contains(&shape));
         let block = known.cloned().unwrap_or_else(|| Block::in_space(shape));
-        let rotation = block.rotations().iter().position(|rotation| *rotation == shape).unwrap_or(0);
+        let rotation =
+            block.rotations().iter().position(|rotation| *rotation == shape).unwrap_or(0);
         let [x, y, z] = [0, 1, 2].map(|axis| places.iter().map(|at| at[axis]).min().unwrap_or(0));
 
         self.replay.push(Turn { pit: &self.pit, block: &block })?;
@@ -108,7 +132,10 @@ impl Game {
             }
             Err(loss) => {
                 let is_inside = places.iter().all(|at| at[1] < self.pit.size().height as i32);
-                ensure!(loss != Loss::Overflow || !is_inside, self.replay.disagreement("the block overflows, but not in the file"));
+                ensure!(
+                    loss != Loss::Overflow || !is_inside,
+                    self.replay.disagreement("the block overflows, but not in the file")
+                );
                 self.loss = Some(loss);
             }
         }
@@ -119,16 +146,29 @@ impl Game {
     /// Whether the file has cleared what the rules clear.
     fn check_cubes(&self) -> Result<()> {
         let sides = self.pit.size().sides();
-        let is_filled = |at: &[i32; 3]| (0..3).all(|axis| (0..sides[axis] as i32).contains(&at[axis])) && self.pit.is_filled(at.map(|n| n as usize));
+        let is_filled = |at: &[i32; 3]| {
+            (0..3).all(|axis| (0..sides[axis] as i32).contains(&at[axis]))
+                && self.pit.is_filled(at.map(|n| n as usize))
+        };
         let count: u32 = self.pit.layers().iter().map(|layer| layer.count_ones()).sum();
         let agrees = self.cubes.len() == count as usize && self.cubes.values().all(is_filled);
-        ensure!(agrees, self.replay.disagreement("after it, the file's cubes are not where clearing leaves them"));
+        ensure!(
+            agrees,
+            self.replay
+                .disagreement("after it, the file's cubes are not where clearing leaves them")
+        );
         Ok(())
     }
 
     fn finish(mut self) -> Result<Replay> {
         // A game may end before its last clearing is shown.
-        if self.replay.steps.last().and_then(|step| step.result()).is_some_and(|(_, cleared)| cleared == 0) {
+        if self
+            .replay
+            .steps
+            .last()
+            .and_then(|step| step.result())
+            .is_some_and(|(_, cleared)| cleared == 0)
+        {
             self.check_cubes()?;
         }
         self.replay.result = match self.loss {

@@ -11,7 +11,8 @@ use std::time::Instant;
 const SHOWN: usize = 6;
 
 pub fn explain(replay: &Replay, index: usize, settings: &Settings) -> String {
-    let (turn, played) = (replay.turn(index), replay.steps[index].placement.map(|placement| placement.mv));
+    let (turn, played) =
+        (replay.turn(index), replay.steps[index].placement.map(|placement| placement.mv));
     let [mut agent, mut searcher] = [(); 2].map(|()| {
         let mut agent = Agent::new(settings);
         (0..index).for_each(|earlier| drop(agent.observe(replay.turn(earlier))));
@@ -19,7 +20,9 @@ pub fn explain(replay: &Replay, index: usize, settings: &Settings) -> String {
     });
     let Plan { moves, judge, blocks, .. } = agent.observe(turn);
     let block_count = blocks.len();
-    let belief = agent.believed_set().map_or("no known set, so the blocks seen".into(), |set| format!("the set {set}"));
+    let belief = agent
+        .believed_set()
+        .map_or("no known set, so the blocks seen".into(), |set| format!("the set {set}"));
     format!(
         "Belief after {} blocks: {belief} ({block_count} blocks), judged by the {}.\nOur bot answers {}.\n\n{}",
         index + 1,
@@ -37,15 +40,26 @@ fn ranking(judge: Judge, pit: &Pit, moves: &Moves, played: Option<Move>) -> Stri
     if ranked.is_empty() {
         return "Every move overflows: the game was lost before this turn.\n".into();
     }
-    let shown: Vec<_> = (1..).zip(ranked).filter(|(rank, it)| *rank <= SHOWN || Some(mv(it.placement)) == played).collect();
+    let shown: Vec<_> = (1..)
+        .zip(ranked)
+        .filter(|(rank, it)| *rank <= SHOWN || Some(mv(it.placement)) == played)
+        .collect();
     let mut rows = Vec::new();
     let mut add_row = |name: &str, cell: &dyn Fn(usize, usize, f64) -> String| {
         let cells = shown.iter().map(|(rank, it)| cell(*rank, it.placement, it.cost));
         rows.push([row![name], cells.collect(), row![""]].concat());
     };
-    add_row("rank", &|rank, placement, _| format!("{}{rank}", if Some(mv(placement)) == played { "played: " } else { "" }));
+    add_row("rank", &|rank, placement, _| {
+        format!("{}{rank}", if Some(mv(placement)) == played { "played: " } else { "" })
+    });
     add_row("move", &|_, placement, _| mv(placement).to_string());
-    add_row("risk", &|_, _, cost| if judge.network.is_some() { format!("{cost:.2e}") } else { "-".into() });
+    add_row("risk", &|_, _, cost| {
+        if judge.network.is_some() {
+            format!("{cost:.2e}")
+        } else {
+            "-".into()
+        }
+    });
     let totals = scores(judge.heuristic, pit, moves);
     add_row("heuristic score", &|_, placement, _| totals[placement].to_string());
     for (feature, name) in FEATURE_NAMES.iter().enumerate() {
@@ -56,7 +70,8 @@ fn ranking(judge: Judge, pit: &Pit, moves: &Moves, played: Option<Move>) -> Stri
             count => format!("{} ({count})", count * weight),
         });
     }
-    let overflowed = played.is_some() && !shown.iter().any(|(_, it)| Some(mv(it.placement)) == played);
+    let overflowed =
+        played.is_some() && !shown.iter().any(|(_, it)| Some(mv(it.placement)) == played);
     format!(
         "{}\nOf {} moves, {} do not overflow. A feature shows its share of the score, and (its count).\n{}",
         table(&rows),

@@ -44,7 +44,9 @@ impl Step {
 
     /// The block's cubes in layer `y`, once it has landed.
     pub fn block_layer(&self, y: usize) -> u64 {
-        let layer = |placement: Placement| placement.layers().get(y.checked_sub(self.pit.landing(&placement))?).copied();
+        let layer = |placement: Placement| {
+            placement.layers().get(y.checked_sub(self.pit.landing(&placement))?).copied()
+        };
         self.placement.and_then(layer).unwrap_or(0)
     }
 }
@@ -105,7 +107,8 @@ impl Replay {
     /// Blocks, layers and result.
     pub fn summary(&self) -> String {
         let cleared = self.steps.iter().filter_map(Step::result).map(|(_, cleared)| cleared);
-        let (blocks, layers) = cleared.fold((0, 0), |(blocks, layers), cleared| (blocks + 1, layers + cleared));
+        let (blocks, layers) =
+            cleared.fold((0, 0), |(blocks, layers), cleared| (blocks + 1, layers + cleared));
         format!("{blocks} blocks, {layers} layers, {}", self.result)
     }
 
@@ -117,7 +120,14 @@ impl Replay {
             self.blocks.push(block.clone());
         }
         let block = self.block_indices[block];
-        self.steps.push(Step { pit: *pit, block, answer: None, placement: None, ms: None, stderr: String::new() });
+        self.steps.push(Step {
+            pit: *pit,
+            block,
+            answer: None,
+            placement: None,
+            ms: None,
+            stderr: String::new(),
+        });
         Ok(self.steps.last_mut().expect("one was just added"))
     }
 
@@ -125,7 +135,8 @@ impl Replay {
     fn answer(&mut self, line: String) -> Result<(Pit, usize), Loss> {
         let index = self.steps.len() - 1;
         let turn = self.turn(index);
-        let placement = referee::parse_answer(turn, &line).and_then(|numbers| referee::placement(turn, numbers));
+        let placement = referee::parse_answer(turn, &line)
+            .and_then(|numbers| referee::placement(turn, numbers));
         let step = &mut self.steps[index];
         (step.answer, step.placement) = (Some(line), placement.ok());
         placement.and(step.result().ok_or(Loss::Overflow))

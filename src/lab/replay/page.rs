@@ -38,7 +38,10 @@ struct PageGame<'a> {
 
 pub fn render(replay: &Replay, settings: &Settings) -> String {
     // Modules cannot be loaded from a file's neighbours, but they can from data URLs.
-    let imports: Map<String, Value> = MODULES.iter().map(|(name, code)| (format!("viewer/{name}"), data_url(code).into())).collect();
+    let imports: Map<String, Value> = MODULES
+        .iter()
+        .map(|(name, code)| (format!("viewer/{name}"), data_url(code).into()))
+        .collect();
     let game = serde_json::to_string(&page_game(replay, settings)).expect("every key is a string");
     let head = format!(
         "<style>\n{}</style>\n<script type=\"importmap\">{}</script>\n<script id=\"game\" type=\"application/json\">{}</script>",
@@ -53,8 +56,11 @@ pub fn render(replay: &Replay, settings: &Settings) -> String {
 fn page_game<'a>(replay: &'a Replay, settings: &Settings) -> PageGame<'a> {
     // One judge for the whole game, that of its last turn, so that the risks can be compared.
     let mut agent = Agent::new(settings);
-    let network = (0..replay.steps.len()).fold(None, |_, index| agent.observe(replay.turn(index)).judge.network);
-    let hex = |layers: &[u64]| layers.iter().map(|layer| format!("{layer:x}")).collect::<Vec<_>>().join(" ");
+    let network = (0..replay.steps.len())
+        .fold(None, |_, index| agent.observe(replay.turn(index)).judge.network);
+    let hex = |layers: &[u64]| {
+        layers.iter().map(|layer| format!("{layer:x}")).collect::<Vec<_>>().join(" ")
+    };
     let turns = replay.steps.iter().map(|step| {
         let result = step.result();
         let after = result.map_or(step.pit, |(after, _)| after);
@@ -76,6 +82,12 @@ fn page_game<'a>(replay: &'a Replay, settings: &Settings) -> PageGame<'a> {
 }
 
 fn data_url(code: &str) -> String {
-    let escape = |byte: u8| if byte.is_ascii_alphanumeric() { char::from(byte).into() } else { format!("%{byte:02x}") };
+    let escape = |byte: u8| {
+        if byte.is_ascii_alphanumeric() {
+            char::from(byte).into()
+        } else {
+            format!("%{byte:02x}")
+        }
+    };
     format!("data:text/javascript;charset=utf-8,{}", code.bytes().map(escape).collect::<String>())
 }

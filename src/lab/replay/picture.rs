@@ -5,7 +5,8 @@ use crate::game::{quote, MAX_SIDE};
 use crate::lab::text::printable;
 use crossterm::style::{Color, Stylize};
 
-const LAYER_COLOURS: [Color; 6] = [Color::Blue, Color::Cyan, Color::Green, Color::Yellow, Color::Magenta, Color::DarkCyan];
+const LAYER_COLOURS: [Color; 6] =
+    [Color::Blue, Color::Cyan, Color::Green, Color::Yellow, Color::Magenta, Color::DarkCyan];
 pub const LEGEND: &str = "# cube   @ this turn's block   o hole";
 
 #[derive(Clone, Copy)]
@@ -22,9 +23,17 @@ impl Canvas {
         let mut heading = format!("Turn {} of {}", index + 1, replay.steps.len());
         heading.extend(step.answer.as_ref().map(|answer| format!(", answer {}", quote(answer))));
         heading.extend(step.ms.map(|ms| format!(" after {ms:.1} ms")));
-        heading.extend(step.result().filter(|&(_, cleared)| cleared > 0).map(|(_, cleared)| format!(", clears {cleared}")));
+        heading.extend(
+            step.result()
+                .filter(|&(_, cleared)| cleared > 0)
+                .map(|(_, cleared)| format!(", clears {cleared}")),
+        );
         let mut lines = vec![self.clip(&heading)];
-        lines.extend(if step.pit.size().floor.depth == 1 { self.front_view(step) } else { self.layer_views(step) });
+        lines.extend(if step.pit.size().floor.depth == 1 {
+            self.front_view(step)
+        } else {
+            self.layer_views(step)
+        });
         if index + 1 == replay.steps.len() {
             lines.push(self.clip(&replay.summary()));
         }
@@ -40,7 +49,13 @@ impl Canvas {
 
     fn front_view(self, step: &Step) -> Vec<String> {
         let height = step.pit.size().height;
-        let row = |y| if y < height { format!("|{}|", self.row(step, y, 0)) } else { format!(" {}", self.row(step, y, 0)) };
+        let row = |y| {
+            if y < height {
+                format!("|{}|", self.row(step, y, 0))
+            } else {
+                format!(" {}", self.row(step, y, 0))
+            }
+        };
         (0..height.max(top(step))).rev().map(row).collect()
     }
 
@@ -52,9 +67,14 @@ impl Canvas {
         let layers: Vec<usize> = (0..top(step).max(1)).collect();
         let mut lines = Vec::new();
         for band in layers.chunks((self.columns / width).max(1)) {
-            let label = |&y: &usize| format!("{:width$}", format!("y={y}{}", if y < size.height { "" } else { "!" }));
+            let label = |&y: &usize| {
+                format!("{:width$}", format!("y={y}{}", if y < size.height { "" } else { "!" }))
+            };
             lines.push(band.iter().map(label).collect());
-            lines.extend((0..size.floor.depth).map(|z| band.iter().map(|&y| self.row(step, y, z) + &gap).collect()));
+            lines.extend(
+                (0..size.floor.depth)
+                    .map(|z| band.iter().map(|&y| self.row(step, y, z) + &gap).collect()),
+            );
         }
         lines.into_iter().map(|line: String| line.trim_end().into()).collect()
     }
@@ -62,11 +82,16 @@ impl Canvas {
     fn row(self, step: &Step, y: usize, z: usize) -> String {
         let size = step.pit.size();
         let block = step.block_layer(y);
-        let covered = (y + 1..top(step)).fold(0, |covered, y| covered | step.pit.layer(y) | step.block_layer(y));
+        let covered = (y + 1..top(step))
+            .fold(0, |covered, y| covered | step.pit.layer(y) | step.block_layer(y));
         let cell = |x| {
             let (text, colour) = match size.floor.bit(x, z) {
-                bit if block & bit != 0 => ("@ ", if y < size.height { Color::White } else { Color::Red }),
-                bit if step.pit.layer(y) & bit != 0 => ("# ", LAYER_COLOURS[y % LAYER_COLOURS.len()]),
+                bit if block & bit != 0 => {
+                    ("@ ", if y < size.height { Color::White } else { Color::Red })
+                }
+                bit if step.pit.layer(y) & bit != 0 => {
+                    ("# ", LAYER_COLOURS[y % LAYER_COLOURS.len()])
+                }
                 bit if covered & bit != 0 => ("o ", Color::Red),
                 _ => (". ", Color::DarkGrey),
             };

@@ -47,7 +47,10 @@ pub struct RecordedTurn {
 #[serde(tag = "result", rename_all = "lowercase")]
 pub enum Outcome {
     Win,
-    Loss { cause: Loss, detail: String },
+    Loss {
+        cause: Loss,
+        detail: String,
+    },
     /// Cut short by a budget or by Ctrl-C.
     Stopped,
 }
@@ -66,7 +69,15 @@ impl fmt::Display for Outcome {
 impl Record {
     pub fn new(case: &Case, seed: i32, player: String) -> Self {
         let (case, outcome) = (case.with_seed(seed), Outcome::Stopped);
-        Self { case, player, outcome, blocks: 0, turns: Vec::new(), stderr_bytes: 0, oldest_stderr: 0 }
+        Self {
+            case,
+            player,
+            outcome,
+            blocks: 0,
+            turns: Vec::new(),
+            stderr_bytes: 0,
+            oldest_stderr: 0,
+        }
     }
 
     pub fn push(&mut self, turn: RecordedTurn) {

@@ -7,21 +7,28 @@ use anyhow::{anyhow, bail, ensure, Result};
 
 pub fn read(record: Record) -> Result<Replay> {
     let cases = Case::parse(&record.case).map_err(|cause| anyhow!("its case: {cause}"))?;
-    let [case @ Case { seed: Some(seed), .. }] = &cases[..] else { bail!("its case lacks the seed") };
+    let [case @ Case { seed: Some(seed), .. }] = &cases[..] else {
+        bail!("its case lacks the seed")
+    };
     let mut referee = Referee::new(case, *seed);
     let title = format!("{case}, seed {seed}, played by {}", record.player);
     let mut replay = Replay { title, result: record.outcome.to_string(), ..Replay::default() };
-    let claimed_loss = if let Outcome::Loss { cause, .. } = record.outcome { Some(cause) } else { None };
+    let claimed_loss =
+        if let Outcome::Loss { cause, .. } = record.outcome { Some(cause) } else { None };
     let mut loss = None;
     for turn in record.turns {
         ensure!(loss.is_none(), replay.disagreement("it loses, but the file goes on"));
         let step = replay.push(referee.turn())?;
         (step.ms, step.stderr) = (Some(turn.ms), turn.stderr);
         let drawn = referee.block_index();
-        ensure!(turn.block == drawn, replay.disagreement(format!("the seed draws block {drawn}, not {}", turn.block)));
+        ensure!(
+            turn.block == drawn,
+            replay.disagreement(format!("the seed draws block {drawn}, not {}", turn.block))
+        );
         let played = match turn.answer {
             Some(line) => {
-                let played = parse_answer(referee.turn(), &line).and_then(|numbers| referee.play(numbers));
+                let played =
+                    parse_answer(referee.turn(), &line).and_then(|numbers| referee.play(numbers));
                 replay.answer(line).and(played)
             }
             // The rules cannot tell why no line came.
@@ -38,7 +45,9 @@ pub fn read(record: Record) -> Result<Replay> {
     if (loss, blocks) != (claimed_loss, record.blocks) {
         let end = loss.map_or("no loss".into(), |loss| format!("the loss `{loss}`"));
         let claim = format!("{} blocks, {}", record.blocks, record.outcome);
-        bail!(replay.disagreement(format!("the moves give {blocks} blocks and {end}, but the file says {claim}")));
+        bail!(replay.disagreement(format!(
+            "the moves give {blocks} blocks and {end}, but the file says {claim}"
+        )));
     }
     Ok(replay)
 }

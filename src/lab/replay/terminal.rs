@@ -45,7 +45,13 @@ pub fn play(replay: &Replay) -> Result<()> {
     interrupt::listen()?;
     let _screen = Screen::enter()?;
     let last = replay.steps.len() - 1;
-    let mut playback = Playback { index: 0, last, is_playing: true, delay: Duration::from_millis(256), typed: None };
+    let mut playback = Playback {
+        index: 0,
+        last,
+        is_playing: true,
+        delay: Duration::from_millis(256),
+        typed: None,
+    };
     while !interrupt::requested() {
         draw(replay, &playback)?;
         if !event::poll(playback.delay)? {
@@ -71,7 +77,9 @@ impl Playback {
             KeyCode::Char('+' | '=') => self.delay = (self.delay / 2).max(Duration::from_millis(4)),
             KeyCode::Char('-') => self.delay = (self.delay * 2).min(Duration::from_millis(2048)),
             KeyCode::Char(digit @ '0'..='9') => {
-                self.typed = Some((typed.unwrap_or(0) * 10 + (digit as usize - '0' as usize)).min(self.last + 1));
+                self.typed = Some(
+                    (typed.unwrap_or(0) * 10 + (digit as usize - '0' as usize)).min(self.last + 1),
+                );
             }
             KeyCode::Enter => self.go_to(typed.map_or(self.index, |turn| turn.saturating_sub(1))),
             KeyCode::Right => self.go_to(self.index + 1),
@@ -91,7 +99,10 @@ impl Playback {
 }
 
 fn draw(replay: &Replay, playback: &Playback) -> Result<()> {
-    let (columns, rows) = terminal::size().ok().filter(|&(columns, rows)| columns > 0 && rows > 0).unwrap_or((80, 24));
+    let (columns, rows) = terminal::size()
+        .ok()
+        .filter(|&(columns, rows)| columns > 0 && rows > 0)
+        .unwrap_or((80, 24));
     // crossterm leaves the colours out if NO_COLOR is set.
     let canvas = Canvas { columns: columns.into(), colour: true };
     let state = match playback.typed {

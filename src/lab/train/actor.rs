@@ -1,13 +1,24 @@
 //! Self-play that yields pits, each with the risk that one block of look-ahead gives it.
 
-use crate::bot::judge::{discount, Candidate, Judge, Scratch};
+use super::syllabus::Lesson;
+use crate::bot::judge::{discounted, Judge, Scratch};
+use crate::bot::network::model::Model;
 use crate::game::{Pit, Size};
-use crate::knob;
-use crate::lab::practice::Practice;
 use rand::seq::IndexedRandom;
 use rand::Rng;
 use rand_pcg::Pcg64Mcg;
-use std::ops::RangeInclusive;
+use smallvec::SmallVec;
+use std::ops::Range;
+
+/// The share of the games that have their case's own height.
+const OWN_HEIGHT: f64 = 0.75;
+const GAME_TURNS: Range<u32> = 100..300;
+/// An actor keeps its mood for so many turns.
+const MOOD_TURNS: u32 = 16;
+/// The highest chance of a random candidate instead of the best. It averages a third of this.
+const MOST_BLUNDERS: f64 = 0.24;
+/// Below this risk, ordinary play would never show the network how a game is lost.
+const SAFE: f64 = 1e-4;
 
 #[derive(Clone, Copy)]
 pub struct Sample {
@@ -16,11 +27,11 @@ pub struct Sample {
     pub risk: f32,
 }
 
-/// A case to train on.
-pub struct Lesson {
-    pub practice: Practice,
-    pub head: usize,
-    pub heights: RangeInclusive<usize>,
+#[derive(Default)]
+struct Mood {
+    /// Whether blocks come in proportion to their risk, as they do in the games that are lost.
+    is_unlucky: bool,
+    blunders: f64,
 }
 
 /// One game that goes on from round to round.
@@ -29,52 +40,83 @@ pub struct Actor<'a> {
     random: Pcg64Mcg,
     pit: Pit,
     turns_left: u32,
-    /// Whether blocks come in proportion to their risk, as they do in the games that are lost.
-    unlucky: bool,
-    blunders: f64,
+    mood: Mood,
     scratch: Scratch,
 }
 
 impl<'a> Actor<'a> {
     pub fn new(lesson: &'a Lesson, random: Pcg64Mcg) -> Self {
         let pit = Pit::empty(lesson.practice.size);
-        Self { lesson, random, pit, turns_left: 0, unlucky: false, blunders: 0.0, scratch: Scratch::default() }
+        Self {
+            lesson,
+            random,
+            pit,
+            turns_left: 0,
+            mood: Mood::default(),
+            scratch: Scratch::default(),
+        }
+    }
+
+    /// Labels the current pit, and plays one block.
+    pub fn step(&mut self, model: &Model, impatience: f64) -> Sample {
+        let judge = &self.lesson.judge(Some(model));
+        if self.turns_left == 0 {
+            self.start_game();
+        }
+        let blocks = self.lesson.practice.blocks.iter();
+        let best_reply = |moves| {
+            judge.replies(&self.pit, moves, &mut self.scratch).first().map_or(1.0, |best| best.cost)
+        };
+        let risks: SmallVec<[(usize, f64); 64]> = blocks.map(best_reply).enumerate().collect();
+        let mean = risks.iter().map(|(_, risk)| risk).sum::<f64>() / risks.len() as f64;
+        let risk = discounted(mean, impatience) + hazard(&self.pit);
+        let sample = Sample { pit: self.pit, head: self.lesson.head, risk: risk as f32 };
+
+        if self.turns_left.is_multiple_of(MOOD_TURNS) {
+            let blunders = self.random.random::<f64>().powi(2) * MOST_BLUNDERS;
+            self.mood = Mood { is_unlucky: risk < SAFE && self.random.random(), blunders };
+        }
+        let drawn =
+            risks.choose_weighted(
+                &mut self.random,
+                |&(_, risk)| if self.mood.is_unlucky { risk } else { 1.0 },
+            );
+        self.play(judge, drawn.expect("every risk is positive").0);
+        sample
     }
 
     fn start_game(&mut self) {
         let Lesson { practice, heights, .. } = self.lesson;
-        let height = if self.random.random_bool(0.75) { practice.size.height } else { self.random.random_range(heights.clone()) };
+        let height = match self.random.random_bool(OWN_HEIGHT) {
+            true => practice.size.height,
+            false => self.random.random_range(heights.clone()),
+        };
         self.pit = Pit::empty(Size { height, ..practice.size });
-        self.turns_left = self.random.random_range(100..300);
+        (self.turns_left, self.mood) = (self.random.random_range(GAME_TURNS), Mood::default());
     }
 
-    pub fn step(&mut self, judge: &Judge) -> Sample {
-        if self.turns_left == 0 {
-            self.start_game();
+    fn play(&mut self, judge: &Judge, block: usize) {
+        let moves = &self.lesson.practice.blocks[block];
+        let candidates = judge.choices(&self.pit, moves, &mut self.scratch);
+        if candidates.is_empty() {
+            self.turns_left = 0;
+            return;
         }
-        if self.turns_left % 16 == 0 {
-            self.unlucky = self.random.random_bool(knob!("UNLUCKY", 0.5));
-            self.blunders = self.random.random::<f64>().powi(2) * knob!("EXPLORE", 0.2) * 3.0;
-        }
-        let blocks = &self.lesson.practice.blocks;
-        let k = knob!("TK", 8) as usize;
-        let risks: smallvec::SmallVec<[f64; 64]> = blocks.iter().map(|moves| judge.rank(&self.pit, moves, k, &mut self.scratch).first().map_or(1.0, |best| best.cost)).collect();
-        let mean = risks.iter().sum::<f64>() / blocks.len() as f64;
-        let headroom = self.pit.size().height - self.pit.layers().len();
-        let risk = discount() * mean + (-knob!("HAZ", 12.0) - 2.0 * headroom as f64).exp();
-        let sample = Sample { pit: self.pit, head: self.lesson.head, risk: risk as f32 };
-
-        let weight = |block: usize| if self.unlucky { risks[block] } else { 1.0 };
-        let block = rand::seq::index::sample_weighted(&mut self.random, blocks.len(), weight, 1).map_or(0, |picked| picked.index(0));
-        let candidates: &[Candidate] = judge.rank(&self.pit, &blocks[block], judge.greedy_candidates(), &mut self.scratch);
-        let chosen = if self.random.random_bool(self.blunders) { candidates[..self.random.random_range(0..=candidates.len()).max(candidates.len().min(1))].choose(&mut self.random) } else { candidates.first() };
-        match chosen {
-            Some(chosen) => {
-                self.pit = blocks[block].after(&self.pit, chosen.placement);
-                self.turns_left -= 1;
-            }
-            None => self.turns_left = 0,
-        }
-        sample
+        // Small blunders are more common than big ones.
+        let reach = if self.random.random_bool(self.mood.blunders) {
+            self.random.random_range(0..candidates.len())
+        } else {
+            0
+        };
+        self.pit =
+            moves.after(&self.pit, candidates[self.random.random_range(0..=reach)].placement);
+        self.turns_left -= 1;
     }
+}
+
+/// A risk far too small to matter in a hard pit. In an easy one the true risk has no floor that
+/// training could find, and this gives the network a reason to keep the stack low.
+fn hazard(pit: &Pit) -> f64 {
+    let headroom = pit.size().height - pit.layers().len();
+    (-12.0 - 2.0 * headroom as f64).exp()
 }

@@ -5,6 +5,7 @@ use super::Training;
 use crate::bot::network::model::{Coverage, Model, HEAD_LEN, MAX_WEIGHT, TABLE_LEN};
 use crate::bot::network::NetworkFile;
 use crate::game::Floor;
+use crate::lab::case::Case;
 use crate::lab::chart::Curves;
 use crate::lab::files::{read_checkpoint, Format};
 use crate::lab::practice::random_stream;
@@ -37,7 +38,7 @@ impl Format for Checkpoint {
 
 impl Checkpoint {
     pub fn resume_or_start(path: &Path, training: &Training) -> Result<Self> {
-        let lesson = |case| format!("{} {:?}", crate::lab::case::Case::with_seed(case, 0), training.heights(case));
+        let lesson = |case: &Case| format!("{} {:?}", case.with_seed(0), training.heights(case));
         let lessons: Vec<String> = training.cases.iter().map(lesson).collect();
         if let Some(saved) = read_checkpoint::<Self>(path)? {
             saved.check(&lessons, training).with_context(|| path.display().to_string())?;
@@ -62,19 +63,28 @@ impl Checkpoint {
     }
 
     fn check(&self, lessons: &[String], training: &Training) -> Result<()> {
-        ensure!(self.lessons == lessons, "it is from a run on other cases; delete it, or choose another --output");
-        let best = self.best()?;
-        let model = best.model(training.floor()).context("its network lacks this floor")?;
-        let has_head = |case: &crate::lab::case::Case| model.coverage.iter().any(|head| head.set == case.set);
+        ensure!(
+            self.lessons == lessons,
+            "it is from a run on other cases; delete it, or choose another --output"
+        );
+        let model = self.best_model(training.floor())?;
+        let has_head = |case: &Case| model.coverage.iter().any(|head| head.set == case.set);
         ensure!(model.weights.len() == self.weights.len(), "it has the wrong number of weights");
         ensure!(training.cases.iter().all(has_head), "its network lacks a head for these cases");
         let in_range = self.weights.iter().all(|weight| weight.abs() <= MAX_WEIGHT.into());
-        ensure!(in_range && (0.0..1e9).contains(&self.seconds) && self.samples < 1 << 48, "a value is out of range");
+        ensure!(
+            in_range && (0.0..1e9).contains(&self.seconds) && self.samples < 1 << 48,
+            "a value is out of range"
+        );
         Ok(())
     }
 
     pub fn best(&self) -> Result<NetworkFile> {
         self.best.parse().context("in the best network")
+    }
+
+    pub fn best_model(&self, floor: Floor) -> Result<Model> {
+        self.best()?.model(floor).cloned().context("its network lacks this floor")
     }
 
     pub fn keep_as_best(&mut self, model: Model, play: Vec<Survival>) -> Result<()> {
@@ -86,19 +96,25 @@ impl Checkpoint {
 }
 
 pub fn quantise(floor: Floor, coverage: Vec<Coverage>, weights: &[f32]) -> Model {
-    Model::new(floor, coverage, weights.iter().map(|weight| weight.round() as i16).collect())
+    Model::new(
+        floor,
+        coverage,
+        weights.iter().map(|weight| weight.round_ties_even() as i16).collect(),
+    )
 }
 
 /// A head for each set among the cases. Other heads are dropped, as the table moves on without them.
 fn first_weights(training: &Training, old: Option<&Model>) -> (Vec<Coverage>, Vec<f32>) {
     let random = &mut random_stream(training.seed, u64::MAX);
     let floats = |weights: &[i16]| weights.iter().map(|&weight| f32::from(weight)).collect();
-    let mut weights = old.map_or_else(|| random_table(random), |old| floats(&old.weights[..TABLE_LEN]));
+    let mut weights =
+        old.map_or_else(|| random_table(random), |old| floats(&old.weights[..TABLE_LEN]));
     let mut coverage = Vec::<Coverage>::new();
     for case in &training.cases {
         let heights = training.heights(case);
         if let Some(head) = coverage.iter_mut().find(|head| head.set == case.set) {
-            head.heights = *head.heights.start().min(heights.start())..=*head.heights.end().max(heights.end());
+            head.heights =
+                *head.heights.start().min(heights.start())..=*head.heights.end().max(heights.end());
             continue;
         }
         coverage.push(Coverage { heights, set: case.set.clone() });

@@ -3,36 +3,40 @@
 mod actor;
 mod checkpoint;
 mod learner;
+mod recent;
+mod syllabus;
 
 use super::case::Case;
 use super::files::{self, Format};
 use super::interrupt;
-use super::practice::{random_stream, Practice};
+use super::practice::random_stream;
 use super::stats::Survival;
 use super::text::{count, note, Progress};
 use crate::bot::agent::Settings;
-use crate::bot::heuristic::Heuristic;
-use crate::bot::judge::Judge;
-use crate::bot::network::model::{Model, Network};
+use crate::bot::judge::IMPATIENCE;
+use crate::bot::network::model::Model;
 use crate::game::Floor;
-use crate::knob;
-use actor::{Actor, Lesson, Sample};
-use anyhow::{ensure, Context, Result};
+use actor::Actor;
+use anyhow::{ensure, Result};
 use checkpoint::{quantise, Checkpoint};
 use learner::Learner;
 use rand::Rng;
 use rayon::prelude::*;
-use std::collections::VecDeque;
+use recent::RecentSamples;
 use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
+use syllabus::{is_clearly_worse, Syllabus};
 
 const ACTORS: usize = 128;
 const SAMPLES_PER_ACTOR: usize = 4;
-const BATCH: usize = 128;
+/// Each sample is learned from about ten times.
+const BATCHES_PER_ROUND: usize = 40;
+/// The first learning rate, in steps of a quantised weight. It falls to nothing over the run.
+const RATE: f64 = 0.15;
 /// How often play is measured in a run, and the share of the time that goes into it.
-const MEASUREMENTS: f64 = 8.0;
-const MEASURING_SHARE: f64 = 0.06;
+const EXAMS: f64 = 8.0;
+const EXAM_SHARE: f64 = 0.04;
 const SAVE_EVERY: Duration = Duration::from_secs(2);
 
 pub struct Training {
@@ -49,25 +53,35 @@ pub struct Training {
 }
 
 impl Training {
-    /// Returns the best network's and the heuristic's play in each case, unless it was interrupted.
+    /// Returns the best network's and the heuristic's play in each of the distinct cases, unless
+    /// it was interrupted.
     pub fn run(&self) -> Result<Option<Vec<[Survival; 2]>>> {
         let same_floor = self.cases.iter().all(|case| case.size.floor == self.floor());
-        ensure!(same_floor, "a run trains the model of one floor; train each floor in turn, with --from");
+        ensure!(
+            same_floor,
+            "a run trains the model of one floor; train each floor in turn, with --from"
+        );
         let path = files::companion(&self.output, "checkpoint");
         let mut state = Checkpoint::resume_or_start(&path, self)?;
         self.save(&state, &path)?;
-        let lessons = self.lessons(&self.best_model(&state)?);
-        self.learn(&mut state, &lessons, &path)?;
+        let syllabus = Syllabus::new(self, &state.best_model(self.floor())?);
+        self.learn(&mut state, &syllabus, &path)?;
         self.save(&state, &path)?;
         note("Comparing the best network with the heuristic on fresh seeds...");
-        let best = self.best_model(&state)?;
-        let time = self.time.mul_f64(knob!("FINAL", 0.02)).min(Duration::from_secs(30));
-        let [network, heuristic] = [Some(&best), None].map(|model| self.measure(model, &lessons, !self.seed, time));
+        let (best, time) =
+            (state.best_model(self.floor())?, (self.time / 50).min(Duration::from_secs(30)));
+        let [network, heuristic] =
+            [Some(&best), None].map(|model| syllabus.measure(model, !self.seed, time));
         if interrupt::requested() {
             return Ok(None);
         }
         std::fs::remove_file(path)?;
         Ok(Some(network.into_iter().zip(heuristic).map(Into::into).collect()))
+    }
+
+    pub fn distinct_cases(&self) -> Vec<Case> {
+        let is_first = |&(index, case): &(usize, &Case)| !self.cases[..index].contains(case);
+        self.cases.iter().enumerate().filter(is_first).map(|(_, case)| case.clone()).collect()
     }
 
     fn floor(&self) -> Floor {
@@ -76,76 +90,52 @@ impl Training {
 
     fn heights(&self, case: &Case) -> RangeInclusive<usize> {
         let own = case.size.height;
-        self.heights.as_ref().map_or(own..=own, |heights| own.min(*heights.start())..=own.max(*heights.end()))
+        self.heights
+            .as_ref()
+            .map_or(own..=own, |heights| own.min(*heights.start())..=own.max(*heights.end()))
     }
 
-    fn best_model(&self, state: &Checkpoint) -> Result<Model> {
-        state.best()?.model(self.floor()).cloned().context("the network lacks this floor")
-    }
-
-    fn lessons(&self, model: &Model) -> Vec<Lesson> {
-        let lesson = |case: &Case| Lesson {
-            practice: Practice::new(case),
-            head: model.coverage.iter().position(|head| head.set == case.set).expect("each set has a head"),
-            heights: self.heights(case),
-        };
-        self.cases.iter().map(lesson).collect()
-    }
-
-    fn judges<'a>(&self, model: Option<&'a Model>, lessons: &[Lesson]) -> Vec<Judge<'a>> {
-        let judge = |(case, lesson): (&Case, &Lesson)| Judge {
-            heuristic: Heuristic::new(self.old.weights.weights(case.size.floor, Some(&case.set))),
-            network: model.map(|model| Network { model, head: lesson.head, isa: self.old.isa }),
-        };
-        self.cases.iter().zip(lessons).map(judge).collect()
-    }
-
-    /// Plays each case for an equal part of `time`.
-    fn measure(&self, model: Option<&Model>, lessons: &[Lesson], seed: u64, time: Duration) -> Vec<Survival> {
-        let time = time / lessons.len() as u32;
-        let games = lessons.iter().zip(self.judges(model, lessons)).enumerate();
-        games.map(|(index, (lesson, judge))| lesson.practice.measure(&judge, seed.wrapping_add(index as u64), time)).collect()
-    }
-
-    fn learn(&self, state: &mut Checkpoint, lessons: &[Lesson], path: &Path) -> Result<()> {
+    fn learn(&self, state: &mut Checkpoint, syllabus: &Syllabus, path: &Path) -> Result<()> {
         let (start, seconds_before, mut saved) = (Instant::now(), state.seconds, Instant::now());
         let mut random = random_stream(self.seed, state.samples);
-        let actor = |index: usize| Actor::new(&lessons[index % lessons.len()], random_stream(random.random(), 0));
-        let mut actors: Vec<Actor> = (0..ACTORS.max(lessons.len())).map(actor).collect();
+        let lessons = self
+            .cases
+            .iter()
+            .cycle()
+            .take(ACTORS.max(self.cases.len()))
+            .map(|case| syllabus.lesson(case));
+        let mut actors: Vec<Actor> =
+            lessons.map(|lesson| Actor::new(lesson, random_stream(random.random(), 0))).collect();
         let mut learner = Learner::new(self.floor(), state.weights.clone());
-        let mut model = self.best_model(state)?;
-        let mut recent = VecDeque::<Sample>::new();
-        let progress = Progress::start();
+        let mut model = state.best_model(self.floor())?;
+        let (mut recent, progress) = (RecentSamples::default(), Progress::start());
         let spent = |state: &Checkpoint| state.seconds / self.time.as_secs_f64();
         if state.samples == 0 && !state.from_zero {
-            self.examine(state, &model, lessons, &progress)?;
+            self.examine(state, &model, syllabus, &progress)?;
         }
         while spent(state) < 1.0 && !interrupt::requested() {
             let spent_before = spent(state);
-            let rate = knob!("RATE", 0.12) as f32 * (1.0 - spent_before as f32).max(0.01) * if state.from_zero { 1.0 } else { knob!("WARM", 0.5) as f32 };
+            let (rate, impatience) = schedule(spent_before, state.from_zero);
             model = quantise(model.floor, model.coverage, &learner.weights);
-            let judges = self.judges(Some(&model), lessons);
-            let play = |(index, actor): (usize, &mut Actor)| [(); SAMPLES_PER_ACTOR].map(|()| actor.step(&judges[index % judges.len()]));
+            let play = |actor: &mut Actor| {
+                [(); SAMPLES_PER_ACTOR].map(|()| actor.step(&model, impatience))
+            };
+            // One thread learns from the earlier rounds while the others play this one.
             let ((), fresh) = rayon::join(
                 || {
-                    let batch_size = knob!("BATCH", BATCH) as usize;
-                    for _ in 0..(knob!("REUSE", 6) as usize * ACTORS * SAMPLES_PER_ACTOR / batch_size) * usize::from(!recent.is_empty()) {
-                        let batch: Vec<&Sample> = (0..batch_size).map(|_| &recent[random.random_range(0..recent.len())]).collect();
-                        learner.learn(&batch, rate);
-                    }
+                    (0..BATCHES_PER_ROUND)
+                        .for_each(|_| learner.learn(&recent.batch(&mut random), rate as f32))
                 },
-                || actors.par_iter_mut().enumerate().flat_map_iter(play).collect::<Vec<_>>(),
+                || actors.par_iter_mut().flat_map_iter(play).collect::<Vec<_>>(),
             );
             state.samples += fresh.len() as u64;
-            recent.extend(fresh);
-            let keep = (state.samples as usize / knob!("BUF", 30) as usize).clamp(4000, 200_000);
-            recent.drain(..recent.len().saturating_sub(keep));
+            recent.add(fresh, state.samples);
 
             state.seconds = seconds_before + start.elapsed().as_secs_f64();
             progress.show(spent(state), format!("{} samples", count(state.samples)));
-            let is_exam_due = (spent(state) * MEASUREMENTS).floor() > (spent_before * MEASUREMENTS).floor();
+            let is_exam_due = (spent(state) * EXAMS).floor() > (spent_before * EXAMS).floor();
             if is_exam_due {
-                self.examine(state, &model, lessons, &progress)?;
+                self.examine(state, &model, syllabus, &progress)?;
             }
             if is_exam_due || saved.elapsed() >= SAVE_EVERY {
                 state.weights.clone_from(&learner.weights);
@@ -159,19 +149,29 @@ impl Training {
 
     /// Measures a model's play, and keeps it unless it is clearly worse than the best so far.
     /// Where losses are too few to tell, more training is the better bet.
-    fn examine(&self, state: &mut Checkpoint, model: &Model, lessons: &[Lesson], progress: &Progress) -> Result<()> {
-        let time = self.time.mul_f64(MEASURING_SHARE / MEASUREMENTS);
-        let play = self.measure(Some(model), lessons, self.seed ^ state.samples, time);
+    fn examine(
+        &self,
+        state: &mut Checkpoint,
+        model: &Model,
+        syllabus: &Syllabus,
+        progress: &Progress,
+    ) -> Result<()> {
+        let play = syllabus.measure(
+            Some(model),
+            self.seed ^ state.samples,
+            self.time.mul_f64(EXAM_SHARE / EXAMS),
+        );
         if interrupt::requested() {
             return Ok(());
         }
-        let mut line = format!("{:.0} s, {} samples, blocks per loss:", state.seconds, count(state.samples));
-        for (case, survival) in self.cases.iter().zip(&play) {
+        let mut line =
+            format!("{:.0} s, {} samples, blocks per loss:", state.seconds, count(state.samples));
+        for (case, survival) in self.distinct_cases().iter().zip(&play) {
             state.curves.add(case.to_string(), state.seconds, survival.smoothed());
-            line += &format!(" {case} {:.0}", survival.smoothed());
+            line += &format!("\n  {case} {}", survival.blocks_per_loss());
         }
         if is_clearly_worse(&play, &state.best_play) {
-            line += " (worse than the best)";
+            line += "\n  That is worse than the best so far, which stays.";
         } else {
             state.keep_as_best(model.clone(), play)?;
         }
@@ -186,14 +186,13 @@ impl Training {
     }
 }
 
-/// Whether the log ratio of blocks per loss, averaged over the cases by how well each is known, is
-/// two standard errors below zero.
-fn is_clearly_worse(new: &[Survival], best: &[Survival]) -> bool {
-    let (mut sum, mut precision) = (0.0, 0.0);
-    for (new, best) in new.iter().zip(best) {
-        let weight = 1.0 / (1.0 / (new.losses as f64 + 0.5) + 1.0 / (best.losses as f64 + 0.5));
-        sum += weight * (new.smoothed() / best.smoothed()).ln();
-        precision += weight;
+/// The learning rate and the impatience, once a share of the time is spent.
+fn schedule(spent: f64, from_zero: bool) -> (f64, f64) {
+    let (left, rate) = (1.0 - spent, RATE * (1.0 - spent).max(0.01));
+    if from_zero {
+        // The first, poor play leaves high risks behind. A steep discount wears them off quickly.
+        (rate, IMPATIENCE * (1.0 + 15.0 * left.powi(6)))
+    } else {
+        (rate / 2.0, IMPATIENCE)
     }
-    sum < -2.0 * precision.sqrt()
 }

@@ -41,7 +41,11 @@ impl Checkpoint {
         let cases: Vec<String> = tuning.cases.iter().map(|case| case.with_seed(0)).collect();
         if let Some(saved) = read_checkpoint::<Self>(path)? {
             saved.check(&cases).with_context(|| path.display().to_string())?;
-            note(format!("Resuming from {} after generation {}.", path.display(), saved.generation));
+            note(format!(
+                "Resuming from {} after generation {}.",
+                path.display(),
+                saved.generation
+            ));
             return Ok(saved);
         }
         let first = &tuning.cases[0];
@@ -51,14 +55,30 @@ impl Checkpoint {
         };
         let mean = to_named(start.map(|weight| weight / scale(&start)));
         let (old, curves) = (tuning.old.to_string(), Curves::default());
-        Ok(Self { cases, old, generation: 0, seconds: 0.0, result: mean.clone(), mean, step, curves })
+        Ok(Self {
+            cases,
+            old,
+            generation: 0,
+            seconds: 0.0,
+            result: mean.clone(),
+            mean,
+            step,
+            curves,
+        })
     }
 
     fn check(&self, cases: &[String]) -> Result<()> {
-        ensure!(self.cases == cases, "it is from a run on other cases; delete it, or choose another --output");
+        ensure!(
+            self.cases == cases,
+            "it is from a run on other cases; delete it, or choose another --output"
+        );
         let is_sane = |value: &f64| value.abs() < 1e9;
-        let mut values = self.mean.values().chain(self.result.values()).chain([&self.step, &self.seconds]);
-        ensure!(values.all(is_sane) && self.step > 0.0 && self.generation < 1 << 32, "a value is out of range");
+        let mut values =
+            self.mean.values().chain(self.result.values()).chain([&self.step, &self.seconds]);
+        ensure!(
+            values.all(is_sane) && self.step > 0.0 && self.generation < 1 << 32,
+            "a value is out of range"
+        );
         self.old().map(drop)
     }
 
@@ -79,7 +99,8 @@ impl Checkpoint {
         let (scale, result) = (scale(mean), self.result());
         let mean = mean.map(|weight| weight / scale);
         self.generation += 1;
-        self.result = to_named(std::array::from_fn(|i| result[i] + (mean[i] - result[i]) * averaging));
+        self.result =
+            to_named(std::array::from_fn(|i| result[i] + (mean[i] - result[i]) * averaging));
         (self.mean, self.step) = (to_named(mean), step / scale);
     }
 }

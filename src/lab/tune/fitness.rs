@@ -4,7 +4,7 @@ use crate::bot::heuristic::{Heuristic, Weights};
 use crate::bot::judge::Judge;
 use crate::lab::case::Case;
 use crate::lab::practice::{random_stream, Practice};
-use crate::lab::stats::geometric_mean;
+use crate::lab::stats::{geometric_mean, Survival};
 use crate::lab::text::Progress;
 use rayon::prelude::*;
 
@@ -35,8 +35,11 @@ impl Exercise<'_> {
         loop {
             let expected = self.blocks_per_loss;
             let turns = (expected * PROBE_LOSSES) as u64 / STREAMS;
-            let play = |stream| self.practice.play(&judge(weights), random_stream(!seed, stream), |turn| turn > turns);
-            let total: crate::lab::stats::Survival = (0..STREAMS).into_par_iter().map(play).sum();
+            let play = |stream| {
+                self.practice
+                    .play(&judge(weights), random_stream(!seed, stream), |turn| turn > turns)
+            };
+            let total: Survival = (0..STREAMS).into_par_iter().map(play).sum();
             self.blocks_per_loss = total.smoothed().clamp(1.0, TOO_EASY);
             if self.blocks_per_loss < 2.0 * expected {
                 return;
@@ -54,12 +57,19 @@ pub struct Fitness<'a> {
 
 impl<'a> Fitness<'a> {
     pub fn new(cases: &'a [Case]) -> Self {
-        let exercise = |case| Exercise { case, practice: Practice::new(case), blocks_per_loss: 10.0 };
+        let exercise =
+            |case| Exercise { case, practice: Practice::new(case), blocks_per_loss: 10.0 };
         Self { exercises: cases.iter().map(exercise).collect(), losses: 0.0, seed: 0 }
     }
 
     /// Sets up a generation around the current weights, and returns how they do in each pit.
-    pub fn prepare(&mut self, current: &Weights, losses: f64, seed: u64, progress: &Progress) -> Vec<(String, f64)> {
+    pub fn prepare(
+        &mut self,
+        current: &Weights,
+        losses: f64,
+        seed: u64,
+        progress: &Progress,
+    ) -> Vec<(String, f64)> {
         (self.losses, self.seed) = (losses, seed);
         for exercise in &mut self.exercises {
             let height = exercise.practice.size.height;
@@ -70,7 +80,9 @@ impl<'a> Fitness<'a> {
             }
             if exercise.practice.size.height < height {
                 let (case, height) = (exercise.case, exercise.practice.size.height);
-                progress.note(format!("{case}: losses are too rare, so tuning goes on in a lower pit, {height} high"));
+                progress.note(format!(
+                    "{case}: losses are too rare, so tuning goes on in a lower pit, {height} high"
+                ));
             }
         }
         self.exercises.iter().map(|exercise| (exercise.name(), exercise.blocks_per_loss)).collect()
@@ -79,7 +91,10 @@ impl<'a> Fitness<'a> {
     pub fn of(&self, weights: &Weights) -> f64 {
         geometric_mean(self.exercises.iter().map(|exercise| {
             let turns = (exercise.blocks_per_loss * self.losses) as u64;
-            exercise.practice.play(&judge(weights), random_stream(self.seed, 0), |turn| turn > turns).smoothed()
+            exercise
+                .practice
+                .play(&judge(weights), random_stream(self.seed, 0), |turn| turn > turns)
+                .smoothed()
         }))
     }
 }

@@ -56,13 +56,18 @@ impl Tuning {
     /// How much of the budget is spent, from 0 to 1.
     fn spent(&self, state: &Checkpoint) -> f64 {
         let time = self.time.map_or(0.0, |time| state.seconds / time.as_secs_f64());
-        time.max(self.generations.map_or(0.0, |generations| state.generation as f64 / generations as f64))
+        time.max(
+            self.generations
+                .map_or(0.0, |generations| state.generation as f64 / generations as f64),
+        )
     }
 
     fn evolve(&self, state: &mut Checkpoint, path: &Path) -> Result<()> {
         let (start, seconds_before, mut saved) = (Instant::now(), state.seconds, Instant::now());
         let fitness = RwLock::new(Fitness::new(&self.cases));
-        let objective = |weights: &DVector<f64>| fitness.read().expect("no thread panics").of(&to_weights(weights));
+        let objective = |weights: &DVector<f64>| {
+            fitness.read().expect("no thread panics").of(&to_weights(weights))
+        };
         let mut cmaes = CMAESOptions::new(state.mean().to_vec(), state.step)
             .mode(Mode::Maximize)
             .population_size(POPULATION)
@@ -74,7 +79,12 @@ impl Tuning {
             // Rough rankings do while the weights are far off; fine ones need many losses.
             let losses = self.losses as f64 * (0.1 + 0.9 * self.spent(state).powi(2));
             let seed = random_stream(self.seed, state.generation).random();
-            let measured = fitness.write().expect("no thread panics").prepare(&state.result(), losses, seed, &progress);
+            let measured = fitness.write().expect("no thread panics").prepare(
+                &state.result(),
+                losses,
+                seed,
+                &progress,
+            );
             // The run ends by its budget: CMA-ES takes noise or a plateau for a reason to stop.
             let _ = cmaes.next_parallel();
             if interrupt::requested() {
@@ -85,7 +95,7 @@ impl Tuning {
             state.seconds = seconds_before + start.elapsed().as_secs_f64();
             let overall = figure(geometric_mean(measured.iter().map(|(_, value)| *value)));
             let line = format!("generation {}: {overall} blocks per loss", state.generation);
-            if state.generation % 10 == 0 {
+            if state.generation.is_multiple_of(10) {
                 progress.note(&line);
             }
             progress.show(self.spent(state), line);
@@ -114,7 +124,9 @@ impl Tuning {
     fn compare(&self, state: &Checkpoint) -> Result<Vec<[Survival; 2]>> {
         note("Comparing the new weights with the old on fresh seeds...");
         let (new, old) = (files::read_weights(&self.output)?, state.old()?);
-        let time = Duration::from_secs_f64((state.seconds / 20.0 / self.cases.len() as f64).clamp(0.2, 30.0));
+        let time = Duration::from_secs_f64(
+            (state.seconds / 20.0 / self.cases.len() as f64).clamp(0.2, 30.0),
+        );
         let compare = |case: &Case| {
             let practice = Practice::new(case);
             let weights = [&new, &old].map(|file| file.weights(case.size.floor, Some(&case.set)));

@@ -3,17 +3,23 @@
 //! Weights are laid out and scaled as in the quantised model, so quantising is just rounding.
 
 use super::actor::Sample;
-use crate::bot::network::inputs::{Inputs, Neighbours};
+use crate::bot::network::inputs::{Inputs, Neighbours, ROWS};
 use crate::bot::network::model::*;
 use crate::bot::vector::{Isa, Job, Simd, NEURONS, UNITS};
 use crate::game::{Floor, MAX_CELLS, MAX_HEIGHT};
-use crate::knob;
 use rand::Rng;
 use smallvec::SmallVec;
 
+const MOMENTUM: f32 = 0.9;
+/// The table's learning rate, relative to the heads'.
+const TABLE_BOOST: f32 = 2.7;
+/// Pulls weights towards zero.
+const DECAY: f32 = 1.3e-3;
+/// Limits the pull of a pit that is far riskier than predicted.
+const STEEPEST_SLOPE: f32 = -4.0;
+
 type Row = [f32; UNITS];
 
-/// Weights for `rows` rows that start with no bias towards any pattern.
 pub fn random_table(random: &mut impl Rng) -> Vec<f32> {
     (0..TABLE_LEN).map(|_| random.random_range(-4.0..4.0)).collect()
 }
@@ -31,17 +37,33 @@ pub fn random_head(random: &mut impl Rng) -> Vec<f32> {
 
 pub struct Learner {
     pub weights: Vec<f32>,
+    /// What the gradient is taken at, so that the other weights make up for each one's rounding.
+    rounded: Vec<f32>,
     neighbours: Neighbours,
     gradient: Vec<f32>,
-    /// RMSprop's running mean of each squared gradient.
+    /// Adam's running means of each gradient and of its square.
+    means: Vec<f32>,
     mean_squares: Vec<f32>,
     steps: i32,
+    /// For each head. Slopes are divided by it, or the easy sets, whose risks span many orders of
+    /// magnitude, would shape the table alone.
+    typical_slopes: Vec<f32>,
 }
 
 impl Learner {
     pub fn new(floor: Floor, weights: Vec<f32>) -> Self {
-        let zeros = vec![0.0; weights.len()];
-        Self { weights, neighbours: Neighbours::new(floor), gradient: zeros.clone(), mean_squares: zeros, steps: 0 }
+        let (zeros, typical_slopes) =
+            (vec![0.0; weights.len()], vec![1.0; (weights.len() - TABLE_LEN) / HEAD_LEN]);
+        Self {
+            weights,
+            rounded: zeros.clone(),
+            neighbours: Neighbours::new(floor),
+            gradient: zeros.clone(),
+            means: zeros.clone(),
+            mean_squares: zeros,
+            steps: 0,
+            typical_slopes,
+        }
     }
 
     /// One step of gradient descent.
@@ -53,14 +75,28 @@ impl Learner {
     fn descend(&mut self, rate: f32) {
         self.steps = self.steps.saturating_add(1);
         let memory = (1.0 - 1.0 / self.steps as f32).min(0.998);
-        let decay = 1.0 - rate * knob!("DECAY", 3e-4) as f32;
+        let decay = 1.0 - rate * DECAY;
         let limit = f32::from(MAX_WEIGHT);
-        for ((weight, gradient), mean_square) in self.weights.iter_mut().zip(&mut self.gradient).zip(&mut self.mean_squares) {
-            // The tiny terms keep unused weights from becoming denormal, which is slow.
-            *mean_square = memory * *mean_square + (1.0 - memory) * *gradient * *gradient + 1e-14;
-            let step = (*gradient / mean_square.sqrt()).clamp(-5.0, 5.0);
-            *weight = (*weight * decay - rate * step + 1e-20).clamp(-limit, limit);
-            *gradient = 0.0;
+        // Adam would move a rare row as fast as a common one. With a floor under its divisor, rare
+        // rows stay small instead of filling with noise, and so they pack into fewer characters.
+        let table_floor =
+            self.mean_squares[..TABLE_LEN].iter().step_by(UNITS + 1).sum::<f32>() / ROWS as f32;
+        for (part, rate, floor) in [
+            (0..TABLE_LEN, rate * TABLE_BOOST, table_floor),
+            (TABLE_LEN..self.weights.len(), rate, 0.0),
+        ] {
+            let moments =
+                self.means[part.clone()].iter_mut().zip(&mut self.mean_squares[part.clone()]);
+            let weights = self.weights[part.clone()].iter_mut().zip(&mut self.gradient[part]);
+            for ((weight, gradient), (mean, mean_square)) in weights.zip(moments) {
+                // The tiny terms keep the values of unused rows from becoming denormal, which is slow.
+                *mean = MOMENTUM * *mean + (1.0 - MOMENTUM) * *gradient + 1e-20;
+                *mean_square =
+                    memory * *mean_square + (1.0 - memory) * *gradient * *gradient + 1e-14;
+                *weight = (*weight * decay - rate * *mean / (*mean_square + floor).sqrt())
+                    .clamp(-limit, limit);
+                *gradient = 0.0;
+            }
         }
     }
 
@@ -68,7 +104,7 @@ impl Learner {
     #[inline(always)]
     fn backpropagate(&mut self, sample: &Sample, slope: impl Fn(f32) -> f32) -> f32 {
         let inputs = Inputs::new(&sample.pit, &self.neighbours);
-        let (table, heads) = self.weights.split_at(TABLE_LEN);
+        let (table, heads) = self.rounded.split_at(TABLE_LEN);
         let (table_gradient, head_gradients) = self.gradient.split_at_mut(TABLE_LEN);
         let (table, table_gradient) = (table.as_chunks().0, table_gradient.as_chunks_mut().0);
         let head = sample.head * HEAD_LEN..(sample.head + 1) * HEAD_LEN;
@@ -92,7 +128,8 @@ impl Learner {
             }
         }
 
-        let (log_odds, pooled_gradient) = through_head(&pooled, &heads[head.clone()], &mut head_gradients[head], slope);
+        let (log_odds, pooled_gradient) =
+            through_head(&pooled, &heads[head.clone()], &mut head_gradients[head], slope);
 
         let level_gradients = &mut levels;
         level_gradients.fill([0.0; UNITS]);
@@ -125,18 +162,28 @@ struct Group {
 impl Group {
     #[inline(always)]
     fn new(level: usize, rows: &[usize], levels: &[Row], table: &[Row]) -> Self {
-        Self { level, rows: SmallVec::from_slice(rows), units: sum_rows(levels[level], table, rows) }
+        Self {
+            level,
+            rows: SmallVec::from_slice(rows),
+            units: sum_rows(levels[level], table, rows),
+        }
     }
 }
 
 /// Forward and back through a head: the log odds, and the gradient of the pooled units.
 #[inline(always)]
-fn through_head(pooled: &Row, head: &[f32], gradient: &mut [f32], slope: impl Fn(f32) -> f32) -> (f32, Row) {
+fn through_head(
+    pooled: &Row,
+    head: &[f32],
+    gradient: &mut [f32],
+    slope: impl Fn(f32) -> f32,
+) -> (f32, Row) {
     let dense: &[Row] = head.as_chunks().0;
     let mut neurons = [0.0; NEURONS];
     let mut log_odds = head[OUTPUT_BIAS] * OUTPUT_BIAS_STEP;
     for (i, neuron) in neurons.iter_mut().enumerate() {
-        *neuron = (dot(pooled, &dense[i]) * TABLE_STEP * DENSE_STEP + head[BIASES + i] * BIAS_STEP).max(0.0);
+        *neuron = (dot(pooled, &dense[i]) * TABLE_STEP * DENSE_STEP + head[BIASES + i] * BIAS_STEP)
+            .max(0.0);
         log_odds += *neuron * head[OUTPUTS + i] * OUTPUT_STEP;
     }
     let slope = slope(log_odds);
@@ -147,7 +194,11 @@ fn through_head(pooled: &Row, head: &[f32], gradient: &mut [f32], slope: impl Fn
             let neuron_slope = slope * head[OUTPUTS + i] * OUTPUT_STEP;
             gradient[OUTPUTS + i] += slope * neuron * OUTPUT_STEP;
             gradient[BIASES + i] += neuron_slope * BIAS_STEP;
-            add_scaled(&mut gradient.as_chunks_mut().0[i], pooled, neuron_slope * TABLE_STEP * DENSE_STEP);
+            add_scaled(
+                &mut gradient.as_chunks_mut().0[i],
+                pooled,
+                neuron_slope * TABLE_STEP * DENSE_STEP,
+            );
             add_scaled(&mut pooled_gradient, &dense[i], neuron_slope * TABLE_STEP * DENSE_STEP);
         }
     }
@@ -166,15 +217,24 @@ impl Job for Step<'_> {
 
     #[inline(always)]
     fn run<S: Simd>(self) {
+        for (rounded, weight) in self.learner.rounded.iter_mut().zip(&self.learner.weights) {
+            *rounded = weight.round_ties_even();
+        }
         for sample in self.batch {
-            // This slope is zero where the prediction is the mean risk of the pits that look alike.
-            // Fitting logarithms would give their geometric mean, which hides rare dangers.
-            self.learner.backpropagate(sample, |log_odds| {
-                if knob!("MSE", 0) > 0.0 { (sigmoid(log_odds) / sample.risk).ln().clamp(-3.0, 3.0) } else {
-                (1.0 - sample.risk / sigmoid(log_odds)).max(-knob!("CLIP", 4.0) as f32) }});
+            let typical = self.learner.typical_slopes[sample.head];
+            let log_odds =
+                self.learner.backpropagate(sample, |log_odds| slope(sample, log_odds) / typical);
+            self.learner.typical_slopes[sample.head] +=
+                (slope(sample, log_odds).abs() + 1e-3 - typical) / 1000.0;
         }
         self.learner.descend(self.rate);
     }
+}
+
+/// The loss's slope. It sums to zero where the prediction is the mean risk of the pits that look
+/// alike; fitting logarithms would give their geometric mean, which hides rare dangers.
+fn slope(sample: &Sample, log_odds: f32) -> f32 {
+    (1.0 - sample.risk / sigmoid(log_odds)).max(STEEPEST_SLOPE)
 }
 
 #[inline(always)]
