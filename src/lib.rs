@@ -9,6 +9,8 @@ pub mod bench;
 mod bot;
 #[cfg(feature = "lab")]
 mod cli;
+#[cfg(all(test, feature = "lab"))]
+mod fuzz;
 mod game;
 #[cfg(feature = "lab")]
 mod lab;
