@@ -11,6 +11,7 @@ mod paths;
 mod rename;
 mod source;
 mod strip;
+mod survey;
 mod tokens;
 mod watch;
 

@@ -250,10 +250,10 @@ fn names_are_shortened_as_the_last_resort() {
         macro_rules! spell {{ ($name:ident) => {{ stringify!($name) }} }}
         fn main() {{ let (stack, captured, spelled, inline) = (Stack {{ start: vec![1] }}, 7, 8, 9);
             #[inline] fn nothing() {{}} nothing(); let mut a_rather_long_name_for_a_total = 0; {uses}
-            print!(\"{{}} {{captured}} {{}} {{}}\", a_rather_long_name_for_a_total, spell!(spelled), spelled + inline); }}"
+            print!(\"{{a_rather_long_name_for_a_total}} {{captured:captured$}}{{{{captured}}}} {{}} {{}}\", spell!(spelled), spelled + inline); }}"
     );
     assert!(!Demo::new("", &[("src/main.rs", &main)])
-        .prints(&[], "3000 7 spelled 17")
+        .prints(&[], "3000       7{captured} spelled 17")
         .contains("a_rather_long"));
 }
 

@@ -5,13 +5,15 @@ use super::heuristic::{Heuristic, Moves, OVERFLOW};
 use super::network::model::Network;
 use crate::game::Pit;
 
-/// How steeply `discounted` falls: by 1% at a risk of 0.05, and by 20% at one in a million.
-pub const IMPATIENCE: f64 = 0.0012;
+/// The least discount. Without it, the risk would be 1 everywhere in a pit that is lost in the end.
+const DISCOUNT: f64 = 0.99;
+/// How steeply `discounted` falls beyond that: by 0.7% at a risk of 0.05, by 13% at one in a million.
+pub const IMPATIENCE: f64 = 0.0008;
 
 /// A risk, seen from one block earlier. Small risks are discounted more: otherwise the background
 /// risk of a long game would drown the differences between safe pits.
 pub fn discounted(risk: f64, impatience: f64) -> f64 {
-    risk / (1.0 + impatience * risk.ln().powi(2))
+    DISCOUNT * risk / (1.0 + impatience * risk.ln().powi(2))
 }
 
 /// How many of the heuristic's placements go on to the network.

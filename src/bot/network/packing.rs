@@ -2,14 +2,17 @@
 //!
 //! Weights go in groups of 64. A group starts with 4 bits: `ZEROS`, or the width of a Rice code.
 //! Each weight is then folded (0, -1, 1, -2, ...) and written as its high part in unary and that
-//! many low bits. Every 14 bits become one CJK ideograph, which no editor or normalisation alters.
+//! many low bits. Every 15 bits become one CJK ideograph or, past the last of those, one Hangul
+//! syllable: printable characters that CodinGame counts as one.
 
 use super::model::MAX_WEIGHT;
 
 const GROUP: usize = 64;
 const ZEROS: u32 = 15;
-const FIRST_CHAR: u32 = 0x4e00;
-const CHAR_BITS: u32 = 14;
+const CHAR_BITS: u32 = 15;
+const IDEOGRAPHS: u32 = 0x3400;
+const IDEOGRAPH_COUNT: u32 = 0x6c00;
+const SYLLABLES: u32 = 0xac00;
 
 /// Reads exactly `count` weights.
 pub fn unpack(text: &str, count: usize) -> Result<Vec<i16>, String> {
@@ -37,7 +40,11 @@ impl BitReader<'_> {
     fn read(&mut self, count: u32) -> Result<u32, String> {
         if self.buffered < count {
             let next = self.chars.next().ok_or("the weights are cut off")?;
-            let bits = (next as u32).wrapping_sub(FIRST_CHAR);
+            let bits = match next as u32 {
+                code @ SYLLABLES.. => code - SYLLABLES + IDEOGRAPH_COUNT,
+                code if code.wrapping_sub(IDEOGRAPHS) < IDEOGRAPH_COUNT => code - IDEOGRAPHS,
+                _ => u32::MAX,
+            };
             if bits >> CHAR_BITS != 0 {
                 return Err(format!("stray character {next:?} among the weights"));
             }
@@ -80,6 +87,9 @@ pub fn pack(weights: &[i16]) -> Vec<char> {
             bits.extend((0..value >> width).map(|_| 1).chain([0]).chain(low_bits(value, width)));
         }
     }
-    let code = |bits: &[u32]| FIRST_CHAR + bits.iter().rev().fold(0, |code, bit| code << 1 | bit);
+    let code = |bits: &[u32]| match bits.iter().rev().fold(0, |code, bit| code << 1 | bit) {
+        code @ ..IDEOGRAPH_COUNT => IDEOGRAPHS + code,
+        code => SYLLABLES + code - IDEOGRAPH_COUNT,
+    };
     bits.chunks(CHAR_BITS as usize).filter_map(|bits| char::from_u32(code(bits))).collect()
 }

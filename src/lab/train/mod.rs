@@ -30,8 +30,6 @@ use syllabus::{is_clearly_worse, Syllabus};
 
 const ACTORS: usize = 128;
 const SAMPLES_PER_ACTOR: usize = 4;
-/// Each sample is learned from about ten times.
-const BATCHES_PER_ROUND: usize = 40;
 /// The first learning rate, in steps of a quantised weight. It falls to nothing over the run.
 const RATE: f64 = 0.15;
 /// How often play is measured in a run, and the share of the time that goes into it.
@@ -122,10 +120,7 @@ impl Training {
             };
             // One thread learns from the earlier rounds while the others play this one.
             let ((), fresh) = rayon::join(
-                || {
-                    (0..BATCHES_PER_ROUND)
-                        .for_each(|_| learner.learn(&recent.batch(&mut random), rate as f32))
-                },
+                || recent.batches(&mut random).iter().for_each(|batch| learner.learn(batch, rate as f32)),
                 || actors.par_iter_mut().flat_map_iter(play).collect::<Vec<_>>(),
             );
             state.samples += fresh.len() as u64;
@@ -191,7 +186,7 @@ fn schedule(spent: f64, from_zero: bool) -> (f64, f64) {
     let (left, rate) = (1.0 - spent, RATE * (1.0 - spent).max(0.01));
     if from_zero {
         // The first, poor play leaves high risks behind. A steep discount wears them off quickly.
-        (rate, IMPATIENCE * (1.0 + 15.0 * left.powi(6)))
+        (rate, IMPATIENCE * (1.0 + 20.0 * left.powi(6)))
     } else {
         (rate / 2.0, IMPATIENCE)
     }

@@ -4,22 +4,33 @@ use super::actor::Sample;
 use rand::Rng;
 use std::collections::VecDeque;
 
-const BATCH: usize = 128;
+/// How often a sample is learned from, on average.
+const REUSE: usize = 10;
+const SMALLEST_BATCH: usize = 128;
 
 #[derive(Default)]
-pub struct RecentSamples(VecDeque<Sample>);
+pub struct RecentSamples {
+    samples: VecDeque<Sample>,
+    /// How many samples the last round added, and the whole run.
+    fresh: usize,
+    total: usize,
+}
 
 impl RecentSamples {
     /// Keeps the newest thirtieth of a run's samples, as older ones carry an older network's labels.
     pub fn add(&mut self, fresh: Vec<Sample>, total: u64) {
-        self.0.extend(fresh);
-        let keep = (total / 30).clamp(4000, 200_000) as usize;
-        self.0.drain(..self.0.len().saturating_sub(keep));
+        (self.fresh, self.total) = (fresh.len(), total as usize);
+        self.samples.extend(fresh);
+        let keep = (self.total / 30).clamp(4000, 200_000);
+        self.samples.drain(..self.samples.len().saturating_sub(keep));
     }
 
-    pub fn batch(&self, random: &mut impl Rng) -> Vec<&Sample> {
-        (0..BATCH.min(self.0.len()))
-            .map(|_| &self.0[random.random_range(0..self.0.len())])
-            .collect()
+    /// What to learn from in one round. Batches grow with the run: what is left to learn gets
+    /// fainter, and ever more small steps would only add noise and weight decay.
+    pub fn batches(&self, random: &mut impl Rng) -> Vec<Vec<&Sample>> {
+        let draws = REUSE * self.fresh;
+        let count = draws.div_ceil((self.total / 1000).max(SMALLEST_BATCH));
+        let mut draw = || &self.samples[random.random_range(0..self.samples.len())];
+        (0..count).map(|_| (0..draws / count).map(|_| draw()).collect()).collect()
     }
 }

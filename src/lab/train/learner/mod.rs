@@ -14,7 +14,7 @@ const MOMENTUM: f32 = 0.9;
 /// The table's learning rate, relative to the heads'.
 const TABLE_BOOST: f32 = 2.7;
 /// Pulls weights towards zero.
-const DECAY: f32 = 1.3e-3;
+const DECAY: f32 = 1e-3;
 /// Limits the pull of a pit that is far riskier than predicted.
 const STEEPEST_SLOPE: f32 = -4.0;
 
@@ -37,8 +37,6 @@ pub fn random_head(random: &mut impl Rng) -> Vec<f32> {
 
 pub struct Learner {
     pub weights: Vec<f32>,
-    /// What the gradient is taken at, so that the other weights make up for each one's rounding.
-    rounded: Vec<f32>,
     neighbours: Neighbours,
     gradient: Vec<f32>,
     /// Adam's running means of each gradient and of its square.
@@ -56,7 +54,6 @@ impl Learner {
             (vec![0.0; weights.len()], vec![1.0; (weights.len() - TABLE_LEN) / HEAD_LEN]);
         Self {
             weights,
-            rounded: zeros.clone(),
             neighbours: Neighbours::new(floor),
             gradient: zeros.clone(),
             means: zeros.clone(),
@@ -104,7 +101,7 @@ impl Learner {
     #[inline(always)]
     fn backpropagate(&mut self, sample: &Sample, slope: impl Fn(f32) -> f32) -> f32 {
         let inputs = Inputs::new(&sample.pit, &self.neighbours);
-        let (table, heads) = self.rounded.split_at(TABLE_LEN);
+        let (table, heads) = self.weights.split_at(TABLE_LEN);
         let (table_gradient, head_gradients) = self.gradient.split_at_mut(TABLE_LEN);
         let (table, table_gradient) = (table.as_chunks().0, table_gradient.as_chunks_mut().0);
         let head = sample.head * HEAD_LEN..(sample.head + 1) * HEAD_LEN;
@@ -217,9 +214,6 @@ impl Job for Step<'_> {
 
     #[inline(always)]
     fn run<S: Simd>(self) {
-        for (rounded, weight) in self.learner.rounded.iter_mut().zip(&self.learner.weights) {
-            *rounded = weight.round_ties_even();
-        }
         for sample in self.batch {
             let typical = self.learner.typical_slopes[sample.head];
             let log_odds =

@@ -9,9 +9,8 @@ fn setup() -> (Learner, Sample) {
     let random = &mut random_stream(1, 0);
     let table = random_table(random).iter().map(|weight| weight * 4.0).collect();
     let weights = [table, random_head(random), random_head(random)].concat();
-    let rounded = weights.iter().map(|weight| weight.round_ties_even()).collect();
     (
-        Learner { rounded, ..Learner::new(pit.size().floor, weights) },
+        Learner::new(pit.size().floor, weights),
         Sample { pit, head: 1, risk: 0.5 },
     )
 }
@@ -23,12 +22,12 @@ fn gradients_match_finite_differences() {
     let centre = learner.backpropagate(&sample, |_| 1.0);
     let (mut checked, mut kinks) = (0, 0);
     for (index, gradient) in learner.gradient.clone().into_iter().enumerate() {
-        let weight = learner.rounded[index];
+        let weight = learner.weights[index];
         let [down, up] = [-NUDGE, NUDGE].map(|nudge| {
-            learner.rounded[index] = weight + nudge;
+            learner.weights[index] = weight + nudge;
             (learner.backpropagate(&sample, |_| 0.0) - centre) / nudge
         });
-        learner.rounded[index] = weight;
+        learner.weights[index] = weight;
         let is_close = |a: f32, b: f32| (a - b).abs() < 4e-5 + 0.01 * b.abs();
         if is_close(down, up) {
             assert!(
@@ -47,6 +46,7 @@ fn gradients_match_finite_differences() {
 #[test]
 fn the_quantised_model_computes_what_the_learner_does() {
     let (mut learner, sample) = setup();
+    learner.weights.iter_mut().for_each(|weight| *weight = weight.round());
     let model = quantise(sample.pit.size().floor, Vec::new(), &learner.weights);
     let quantised = Network { model: &model, head: 1, isa: Isa::detect() }.risk(&sample.pit) as f32;
     let exact = sigmoid(learner.backpropagate(&sample, |_| 0.0));
