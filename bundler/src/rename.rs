@@ -49,7 +49,11 @@ fn short_names() -> impl Iterator<Item = String> {
 }
 
 /// `format` is where the format string is among these tokens, if they are a macro's arguments.
-fn replace(tokens: TokenStream, format: Option<usize>, renamed: &BTreeMap<&String, String>) -> TokenStream {
+fn replace(
+    tokens: TokenStream,
+    format: Option<usize>,
+    renamed: &BTreeMap<&String, String>,
+) -> TokenStream {
     let mut done = Vec::<TokenTree>::new();
     for (index, token) in tokens.into_iter().enumerate() {
         done.push(match &token {
@@ -61,7 +65,9 @@ fn replace(tokens: TokenStream, format: Option<usize>, renamed: &BTreeMap<&Strin
                 None => token,
             },
             TokenTree::Literal(literal) if format == Some(index) => {
-                replace_captures(&literal.to_string(), renamed).parse().map_or(token, TokenTree::Literal)
+                replace_captures(&literal.to_string(), renamed)
+                    .parse()
+                    .map_or(token, TokenTree::Literal)
             }
             _ => token,
         });
@@ -77,7 +83,13 @@ fn replace_captures(format: &str, renamed: &BTreeMap<&String, String>) -> String
     };
     let between_escapes = format.split("{{").map(|text| {
         let mut parts = text.split('{');
-        parts.next().map(String::from).into_iter().chain(parts.map(replace_first)).collect::<Vec<_>>().join("{")
+        parts
+            .next()
+            .map(String::from)
+            .into_iter()
+            .chain(parts.map(replace_first))
+            .collect::<Vec<_>>()
+            .join("{")
     });
     between_escapes.collect::<Vec<_>>().join("{{")
 }

@@ -29,7 +29,9 @@ impl Survey {
     }
 
     pub fn renamable(&self) -> impl Iterator<Item = &String> {
-        self.declared.difference(&self.pinned).filter(|name| name.len() > 2 && !RESERVED.contains(&name.as_str()))
+        self.declared
+            .difference(&self.pinned)
+            .filter(|name| name.len() > 2 && !RESERVED.contains(&name.as_str()))
     }
 
     fn scan(&mut self, tokens: TokenStream, format: Option<usize>) {
@@ -50,7 +52,9 @@ impl Survey {
                     let captures =
                         text.split('{').skip(1).filter_map(|rest| Some(rest.split_once('}')?.0));
                     let skipped = usize::from(format == Some(index));
-                    self.pinned.extend(captures.flat_map(|capture| words(capture).skip(skipped)).map(String::from));
+                    self.pinned.extend(
+                        captures.flat_map(|capture| words(capture).skip(skipped)).map(String::from),
+                    );
                 }
                 TokenTree::Group(group) => {
                     self.scan_group(&tokens[..index], group, &tokens[index + 1..]);
@@ -61,12 +65,7 @@ impl Survey {
         }
     }
 
-    fn scan_group(
-        &mut self,
-        before: &[TokenTree],
-        group: &Group,
-        after: &[TokenTree],
-    ) {
+    fn scan_group(&mut self, before: &[TokenTree], group: &Group, after: &[TokenTree]) {
         let inside = group.stream().to_string();
         match before {
             // The compiler does not check code for other targets, and CodinGame may be one.
@@ -110,7 +109,9 @@ impl Survey {
             before.last().is_some_and(|last| words.contains(&last.to_string().as_str()))
         };
         let is_own = |path: &[TokenTree]| matches!(path, [.., TokenTree::Ident(root)] if root == "super" || root == "crate");
-        if before_separator(before).is_some_and(|path| !is_own(path)) || after_word(&[".", "fn", "type", "static", "use"]) {
+        if before_separator(before).is_some_and(|path| !is_own(path))
+            || after_word(&[".", "fn", "type", "static", "use"])
+        {
             self.pinned.extend(words(&token.to_string()).map(String::from));
         } else if let TokenTree::Group(group) = token {
             let inside: Vec<TokenTree> = group.stream().into_iter().collect();
@@ -156,7 +157,11 @@ pub fn format_position(before: &[TokenTree], group: &Group) -> Option<usize> {
     match name.to_string().as_str() {
         _ if !is_punct(bang, '!') => None,
         "format" | "print" | "println" | "eprint" | "eprintln" => Some(0),
-        "write" | "writeln" => group.stream().into_iter().position(|token| is_punct(&token, ',')).map(|comma| comma + 1),
+        "write" | "writeln" => group
+            .stream()
+            .into_iter()
+            .position(|token| is_punct(&token, ','))
+            .map(|comma| comma + 1),
         _ => None,
     }
 }

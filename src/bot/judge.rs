@@ -65,7 +65,7 @@ impl Judge<'_> {
         moves: &Moves,
         scratch: &'s mut Scratch,
     ) -> &'s [Candidate] {
-        self.rank(pit, moves, crate::knob!("K", REPLIES) as usize, scratch)
+        self.rank(pit, moves, REPLIES, scratch)
     }
 
     /// The move of a player that does not look ahead, unless every move overflows.
@@ -109,14 +109,12 @@ impl Judge<'_> {
     /// The network's errors grow with the logarithm of the risk, so gaps are measured against that.
     /// The heuristic's scores compare only at equal depth, so with it all lines get the same.
     pub fn attention(&self, cost: f64, cheapest: f64) -> f64 {
-        self.network.map_or(1.0, |_| {
-            (cheapest / cost).powf(crate::knob!("FOCUS", FOCUS) / (0.1 - cheapest.ln()))
-        })
+        self.network.map_or(1.0, |_| (cheapest / cost).powf(FOCUS / (0.1 - cheapest.ln())))
     }
 
     /// How much a block matters, next to the average one: a pit's risk comes from its worst blocks.
     pub fn importance(&self, cost: f64, mean: f64) -> f64 {
-        self.network.map_or(1.0, |_| if crate::knob!("SHARE", 1) > 0.0 { cost / mean } else { 1.0 })
+        self.network.map_or(1.0, |_| cost / mean)
     }
 }
 

@@ -65,11 +65,9 @@ impl Search<'_> {
                 return Found { best: self.judge.greedy(pit, moves, scratch), ..found }
             }
             // Enough effort to get that deep after every block, and on more than one line.
-            Limit::Depth(depth) => (
-                depth,
-                crate::knob!("R1", 4) as usize
-                    + (depth - 1) * (4 * self.blocks.len()).ilog2() as usize,
-            ),
+            Limit::Depth(depth) => {
+                (depth, 4 + (depth - 1) * (4 * self.blocks.len()).ilog2() as usize)
+            }
             Limit::Time(_) => (MAX_ROUNDS, MAX_ROUNDS),
         };
         nodes.clear();
@@ -95,9 +93,7 @@ impl Search<'_> {
 
 fn push_beam(nodes: &mut Vec<Node>, ranked: &[Candidate], width: usize, judge: &Judge) {
     // To the network, equal risks are the same pit or its mirror image: searching one is enough.
-    let mut distinct = ranked.chunk_by(|a, b| {
-        crate::knob!("DEDUP", 1) > 0.0 && judge.network.is_some() && a.cost == b.cost
-    });
+    let mut distinct = ranked.chunk_by(|a, b| judge.network.is_some() && a.cost == b.cost);
     nodes.extend((0..width).map(|_| match distinct.next() {
         Some(same) => {
             Node { cost: same[0].cost, replies: 0, placement: Some(same[0].placement as u16) }

@@ -120,7 +120,12 @@ impl Training {
             };
             // One thread learns from the earlier rounds while the others play this one.
             let ((), fresh) = rayon::join(
-                || recent.batches(&mut random).iter().for_each(|batch| learner.learn(batch, rate as f32)),
+                || {
+                    recent
+                        .batches(&mut random)
+                        .iter()
+                        .for_each(|batch| learner.learn(batch, rate as f32))
+                },
                 || actors.par_iter_mut().flat_map_iter(play).collect::<Vec<_>>(),
             );
             state.samples += fresh.len() as u64;

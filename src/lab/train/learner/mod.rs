@@ -1,20 +1,18 @@
-//! The network in floating point, and gradient descent on it.
+//! The network in floating point, and its gradient.
 //!
 //! Weights are laid out and scaled as in the quantised model, so quantising is just rounding.
 
+mod adam;
+
 use super::actor::Sample;
-use crate::bot::network::inputs::{Inputs, Neighbours, ROWS};
+use crate::bot::network::inputs::{Inputs, Neighbours};
 use crate::bot::network::model::*;
 use crate::bot::vector::{Isa, Job, Simd, NEURONS, UNITS};
 use crate::game::{Floor, MAX_CELLS, MAX_HEIGHT};
+use adam::Adam;
 use rand::Rng;
 use smallvec::SmallVec;
 
-const MOMENTUM: f32 = 0.9;
-/// The table's learning rate, relative to the heads'.
-const TABLE_BOOST: f32 = 2.7;
-/// Pulls weights towards zero.
-const DECAY: f32 = 1e-3;
 /// Limits the pull of a pit that is far riskier than predicted.
 const STEEPEST_SLOPE: f32 = -4.0;
 
@@ -39,62 +37,18 @@ pub struct Learner {
     pub weights: Vec<f32>,
     neighbours: Neighbours,
     gradient: Vec<f32>,
-    /// Adam's running means of each gradient and of its square.
-    means: Vec<f32>,
-    mean_squares: Vec<f32>,
-    steps: i32,
-    /// For each head. Slopes are divided by it, or the easy sets, whose risks span many orders of
-    /// magnitude, would shape the table alone.
-    typical_slopes: Vec<f32>,
+    adam: Adam,
 }
 
 impl Learner {
     pub fn new(floor: Floor, weights: Vec<f32>) -> Self {
-        let (zeros, typical_slopes) =
-            (vec![0.0; weights.len()], vec![1.0; (weights.len() - TABLE_LEN) / HEAD_LEN]);
-        Self {
-            weights,
-            neighbours: Neighbours::new(floor),
-            gradient: zeros.clone(),
-            means: zeros.clone(),
-            mean_squares: zeros,
-            steps: 0,
-            typical_slopes,
-        }
+        let (gradient, adam) = (vec![0.0; weights.len()], Adam::new(weights.len()));
+        Self { weights, neighbours: Neighbours::new(floor), gradient, adam }
     }
 
     /// One step of gradient descent.
     pub fn learn(&mut self, batch: &[&Sample], rate: f32) {
         Isa::detect().run(Step { learner: self, batch, rate });
-    }
-
-    #[inline(always)]
-    fn descend(&mut self, rate: f32) {
-        self.steps = self.steps.saturating_add(1);
-        let memory = (1.0 - 1.0 / self.steps as f32).min(0.998);
-        let decay = 1.0 - rate * DECAY;
-        let limit = f32::from(MAX_WEIGHT);
-        // Adam would move a rare row as fast as a common one. With a floor under its divisor, rare
-        // rows stay small instead of filling with noise, and so they pack into fewer characters.
-        let table_floor =
-            self.mean_squares[..TABLE_LEN].iter().step_by(UNITS + 1).sum::<f32>() / ROWS as f32;
-        for (part, rate, floor) in [
-            (0..TABLE_LEN, rate * TABLE_BOOST, table_floor),
-            (TABLE_LEN..self.weights.len(), rate, 0.0),
-        ] {
-            let moments =
-                self.means[part.clone()].iter_mut().zip(&mut self.mean_squares[part.clone()]);
-            let weights = self.weights[part.clone()].iter_mut().zip(&mut self.gradient[part]);
-            for ((weight, gradient), (mean, mean_square)) in weights.zip(moments) {
-                // The tiny terms keep the values of unused rows from becoming denormal, which is slow.
-                *mean = MOMENTUM * *mean + (1.0 - MOMENTUM) * *gradient + 1e-20;
-                *mean_square =
-                    memory * *mean_square + (1.0 - memory) * *gradient * *gradient + 1e-14;
-                *weight = (*weight * decay - rate * *mean / (*mean_square + floor).sqrt())
-                    .clamp(-limit, limit);
-                *gradient = 0.0;
-            }
-        }
     }
 
     /// Returns the predicted log odds, and adds their gradient, times `slope(log odds)`.
@@ -215,20 +169,19 @@ impl Job for Step<'_> {
     #[inline(always)]
     fn run<S: Simd>(self) {
         for sample in self.batch {
-            let typical = self.learner.typical_slopes[sample.head];
-            let log_odds =
-                self.learner.backpropagate(sample, |log_odds| slope(sample, log_odds) / typical);
-            self.learner.typical_slopes[sample.head] +=
-                (slope(sample, log_odds).abs() + 1e-3 - typical) / 1000.0;
+            self.learner.backpropagate(sample, |log_odds| slope(sample, log_odds));
         }
-        self.learner.descend(self.rate);
+        let Learner { weights, gradient, adam, .. } = self.learner;
+        adam.descend(weights, gradient, self.rate);
     }
 }
 
 /// The loss's slope. It sums to zero where the prediction is the mean risk of the pits that look
 /// alike; fitting logarithms would give their geometric mean, which hides rare dangers.
 fn slope(sample: &Sample, log_odds: f32) -> f32 {
-    (1.0 - sample.risk / sigmoid(log_odds)).max(STEEPEST_SLOPE)
+    let risk = sigmoid(log_odds);
+    // Safe pits count less, or the easy sets, with their huge range of risks, would shape the table.
+    (1.0 - sample.risk / risk).max(STEEPEST_SLOPE) * 100.0 / (4.0 + risk.ln().powi(2))
 }
 
 #[inline(always)]

@@ -9,10 +9,7 @@ fn setup() -> (Learner, Sample) {
     let random = &mut random_stream(1, 0);
     let table = random_table(random).iter().map(|weight| weight * 4.0).collect();
     let weights = [table, random_head(random), random_head(random)].concat();
-    (
-        Learner::new(pit.size().floor, weights),
-        Sample { pit, head: 1, risk: 0.5 },
-    )
+    (Learner::new(pit.size().floor, weights), Sample { pit, head: 1, risk: 0.5 })
 }
 
 #[test]
