@@ -22,6 +22,7 @@ impl Clock for Instant {
 pub enum Limit {
     Time(Duration),
     /// So many unknown blocks ahead, whatever the clock says.
+    #[cfg_attr(not(feature = "lab"), allow(dead_code))] // The upload always uses the clock.
     Depth(usize),
 }
 
