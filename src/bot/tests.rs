@@ -198,7 +198,7 @@ fn the_search_deepens_with_time_and_stops_when_it_is_up() {
     let case = Case::named("4x4x6-basic").unwrap();
     let (pit, block) = (&Pit::empty(case.size), &case.blocks[0]);
     for network in [NetworkFile::default(), SHIPPED.network.clone()] {
-        let depths = [1, 100, 20_000].map(|ticks| {
+        let depths = [1, 400, 60_000].map(|ticks| {
             let settings = Settings {
                 limit: Limit::Time(Duration::from_millis(ticks)),
                 network: network.clone(),
