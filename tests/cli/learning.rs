@@ -55,15 +55,15 @@ fn both_resume_after_a_kill() {
 
 #[test]
 fn a_users_own_pit_and_blocks_get_a_network() {
-    let (folder, case) = (Folder::new(), "'0;4 10 2;2 2 1 ###.;2 2 1 ####;2 2 2 ##...#.#'");
+    let (folder, case) = (Folder::new(), "'0;4 20 2;2 2 1 ###.;2 2 1 ####;2 2 2 ##...#.#'");
     folder.run(&format!("train {case} --time 1s")).ok();
     folder.run(&format!("arena {case} --save . --turns 30")).ok();
     let explain = |flags| {
-        folder.run(&format!("replay 1-4x2x10-custom-seed0.json --turn 5 --explain {flags}")).ok()
+        folder.run(&format!("replay 1-4x2x20-custom-seed0.json --turn 10 --explain {flags}")).ok()
     };
     has(&explain(""), &["judged by the heuristic"]);
     has(&explain("--network trained.txt"), &["judged by the network"]);
-    has(&folder.read("trained.txt.svg"), &["4x2x10-custom"]);
+    has(&folder.read("trained.txt.svg"), &["4x2x20-custom"]);
 }
 
 #[test]
