@@ -3,6 +3,7 @@
 import json
 import os
 import shlex
+import shutil
 import subprocess
 import sys
 import tempfile
@@ -25,6 +26,16 @@ def build(folder, name, source, level):
     return ["--bot", shlex.quote(str(folder / name)), *ALLOWANCE]
 
 
+def upload_at_depth_1(copy):
+    """The upload takes no flags, so this bundles a copy of the project whose default is depth 1."""
+    shutil.copytree(".", copy, ignore=shutil.ignore_patterns("target", "node_modules", ".git"))
+    agent, clock = copy / "src/bot/agent.rs", "Limit::Time(TURN_BUDGET)"
+    source = agent.read_text(encoding="utf-8")
+    assert source.count(clock) == 1
+    agent.write_text(source.replace(clock, f"[{clock}, Limit::Depth(1)][1]"), encoding="utf-8")
+    return run(BINARIES / "bundler", copy, "-o", "-")
+
+
 def answers(folder, player):
     run(BINARIES / "blockout", "arena", "1", "2", "4", "7", "8", "--turns", "40", "--save", folder, *player)
     return [[turn["answer"] for turn in json.loads(game.read_text())["turns"]] for game in sorted(folder.iterdir())]
@@ -42,9 +53,7 @@ with tempfile.TemporaryDirectory() as scratch:
         print(f"opt-level={level}\n{table}")
         assert "Won 2 of 2 games" in table
 
-    clock = "Limit::Time(TURN_BUDGET)"
-    assert upload.count(clock) == 1
-    fixed = build(scratch, "fixed", upload.replace(clock, "{let _=Limit::Time(TURN_BUDGET);Limit::Depth(1)}"), 3)
+    fixed = build(scratch, "fixed", upload_at_depth_1(scratch / "copy"), 3)
     theirs, ours = answers(scratch / "upload", fixed), answers(scratch / "built-in", ["--depth", "1"])
     assert len(ours) == 5 and theirs == ours, "the upload moves differently"
     print("At depth 1 the upload makes the same moves as the built-in bot.")
