@@ -60,12 +60,6 @@ fn blocks() -> impl Strategy<Value = Block> {
     proptest::collection::vec(shape, 1..4).prop_map(Block::new)
 }
 
-fn scores(heuristic: Heuristic, pit: &Pit, moves: &Moves) -> Vec<i32> {
-    let mut scores = Vec::new();
-    heuristic.score(pit, moves, &mut scores);
-    scores
-}
-
 fn random_model(floor: Floor, seed: u64, largest: i16) -> Model {
     let random = &mut random_stream(seed, 0);
     let weight = |i| if i / 64 % 5 == 0 { 0 } else { random.random_range(-largest..=largest) };
@@ -99,15 +93,15 @@ proptest! {
         let [portable, vector] = [Isa::Portable, Isa::detect()].map(|isa| Moves::new(isa, pit.size().floor, &block));
         let plain: Vec<_> = portable.placements.iter().map(|placement| PlainPit::new(&pit).after(&block, placement.mv)).collect();
         for (feature, name) in FEATURE_NAMES.iter().enumerate() {
-            let counts = scores(Heuristic::only(feature), &pit, &portable);
-            assert_eq!(counts, scores(Heuristic::only(feature), &pit, &vector), "{name}");
+            let counts = Heuristic::only(feature).scores(&pit, &portable);
+            assert_eq!(counts, Heuristic::only(feature).scores(&pit, &vector), "{name}");
             for (count, after) in counts.into_iter().zip(&plain) {
                 let expected = after.as_ref().map_or(Some(OVERFLOW), |after| Surface::new(after).feature(name));
                 assert!(expected.is_none_or(|expected| expected == count), "{name}: {count}, not {expected:?}");
             }
         }
         let heuristic = Heuristic::new(&std::array::from_fn(|feature| (feature as f64).sin()));
-        assert_eq!(scores(heuristic, &pit, &portable), scores(heuristic, &pit, &vector));
+        assert_eq!(heuristic.scores(&pit, &portable), heuristic.scores(&pit, &vector));
     }
 
     #[test]

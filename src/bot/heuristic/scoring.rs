@@ -31,6 +31,14 @@ impl Heuristic {
         Self { weights: std::array::from_fn(|other| (other == feature).into()) }
     }
 
+    /// `score`, for callers that can afford a new list.
+    #[cfg(feature = "lab")]
+    pub fn scores(&self, pit: &Pit, moves: &Moves) -> Vec<i32> {
+        let mut scores = Vec::new();
+        self.score(pit, moves, &mut scores);
+        scores
+    }
+
     /// Fills `scores` with one score for each of the placements; higher is better.
     pub fn score(&self, pit: &Pit, moves: &Moves, scores: &mut Vec<i32>) {
         moves.isa.run_on_lanes(

@@ -60,10 +60,10 @@ fn ranking(judge: Judge, pit: &Pit, moves: &Moves, played: Option<Move>) -> Stri
             "-".into()
         }
     });
-    let totals = scores(judge.heuristic, pit, moves);
+    let totals = judge.heuristic.scores(pit, moves);
     add_row("heuristic score", &|_, placement, _| totals[placement].to_string());
     for (feature, name) in FEATURE_NAMES.iter().enumerate() {
-        let counts = scores(Heuristic::only(feature), pit, moves);
+        let counts = Heuristic::only(feature).scores(pit, moves);
         let weight = i32::from(judge.heuristic.weights[feature]);
         add_row(&format!("  {name}"), &|_, placement, _| match counts[placement] {
             0 => ".".into(),
@@ -79,10 +79,4 @@ fn ranking(judge: Judge, pit: &Pit, moves: &Moves, played: Option<Move>) -> Stri
         ranked.len(),
         if overflowed { "The move that was played overflows.\n" } else { "" },
     )
-}
-
-fn scores(heuristic: Heuristic, pit: &Pit, moves: &Moves) -> Vec<i32> {
-    let mut scores = Vec::new();
-    heuristic.score(pit, moves, &mut scores);
-    scores
 }
