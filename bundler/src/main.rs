@@ -109,6 +109,7 @@ fn write_atomically(path: &Path, text: &str) -> std::io::Result<()> {
     let mut file =
         tempfile::Builder::new().make_in(folder, |path| std::fs::File::create_new(path))?;
     file.write_all(text.as_bytes())?;
+    file.as_file().sync_data()?;
     file.persist(path)?;
     Ok(())
 }

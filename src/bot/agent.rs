@@ -8,7 +8,7 @@ use super::network::model::Network;
 use super::network::NetworkFile;
 use super::search::{Found, Memory, Search};
 use super::vector::Isa;
-use crate::game::{BlockSet, Move, Size, Turn};
+use crate::game::{BlockSet, Move, Pit, Size, Turn};
 use std::sync::Arc;
 
 /// All that decides how the bot plays.
@@ -65,12 +65,24 @@ impl Settings {
     }
 }
 
+/// What the bot knows before it searches a turn.
 pub struct Plan<'a, 'agent> {
     pub moves: Arc<Moves>,
     pub judge: Judge<'a>,
     /// The moves of each block that may come next.
     pub blocks: &'agent [Arc<Moves>],
+    limit: Limit,
     memory: &'agent mut Memory,
+}
+
+impl<'a> Plan<'a, '_> {
+    pub fn search(&mut self, pit: &Pit, clock: &dyn Clock) -> Decision<'a> {
+        let Self { judge, blocks, limit, .. } = *self;
+        let found = Search { judge, blocks, limit, clock }.run(pit, &self.moves, self.memory);
+        // With no way out, any legal move will do.
+        let placement = self.moves.placements.get(found.best.map_or(0, |best| best.placement));
+        Decision { mv: placement.map_or(Move::default(), |placement| placement.mv), found, judge }
+    }
 }
 
 pub struct Decision<'a> {
@@ -114,7 +126,8 @@ impl<'a> Agent<'a> {
             self.judges.push((guess, judge));
             judge
         });
-        Plan { moves, judge, blocks: belief.next_blocks(guess), memory: &mut self.memory }
+        let blocks = belief.next_blocks(guess);
+        Plan { moves, judge, blocks, limit: settings.limit, memory: &mut self.memory }
     }
 
     /// The set that the last turn was planned for.
@@ -124,11 +137,6 @@ impl<'a> Agent<'a> {
     }
 
     pub fn decide(&mut self, turn: Turn, clock: &dyn Clock) -> Decision<'a> {
-        let limit = self.settings.limit;
-        let Plan { moves, judge, blocks, memory } = self.observe(turn);
-        let found = Search { judge, blocks, limit, clock }.run(turn.pit, &moves, memory);
-        // With no way out, any legal move will do.
-        let placement = moves.placements.get(found.best.map_or(0, |best| best.placement));
-        Decision { mv: placement.map_or(Move::default(), |placement| placement.mv), found, judge }
+        self.observe(turn).search(turn.pit, clock)
     }
 }

@@ -16,12 +16,13 @@ pub fn discounted(risk: f64, impatience: f64) -> f64 {
     DISCOUNT * risk / (1.0 + impatience * risk.ln().powi(2))
 }
 
-/// How many of the heuristic's placements go on to the network.
+/// How many of the heuristic's placements go on to the network. The first is the larger.
 const CHOICES: usize = 16;
 const REPLIES: usize = 5;
 
-/// How sharply the search turns away from a candidate that is behind.
-const FOCUS: f64 = 40.0;
+/// How sharply the search turns away from a candidate that is behind. At this value, a gap as
+/// large as the network's usual error leaves it about a third of the effort.
+const FOCUS: f64 = 100.0;
 
 /// More than the heuristic charges for any pit that is still in play.
 const HEURISTIC_LOSS: f64 = 1e8;
@@ -75,7 +76,7 @@ impl Judge<'_> {
     }
 
     /// The heuristic's best `count` placements that do not overflow, cheapest first.
-    pub fn rank<'s>(
+    fn rank<'s>(
         &self,
         pit: &Pit,
         moves: &Moves,
@@ -84,14 +85,18 @@ impl Judge<'_> {
     ) -> &'s [Candidate] {
         let Scratch { scores, best } = scratch;
         self.heuristic.score(pit, moves, scores);
-        select_best(scores, count, best);
-        if let Some(network) = self.network {
-            for candidate in best.iter_mut() {
-                candidate.cost = network.risk(&moves.after(pit, candidate.placement));
-            }
-            best.sort_by(|a, b| a.cost.total_cmp(&b.cost));
+        best.clear();
+        for (placement, score) in select_best(scores, count) {
+            best.push(self.candidate(pit, moves, placement, score));
         }
+        best.sort_by(|a, b| a.cost.total_cmp(&b.cost));
         best
+    }
+
+    /// Costs a placement that has the heuristic's `score`, and does not overflow.
+    pub fn candidate(&self, pit: &Pit, moves: &Moves, placement: usize, score: i32) -> Candidate {
+        let risk = |network: Network| network.risk(&moves.after(pit, placement));
+        Candidate { placement, cost: self.network.map_or(-f64::from(score), risk) }
     }
 
     /// The cost of a block that has no placement.
@@ -111,30 +116,21 @@ impl Judge<'_> {
     pub fn attention(&self, cost: f64, cheapest: f64) -> f64 {
         self.network.map_or(1.0, |_| (cheapest / cost).powf(FOCUS / (0.1 - cheapest.ln())))
     }
-
-    /// How much a block matters, next to the average one: a pit's risk comes from its worst blocks.
-    pub fn importance(&self, cost: f64, mean: f64) -> f64 {
-        self.network.map_or(1.0, |_| cost / mean)
-    }
 }
 
-fn select_best(scores: &[i32], count: usize, best: &mut Vec<Candidate>) {
-    best.clear();
-    let mut to_beat = OVERFLOW;
+/// The placements with the `count` highest scores, and those. Among equals, the earlier one wins.
+fn select_best(scores: &[i32], count: usize) -> impl Iterator<Item = (usize, i32)> {
+    // A key is the score above the placement's complement, so that one comparison orders both.
+    const NONE: i64 = (OVERFLOW as i64) << 32 | u32::MAX as i64;
+    let mut best = [NONE; CHOICES];
     for (placement, &score) in scores.iter().enumerate() {
-        if score > to_beat {
-            let candidate = Candidate { placement, cost: -f64::from(score) };
-            best.truncate(count - 1);
-            let mut slot = best.len();
-            best.push(candidate);
-            while slot > 0 && best[slot - 1].cost > candidate.cost {
-                best[slot] = best[slot - 1];
-                slot -= 1;
-            }
-            best[slot] = candidate;
-            if best.len() == count {
-                to_beat = -best[count - 1].cost as i32;
+        let mut key = i64::from(score) << 32 | i64::from(!(placement as u32));
+        if key > best[count - 1] {
+            for slot in &mut best[..count] {
+                (*slot, key) = (key.max(*slot), key.min(*slot));
             }
         }
     }
+    let split = |key: i64| (!key as u32 as usize, (key >> 32) as i32);
+    best.into_iter().take_while(|&key| key != NONE).map(split)
 }

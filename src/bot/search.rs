@@ -2,7 +2,8 @@
 //!
 //! A pit costs the mean, over the blocks that may come, of the cheapest reply; only a beam of the
 //! best replies is kept. The tree grows in rounds, each with twice the effort of the last. A node
-//! is expanded once it gets an effort of 1, and hands its effort on as the judge advises.
+//! is expanded once it gets an effort of 1, and shares its effort out among the blocks. Within a
+//! beam, the judge says how much each reply deserves.
 
 use super::clock::{Clock, Limit};
 use super::heuristic::Moves;
@@ -92,13 +93,10 @@ impl Search<'_> {
 }
 
 fn push_beam(nodes: &mut Vec<Node>, ranked: &[Candidate], width: usize, judge: &Judge) {
-    // To the network, equal risks are the same pit or its mirror image: searching one is enough.
-    let mut distinct = ranked.chunk_by(|a, b| judge.network.is_some() && a.cost == b.cost);
-    nodes.extend((0..width).map(|_| match distinct.next() {
-        Some(same) => {
-            Node { cost: same[0].cost, replies: 0, placement: Some(same[0].placement as u16) }
-        }
-        None => Node { cost: judge.loss(), replies: 0, placement: None },
+    nodes.extend((0..width).map(|rank| Node {
+        cost: ranked.get(rank).map_or(judge.loss(), |candidate| candidate.cost),
+        replies: 0,
+        placement: ranked.get(rank).map(|candidate| candidate.placement as u16),
     }));
 }
 
@@ -172,21 +170,15 @@ impl Tree<'_> {
         }
         let first = self.nodes[index].replies as usize;
         let beams = (0..blocks.len()).map(|block| first + block * BEAM..first + (block + 1) * BEAM);
-        let mean = |tree: &Self| {
-            beams.clone().map(|beam| tree.cheapest(beam)).sum::<f64>() / blocks.len() as f64
-        };
-        if depth < self.max_depth && effort >= 2.0 {
+        let effort = effort / blocks.len() as f64;
+        if depth < self.max_depth && effort >= 1.0 {
             self.check_limits()?;
-            let mean = mean(self);
             for (beam, moves) in beams.clone().zip(*blocks) {
-                let effort = effort * judge.importance(self.cheapest(beam.clone()), mean)
-                    / blocks.len() as f64;
-                if effort >= 1.0 {
-                    self.refine_beam(beam, pit, moves, effort, depth)?;
-                }
+                self.refine_beam(beam, pit, moves, effort, depth)?;
             }
         }
-        self.nodes[index].cost = judge.one_block_earlier(mean(self));
+        let mean = beams.map(|beam| self.cheapest(beam)).sum::<f64>() / blocks.len() as f64;
+        self.nodes[index].cost = judge.one_block_earlier(mean);
         Ok(())
     }
 

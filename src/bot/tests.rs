@@ -3,7 +3,7 @@
 use super::agent::{Agent, Settings};
 use super::clock::{Clock, Limit};
 use super::heuristic::{Heuristic, Moves, WeightsFile, FEATURE_NAMES, OVERFLOW};
-use super::network::model::{Model, Network, HEAD_LEN, MAX_WEIGHT, TABLE_LEN};
+use super::network::model::{Model, Network, Width, MAX_WEIGHT};
 use super::network::NetworkFile;
 use super::vector::Isa;
 use crate::bench::plain_pit::{PlainPit, Surface};
@@ -62,12 +62,14 @@ fn blocks() -> impl Strategy<Value = Block> {
 
 fn random_model(floor: Floor, seed: u64, largest: i16) -> Model {
     let random = &mut random_stream(seed, 0);
-    let weight = |i| if i / 64 % 5 == 0 { 0 } else { random.random_range(-largest..=largest) };
-    Model::new(
-        floor,
-        vec!["1-24 flat".parse().unwrap()],
-        (0..TABLE_LEN + HEAD_LEN).map(weight).collect(),
-    )
+    let width: Width = ["32", "96"][seed as usize % 2].parse().unwrap();
+    // Groups of zeros and of each grain, as the packing treats them apart.
+    let weight = |i: usize| match 1 << (i / 32 % 9) {
+        256 => 0,
+        grain => random.random_range(-largest..=largest) / grain * grain,
+    };
+    let weights = (0..width.head(0).end).map(weight).collect();
+    Model::new(floor, width, vec!["1-24 flat".parse().unwrap()], weights)
 }
 
 proptest! {

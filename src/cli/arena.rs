@@ -1,5 +1,6 @@
 use super::play::BotFlags;
 use super::values::{self, Threads, CASE_HELP};
+use crate::bot::agent::Settings;
 use crate::bot::clock::Limit;
 use crate::lab::arena::report::Report;
 use crate::lab::arena::{Arena, Entrant, Saving, TimeLimits};
@@ -59,6 +60,9 @@ pub struct Arguments {
     /// Compare with a second player, given by its flags; it inherits --eval and --depth or --time-ms
     #[arg(long, value_name = "FLAGS", allow_hyphen_values = true)]
     against: Option<String>,
+    /// Take the luck of the draw out of blocks per loss: far narrower intervals for a slow player
+    #[arg(long)]
+    cancel_luck: bool,
     /// The time that a command has for a turn, in milliseconds
     #[arg(long, value_name = "N", default_value_t = 150)]
     timeout_ms: u32,
@@ -123,6 +127,7 @@ impl Arguments {
             blocks,
             time: self.time,
             seed: self.seed,
+            luck_judge: self.cancel_luck.then(Settings::shipped),
             save: self.save.clone().map(|folder| Saving { folder, losses_only: self.losses_only }),
         })
     }

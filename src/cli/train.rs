@@ -1,5 +1,6 @@
-use super::values::{self, Threads, CASE_HELP, INTERRUPTED};
+use super::values::{self, Start, Threads, CASE_HELP, INTERRUPTED};
 use crate::bot::agent::Settings;
+use crate::bot::network::model::Width;
 use crate::game::MAX_HEIGHT;
 use crate::lab::arena::report::comparison;
 use crate::lab::files;
@@ -30,10 +31,16 @@ pub struct Arguments {
     heights: Option<RangeInclusive<usize>>,
     /// Start from a network file, or from `zero` [default: the shipped network]
     #[arg(long, value_name = "FILE")]
-    from: Option<PathBuf>,
+    from: Option<Start>,
     /// The heuristic's weights, which pick the candidates [default: the shipped ones]
     #[arg(long, value_name = "FILE")]
     weights: Option<PathBuf>,
+    /// The model's width: 32, 64, ... 256. A new width starts from zero [default: the old one, or 64]
+    #[arg(long, value_name = "N")]
+    units: Option<Width>,
+    /// About how much of the upload the model may take [default: as much as the old one]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1000..))]
+    characters: Option<u32>,
     /// A budget of time, such as 90s or 5m
     #[arg(long, default_value = "5m", value_parser = values::duration)]
     time: Duration,
@@ -58,16 +65,19 @@ fn heights(text: &str) -> Result<RangeInclusive<usize>, String> {
 
 impl Arguments {
     pub fn run(self) -> Result<ExitCode> {
-        let (from_zero, file) = values::start(self.from.as_deref());
         let mut old = Settings::shipped();
-        old.network = file.map_or(Ok(old.network), files::read_network)?;
+        if let Some(Start::File(path)) = &self.from {
+            old.network = files::read_network(path)?;
+        }
         old.weights = self.weights.as_deref().map_or(Ok(old.weights), files::read_weights)?;
         let Self { heights, time, seed, output, .. } = self;
         let training = Training {
             cases: values::cases(&self.cases)?,
             heights,
             old,
-            from_zero,
+            from_zero: self.from == Some(Start::Zero),
+            width: self.units,
+            characters: self.characters.map(|count| count as usize),
             time,
             seed,
             output,

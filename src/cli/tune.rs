@@ -1,4 +1,4 @@
-use super::values::{self, Threads, CASE_HELP, INTERRUPTED};
+use super::values::{self, Start, Threads, CASE_HELP, INTERRUPTED};
 use crate::bot::heuristic::WeightsFile;
 use crate::lab::arena::report::comparison;
 use crate::lab::files;
@@ -25,7 +25,7 @@ pub struct Arguments {
     cases: Vec<String>,
     /// Start from a weights file, or from `zero` [default: the shipped weights]
     #[arg(long, value_name = "FILE")]
-    from: Option<PathBuf>,
+    from: Option<Start>,
     /// A budget of time, such as 90s or 5m [default: 2m, unless --generations is given]
     #[arg(long, value_parser = values::duration)]
     time: Option<Duration>,
@@ -47,11 +47,13 @@ pub struct Arguments {
 
 impl Arguments {
     pub fn run(self) -> Result<ExitCode> {
-        let (from_zero, file) = values::start(self.from.as_deref());
         let tuning = Tuning {
             cases: values::cases(&self.cases)?,
-            old: file.map_or_else(|| Ok(WeightsFile::shipped()), files::read_weights)?,
-            from_zero,
+            old: match &self.from {
+                Some(Start::File(path)) => files::read_weights(path)?,
+                _ => WeightsFile::shipped(),
+            },
+            from_zero: self.from == Some(Start::Zero),
             time: self.time.or(self.generations.is_none().then_some(DEFAULT_TIME)),
             generations: self.generations,
             losses: self.losses,

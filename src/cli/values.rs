@@ -3,7 +3,8 @@
 use crate::lab::case::Case;
 use crate::lab::interrupt;
 use anyhow::{anyhow, Result};
-use std::path::Path;
+use std::ffi::OsString;
+use std::path::PathBuf;
 use std::time::Duration;
 
 pub const CASE_HELP: &str = "An official number (1 to 15), `official`, `hard`, a name such as 4x4x6-extended \
@@ -54,8 +55,19 @@ impl Threads {
     }
 }
 
-/// Reads `--from`: whether to start from zero, and the file to start from if there is one.
-pub fn start(from: Option<&Path>) -> (bool, Option<&Path>) {
-    let is_zero = from.is_some_and(|from| from.as_os_str().eq_ignore_ascii_case("zero"));
-    (is_zero, from.filter(|_| !is_zero))
+/// What `--from` names.
+#[derive(Clone, PartialEq)]
+pub enum Start {
+    Zero,
+    File(PathBuf),
+}
+
+impl From<OsString> for Start {
+    fn from(text: OsString) -> Self {
+        if text.eq_ignore_ascii_case("zero") {
+            Self::Zero
+        } else {
+            Self::File(text.into())
+        }
+    }
 }

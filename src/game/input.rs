@@ -47,6 +47,9 @@ impl<R: BufRead> LineReader<R> {
                 return Ok(None);
             }
             self.line += 1;
+            if bytes.trim_ascii().contains(&b'\r') {
+                return Err(self.error("a line ends in CR alone; save the text with LF or CRLF"));
+            }
             if read.map_err(|error| self.error(error))? > MAX_LINE_BYTES {
                 return Err(self.error(format!("the line is longer than {MAX_LINE_BYTES} bytes")));
             }

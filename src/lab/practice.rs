@@ -13,6 +13,7 @@ use rand::seq::IndexedRandom;
 use rand::{Rng, SeedableRng};
 use rand_pcg::Pcg64Mcg;
 use rayon::prelude::*;
+use smallvec::SmallVec;
 use std::time::{Duration, Instant};
 
 /// An independent generator for each `stream` of a seed.
@@ -30,6 +31,19 @@ impl Practice {
     pub fn new(case: &Case) -> Self {
         let moves = |block| Moves::new(Isa::detect(), case.size.floor, block);
         Self { size: case.size, blocks: case.blocks.iter().map(moves).collect() }
+    }
+
+    /// For each block, the cost of its best reply in a pit.
+    pub fn best_replies(
+        &self,
+        judge: &Judge,
+        pit: &Pit,
+        scratch: &mut Scratch,
+    ) -> SmallVec<[f64; 64]> {
+        let best = |moves| {
+            judge.replies(pit, moves, scratch).first().map_or(judge.loss(), |best| best.cost)
+        };
+        self.blocks.iter().map(best).collect()
     }
 
     /// Plays game after game, until `is_over` says so for the number of turns played.

@@ -73,6 +73,32 @@ fn a_comparison_gives_a_verdict() {
 }
 
 #[test]
+fn cancelling_luck_narrows_the_interval_and_leaves_the_games_alone() {
+    let [plain, precise] = ["", "--cancel-luck"].map(|flag| {
+        let arguments = format!("arena 3x3x8-extended --turns 0 --games 100 --json {flag}");
+        Folder::new().run(&arguments).json()["cases"][0].clone()
+    });
+    let ends =
+        |case: &Value| ["low", "high"].map(|end| case["blocks_per_loss"][end].as_f64().unwrap());
+    let ([low, high], [precise_low, precise_high]) = (ends(&plain), ends(&precise));
+    assert_eq!(plain["blocks"], precise["blocks"]);
+    assert!(3.0 * (precise_high - precise_low) < high - low, "{precise}");
+    assert!(precise_low < high && low < precise_high, "{precise} against {plain}");
+    Folder::new().run("arena 7x7x5-flat --cancel-luck").fails(2, &["does not cover 7x7x5-flat"]);
+}
+
+#[test]
+fn a_closed_pipe_ends_a_command_quietly() {
+    for command in ["arena 1", "arena 1 --json", "tune 3x3x4-basic --generations 1 --losses 2"] {
+        let folder = Folder::new();
+        let mut run = folder.spawn(command);
+        drop(run.stdout.take());
+        let ran = Ran::from(run);
+        assert!(ran.code == Some(0) && !ran.stderr.contains("error"), "{ran:?}");
+    }
+}
+
+#[test]
 fn bad_cases_are_refused() {
     let faults = [
         ("16", "1 to 15"),

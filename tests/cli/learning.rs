@@ -56,7 +56,10 @@ fn both_resume_after_a_kill() {
 #[test]
 fn a_users_own_pit_and_blocks_get_a_network() {
     let (folder, case) = (Folder::new(), "'0;4 20 2;2 2 1 ###.;2 2 1 ####;2 2 2 ##...#.#'");
-    folder.run(&format!("train {case} --time 1s")).ok();
+    folder.run(&format!("train {case} --time 1s --units 32 --characters 2500")).ok();
+    let network = folder.read("trained.txt");
+    let (_, model) = network.split_once("model 4x2 32\n").unwrap();
+    assert!((2000..3000).contains(&model.chars().count()), "{model}");
     folder.run(&format!("arena {case} --save . --turns 30")).ok();
     let explain = |flags| {
         folder.run(&format!("replay 1-4x2x20-custom-seed0.json --turn 10 --explain {flags}")).ok()

@@ -36,6 +36,7 @@ fn a_broken_turn_is_named_by_line_and_cause() {
         ("3 1 3 .........\n99999999\n", "line 7: a turn lists 1 to 64 rotations"),
         ("3 1 3 .........\n1\n0 6 1 1 ######\n", "line 8: a block's sides are 1 to 5"),
         ("3 1 3 .........\n1\n0 1 1 1 .\n", "line 8: the block has no cube"),
+        ("3 1 3 .........\r1\r0 1 1 1 #\r", "line 6: a line ends in CR alone"),
         (&long_line, "line 6: the line is longer than"),
     ];
     for (turn, message) in faults {
@@ -93,6 +94,7 @@ fn faults_in_a_network_file_are_named() {
         (lines[..5].join("\n"), "n.txt: line 5: the input is cut off"),
         ([&lines[..4], &lines[lines.len() - 1..]].concat().join("\n"), "the weights are cut off"),
         (network.replacen(lines[4], "oops", 1), "stray character 'o'"),
+        (network.replacen(" 32\n", " 33\n", 1), "line 2: expected 32, 64, ... 256 units"),
         (project_file("weights/heuristic.txt"), "line 1: expected `blockout-network 1`"),
     ];
     for (text, message) in faults {

@@ -1,6 +1,6 @@
 //! The network file: one model for each floor.
 
-use super::model::{Coverage, Model, HEAD_LEN, TABLE_LEN};
+use super::model::{Coverage, Model, Width};
 use super::packing;
 use crate::game::{number, quote, Floor, InputError, LineReader};
 use std::str::FromStr;
@@ -40,19 +40,28 @@ impl FromStr for NetworkFile {
         lines.expect_format(FORMAT, VERSION)?;
         let mut file = Self::default();
         while let Some(line) = lines.next_line()? {
-            let floor = after("model", &line)
-                .ok_or_else(|| format!("expected `model 5x5`, found {}", quote(&line)));
-            let floor = floor.and_then(str::parse).map_err(|cause| lines.error(cause))?;
+            let (floor, width) = model_line(&line).map_err(|cause| lines.error(cause))?;
             if file.model(floor).is_some() {
                 return Err(lines.error(format!("there are two models for {floor}")));
             }
-            file.models.push(read_model(floor, &mut lines)?);
+            file.models.push(read_model(floor, width, &mut lines)?);
         }
         Ok(file)
     }
 }
 
-fn read_model(floor: Floor, lines: &mut LineReader<&[u8]>) -> Result<Model, InputError> {
+fn model_line(line: &str) -> Result<(Floor, Width), String> {
+    let (floor, units) = after("model", line)
+        .and_then(|rest| rest.split_once(char::is_whitespace))
+        .ok_or_else(|| format!("expected a line such as `model 5x5 64`, found {}", quote(line)))?;
+    Ok((floor.parse()?, units.trim().parse()?))
+}
+
+fn read_model(
+    floor: Floor,
+    width: Width,
+    lines: &mut LineReader<&[u8]>,
+) -> Result<Model, InputError> {
     let (mut coverage, mut packed) = (Vec::new(), String::new());
     let mut read_line = |line: &str| {
         match after("head", line) {
@@ -66,10 +75,10 @@ fn read_model(floor: Floor, lines: &mut LineReader<&[u8]>) -> Result<Model, Inpu
         Ok(true)
     };
     while lines.parse_line("the model's `end`", &mut read_line)? {}
-    let weights = packing::unpack(&packed, TABLE_LEN + coverage.len() * HEAD_LEN);
+    let weights = packing::unpack(&packed, width.head(coverage.len()).start);
     let weights =
         weights.map_err(|cause| lines.error(format!("in the model that ends here, {cause}")))?;
-    Ok(Model::new(floor, coverage, weights))
+    Ok(Model::new(floor, width, coverage, weights))
 }
 
 /// The rest of a line that starts with `keyword`.
@@ -103,7 +112,7 @@ impl std::fmt::Display for NetworkFile {
     fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
         writeln!(f, "{FORMAT} {VERSION}")?;
         for model in &self.models {
-            writeln!(f, "model {}", model.floor)?;
+            writeln!(f, "model {} {}", model.floor, model.width.units())?;
             for coverage in &model.coverage {
                 writeln!(f, "head {coverage}")?;
             }

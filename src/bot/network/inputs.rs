@@ -4,6 +4,7 @@
 //! same rows.
 
 use crate::game::{Floor, Pit, LAYER_SLOTS, MAX_CELLS, MAX_HEIGHT};
+use std::ops::Range;
 
 /// A neighbour is from 3 lower to 3 higher (0 to 6), or a wall.
 const STEPS: usize = 8;
@@ -21,7 +22,9 @@ const HOLES_NEARBY: usize = HEADROOM + MAX_HEIGHT + 1;
 const OPEN_CELLS: usize = HOLES_NEARBY + 2 * 2 * 3 * 3;
 const OPEN_CELLS_BELOW: usize = OPEN_CELLS + 2 * OPEN_BUCKETS;
 const HOLES_IN_LAYER: usize = OPEN_CELLS_BELOW + 10;
-pub const ROWS: usize = HOLES_IN_LAYER + 1 + 4 * 4 * 2;
+const BESIDE_HOLE: usize = HOLES_IN_LAYER + 1 + 4 * 4 * 2;
+const AROUND_HOLE: usize = BESIDE_HOLE + 10;
+pub const ROWS: usize = AROUND_HOLE + 4 * 2 * 2;
 
 /// The cell that stands for every wall, and a height that no column comes near.
 const WALL: u8 = MAX_CELLS as u8;
@@ -84,8 +87,8 @@ impl Neighbours {
     }
 }
 
-/// A pit as the network sees it. A level is a height from the floor up to the top of the stack;
-/// each column and each layer stands on one.
+/// A pit as the network sees it. A level is a height from the floor up to the top of the stack.
+/// Each part of the pit, which is a column, a layer or a hole, stands on one.
 pub struct Inputs<'a> {
     pit: &'a Pit,
     neighbours: &'a Neighbours,
@@ -124,13 +127,8 @@ impl<'a> Inputs<'a> {
     }
 
     #[inline(always)]
-    pub fn layer_count(&self) -> usize {
-        self.pit.layers().len()
-    }
-
-    #[inline(always)]
-    pub fn column_count(&self) -> usize {
-        self.neighbours.0.len()
+    pub fn levels(&self) -> Range<usize> {
+        0..self.pit.layers().len() + 1
     }
 
     /// The rows of level `y`: its headroom, which layers near it have holes, and how many open
@@ -151,9 +149,26 @@ impl<'a> Inputs<'a> {
         ]
     }
 
+    /// Calls `visit` with the rows of each part on level `y`.
+    #[inline(always)]
+    pub fn parts(&self, y: usize, mut visit: impl FnMut(&[usize])) {
+        let below = if y == 0 { self.pit.size().floor.full_layer() } else { self.solid[y - 1] };
+        for cell in cells(below & !self.solid[y]) {
+            visit(&self.column(cell));
+        }
+        if y < self.pit.layers().len() {
+            let layer = self.layer(y);
+            visit(&[layer]);
+            // Deeper holes will not open soon: it is enough that their layer counts them.
+            for cell in cells(self.holes[y] & !self.solid[y + 5]) {
+                visit(&self.hole(cell, y, layer));
+            }
+        }
+    }
+
     /// The row of layer `y`: its holes, the layers that cover them, and whether those have holes.
     #[inline(always)]
-    pub fn layer(&self, y: usize) -> usize {
+    fn layer(&self, y: usize) -> usize {
         let holes = self.holes[y];
         if holes == 0 {
             return HOLES_IN_LAYER;
@@ -167,9 +182,9 @@ impl<'a> Inputs<'a> {
         HOLES_IN_LAYER + 1 + ((count.min(4) - 1) * 4 + covers.min(4) - 1) * 2 + usize::from(locked)
     }
 
-    /// A column's level and rows: its four 2 x 2 windows, the two lines through it, and its holes.
+    /// A column's rows: its four 2 x 2 windows, the two lines through it, and its holes.
     #[inline(always)]
-    pub fn column(&self, cell: usize) -> (usize, [usize; 7]) {
+    fn column(&self, cell: usize) -> [usize; 7] {
         let height = self.heights[cell];
         let mut steps = [0; 8];
         for (step, &neighbour) in steps.iter_mut().zip(&self.neighbours.0[cell]) {
@@ -177,8 +192,7 @@ impl<'a> Inputs<'a> {
                 % STEPS;
         }
         let [west, north, east, south, north_west, north_east, south_east, south_west] = steps;
-        let pair = |a: usize, b: usize| PAIR[a * STEPS + b] as usize;
-        let rows = [
+        [
             WINDOWS + pair(west, north) * STEPS + north_west,
             WINDOWS + pair(north, east) * STEPS + north_east,
             WINDOWS + pair(east, south) * STEPS + south_east,
@@ -186,8 +200,27 @@ impl<'a> Inputs<'a> {
             LINES + pair(west, east),
             LINES + pair(north, south),
             HOLES_IN_COLUMN + self.hole_depths[cell] as usize,
-        ];
-        (height as usize, rows)
+        ]
+    }
+
+    /// A hole's rows: its layer's, the two lines through it, and what lies above and below it.
+    #[inline(always)]
+    fn hole(&self, cell: usize, y: usize, layer: usize) -> [usize; 4] {
+        let has = |cells: u64, cell: u8| (cells.wrapping_shr(cell.into()) & 1) as usize;
+        // 0 for an open cell, 1 for a cube, 2 for a hole, 3 for a wall.
+        let side = |side: usize| match self.neighbours.0[cell][side] {
+            WALL => 3,
+            cell => has(self.solid[y], cell) + has(self.holes[y], cell),
+        };
+        let depth = self.heights[cell] as usize - y - 2;
+        let above = has(self.holes[y + 1], cell as u8);
+        let below = if y == 0 { 0 } else { has(self.holes[y - 1], cell as u8) };
+        [
+            layer,
+            BESIDE_HOLE + pair(side(0), side(2)),
+            BESIDE_HOLE + pair(side(1), side(3)),
+            AROUND_HOLE + depth * 4 + above * 2 + below,
+        ]
     }
 
     /// 0 for a layer without holes, 1 for one with holes, 2 under the floor.
@@ -198,8 +231,23 @@ impl<'a> Inputs<'a> {
 
     #[inline(always)]
     fn open_cells(&self, y: usize) -> usize {
-        self.column_count() - self.solid[y].count_ones() as usize
+        self.neighbours.0.len() - self.solid[y].count_ones() as usize
     }
+}
+
+#[inline(always)]
+fn pair(a: usize, b: usize) -> usize {
+    PAIR[a * STEPS + b].into()
+}
+
+/// The cells of a layer, by number.
+#[inline(always)]
+fn cells(mut layer: u64) -> impl Iterator<Item = usize> {
+    std::iter::from_fn(move || {
+        let cell = (layer != 0).then_some(layer.trailing_zeros() as usize);
+        layer &= layer.wrapping_sub(1);
+        cell
+    })
 }
 
 /// Moves each of the low 8 bits into a byte of its own, so that one addition serves 8 columns.

@@ -3,6 +3,6 @@
 mod file;
 pub mod inputs;
 pub mod model;
-mod packing;
+pub mod packing;
 
 pub use file::NetworkFile;

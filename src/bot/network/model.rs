@@ -2,31 +2,68 @@
 
 use super::inputs::{Inputs, Neighbours, ROWS};
 use crate::bot::vector::{DenseWeights, Isa, Job, Simd, Units, NEURONS, UNITS};
-use crate::game::{BlockSet, Floor, Pit, MAX_HEIGHT};
+use crate::game::{quote, BlockSet, Floor, Pit};
 use std::array::from_fn;
-use std::ops::RangeInclusive;
-
-/// A model's weights are one flat list: the table, then each head. A head is a row of `UNITS`
-/// weights for each neuron, the neurons' biases, their output weights, and a row that starts with
-/// the output's bias.
-pub const TABLE_LEN: usize = ROWS * UNITS;
-pub const BIASES: usize = NEURONS * UNITS;
-pub const OUTPUTS: usize = BIASES + NEURONS;
-pub const OUTPUT_BIAS: usize = OUTPUTS + NEURONS;
-pub const HEAD_LEN: usize = OUTPUT_BIAS + UNITS;
+use std::ops::{Range, RangeInclusive};
+use std::str::FromStr;
 
 /// No sum overflows while the weights stay within this.
 pub const MAX_WEIGHT: i16 = 1023;
-/// A column's or layer's units are clamped to this before they are pooled.
-pub const CEILING: i16 = 255;
+const MAX_SLICES: usize = 8;
 
-// What an integer 1 stands for in each kind of weight. A neuron's sum counts in `SUM_STEP`.
-pub const TABLE_STEP: f32 = 1.0 / 64.0;
-pub const DENSE_STEP: f32 = 1.0 / 1024.0;
+// What an integer 1 stands for in each kind of weight. A pooled unit counts in `TABLE_STEP` too.
+pub const TABLE_STEP: f32 = 1.0 / 128.0;
+pub const DENSE_STEP: f32 = 1.0 / 4096.0;
 pub const BIAS_STEP: f32 = 1.0 / 64.0;
-pub const OUTPUT_STEP: f32 = 1.0 / 64.0;
-pub const OUTPUT_BIAS_STEP: f32 = 1.0 / 16.0;
-const SUM_STEP: f32 = TABLE_STEP * DENSE_STEP;
+pub const OUTPUT_STEP: f32 = 1.0 / 512.0;
+
+/// A head's last weights: the neurons' biases, their output weights, and the output's bias.
+pub const OUTPUTS: usize = NEURONS;
+pub const OUTPUT_BIAS: usize = 2 * NEURONS;
+pub const TAIL_LEN: usize = 2 * UNITS;
+
+/// How many units a model has, and so where things are in its one flat list of weights: the
+/// table row by row, then each head. A head is a row for each neuron, and a tail.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Width(usize);
+
+impl Width {
+    #[cfg(feature = "lab")]
+    pub const DEFAULT: Self = Self(64);
+
+    pub fn units(self) -> usize {
+        self.0
+    }
+
+    pub fn slices(self) -> usize {
+        self.0 / UNITS
+    }
+
+    pub fn table(self) -> Range<usize> {
+        0..ROWS * self.0
+    }
+
+    pub fn head(self, head: usize) -> Range<usize> {
+        let len = NEURONS * self.0 + TAIL_LEN;
+        let start = self.table().end + head * len;
+        start..start + len
+    }
+
+    pub fn tail(self, head: usize) -> Range<usize> {
+        self.head(head).end - TAIL_LEN..self.head(head).end
+    }
+}
+
+impl FromStr for Width {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<Self, String> {
+        let units = (1..=MAX_SLICES).map(|n| n * UNITS).find(|&units| text.parse() == Ok(units));
+        units
+            .map(Self)
+            .ok_or_else(|| format!("expected 32, 64, ... 256 units, found {}", quote(text)))
+    }
+}
 
 /// The games that a head was trained on.
 #[derive(Clone, Debug, PartialEq)]
@@ -38,22 +75,27 @@ pub struct Coverage {
 #[derive(Clone, Debug, PartialEq)]
 pub struct Model {
     pub floor: Floor,
+    pub width: Width,
     /// One for each head.
     pub coverage: Vec<Coverage>,
     pub weights: Vec<i16>,
     neighbours: Neighbours,
-    table: Vec<Units>,
-    dense: Vec<DenseWeights>,
+    /// The weights again, slice by slice, as the vector code reads them.
+    table: Vec<[Units; ROWS]>,
+    dense: Vec<Vec<DenseWeights>>,
 }
 
 impl Model {
-    pub fn new(floor: Floor, coverage: Vec<Coverage>, weights: Vec<i16>) -> Self {
-        let (table, heads) = weights.split_at(TABLE_LEN);
-        let table = table.chunks(UNITS).map(|row| Units(from_fn(|unit| row[unit]))).collect();
-        let interleave =
-            |head: &[i16]| from_fn(|pair| from_fn(|i| head[i / 2 * UNITS + 2 * pair + i % 2]));
-        let dense = heads.chunks(HEAD_LEN).map(interleave).collect();
-        Self { floor, coverage, weights, neighbours: Neighbours::new(floor), table, dense }
+    pub fn new(floor: Floor, width: Width, coverage: Vec<Coverage>, weights: Vec<i16>) -> Self {
+        let slices = || (0..width.units()).step_by(UNITS);
+        let at =
+            |start: usize, row: usize, unit: usize| weights[start + row * width.units() + unit];
+        let table = |first| from_fn(|row| Units(from_fn(|unit| at(first, row, unit))));
+        let dense = |start| from_fn(|pair| from_fn(|i| at(start, i / 2, 2 * pair + i % 2)));
+        let head = |head| slices().map(|first| dense(width.head(head).start + first)).collect();
+        let (table, dense) =
+            (slices().map(table).collect(), (0..coverage.len()).map(head).collect());
+        Self { floor, width, coverage, weights, neighbours: Neighbours::new(floor), table, dense }
     }
 }
 
@@ -87,41 +129,47 @@ impl Job for Forward<'_> {
     #[inline(always)]
     fn run<S: Simd>(self) -> f32 {
         let Network { model, head, .. } = self.network;
-        let inputs = Inputs::new(self.pit, &model.neighbours);
-        // Clearing room for every level shows in the time, and most stacks need few.
-        let pooled = match inputs.layer_count() {
-            ..7 => pool::<S>(&model.table, &inputs, &mut [Units([0; UNITS]); 7]),
-            _ => pool::<S>(&model.table, &inputs, &mut [Units([0; UNITS]); MAX_HEIGHT + 1]),
-        };
-        let weights = &model.weights[TABLE_LEN + head * HEAD_LEN..][..HEAD_LEN];
-        let mut output = 0;
-        for (neuron, sum) in S::dense(&pooled, &model.dense[head]).into_iter().enumerate() {
-            let bias = weights[BIASES + neuron] as i32 * (BIAS_STEP / SUM_STEP) as i32;
-            output += (sum + bias).max(0) as i64 * weights[OUTPUTS + neuron] as i64;
+        let pooled = pool::<S>(&model.table, &Inputs::new(self.pit, &model.neighbours));
+        let mut sums = [0.0; NEURONS];
+        for (pooled, dense) in pooled.iter().zip(&model.dense[head]) {
+            for (sum, part) in sums.iter_mut().zip(S::dense(pooled, dense)) {
+                *sum += part as f32;
+            }
         }
-        output as f32 * (SUM_STEP * OUTPUT_STEP) + weights[OUTPUT_BIAS] as f32 * OUTPUT_BIAS_STEP
+        let tail = &model.weights[model.width.tail(head)];
+        // In two passes, as only the first can be vectorised.
+        for ((sum, &bias), &output) in sums.iter_mut().zip(tail).zip(&tail[OUTPUTS..]) {
+            let neuron = *sum * (TABLE_STEP * DENSE_STEP) + f32::from(bias) * BIAS_STEP;
+            *sum = neuron.max(0.0) * f32::from(output);
+        }
+        sums.iter().sum::<f32>() * OUTPUT_STEP + f32::from(tail[OUTPUT_BIAS]) * BIAS_STEP
     }
 }
 
-/// Each layer and each column adds its rows to its level's. The clamped results are summed.
+/// Each part of the pit adds its rows to its level's. The results are clamped, squared and summed.
 #[inline(always)]
-fn pool<S: Simd>(table: &[Units], inputs: &Inputs, levels: &mut [Units]) -> Units {
-    let mut pooled = Units([0; UNITS]);
-    for (y, level) in levels[..=inputs.layer_count()].iter_mut().enumerate() {
-        *level = add_rows::<S>(Units([0; UNITS]), table, &inputs.level(y));
-        if y < inputs.layer_count() {
-            pooled = S::pool(&pooled, &S::add(level, &table[inputs.layer(y)]), CEILING);
+fn pool<S: Simd>(table: &[[Units; ROWS]], inputs: &Inputs) -> [Units; MAX_SLICES] {
+    let [mut pooled, mut level] = [[Units([0; UNITS]); MAX_SLICES]; 2];
+    for y in inputs.levels() {
+        let rows = inputs.level(y);
+        for (level, table) in level.iter_mut().zip(table) {
+            *level = add_rows::<S>(Units([0; UNITS]), table, &rows);
         }
-    }
-    for cell in 0..inputs.column_count() {
-        let (level, rows) = inputs.column(cell);
-        pooled = S::pool(&pooled, &add_rows::<S>(levels[level], table, &rows), CEILING);
+        inputs.parts(
+            y,
+            #[inline(always)]
+            |rows| {
+                for ((pooled, level), table) in pooled.iter_mut().zip(&level).zip(table) {
+                    *pooled = S::pool(pooled, &add_rows::<S>(*level, table, rows));
+                }
+            },
+        );
     }
     pooled
 }
 
 #[inline(always)]
-fn add_rows<S: Simd>(mut sum: Units, table: &[Units], rows: &[usize]) -> Units {
+fn add_rows<S: Simd>(mut sum: Units, table: &[Units; ROWS], rows: &[usize]) -> Units {
     for &row in rows {
         sum = S::add(&sum, &table[row]);
     }

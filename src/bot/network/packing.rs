@@ -1,14 +1,15 @@
 //! Weights as text that takes few characters, because CodinGame counts those and not bytes.
 //!
-//! Weights go in groups of 64. A group starts with 4 bits: `ZEROS`, or the width of a Rice code.
-//! Each weight is then folded (0, -1, 1, -2, ...) and written as its high part in unary and that
-//! many low bits. Every 15 bits become one CJK ideograph or, past the last of those, one Hangul
+//! Weights go in groups of 32. A group starts with 3 bits: `ZEROS`, or how many low bits are zero
+//! in all its weights. Those are dropped, and 3 more bits give the width of a Rice code. Each
+//! weight is then folded (0, -1, 1, -2, ...) and written as its high part in unary and that many
+//! low bits. Every 15 bits become one CJK ideograph or, past the last of those, one Hangul
 //! syllable: printable characters that CodinGame counts as one.
 
 use super::model::MAX_WEIGHT;
 
-const GROUP: usize = 64;
-const ZEROS: u32 = 15;
+pub const GROUP: usize = 32;
+pub const ZEROS: u32 = 7;
 const CHAR_BITS: u32 = 15;
 const IDEOGRAPHS: u32 = 0x3400;
 const IDEOGRAPH_COUNT: u32 = 0x6c00;
@@ -19,9 +20,10 @@ pub fn unpack(text: &str, count: usize) -> Result<Vec<i16>, String> {
     let mut bits = BitReader { chars: text.chars(), buffer: 0, buffered: 0 };
     let mut weights = Vec::with_capacity(count);
     while weights.len() < count {
-        let width = bits.read(4)?;
-        for _ in 0..GROUP {
-            weights.push(if width == ZEROS { 0 } else { bits.read_weight(width)? });
+        let shift = bits.read(3)?;
+        let width = if shift == ZEROS { 0 } else { bits.read(3)? };
+        for _ in 0..GROUP.min(count - weights.len()) {
+            weights.push(if shift == ZEROS { 0 } else { bits.read_weight(shift, width)? });
         }
     }
     match bits.chars.next() {
@@ -57,14 +59,15 @@ impl BitReader<'_> {
         Ok(value)
     }
 
-    fn read_weight(&mut self, width: u32) -> Result<i16, String> {
-        let mut high = 0u64;
+    fn read_weight(&mut self, shift: u32, width: u32) -> Result<i16, String> {
+        let mut high = 0;
         while self.read(1)? == 1 {
             high += 1;
         }
-        match high << width | u64::from(self.read(width)?) {
-            folded if folded > 2 * MAX_WEIGHT as u64 => Err("a weight is out of range".into()),
-            folded => Ok((folded / 2) as i16 ^ -((folded % 2) as i16)),
+        let folded = high << width | i64::from(self.read(width)?);
+        match ((folded / 2) ^ -(folded % 2)) << shift {
+            weight if weight.abs() > MAX_WEIGHT.into() => Err("a weight is out of range".into()),
+            weight => Ok(weight as i16),
         }
     }
 }
@@ -74,15 +77,17 @@ pub fn pack(weights: &[i16]) -> Vec<char> {
     let low_bits = |value: u32, count: u32| (0..count).map(move |bit| value >> bit & 1);
     let mut bits = Vec::new();
     for group in weights.chunks(GROUP) {
-        let folded = group.iter().map(|&weight| (weight << 1 ^ weight >> 15) as u32);
-        if folded.clone().all(|value| value == 0) {
-            bits.extend(low_bits(ZEROS, 4));
+        let all_bits = group.iter().fold(0, |all, weight| all | weight);
+        if all_bits == 0 {
+            bits.extend(low_bits(ZEROS, 3));
             continue;
         }
+        let shift = all_bits.trailing_zeros().min(ZEROS - 1);
+        let folded = group.iter().map(|weight| ((weight >> shift) << 1 ^ weight >> 15) as u32);
         let length =
             |width: &u32| folded.clone().map(|value| (value >> width) + width).sum::<u32>();
-        let width = (0..ZEROS).min_by_key(length).unwrap_or(0);
-        bits.extend(low_bits(width, 4));
+        let width = (0..8).min_by_key(length).unwrap_or(0);
+        bits.extend(low_bits(shift, 3).chain(low_bits(width, 3)));
         for value in folded {
             bits.extend((0..value >> width).map(|_| 1).chain([0]).chain(low_bits(value, width)));
         }

@@ -3,7 +3,7 @@
 //! The types that run AVX2 instructions are private, and reach other code only through
 //! [`Detected::run`]. So their methods never run on a processor that lacks the instructions.
 
-use super::{DenseWeights, Job, Lanes, Simd, Units, NEURONS, UNITS};
+use super::{DenseWeights, Job, Lanes, Simd, Units, CEILING, NEURONS, UNITS};
 use std::arch::x86_64::*;
 use std::mem::transmute;
 use std::ops::{BitAnd, BitOr};
@@ -73,14 +73,18 @@ impl Simd for Avx2 {
     }
 
     #[inline(always)]
-    fn pool(pool: &Units, units: &Units, ceiling: i16) -> Units {
-        let mut clamped = *units;
+    fn pool(pool: &Units, units: &Units) -> Units {
+        let mut sum = *pool;
         for i in 0..UNITS / 16 {
-            let units = load(&units.0, i);
+            let (pool, units) = (load(&pool.0, i), load(&units.0, i));
             let positive = avx2!(_mm256_max_epi16(units, _mm256_setzero_si256()));
-            store(&mut clamped.0, i, avx2!(_mm256_min_epi16(positive, _mm256_set1_epi16(ceiling))));
+            let clamped = avx2!(_mm256_min_epi16(positive, _mm256_set1_epi16(CEILING)));
+            // `mulhrs` divides the product by 2^15, and rounds.
+            let scaled = avx2!(_mm256_slli_epi16::<4>(clamped));
+            let square = avx2!(_mm256_mulhrs_epi16(scaled, scaled));
+            store(&mut sum.0, i, avx2!(_mm256_adds_epi16(pool, square)));
         }
-        Self::add(pool, &clamped)
+        sum
     }
 
     #[inline(always)]

@@ -1,7 +1,7 @@
 //! The two instruction sets that the hot loops run on: AVX2, and portable integers.
 //!
 //! A loop is written once, as a [`Job`] that is generic over [`Simd`], and [`Isa::run`] compiles it
-//! for each set. Both do exact integer arithmetic, so they pick the same moves. Whatever a job
+//! for each set. Both do the same exact arithmetic, so they pick the same moves. Whatever a job
 //! calls must be `#[inline(always)]`, or it is compiled without AVX2.
 
 #[cfg(target_arch = "x86_64")]
@@ -11,10 +11,13 @@ mod portable;
 
 use std::ops::{BitAnd, BitOr};
 
-/// How many values the network keeps for each column, and for the whole pit.
-pub const UNITS: usize = 64;
+/// The network works on so many of its units at a time: one cache line.
+pub const UNITS: usize = 32;
 /// How many neurons a head of the network has.
-pub const NEURONS: usize = 32;
+pub const NEURONS: usize = 24;
+
+/// A unit is clamped to this before it is squared.
+pub const CEILING: i16 = 511;
 
 /// Aligned so that no load crosses a cache line.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -55,8 +58,8 @@ pub trait Simd {
     type Wide: Lanes;
 
     fn add(a: &Units, b: &Units) -> Units;
-    /// Adds `units`, each clamped to `0..=ceiling`, to `pool`.
-    fn pool(pool: &Units, units: &Units, ceiling: i16) -> Units;
+    /// Clamps each unit to `0..=CEILING`, and adds a 128th of its square to `pool`, which saturates.
+    fn pool(pool: &Units, units: &Units) -> Units;
     fn dense(units: &Units, weights: &DenseWeights) -> [i32; NEURONS];
 }
 

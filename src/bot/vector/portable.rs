@@ -1,6 +1,6 @@
 //! Plain integers: one lane, on any processor.
 
-use super::{DenseWeights, Lanes, Simd, Units, NEURONS};
+use super::{DenseWeights, Lanes, Simd, Units, CEILING, NEURONS};
 use std::array::from_fn;
 
 pub struct Portable;
@@ -16,8 +16,9 @@ impl Simd for Portable {
     }
 
     #[inline]
-    fn pool(pool: &Units, units: &Units, ceiling: i16) -> Units {
-        Units(from_fn(|i| pool.0[i] + units.0[i].clamp(0, ceiling)))
+    fn pool(pool: &Units, units: &Units) -> Units {
+        let square = |unit: i16| ((i32::from(unit.clamp(0, CEILING)).pow(2) + 64) >> 7) as i16;
+        Units(from_fn(|i| pool.0[i].saturating_add(square(units.0[i]))))
     }
 
     #[inline]

@@ -1,5 +1,6 @@
 //! One game between the referee and a player.
 
+use super::luck::{Luck, LuckMeter};
 use super::player::{Player, Reply};
 use super::tally::{LostGame, Tally};
 use crate::game::quote;
@@ -23,6 +24,7 @@ pub struct Game<'a> {
     pub deadline: Option<Instant>,
     /// Whether the record gets the turns as well as the outcome.
     pub recording: bool,
+    pub luck_meter: Option<&'a LuckMeter<'a>>,
 }
 
 impl Game<'_> {
@@ -37,6 +39,7 @@ impl Game<'_> {
         let mut record = Record::new(self.case, self.seed, player.name());
         let most_blocks = self.blocks_left.min(if self.recording { MAX_TURNS } else { u64::MAX });
         let (mut blocks, mut reported, mut reported_at) = (0, 0, Instant::now());
+        let mut luck = Luck::zeros();
         player.start()?;
         record.outcome = loop {
             let start = Instant::now();
@@ -56,6 +59,9 @@ impl Game<'_> {
             }
             tally.answer_times.add(time);
             let block = referee.block_index();
+            luck += self
+                .luck_meter
+                .map_or(Luck::zeros(), |meter| meter.of_draw(referee.turn().pit, block));
             let played = reply.numbers(&referee).and_then(|numbers| referee.play(numbers));
             if self.recording {
                 let ms = time.as_micros() as f64 / 1000.0;
@@ -79,7 +85,7 @@ impl Game<'_> {
         };
         report(blocks - reported);
         let stderr = player.finish();
-        tally.add_game(blocks, &record.outcome);
+        tally.add_game(blocks, &record.outcome, luck);
         if let Outcome::Loss { cause, detail } = record.outcome.clone() {
             tally.add_example(LostGame {
                 game: self.number + 1,

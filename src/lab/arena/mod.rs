@@ -3,6 +3,8 @@
 #[cfg(unix)]
 mod external;
 mod game;
+mod luck;
+mod meter;
 mod player;
 pub mod report;
 mod tally;
@@ -15,13 +17,14 @@ use super::files::{self, Format};
 use super::interrupt;
 use super::practice::random_stream;
 use super::replay::Outcome;
-use super::text::{count, Progress};
+use crate::bot::agent::Settings;
 use anyhow::Result;
 use game::Game;
+use luck::LuckMeter;
+use meter::Meter;
 use rand::Rng;
 use rayon::prelude::*;
 use std::path::PathBuf;
-use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::sync::Mutex;
 use std::time::{Duration, Instant};
 
@@ -43,6 +46,8 @@ pub struct Arena {
     pub time: Option<Duration>,
     pub seed: i64,
     pub save: Option<Saving>,
+    /// The bot whose network measures the luck of each draw, if that is wanted.
+    pub luck_judge: Option<Settings>,
 }
 
 pub struct Saving {
@@ -62,6 +67,9 @@ impl Arena {
     pub fn run(&self) -> Result<Vec<Vec<Tally>>> {
         let tallies =
             Mutex::new(vec![vec![Tally::default(); self.entrants.len()]; self.cases.len()]);
+        let luck_meter = |case| self.luck_judge.as_ref().map(|judge| LuckMeter::new(judge, case));
+        let luck_meters: Vec<_> =
+            self.cases.iter().map(|case| luck_meter(case).transpose()).collect::<Result<_>>()?;
         let (meter, pairs) = (Meter::new(self), self.pairs());
         let streams = (0..self.streams()).flat_map(|index| {
             (0..pairs as usize).map(move |pair| Stream {
@@ -71,7 +79,9 @@ impl Arena {
             })
         });
         streams.par_bridge().try_for_each(|stream| {
-            let tally = self.play_stream(stream, &meter).inspect_err(|_| interrupt::request())?;
+            let tally = self
+                .play_stream(stream, luck_meters[stream.case].as_ref(), &meter)
+                .inspect_err(|_| interrupt::request())?;
             tallies.lock().expect("no thread panics")[stream.case][stream.entrant].merge(tally);
             anyhow::Ok(())
         })?;
@@ -89,7 +99,12 @@ impl Arena {
         most.min(by_blocks).min(self.games.unwrap_or(most))
     }
 
-    fn play_stream(&self, stream: Stream, meter: &Meter) -> Result<Tally> {
+    fn play_stream(
+        &self,
+        stream: Stream,
+        luck_meter: Option<&LuckMeter>,
+        meter: &Meter,
+    ) -> Result<Tally> {
         let (case, streams) = (&self.cases[stream.case], self.streams());
         let waves = (streams * self.pairs()).div_ceil(rayon::current_num_threads() as u64);
         let deadline = self.time.map(|time| Instant::now() + time / waves as u32);
@@ -119,6 +134,7 @@ impl Arena {
                 blocks_left,
                 deadline,
                 recording: self.save.is_some(),
+                luck_meter,
             };
             let record = game.play(&mut *player, &mut tally, &|blocks| meter.add(0, blocks))?;
             meter.add(1, 0);
@@ -132,39 +148,5 @@ impl Arena {
             }
         }
         Ok(tally)
-    }
-}
-
-/// Feeds the progress bar from all threads.
-struct Meter<'a> {
-    arena: &'a Arena,
-    progress: Progress,
-    start: Instant,
-    games: AtomicU64,
-    blocks: AtomicU64,
-}
-
-impl<'a> Meter<'a> {
-    fn new(arena: &'a Arena) -> Self {
-        Self {
-            arena,
-            progress: Progress::start(),
-            start: Instant::now(),
-            games: 0.into(),
-            blocks: 0.into(),
-        }
-    }
-
-    fn add(&self, games: u64, blocks: u64) {
-        let (games, blocks) = (
-            self.games.fetch_add(games, Relaxed) + games,
-            self.blocks.fetch_add(blocks, Relaxed) + blocks,
-        );
-        let share = |done: u64, each: Option<u64>| {
-            each.map_or(0.0, |each| done as f64 / each as f64 / self.arena.pairs() as f64)
-        };
-        let time = self.arena.time.map_or(0.0, |time| self.start.elapsed().div_duration_f64(time));
-        let done = time.max(share(games, self.arena.games)).max(share(blocks, self.arena.blocks));
-        self.progress.show(done, format!("{} games, {} blocks", count(games), count(blocks)));
     }
 }

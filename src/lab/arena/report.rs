@@ -3,7 +3,7 @@
 use super::tally::LostGame;
 use super::{Arena, Entrant, Tally};
 use crate::lab::case::Case;
-use crate::lab::stats::{Estimate, Survival};
+use crate::lab::stats::{Estimate, Strength, MANY_LOSSES};
 use crate::lab::text::{count, printable, row, shell_word, table};
 use serde_json::{json, Value};
 use std::time::Duration;
@@ -21,21 +21,21 @@ impl Report<'_> {
         self.arena.cases.iter().zip(self.tallies.iter().map(move |tallies| &tallies[entrant]))
     }
 
-    fn survivals(&self) -> Option<Vec<[Survival; 2]>> {
+    fn strengths(&self) -> Option<Vec<[Strength; 2]>> {
         self.tallies
             .iter()
-            .map(|tallies| Some([tallies[0].survival, tallies.get(1)?.survival]))
+            .map(|tallies| Some([tallies[0].strength(), tallies.get(1)?.strength()]))
             .collect()
     }
 
     pub fn text(&self) -> String {
-        let Some(survivals) = self.survivals() else { return self.player_text(0) };
+        let Some(strengths) = self.strengths() else { return self.player_text(0) };
         let mut text = String::new();
         for (index, (entrant, letter)) in self.arena.entrants.iter().zip(["A", "B"]).enumerate() {
             text +=
                 &format!("{letter}: {}\n{}\n", printable(&entrant.flags), self.player_text(index));
         }
-        text + &comparison(&self.arena.cases, &survivals, ["A", "B"])
+        text + &comparison(&self.arena.cases, &strengths, ["A", "B"])
     }
 
     fn player_text(&self, entrant: usize) -> String {
@@ -62,7 +62,7 @@ impl Report<'_> {
                 self.arena.turns.map_or("-".into(), |_| percentages(tally.win_rate())),
                 count(tally.survival.blocks),
                 count(tally.layers),
-                tally.survival.blocks_per_loss(),
+                tally.strength().blocks_per_loss(),
                 format!("{:.3}", millis(tally.answer_times.median())),
                 format!("{:.1}", millis(tally.answer_times.slowest)),
                 if causes.is_empty() { "0".into() } else { causes.join(", ") },
@@ -83,7 +83,13 @@ impl Report<'_> {
         } else {
             String::new()
         };
-        format!("{}{total}{cut_short}.\n{details}", table(&rows))
+        let luck = match self.arena.luck_judge {
+            Some(_) => {
+                format!(" From {MANY_LOSSES} losses on, blocks per loss are without the luck.")
+            }
+            None => String::new(),
+        };
+        format!("{}{total}{cut_short}.{luck}\n{details}", table(&rows))
     }
 
     fn describe(&self, case: &Case, entrant: &Entrant, lost: &LostGame) -> String {
@@ -108,11 +114,12 @@ impl Report<'_> {
         let mut json = self.player_json(0);
         json["seed"] = self.arena.seed.into();
         json["turns"] = self.arena.turns.into();
+        json["cancel_luck"] = self.arena.luck_judge.is_some().into();
         json["interrupted"] = interrupted.into();
-        if let Some(survivals) = self.survivals() {
-            let compare = |(case, [a, b]): (&Case, [Survival; 2])| json!({"case": case.to_string(), "ratio": a.ratio(b), "verdict": a.ratio(b).verdict()});
+        if let Some(strengths) = self.strengths() {
+            let compare = |(case, [a, b]): (&Case, [Strength; 2])| json!({"case": case.to_string(), "ratio": a.ratio(b), "verdict": a.ratio(b).verdict()});
             json["against"] = self.player_json(1);
-            json["comparison"] = self.arena.cases.iter().zip(survivals).map(compare).collect();
+            json["comparison"] = self.arena.cases.iter().zip(strengths).map(compare).collect();
         }
         json
     }
@@ -135,7 +142,7 @@ impl Report<'_> {
                 "blocks": tally.survival.blocks,
                 "layers": tally.layers,
                 "win_rate": tally.win_rate(),
-                "blocks_per_loss": tally.survival.blocks_per_loss(),
+                "blocks_per_loss": tally.strength().blocks_per_loss(),
                 "causes": tally.causes,
                 "median_ms": millis(tally.answer_times.median()),
                 "slowest_ms": millis(tally.answer_times.slowest),
@@ -149,11 +156,11 @@ impl Report<'_> {
 /// Two players' blocks per loss in each case, their ratio, and what it means.
 pub fn comparison(
     cases: &[Case],
-    survivals: &[[Survival; 2]],
+    strengths: &[[Strength; 2]],
     [first, second]: [&str; 2],
 ) -> String {
     let mut rows = vec![row!["blocks per loss (95%)", first, second, "ratio", "verdict"]];
-    for (case, &[a, b]) in cases.iter().zip(survivals) {
+    for (case, &[a, b]) in cases.iter().zip(strengths) {
         let verdict = match a.losses + b.losses {
             0 => "neither lost: try a harder case".into(),
             _ => format!("{first} is {}", a.ratio(b).verdict()),

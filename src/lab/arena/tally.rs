@@ -1,8 +1,9 @@
 //! What the arena keeps of one player's games in one case. Its size does not grow with their number.
 
+use super::luck::{Luck, LuckSums};
 use crate::lab::referee::Loss;
 use crate::lab::replay::Outcome;
-use crate::lab::stats::{Estimate, Survival};
+use crate::lab::stats::{Estimate, Strength, Survival};
 use serde::Serialize;
 use std::collections::BTreeMap;
 use std::time::Duration;
@@ -16,6 +17,7 @@ pub struct Tally {
     pub wins: u64,
     pub layers: u64,
     pub survival: Survival,
+    luck: LuckSums,
     pub causes: BTreeMap<Loss, u64>,
     pub answer_times: AnswerTimes,
     /// The first games that were lost.
@@ -33,10 +35,12 @@ pub struct LostGame {
 }
 
 impl Tally {
-    pub fn add_game(&mut self, blocks: u64, outcome: &Outcome) {
+    pub fn add_game(&mut self, blocks: u64, outcome: &Outcome, luck: Luck) {
+        let lost = matches!(outcome, Outcome::Loss { .. });
         self.games += 1;
         self.wins += u64::from(*outcome == Outcome::Win);
-        self.survival += Survival::of_game(blocks, matches!(outcome, Outcome::Loss { .. }));
+        self.survival += Survival::of_game(blocks, lost);
+        self.luck.add_game(blocks, lost, luck);
         if let Outcome::Loss { cause, .. } = outcome {
             *self.causes.entry(*cause).or_default() += 1;
         }
@@ -53,11 +57,20 @@ impl Tally {
         self.wins += other.wins;
         self.layers += other.layers;
         self.survival += other.survival;
+        self.luck.merge(other.luck);
         for (cause, count) in other.causes {
             *self.causes.entry(cause).or_default() += count;
         }
         self.answer_times.merge(&other.answer_times);
         other.examples.into_iter().for_each(|example| self.add_example(example));
+    }
+
+    /// Without the luck, if that was measured.
+    pub fn strength(&self) -> Strength {
+        match self.luck.blocks_per_loss() {
+            Some(estimate) => self.survival.strength_by(estimate),
+            None => self.survival.strength(),
+        }
     }
 
     /// Games that were cut short: neither won nor lost.

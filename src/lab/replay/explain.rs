@@ -2,8 +2,8 @@
 
 use super::Replay;
 use crate::bot::agent::{Agent, Plan, Settings};
-use crate::bot::heuristic::{Heuristic, Moves, FEATURE_NAMES};
-use crate::bot::judge::{Judge, Scratch};
+use crate::bot::heuristic::{Heuristic, Moves, FEATURE_NAMES, OVERFLOW};
+use crate::bot::judge::{Candidate, Judge};
 use crate::game::{Move, Pit};
 use crate::lab::text::{row, table};
 use std::time::Instant;
@@ -13,35 +13,37 @@ const SHOWN: usize = 6;
 pub fn explain(replay: &Replay, index: usize, settings: &Settings) -> String {
     let (turn, played) =
         (replay.turn(index), replay.steps[index].placement.map(|placement| placement.mv));
-    let [mut agent, mut searcher] = [(); 2].map(|()| {
-        let mut agent = Agent::new(settings);
-        (0..index).for_each(|earlier| drop(agent.observe(replay.turn(earlier))));
-        agent
-    });
-    let Plan { moves, judge, blocks, .. } = agent.observe(turn);
-    let block_count = blocks.len();
+    let mut agent = Agent::new(settings);
+    (0..index).for_each(|earlier| drop(agent.observe(replay.turn(earlier))));
+    let mut plan = agent.observe(turn);
+    let answer = plan.search(turn.pit, &Instant::now()).mv;
+    let (Plan { moves, judge, .. }, block_count) = (&plan, plan.blocks.len());
+    let ranking = ranking(*judge, turn.pit, moves, played);
+    let evaluation = if judge.network.is_some() { "network" } else { "heuristic" };
     let belief = agent
         .believed_set()
         .map_or("no known set, so the blocks seen".into(), |set| format!("the set {set}"));
     format!(
-        "Belief after {} blocks: {belief} ({block_count} blocks), judged by the {}.\nOur bot answers {}.\n\n{}",
+        "Belief after {} blocks: {belief} ({block_count} blocks), judged by the {evaluation}.\n\
+         Our bot answers {answer}.\n\n{ranking}",
         index + 1,
-        if judge.network.is_some() { "network" } else { "heuristic" },
-        searcher.decide(turn, &Instant::now()).mv,
-        ranking(judge, turn.pit, &moves, played),
     )
 }
 
 /// A column for each of the best moves and for the one played, with no look-ahead.
 fn ranking(judge: Judge, pit: &Pit, moves: &Moves, played: Option<Move>) -> String {
     let mv = |placement: usize| moves.placements[placement].mv;
-    let mut scratch = Scratch::default();
-    let ranked = judge.rank(pit, moves, moves.placements.len().max(1), &mut scratch);
+    let totals = judge.heuristic.scores(pit, moves);
+    let mut ranked: Vec<Candidate> = (0..totals.len())
+        .filter(|&placement| totals[placement] != OVERFLOW)
+        .map(|placement| judge.candidate(pit, moves, placement, totals[placement]))
+        .collect();
+    ranked.sort_by(|a, b| a.cost.total_cmp(&b.cost));
     if ranked.is_empty() {
         return "Every move overflows: the game was lost before this turn.\n".into();
     }
     let shown: Vec<_> = (1..)
-        .zip(ranked)
+        .zip(&ranked)
         .filter(|(rank, it)| *rank <= SHOWN || Some(mv(it.placement)) == played)
         .collect();
     let mut rows = Vec::new();
@@ -60,7 +62,6 @@ fn ranking(judge: Judge, pit: &Pit, moves: &Moves, played: Option<Move>) -> Stri
             "-".into()
         }
     });
-    let totals = judge.heuristic.scores(pit, moves);
     add_row("heuristic score", &|_, placement, _| totals[placement].to_string());
     for (feature, name) in FEATURE_NAMES.iter().enumerate() {
         let counts = Heuristic::only(feature).scores(pit, moves);

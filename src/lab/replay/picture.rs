@@ -12,11 +12,12 @@ pub const LEGEND: &str = "# cube   @ this turn's block   o hole";
 #[derive(Clone, Copy)]
 pub struct Canvas {
     pub columns: usize,
-    pub colour: bool,
+    /// A screen gets colours, and lines cut to its width.
+    pub is_screen: bool,
 }
 
 impl Canvas {
-    pub const PLAIN: Self = Self { columns: 100, colour: false };
+    pub const PLAIN: Self = Self { columns: 100, is_screen: false };
 
     pub fn turn(self, replay: &Replay, index: usize) -> Vec<String> {
         let step = &replay.steps[index];
@@ -41,10 +42,10 @@ impl Canvas {
         lines
     }
 
-    /// A user's text as one line. Only a screen needs it cut to the width.
+    /// A user's text as one line.
     pub fn clip(self, text: &str) -> String {
         let line = printable(text).replace('\n', " ");
-        line.chars().take(if self.colour { self.columns } else { usize::MAX }).collect()
+        line.chars().take(if self.is_screen { self.columns } else { usize::MAX }).collect()
     }
 
     fn front_view(self, step: &Step) -> Vec<String> {
@@ -96,7 +97,7 @@ impl Canvas {
                 _ => (". ", Color::DarkGrey),
             };
             match text {
-                _ if !self.colour => text.into(),
+                _ if !self.is_screen => text.into(),
                 "@ " | "# " => text.with(Color::Black).on(colour).to_string(),
                 _ => text.with(colour).to_string(),
             }

@@ -104,7 +104,7 @@ fn draw(replay: &Replay, playback: &Playback) -> Result<()> {
         .filter(|&(columns, rows)| columns > 0 && rows > 0)
         .unwrap_or((80, 24));
     // crossterm leaves the colours out if NO_COLOR is set.
-    let canvas = Canvas { columns: columns.into(), colour: true };
+    let canvas = Canvas { columns: columns.into(), is_screen: true };
     let state = match playback.typed {
         Some(turn) => format!("jump to {turn}"),
         None => if playback.is_playing { "playing" } else { "paused" }.into(),

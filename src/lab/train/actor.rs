@@ -4,10 +4,9 @@ use super::syllabus::Lesson;
 use crate::bot::judge::{discounted, Judge, Scratch};
 use crate::bot::network::model::Model;
 use crate::game::{Pit, Size};
-use rand::seq::IndexedRandom;
+use rand::distr::weighted::WeightedIndex;
 use rand::Rng;
 use rand_pcg::Pcg64Mcg;
-use smallvec::SmallVec;
 use std::ops::Range;
 
 /// The share of the games that have their case's own height.
@@ -63,12 +62,8 @@ impl<'a> Actor<'a> {
         if self.turns_left == 0 {
             self.start_game();
         }
-        let blocks = self.lesson.practice.blocks.iter();
-        let best_reply = |moves| {
-            judge.replies(&self.pit, moves, &mut self.scratch).first().map_or(1.0, |best| best.cost)
-        };
-        let risks: SmallVec<[(usize, f64); 64]> = blocks.map(best_reply).enumerate().collect();
-        let mean = risks.iter().map(|(_, risk)| risk).sum::<f64>() / risks.len() as f64;
+        let risks = self.lesson.practice.best_replies(judge, &self.pit, &mut self.scratch);
+        let mean = risks.iter().sum::<f64>() / risks.len() as f64;
         let risk = discounted(mean, impatience) + hazard(&self.pit);
         let sample = Sample { pit: self.pit, head: self.lesson.head, risk: risk as f32 };
 
@@ -76,12 +71,10 @@ impl<'a> Actor<'a> {
             let blunders = self.random.random::<f64>().powi(2) * MOST_BLUNDERS;
             self.mood = Mood { is_unlucky: risk < SAFE && self.random.random(), blunders };
         }
+        let chances = risks.iter().map(|&risk| if self.mood.is_unlucky { risk } else { 1.0 });
         let drawn =
-            risks.choose_weighted(
-                &mut self.random,
-                |&(_, risk)| if self.mood.is_unlucky { risk } else { 1.0 },
-            );
-        self.play(judge, drawn.expect("every risk is positive").0);
+            self.random.sample(WeightedIndex::new(chances).expect("every risk is positive"));
+        self.play(judge, drawn);
         sample
     }
 

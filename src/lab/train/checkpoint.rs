@@ -1,8 +1,10 @@
 //! The state of a training run, as far as it is worth keeping across a kill.
 
-use super::learner::{random_head, random_table};
+use super::learner::{random_head, random_table, Learner};
+use super::rounding::Rounding;
 use super::Training;
-use crate::bot::network::model::{Coverage, Model, HEAD_LEN, MAX_WEIGHT, TABLE_LEN};
+use crate::bot::network::model::{Coverage, Model, Width, MAX_WEIGHT};
+use crate::bot::network::packing::pack;
 use crate::bot::network::NetworkFile;
 use crate::game::Floor;
 use crate::lab::case::Case;
@@ -24,6 +26,10 @@ pub struct Checkpoint {
     pub samples: u64,
     pub from_zero: bool,
     pub weights: Vec<f32>,
+    /// About how long the model's packed weights are to be.
+    characters: usize,
+    /// Chosen for good when the first weights are fixed.
+    pub rounding: Option<Rounding>,
     /// The text of the network file, with the best model so far.
     best: String,
     /// How that model played each case.
@@ -46,16 +52,23 @@ impl Checkpoint {
             return Ok(saved);
         }
         let floor = training.floor();
-        let old = training.old.network.model(floor).filter(|_| !training.from_zero);
-        let (coverage, weights) = first_weights(training, old);
+        let old = training.old.network.model(floor);
+        let width = training.width.or(old.map(|old| old.width)).unwrap_or(Width::DEFAULT);
+        let same_width = old.filter(|old| old.width == width);
+        let inherited = same_width.filter(|_| !training.from_zero);
+        let (coverage, weights) = first_weights(training, width, inherited);
+        // No longer than the model that it replaces, so that the upload still fits.
+        let characters = same_width.map_or(weights.len() / 5, |old| pack(&old.weights).len());
         let mut file = training.old.network.clone();
-        file.set(quantise(floor, coverage, &weights));
+        file.set(Model::new(floor, width, coverage, Rounding::FINEST.round(&weights)));
         Ok(Self {
             lessons,
             seconds: 0.0,
             samples: 0,
-            from_zero: old.is_none(),
+            from_zero: inherited.is_none(),
             weights,
+            characters: training.characters.unwrap_or(characters),
+            rounding: None,
             best: file.to_string(),
             best_play: Vec::new(),
             curves: Curves::default(),
@@ -79,6 +92,12 @@ impl Checkpoint {
         Ok(())
     }
 
+    /// The rounding that was chosen for good, or else the one that suits the learner's weights now.
+    pub fn rounding_for(&self, learner: &Learner) -> Rounding {
+        let fitted = || Rounding::to_fit(&learner.weights, learner.sensitivity(), self.characters);
+        self.rounding.clone().unwrap_or_else(fitted)
+    }
+
     pub fn best(&self) -> Result<NetworkFile> {
         self.best.parse().context("in the best network")
     }
@@ -95,20 +114,16 @@ impl Checkpoint {
     }
 }
 
-pub fn quantise(floor: Floor, coverage: Vec<Coverage>, weights: &[f32]) -> Model {
-    Model::new(
-        floor,
-        coverage,
-        weights.iter().map(|weight| weight.round_ties_even() as i16).collect(),
-    )
-}
-
 /// A head for each set among the cases. Other heads are dropped, as the table moves on without them.
-fn first_weights(training: &Training, old: Option<&Model>) -> (Vec<Coverage>, Vec<f32>) {
+fn first_weights(
+    training: &Training,
+    width: Width,
+    old: Option<&Model>,
+) -> (Vec<Coverage>, Vec<f32>) {
     let random = &mut random_stream(training.seed, u64::MAX);
     let floats = |weights: &[i16]| weights.iter().map(|&weight| f32::from(weight)).collect();
     let mut weights =
-        old.map_or_else(|| random_table(random), |old| floats(&old.weights[..TABLE_LEN]));
+        old.map_or_else(|| random_table(width, random), |old| floats(&old.weights[width.table()]));
     let mut coverage = Vec::<Coverage>::new();
     for case in &training.cases {
         let heights = training.heights(case);
@@ -120,9 +135,9 @@ fn first_weights(training: &Training, old: Option<&Model>) -> (Vec<Coverage>, Ve
         coverage.push(Coverage { heights, set: case.set.clone() });
         let inherited = old.and_then(|old| {
             let head = old.coverage.iter().position(|head| head.set == case.set)?;
-            Some(floats(&old.weights[TABLE_LEN + head * HEAD_LEN..][..HEAD_LEN]))
+            Some(floats(&old.weights[width.head(head)]))
         });
-        weights.extend(inherited.unwrap_or_else(|| random_head(random)));
+        weights.extend(inherited.unwrap_or_else(|| random_head(width, random)));
     }
     (coverage, weights)
 }

@@ -4,25 +4,28 @@ mod actor;
 mod checkpoint;
 mod learner;
 mod recent;
+mod rounding;
+mod schedule;
 mod syllabus;
 
 use super::case::Case;
 use super::files::{self, Format};
 use super::interrupt;
 use super::practice::random_stream;
-use super::stats::Survival;
+use super::stats::Strength;
 use super::text::{count, note, Progress};
 use crate::bot::agent::Settings;
-use crate::bot::judge::IMPATIENCE;
-use crate::bot::network::model::Model;
+use crate::bot::network::model::{Model, Width};
 use crate::game::Floor;
 use actor::Actor;
 use anyhow::{ensure, Result};
-use checkpoint::{quantise, Checkpoint};
+use checkpoint::Checkpoint;
 use learner::Learner;
 use rand::Rng;
 use rayon::prelude::*;
 use recent::RecentSamples;
+use rounding::Rounding;
+use schedule::Schedule;
 use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
@@ -30,8 +33,6 @@ use syllabus::{is_clearly_worse, Syllabus};
 
 const ACTORS: usize = 128;
 const SAMPLES_PER_ACTOR: usize = 4;
-/// The first learning rate, in steps of a quantised weight. It falls to nothing over the run.
-const RATE: f64 = 0.15;
 /// How often play is measured in a run, and the share of the time that goes into it.
 const EXAMS: f64 = 8.0;
 const EXAM_SHARE: f64 = 0.04;
@@ -45,6 +46,9 @@ pub struct Training {
     /// The result is this network with a new model for the floor.
     pub old: Settings,
     pub from_zero: bool,
+    /// `None` for either of these keeps what the old model has.
+    pub width: Option<Width>,
+    pub characters: Option<usize>,
     pub time: Duration,
     pub seed: u64,
     pub output: PathBuf,
@@ -53,7 +57,7 @@ pub struct Training {
 impl Training {
     /// Returns the best network's and the heuristic's play in each of the distinct cases, unless
     /// it was interrupted.
-    pub fn run(&self) -> Result<Option<Vec<[Survival; 2]>>> {
+    pub fn run(&self) -> Result<Option<Vec<[Strength; 2]>>> {
         let same_floor = self.cases.iter().all(|case| case.size.floor == self.floor());
         ensure!(
             same_floor,
@@ -74,7 +78,9 @@ impl Training {
             return Ok(None);
         }
         std::fs::remove_file(path)?;
-        Ok(Some(network.into_iter().zip(heuristic).map(Into::into).collect()))
+        Ok(Some(
+            network.into_iter().zip(heuristic).map(|(a, b)| [a.strength(), b.strength()]).collect(),
+        ))
     }
 
     pub fn distinct_cases(&self) -> Vec<Case> {
@@ -93,41 +99,49 @@ impl Training {
             .map_or(own..=own, |heights| own.min(*heights.start())..=own.max(*heights.end()))
     }
 
+    fn actors<'a>(&self, syllabus: &'a Syllabus, random: &mut impl Rng) -> Vec<Actor<'a>> {
+        let cases = self.cases.iter().cycle().take(ACTORS.max(self.cases.len()));
+        cases
+            .map(|case| Actor::new(syllabus.lesson(case), random_stream(random.random(), 0)))
+            .collect()
+    }
+
     fn learn(&self, state: &mut Checkpoint, syllabus: &Syllabus, path: &Path) -> Result<()> {
         let (start, seconds_before, mut saved) = (Instant::now(), state.seconds, Instant::now());
         let mut random = random_stream(self.seed, state.samples);
-        let lessons = self
-            .cases
-            .iter()
-            .cycle()
-            .take(ACTORS.max(self.cases.len()))
-            .map(|case| syllabus.lesson(case));
-        let mut actors: Vec<Actor> =
-            lessons.map(|lesson| Actor::new(lesson, random_stream(random.random(), 0))).collect();
-        let mut learner = Learner::new(self.floor(), state.weights.clone());
-        let mut model = state.best_model(self.floor())?;
+        let mut actors = self.actors(syllabus, &mut random);
+        let first = state.best_model(self.floor())?;
+        let quantise =
+            |weights| Model::new(first.floor, first.width, first.coverage.clone(), weights);
+        let mut learner = Learner::new(first.floor, first.width, state.weights.clone());
         let (mut recent, progress) = (RecentSamples::default(), Progress::start());
         let spent = |state: &Checkpoint| state.seconds / self.time.as_secs_f64();
         if state.samples == 0 && !state.from_zero {
-            self.examine(state, &model, syllabus, &progress)?;
+            self.examine(state, &first, syllabus, &progress)?;
         }
         while spent(state) < 1.0 && !interrupt::requested() {
             let spent_before = spent(state);
-            let (rate, impatience) = schedule(spent_before, state.from_zero);
-            model = quantise(model.floor, model.coverage, &learner.weights);
+            let Schedule { rate, impatience, fixed } = Schedule::at(spent_before, state.from_zero);
+            if fixed > 0.0 && state.rounding.is_none() {
+                state.rounding = Some(state.rounding_for(&learner));
+            }
+            let model = quantise(Rounding::FINEST.round(&learner.weights));
             let play = |actor: &mut Actor| {
                 [(); SAMPLES_PER_ACTOR].map(|()| actor.step(&model, impatience))
             };
-            // One thread learns from the earlier rounds while the others play this one.
-            let ((), fresh) = rayon::join(
-                || {
-                    recent
-                        .batches(&mut random)
+            let learn = || {
+                for batch in recent.batches(&mut random) {
+                    learner.learn(&batch, rate);
+                    state
+                        .rounding
                         .iter()
-                        .for_each(|batch| learner.learn(batch, rate as f32))
-                },
-                || actors.par_iter_mut().flat_map_iter(play).collect::<Vec<_>>(),
-            );
+                        .for_each(|rounding| rounding.fix(&mut learner.weights, fixed));
+                }
+            };
+            // One thread learns from the earlier rounds while the others play this one.
+            let ((), fresh) = rayon::join(learn, || {
+                actors.par_iter_mut().flat_map_iter(play).collect::<Vec<_>>()
+            });
             state.samples += fresh.len() as u64;
             recent.add(fresh, state.samples);
 
@@ -135,6 +149,7 @@ impl Training {
             progress.show(spent(state), format!("{} samples", count(state.samples)));
             let is_exam_due = (spent(state) * EXAMS).floor() > (spent_before * EXAMS).floor();
             if is_exam_due {
+                let model = quantise(state.rounding_for(&learner).round(&learner.weights));
                 self.examine(state, &model, syllabus, &progress)?;
             }
             if is_exam_due || saved.elapsed() >= SAVE_EVERY {
@@ -168,7 +183,7 @@ impl Training {
             format!("{:.0} s, {} samples, blocks per loss:", state.seconds, count(state.samples));
         for (case, survival) in self.distinct_cases().iter().zip(&play) {
             state.curves.add(case.to_string(), state.seconds, survival.smoothed());
-            line += &format!("\n  {case} {}", survival.blocks_per_loss());
+            line += &format!("\n  {case} {}", survival.strength().blocks_per_loss());
         }
         if is_clearly_worse(&play, &state.best_play) {
             line += "\n  That is worse than the best so far, which stays.";
@@ -183,16 +198,5 @@ impl Training {
         files::write(path, state.to_json())?;
         files::write(&self.output, state.best()?.to_string())?;
         files::write(&files::companion(&self.output, "svg"), state.curves.to_svg()?)
-    }
-}
-
-/// The learning rate and the impatience, once a share of the time is spent.
-fn schedule(spent: f64, from_zero: bool) -> (f64, f64) {
-    let (left, rate) = (1.0 - spent, RATE * (1.0 - spent).max(0.01));
-    if from_zero {
-        // The first, poor play leaves high risks behind. A steep discount wears them off quickly.
-        (rate, IMPATIENCE * (1.0 + 20.0 * left.powi(6)))
-    } else {
-        (rate / 2.0, IMPATIENCE)
     }
 }

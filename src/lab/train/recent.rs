@@ -6,7 +6,7 @@ use std::collections::VecDeque;
 
 /// How often a sample is learned from, on average.
 const REUSE: usize = 10;
-const SMALLEST_BATCH: usize = 128;
+const SMALLEST_BATCH: usize = 512;
 
 #[derive(Default)]
 pub struct RecentSamples {

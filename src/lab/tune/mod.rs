@@ -7,7 +7,7 @@ use super::case::Case;
 use super::files::{self, Format};
 use super::interrupt;
 use super::practice::{random_stream, Practice};
-use super::stats::{geometric_mean, Survival};
+use super::stats::{geometric_mean, Strength};
 use super::text::{figure, note, Progress};
 use crate::bot::heuristic::{Scope, Weights, WeightsFile, FEATURE_COUNT};
 use anyhow::{anyhow, Result};
@@ -39,7 +39,7 @@ pub struct Tuning {
 
 impl Tuning {
     /// Returns the new and the old weights' play in each case, unless it was interrupted.
-    pub fn run(&self) -> Result<Option<Vec<[Survival; 2]>>> {
+    pub fn run(&self) -> Result<Option<Vec<[Strength; 2]>>> {
         let path = files::companion(&self.output, "checkpoint");
         let mut state = Checkpoint::resume_or_start(&path, self)?;
         self.save(&state, &path)?;
@@ -121,7 +121,7 @@ impl Tuning {
         files::write(&files::companion(&self.output, "svg"), state.curves.to_svg()?)
     }
 
-    fn compare(&self, state: &Checkpoint) -> Result<Vec<[Survival; 2]>> {
+    fn compare(&self, state: &Checkpoint) -> Result<Vec<[Strength; 2]>> {
         note("Comparing the new weights with the old on fresh seeds...");
         let (new, old) = (files::read_weights(&self.output)?, state.old()?);
         let time = Duration::from_secs_f64(
@@ -130,7 +130,7 @@ impl Tuning {
         let compare = |case: &Case| {
             let practice = Practice::new(case);
             let weights = [&new, &old].map(|file| file.weights(case.size.floor, Some(&case.set)));
-            weights.map(|weights| practice.measure(&judge(weights), !self.seed, time))
+            weights.map(|weights| practice.measure(&judge(weights), !self.seed, time).strength())
         };
         Ok(self.cases.iter().map(compare).collect())
     }

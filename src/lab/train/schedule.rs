@@ -1,0 +1,30 @@
+//! What changes in the course of a run.
+
+use crate::bot::judge::IMPATIENCE;
+
+/// The part of a run in which the weights are fixed to their rounded values, one after another.
+const FIXING_STARTS: f64 = 0.75;
+const FIXING_ENDS: f64 = 0.99;
+
+pub struct Schedule {
+    /// The share of the optimiser's largest step.
+    pub rate: f32,
+    pub impatience: f64,
+    /// The share of the weights that are fixed.
+    pub fixed: f64,
+}
+
+impl Schedule {
+    /// Once a share of the time is `spent`.
+    pub fn at(spent: f64, from_zero: bool) -> Self {
+        let left = 1.0 - spent;
+        let (rate, impatience) = if from_zero {
+            // The first, poor play leaves high risks behind. A steep discount wears them off.
+            (left, IMPATIENCE * (1.0 + 20.0 * left.powi(6)))
+        } else {
+            (left / 2.0, IMPATIENCE)
+        };
+        let fixed = ((spent - FIXING_STARTS) / (FIXING_ENDS - FIXING_STARTS)).clamp(0.0, 1.0);
+        Self { rate: rate as f32, impatience, fixed }
+    }
+}
