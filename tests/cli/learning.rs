@@ -93,6 +93,7 @@ fn files_of_version_1_still_open() {
     let [network, heuristic] = ["--network n", "--eval heuristic"]
         .map(|flags| blocks(&folder, &format!("3x3x4-basic --weights w {flags}")));
     assert!(heuristic > 1500 && network > 2 * heuristic, "{network} against {heuristic}");
+    folder.run("train 3x3x4-basic -o b --units 64").fails(2, &["b.checkpoint", "other --units"]);
     for command in ["tune 3x3x4-basic -o a --generations 1", "train 3x3x4-basic -o b --time 0.1s"] {
         let ran = folder.run(command);
         has(&ran.stderr, &["Resuming"]);

@@ -81,6 +81,11 @@ impl Checkpoint {
             "it is from a run on other cases; delete it, or choose another --output"
         );
         let model = self.best_model(training.floor())?;
+        ensure!(
+            training.width.is_none_or(|width| width == model.width)
+                && training.characters.is_none_or(|characters| characters == self.characters),
+            "it is from a run with other --units or --characters; delete it, or choose another --output"
+        );
         let has_head = |case: &Case| model.coverage.iter().any(|head| head.set == case.set);
         ensure!(model.weights.len() == self.weights.len(), "it has the wrong number of weights");
         ensure!(training.cases.iter().all(has_head), "its network lacks a head for these cases");
