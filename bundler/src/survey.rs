@@ -9,7 +9,7 @@ use syn::visit::{self, Visit};
 /// Names whose misuse the compiler would not notice.
 const RESERVED: [&str; 3] = ["main", "self", "None"];
 
-/// The names that the package declares outside macros, how often each word is used, and which
+/// The names that the package declares, how often each word is used, and which
 /// must stay as they are.
 #[derive(Default)]
 pub struct Survey {
@@ -40,6 +40,11 @@ impl Survey {
             match token {
                 TokenTree::Ident(name) => {
                     *self.uses.entry(name.to_string()).or_default() += 1;
+                    // The syntax tree does not reach into macros.
+                    let keyword = tokens[..index].last().map(ToString::to_string);
+                    if matches!(keyword.as_deref(), Some("fn" | "const")) && is_plain(name) {
+                        self.declared.insert(name.to_string());
+                    }
                     // The linker knows these by name.
                     if name == "extern" {
                         self.pin_item(&tokens[index..]);
@@ -136,6 +141,11 @@ impl Visit<'_> for Survey {
         visit_item_type(ItemType) visit_item_const(ItemConst) visit_item_static(ItemStatic)
         visit_impl_item_const(ImplItemConst) visit_trait_item_type(TraitItemType) visit_const_param(ConstParam)
     }
+}
+
+/// Whether a word is no keyword.
+fn is_plain(word: &proc_macro2::Ident) -> bool {
+    syn::parse2::<syn::Ident>(word.to_token_stream()).is_ok()
 }
 
 pub fn words(text: &str) -> impl Iterator<Item = &str> {

@@ -15,7 +15,7 @@ const GAME_TURNS: Range<u32> = 100..300;
 /// An actor keeps its mood for so many turns.
 const MOOD_TURNS: u32 = 16;
 /// The highest chance of a random candidate instead of the best. It averages a third of this.
-const MOST_BLUNDERS: f64 = 0.06;
+const MOST_BLUNDERS: f64 = 0.24;
 /// Below this risk, ordinary play would never show the network how a game is lost.
 const SAFE: f64 = 1e-4;
 
@@ -95,16 +95,14 @@ impl<'a> Actor<'a> {
             self.turns_left = 0;
             return;
         }
-        let chosen = if self.random.random_bool(self.mood.blunders) {
-            // Small blunders are more common than big ones.
-            let reach = self.random.random_range(0..candidates.len());
-            self.random.random_range(0..=reach)
+        // Small blunders are more common than big ones.
+        let reach = if self.random.random_bool(self.mood.blunders) {
+            self.random.random_range(0..candidates.len())
         } else {
-            // Close rivals get their turn, as telling them apart is what the network is for.
-            let chances = candidates.iter().map(|it| judge.attention(it.cost, candidates[0].cost));
-            self.random.sample(WeightedIndex::new(chances).expect("the first has a chance of 1"))
+            0
         };
-        self.pit = moves.after(&self.pit, candidates[chosen].placement);
+        self.pit =
+            moves.after(&self.pit, candidates[self.random.random_range(0..=reach)].placement);
         self.turns_left -= 1;
     }
 }
