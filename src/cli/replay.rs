@@ -15,7 +15,7 @@ use std::process::ExitCode;
 #[derive(Args)]
 #[command(after_help = "\
 Examples:
-  blockout replay replays/tetris.json
+  blockout replay replays/10x1x20-tetris.json
   blockout replay game.json --html game.html
   blockout replay game.json --turn 57 --explain
   blockout replay game.json --turn 57 --input --history | ./my-bot")]
