@@ -35,10 +35,6 @@ impl Width {
         self.0
     }
 
-    pub fn slices(self) -> usize {
-        self.0 / UNITS
-    }
-
     pub fn table(self) -> Range<usize> {
         0..ROWS * self.0
     }

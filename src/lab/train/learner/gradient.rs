@@ -30,7 +30,7 @@ impl Gradient {
     pub fn add(&mut self, weights: &[f32], sample: &Sample, slope: impl Fn(f32) -> f32) -> f32 {
         let Self { sums, width, neighbours, part_slopes } = self;
         let (inputs, head) = (Inputs::new(&sample.pit, neighbours), width.head(sample.head));
-        let pooled = pool(&inputs, weights.as_chunks().0, width.slices(), part_slopes);
+        let pooled = pool(&inputs, weights.as_chunks().0, width.units() / UNITS, part_slopes);
         let (log_odds, pooled_gradient) =
             through_head(&pooled, &weights[head.clone()], &mut sums[head], slope);
         unpool(&inputs, &pooled_gradient, part_slopes, sums.as_chunks_mut().0);
