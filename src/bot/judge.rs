@@ -16,8 +16,9 @@ pub fn discounted(risk: f64, impatience: f64) -> f64 {
     DISCOUNT * risk / (1.0 + impatience * risk.ln().powi(2))
 }
 
-/// How many of the heuristic's placements go on to the network. The first is the larger.
+/// How many of the heuristic's placements go on to the network, for the block in hand.
 const CHOICES: usize = 16;
+/// The same for a block that may come. No more than `CHOICES`.
 const REPLIES: usize = 5;
 
 /// How sharply the search turns away from a candidate that is behind. At this value, a gap as
@@ -118,7 +119,7 @@ impl Judge<'_> {
     }
 }
 
-/// The placements with the `count` highest scores, and those. Among equals, the earlier one wins.
+/// The best `count` placements with their scores. Among equals, the earlier one wins.
 fn select_best(scores: &[i32], count: usize) -> impl Iterator<Item = (usize, i32)> {
     // A key is the score above the placement's complement, so that one comparison orders both.
     const NONE: i64 = (OVERFLOW as i64) << 32 | u32::MAX as i64;

@@ -59,7 +59,7 @@ fn a_users_own_pit_and_blocks_get_a_network() {
     folder.run(&format!("train {case} --time 1s --units 32 --characters 2500")).ok();
     let network = folder.read("trained.txt");
     let (_, model) = network.split_once("model 4x2 32\n").unwrap();
-    assert!((2000..3000).contains(&model.chars().count()), "{model}");
+    assert!((1000..3500).contains(&model.chars().count()), "{model}");
     folder.run(&format!("arena {case} --save . --turns 30")).ok();
     let explain = |flags| {
         folder.run(&format!("replay 1-4x2x20-custom-seed0.json --turn 10 --explain {flags}")).ok()

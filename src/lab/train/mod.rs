@@ -132,10 +132,9 @@ impl Training {
             let learn = || {
                 for batch in recent.batches(&mut random) {
                     learner.learn(&batch, rate);
-                    state
-                        .rounding
-                        .iter()
-                        .for_each(|rounding| rounding.fix(&mut learner.weights, fixed));
+                    if let Some(rounding) = &state.rounding {
+                        rounding.fix(&mut learner.weights, fixed);
+                    }
                 }
             };
             // One thread learns from the earlier rounds while the others play this one.
