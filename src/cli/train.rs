@@ -21,7 +21,7 @@ The output is the network that the run started from, with a new model for the ca
 model covers these cases only. After a kill, the same command resumes.
 
 Examples:
-  blockout train 7x7x5-extended --time 10m
+  blockout train 4x4x5-extended --time 10m
   blockout train 4x4x6-extended 4x4x6-basic --heights 6-12 --from zero -o mine.txt")]
 pub struct Arguments {
     #[arg(value_name = "CASE", default_value = "3x3x6-basic", help = CASE_HELP)]
