@@ -40,9 +40,9 @@ impl Survey {
             match token {
                 TokenTree::Ident(name) => {
                     *self.uses.entry(name.to_string()).or_default() += 1;
-                    // The syntax tree does not reach into macros.
-                    let keyword = tokens[..index].last().map(ToString::to_string);
-                    if matches!(keyword.as_deref(), Some("fn" | "const")) && is_plain(name) {
+                    // Found here and not in the syntax tree, which does not reach into macros.
+                    let is_declared = matches!(&tokens[..index], [.., TokenTree::Ident(word)] if word == "fn" || word == "const");
+                    if is_declared && is_plain(name) {
                         self.declared.insert(name.to_string());
                     }
                     // The linker knows these by name.
@@ -136,10 +136,10 @@ macro_rules! collect_names {
 
 impl Visit<'_> for Survey {
     collect_names! {
-        visit_pat_ident(PatIdent) visit_field(Field) visit_variant(Variant) visit_signature(Signature)
+        visit_pat_ident(PatIdent) visit_field(Field) visit_variant(Variant)
         visit_item_mod(ItemMod) visit_item_struct(ItemStruct) visit_item_enum(ItemEnum) visit_item_trait(ItemTrait)
-        visit_item_type(ItemType) visit_item_const(ItemConst) visit_item_static(ItemStatic)
-        visit_impl_item_const(ImplItemConst) visit_trait_item_type(TraitItemType) visit_const_param(ConstParam)
+        visit_item_type(ItemType) visit_item_static(ItemStatic)
+        visit_trait_item_type(TraitItemType)
     }
 }
 

@@ -15,14 +15,14 @@ const IDEOGRAPHS: u32 = 0x3400;
 const IDEOGRAPH_COUNT: u32 = 0x6c00;
 const SYLLABLES: u32 = 0xac00;
 
-/// Reads exactly `count` weights.
+/// Reads exactly `count` weights, which fill whole groups.
 pub fn unpack(text: &str, count: usize) -> Result<Vec<i16>, String> {
     let mut bits = BitReader { chars: text.chars(), buffer: 0, buffered: 0 };
     let mut weights = Vec::with_capacity(count);
     while weights.len() < count {
         let shift = bits.read(3)?;
         let width = if shift == ZEROS { 0 } else { bits.read(3)? };
-        for _ in 0..GROUP.min(count - weights.len()) {
+        for _ in 0..GROUP {
             weights.push(if shift == ZEROS { 0 } else { bits.read_weight(shift, width)? });
         }
     }

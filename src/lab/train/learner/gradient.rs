@@ -43,8 +43,9 @@ fn pool(inputs: &Inputs, table: &[Slice], slices: usize, slopes: &mut Vec<Slice>
     let (mut pooled, mut level) = (vec![ZEROS; slices], vec![ZEROS; slices]);
     slopes.clear();
     for y in inputs.levels() {
+        let rows = inputs.level(y);
         for (slice, level) in level.iter_mut().enumerate() {
-            *level = sum_rows(ZEROS, &table[slice..], slices, &inputs.level(y));
+            *level = sum_rows(ZEROS, &table[slice..], slices, &rows);
         }
         inputs.parts(
             y,
@@ -85,8 +86,9 @@ fn unpool(inputs: &Inputs, pooled: &[Slice], slopes: &[Slice], table: &mut [Slic
                 }
             },
         );
+        let rows = inputs.level(y);
         for (slice, level) in level.iter_mut().enumerate() {
-            add_to_rows(level, &mut table[slice..], slices, &inputs.level(y));
+            add_to_rows(level, &mut table[slice..], slices, &rows);
             *level = ZEROS;
         }
     }
