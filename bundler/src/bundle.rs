@@ -1,95 +1,126 @@
-//! The whole package as one syntax tree, and as text within CodinGame's limit.
+//! The binary, and as much of its libraries as it can reach, as one syntax tree.
 
-use crate::check::{Compiler, Failed};
-use crate::expand::Loader;
-use crate::package::Package;
+use crate::link::{link, module_name};
+use crate::load::load;
+use crate::package::{Crate, CrateId, Package, BINARY};
+use crate::prune::{prune, Usage};
+use crate::render::Opening;
 use crate::source::Sources;
-use crate::{library, minify, rename};
-use anyhow::{bail, ensure, Result};
+use crate::tokens::{called_macro, is_word, names_in, walk};
+use anyhow::Result;
 use quote::ToTokens;
-use std::collections::BTreeSet;
-use std::path::PathBuf;
+use std::collections::{BTreeMap, BTreeSet};
 
-pub const MAX_LENGTH: usize = 100_000;
-const CODINGAME_CRATES: [&str; 6] = ["chrono", "itertools", "libc", "rand", "regex", "time"];
-const LARGEST_SHOWN: usize = 5;
+/// These give a place in the code, which is another in the bundle.
+const PLACE_MACROS: [&str; 4] = ["file", "line", "column", "module_path"];
 
 pub struct Bundle {
-    syntax: syn::File,
-    /// The dependencies that the code names.
-    pub crates: BTreeSet<String>,
-    lengths: Vec<(usize, PathBuf)>,
+    pub syntax: syn::File,
+    pub opening: Opening,
+    /// The licences of the crates in it, as comments.
+    pub notices: String,
+    /// Those of CodinGame's crates that the code names.
+    pub codingame_crates: Vec<CrateId>,
+    pub warnings: Vec<String>,
 }
 
 pub fn build(package: &Package, sources: &mut Sources) -> Result<Bundle> {
-    let mut loader = Loader { package, sources, lengths: Vec::new(), crates: Vec::new() };
-    let mut syntax = loader.load_root(&package.binary)?;
-    if let Some((name, root)) = &package.library {
-        if crate::paths::mentions(syntax.to_token_stream(), &quote::format_ident!("{name}")) {
-            syntax = library::merge(syntax, name, loader.load_root(root)?)?;
+    let (syntax, usage) = link_what_is_reached(package, sources)?;
+    let names = names_in(syntax.to_token_stream());
+    let mut bundle = Bundle {
+        opening: Opening::of(package, sources)?,
+        notices: String::new(),
+        codingame_crates: Vec::new(),
+        warnings: place_warnings(&syntax, sources),
+        syntax,
+    };
+    for (id, library) in package.crates.iter().enumerate().skip(1) {
+        let (module, name) = (module_name(package, id).to_string(), &library.package.name);
+        if let Some(&user) = usage.needed.get(&module).filter(|_| library.target.is_proc_macro()) {
+            let cause = format!("`{name}` is a proc-macro crate, which cannot be bundled");
+            return Err(sources.error_at(user, cause));
+        }
+        if usage.active.contains(&module) {
+            bundle.notices += &package.notice(id)?;
+        }
+        let Some(theirs) = library.codingame_version() else { continue };
+        if names.contains(name.as_str()) && is_direct(package, &usage, id) {
+            bundle.codingame_crates.push(id);
+            let ours = &library.package.version;
+            if !theirs.starts_with(&format!("{}.{}.", ours.major, ours.minor)) {
+                bundle.warnings.push(format!(
+                    "the package uses {name} {ours}, but CodinGame has {theirs}, which may behave otherwise"
+                ));
+            }
         }
     }
-    let mut crates = BTreeSet::new();
-    for (name, file) in loader.crates {
-        let (real_name, file) = (&package.dependencies[&name].name, file.display());
-        if CODINGAME_CRATES.contains(&real_name.as_str()) {
-            ensure!(
-                name == *real_name,
-                "{file}: CodinGame knows the crate `{name}` only as `{real_name}`"
-            );
-            crates.insert(name);
-        } else if !has_module(&syntax.items, &name) {
-            bail!(
-                "{file}: CodinGame lacks the crate `{real_name}`; it has {}",
-                CODINGAME_CRATES.join(", ")
-            );
+    Ok(bundle)
+}
+
+/// Whether the binary or a crate in the bundle depends on this one.
+fn is_direct(package: &Package, usage: &Usage, id: CrateId) -> bool {
+    let is_bundled =
+        |user| user == BINARY || usage.active.contains(&module_name(package, user).to_string());
+    let mut users = package.crates.iter().enumerate().filter(|&(user, _)| is_bundled(user));
+    users.any(|(_, user)| user.dependencies.values().any(|&used| used == id))
+}
+
+/// Loads a library only once live code leads into it: the others need not even be readable.
+fn link_what_is_reached(package: &Package, sources: &mut Sources) -> Result<(syn::File, Usage)> {
+    let mut loaded = BTreeMap::new();
+    let mut wanted = BTreeSet::from([BINARY]);
+    loop {
+        while let Some(id) = wanted.pop_first() {
+            let syntax = load(&package.crates[id], sources)?;
+            wanted.extend(macro_imports(&package.crates[id], &syntax));
+            loaded.insert(id, syntax);
+            wanted.retain(|id| can_be_inlined(&package.crates[*id]) && !loaded.contains_key(id));
+        }
+        let mut syntax = link(package, &loaded)?;
+        let usage = prune(&mut syntax);
+        for (id, library) in package.crates.iter().enumerate() {
+            let module = module_name(package, id).to_string();
+            let is_reached =
+                usage.needed.contains_key(&module) || usage.consulted.contains(&module);
+            if is_reached && can_be_inlined(library) && !loaded.contains_key(&id) {
+                wanted.insert(id);
+            }
+        }
+        if wanted.is_empty() {
+            return Ok((syntax, usage));
         }
     }
-    Ok(Bundle { syntax, crates, lengths: loader.lengths })
 }
 
-/// A module may share its name with a dependency. Then the compiler has the last word.
-fn has_module(items: &[syn::Item], name: &str) -> bool {
-    items.iter().any(|item| match item {
-        syn::Item::Mod(module) => {
-            module.ident == name || module.content.iter().any(|(_, inner)| has_module(inner, name))
-        }
-        _ => false,
-    })
+fn can_be_inlined(library: &Crate) -> bool {
+    library.codingame_version().is_none() && !library.target.is_proc_macro()
 }
 
-/// As CodinGame counts: a character beyond the Basic Multilingual Plane is two.
-pub fn length(text: &str) -> usize {
-    text.encode_utf16().count()
-}
-
-impl Bundle {
-    /// The most readable text that fits, and what its form is called.
-    pub fn render(&self, minify: bool, compiler: &Compiler) -> Result<(String, &'static str)> {
-        let readable = (!minify).then(|| prettyplease::unparse(&self.syntax));
-        if let Some(text) = readable.filter(|text| length(text) <= MAX_LENGTH) {
-            return Ok((text, "readable"));
+/// The crates whose macros come by `#[macro_use] extern crate`, with no path that leads to them.
+fn macro_imports(user: &Crate, syntax: &syn::File) -> Vec<CrateId> {
+    let mut found = Vec::new();
+    for item in &syntax.items {
+        let syn::Item::ExternCrate(import) = item else { continue };
+        if import.attrs.iter().any(|attribute| attribute.path().is_ident("macro_use")) {
+            found.extend(user.dependencies.get(&import.ident.to_string()));
         }
-        let text = minify::minify(self.syntax.to_token_stream());
-        if length(&text) <= MAX_LENGTH {
-            return Ok((text, "minified"));
-        }
-        // Faults of the package are reported with its own names.
-        compiler.accepts(&text)?;
-        let text = rename::shorten(&self.syntax, |text| compiler.errors(text))?;
-        if length(&text) <= MAX_LENGTH {
-            return Ok((text, "minified with short names"));
-        }
-        let mut lengths = self.lengths.clone();
-        lengths.sort_by(|a, b| b.cmp(a));
-        let largest = lengths
-            .iter()
-            .take(LARGEST_SHOWN)
-            .map(|(length, file)| format!("\n{length:>9}  {}", file.display()));
-        bail!(Failed(format!(
-            "even minified, the bundle has {} characters, and the limit is {MAX_LENGTH}. The largest modules:{}",
-            length(&text),
-            largest.collect::<String>()
-        )))
     }
+    found
+}
+
+fn place_warnings(syntax: &syn::File, sources: &Sources) -> Vec<String> {
+    let mut warnings = Vec::new();
+    walk(syntax.to_token_stream(), &mut |before, token, _| {
+        let call = called_macro(before).filter(|name| PLACE_MACROS.iter().any(|it| name == it));
+        let what = match call {
+            Some(name) if token.to_string() == "()" => format!("`{name}!`"),
+            _ if is_word(token, "type_name") || is_word(token, "type_name_of_val") => {
+                format!("`{token}`")
+            }
+            _ => return,
+        };
+        let place = sources.place(token.span());
+        warnings.push(format!("{place}: {what} will tell of the bundle, not of this crate"));
+    });
+    warnings
 }

@@ -1,23 +1,21 @@
 //! Merges a Cargo package into one source file for CodinGame. `docs/bundler.md` is the manual.
 
 mod bundle;
-mod cfg;
 mod check;
-mod expand;
-mod library;
-mod minify;
+mod link;
+mod load;
 mod package;
-mod paths;
-mod rename;
+mod prune;
+mod render;
 mod source;
-mod strip;
-mod survey;
 mod tokens;
 mod watch;
 
 use anyhow::{ensure, Context, Result};
+use check::Compiler;
 use clap::Parser;
 use package::{Choices, Package};
+use render::Form;
 use source::Sources;
 use std::io::{ErrorKind, Write};
 use std::path::{Path, PathBuf};
@@ -34,7 +32,7 @@ Examples:
   bundler --watch -o synced.rs     keep the file up to date"
 )]
 struct Arguments {
-    /// The package's folder
+    /// The package's folder, one inside it, or its Cargo.toml
     #[arg(default_value = ".")]
     crate_dir: PathBuf,
     /// Where the bundle goes; `-` is stdout [default: target/codingame.rs]
@@ -43,6 +41,9 @@ struct Arguments {
     /// Drop all the white space that can go. A bundle that is too long gets this anyway
     #[arg(long)]
     minify: bool,
+    /// Minify, and shorten the names too. A bundle that is still too long gets this anyway
+    #[arg(long)]
+    short_names: bool,
     /// Bundle again after each change, until Ctrl-C
     #[arg(long)]
     watch: bool,
@@ -50,12 +51,26 @@ struct Arguments {
     choices: Choices,
 }
 
+impl Arguments {
+    fn longest_form(&self) -> Form {
+        if self.short_names {
+            Form::ShortNames
+        } else if self.minify {
+            Form::Minified
+        } else {
+            Form::Readable
+        }
+    }
+}
+
 fn main() -> ExitCode {
     let arguments = Arguments::parse();
-    let result = match arguments.watch {
-        true => watch::run(&arguments.crate_dir, |sources| run(&arguments, sources)),
-        false => run(&arguments, &mut Sources::default()),
-    };
+    let result = package::find_manifest(&arguments.crate_dir).and_then(|manifest| {
+        if arguments.watch {
+            watch::run(&manifest, |sources| run(&arguments, &manifest, sources));
+        }
+        run(&arguments, &manifest, &mut Sources::default())
+    });
     result.map_or_else(|error| report(&error), |()| ExitCode::SUCCESS)
 }
 
@@ -70,25 +85,30 @@ fn note(message: &str) {
     let _ = writeln!(std::io::stderr(), "{harmless}");
 }
 
-fn run(arguments: &Arguments, sources: &mut Sources) -> Result<()> {
-    let package = Package::load(&arguments.crate_dir, &arguments.choices)?;
+fn run(arguments: &Arguments, manifest: &Path, sources: &mut Sources) -> Result<()> {
+    let package = Package::load(manifest, &arguments.choices, sources)?;
     let bundle = bundle::build(&package, sources)?;
-    let compiler = check::Compiler { package: &package, crates: &bundle.crates };
-    let (text, form) = bundle.render(arguments.minify, &compiler)?;
-    compiler.accepts(&text)?;
-    let path = arguments.output.clone().unwrap_or_else(|| package.target_dir.join("codingame.rs"));
+    let compiler = Compiler::new(&package, &bundle.codingame_crates)?;
+    compiler.check_meaning(&bundle.syntax, sources)?;
+    let (text, form) = render::fit(&bundle, arguments.longest_form(), &compiler, sources)?;
+    compiler.check_text(&text, package.options.sample_input.as_deref())?;
+    for warning in &bundle.warnings {
+        note(&format!("warning: {warning}"));
+    }
     let summary = format!(
-        "{} of {} characters, {form}; it compiles with {}.",
-        bundle::length(&text),
-        bundle::MAX_LENGTH,
-        check::version()?,
+        "{} of {} characters, {form}; {}.",
+        render::length(&text),
+        render::MAX_LENGTH,
+        compiler.describe(),
     );
+    let path = arguments.output.clone().unwrap_or_else(|| package.target_dir.join("codingame.rs"));
     if path == Path::new("-") {
         note(&summary);
         return print(&text);
     }
     ensure!(!sources.contains(&path), "{} is one of the package's sources", path.display());
     write_atomically(&path, &text).with_context(|| format!("cannot write {}", path.display()))?;
+    sources.excuse(&path);
     print(&format!("Wrote {}: {summary}\n", path.display()))
 }
 

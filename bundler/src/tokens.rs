@@ -1,195 +1,23 @@
-//! Rewrites one file's tokens before they are parsed, so that it reaches into macros too: included
-//! files and Cargo's variables become literals, conditions are decided, and doc comments go.
+//! Reads and rewrites tokens, which unlike a syntax tree works inside macros too.
 
-use crate::cfg::{Condition, Config};
-use crate::package::Package;
-use crate::source::{error_at, syntax_error, Sources};
-use anyhow::{ensure, Context, Result};
-use proc_macro2::{Delimiter, Group, Literal, TokenStream, TokenTree};
-use quote::{quote, quote_spanned, ToTokens};
-use std::path::{Path, PathBuf};
-use syn::parse::Parser;
-use syn::punctuated::Punctuated;
-use syn::{Expr, Token};
+use proc_macro2::{Group, Ident, Spacing, TokenStream, TokenTree};
+use std::collections::BTreeSet;
 
-/// Deeper than this, files must be including each other.
-pub const MAX_NESTING: usize = 64;
-
-pub struct Preprocessor<'a> {
-    pub package: &'a Package,
-    pub sources: &'a mut Sources,
-    pub file: &'a Path,
-    pub nesting: usize,
+pub fn is_punct(token: &TokenTree, c: char) -> bool {
+    matches!(token, TokenTree::Punct(punct) if punct.as_char() == c)
 }
 
-impl Preprocessor<'_> {
-    pub fn read(&mut self) -> Result<TokenStream> {
-        let code = self.sources.code(self.file)?;
-        // Blanks a shebang line, which is no Rust, and keeps the line numbers.
-        let code = if code.starts_with("#!/") { format!("//{code}") } else { code };
-        let tokens = code
-            .parse()
-            .map_err(|error: proc_macro2::LexError| syntax_error(self.file, &error.into()))?;
-        self.rewrite(tokens)
-    }
-
-    fn rewrite(&mut self, tokens: TokenStream) -> Result<TokenStream> {
-        let mut done = Vec::<TokenTree>::new();
-        let mut tokens = tokens.into_iter().peekable();
-        while let Some(token) = tokens.next() {
-            let TokenTree::Group(group) = token else {
-                done.push(token);
-                continue;
-            };
-            if let Some(length) =
-                attribute_start(&done).filter(|_| group.delimiter() == Delimiter::Bracket)
-            {
-                match self.attribute(&group) {
-                    Some(inside) => done.push(regroup(&group, inside)),
-                    None => done.truncate(done.len() - length),
-                }
-                continue;
-            }
-            let call = builtin_call(&done);
-            let expansion =
-                call.as_ref().and_then(|(name, _)| self.expand(name, &group).transpose());
-            match (call, expansion) {
-                (Some((name, length)), Some(Ok(expansion))) => {
-                    done.truncate(done.len() - length);
-                    if name == "include" && syn::parse2::<syn::File>(expansion.clone()).is_ok() {
-                        tokens.next_if(|next| is_punct(next, ';'));
-                        done.extend(expansion);
-                    } else if name == "include" {
-                        done.extend(quote!((#expansion)));
-                    } else {
-                        done.extend(expansion);
-                    }
-                }
-                // Code that is configured away may name a missing file, so leave the verdict for later.
-                (Some((_, length)), Some(Err(error))) => {
-                    let message = error_at(self.file, group.span(), error).to_string();
-                    done.truncate(done.len() - length);
-                    done.extend(quote_spanned!(group.span()=> compile_error!(#message)));
-                }
-                _ => done.push(regroup(&group, self.rewrite(group.stream())?)),
-            }
-        }
-        Ok(done.into_iter().collect())
-    }
-
-    /// The inside of an attribute, or `None` if it can go. One that is false becomes `cfg(any())`,
-    /// which also holds inside macros, where its owner cannot be removed.
-    fn attribute(&self, group: &Group) -> Option<TokenStream> {
-        let Ok(meta) = syn::parse2::<syn::Meta>(group.stream()) else {
-            return Some(group.stream());
-        };
-        let mut attributes = vec![syn::parse_quote!(#[#meta])];
-        if !self.config().resolve(&mut attributes) {
-            return Some(quote!(cfg(any())));
-        }
-        let metas: Vec<_> = attributes.iter().map(|attribute| &attribute.meta).collect();
-        match metas[..] {
-            [] => None,
-            [only] => Some(only.to_token_stream()),
-            _ => Some(quote!(cfg_attr(all(), #(#metas),*))),
-        }
-    }
-
-    fn config(&self) -> Config<'_> {
-        Config { features: &self.package.features }
-    }
-
-    /// What a call of a built-in macro stands for, if that is known now.
-    fn expand(&mut self, name: &str, arguments: &Group) -> Result<Option<TokenStream>> {
-        if name == "cfg" {
-            return Ok(Some(match self.config().evaluate(arguments.stream()) {
-                Condition::Known(value) => quote!(#value),
-                Condition::Open(rest) => quote!(cfg!(#rest)),
-            }));
-        }
-        let Some(argument) =
-            parse_arguments(arguments.stream()).first().and_then(|first| self.constant(first))
-        else {
-            return Ok(None);
-        };
-        let variable = self.package.environment.get(argument.as_str());
-        let path = || -> PathBuf { self.file.parent().unwrap_or(Path::new(".")).join(&argument) };
-        Ok(match name {
-            "env" => variable.map(|value| quote!(#value)),
-            "option_env" => variable.map(|value| quote!(Some(#value))),
-            "include_str" => {
-                Some(string_literal(&self.sources.text(&path())?)?.into_token_stream())
-            }
-            "include_bytes" => {
-                Some(Literal::byte_string(&self.sources.bytes(&path())?).into_token_stream())
-            }
-            _ => {
-                ensure!(self.nesting < MAX_NESTING, "files include each other");
-                let (file, nesting) = (&path(), self.nesting + 1);
-                Some(
-                    Preprocessor { package: self.package, sources: self.sources, file, nesting }
-                        .read()?,
-                )
-            }
-        })
-    }
-
-    /// The value of a string literal, or of `concat!` and `env!` around such.
-    fn constant(&self, expression: &Expr) -> Option<String> {
-        let Expr::Macro(call) = expression else { return crate::cfg::string_value(expression) };
-        let parts = parse_arguments(call.mac.tokens.clone());
-        match call.mac.path.segments.last()?.ident.to_string().as_str() {
-            "concat" => parts.iter().map(|part| self.constant(part)).collect(),
-            "env" => self.package.environment.get(self.constant(parts.first()?)?.as_str()).cloned(),
-            _ => None,
-        }
-    }
+pub fn is_word(token: &TokenTree, word: &str) -> bool {
+    matches!(token, TokenTree::Ident(ident) if ident == word)
 }
 
-/// Keeps line ends as they are: an escape would take two characters, and hide the text's shape.
-fn string_literal(text: &str) -> Result<Literal> {
-    let lines = text.split('\n').map(|line| {
-        let quoted = Literal::string(line).to_string();
-        quoted[1..quoted.len() - 1].to_owned()
-    });
-    format!("\"{}\"", lines.collect::<Vec<_>>().join("\n"))
-        .parse()
-        .ok()
-        .context("the text makes no literal")
+pub fn ends_with_punct(tokens: &[TokenTree], c: char) -> bool {
+    tokens.last().is_some_and(|last| is_punct(last, c))
 }
 
-fn parse_arguments(tokens: TokenStream) -> Vec<Expr> {
-    Punctuated::<Expr, Token![,]>::parse_terminated
-        .parse2(tokens)
-        .map(Vec::from_iter)
-        .unwrap_or_default()
-}
-
-/// How many of the last tokens are the `#` or `#!` of an attribute.
-fn attribute_start(tokens: &[TokenTree]) -> Option<usize> {
-    match tokens {
-        [.., hash] if is_punct(hash, '#') => Some(1),
-        [.., hash, bang] if is_punct(hash, '#') && is_punct(bang, '!') => Some(2),
-        _ => None,
-    }
-}
-
-/// If the tokens end like `std::include_str!`: that macro's name, and how many tokens it takes.
-fn builtin_call(tokens: &[TokenTree]) -> Option<(String, usize)> {
-    const BUILTINS: [&str; 6] =
-        ["cfg", "env", "option_env", "include", "include_str", "include_bytes"];
-    let [before @ .., TokenTree::Ident(name), bang] = tokens else { return None };
-    if !is_punct(bang, '!') || !BUILTINS.iter().any(|builtin| name == builtin) {
-        return None;
-    }
-    let prefix = match before_separator(before) {
-        None => 0,
-        Some([rest @ .., TokenTree::Ident(root)]) if root == "std" || root == "core" => {
-            3 + before_separator(rest).map_or(0, |_| 2)
-        }
-        Some(_) => return None,
-    };
-    Some((name.to_string(), 2 + prefix))
+/// A name without the `r#` of a raw identifier.
+pub fn name_of(ident: &Ident) -> String {
+    syn::ext::IdentExt::unraw(ident).to_string()
 }
 
 /// If the tokens end in `::`, those before it.
@@ -200,11 +28,45 @@ pub fn before_separator(tokens: &[TokenTree]) -> Option<&[TokenTree]> {
 
 pub fn starts_with_separator(tokens: &[TokenTree]) -> bool {
     matches!(tokens, [TokenTree::Punct(first), second, ..]
-        if first.as_char() == ':' && first.spacing() == proc_macro2::Spacing::Joint && is_punct(second, ':'))
+        if first.as_char() == ':' && first.spacing() == Spacing::Joint && is_punct(second, ':'))
 }
 
-pub fn is_punct(token: &TokenTree, c: char) -> bool {
-    matches!(token, TokenTree::Punct(punct) if punct.as_char() == c)
+/// Whether a `::` after these tokens continues a path, instead of starting one.
+pub fn ends_in_a_path(tokens: &[TokenTree]) -> bool {
+    const KEYWORDS: [&str; 16] = [
+        "use", "as", "in", "for", "impl", "dyn", "mut", "const", "let", "if", "while", "match",
+        "return", "break", "where", "pub",
+    ];
+    match tokens {
+        [.., tick, _] if is_punct(tick, '\'') => false,
+        [.., TokenTree::Ident(last)] => !KEYWORDS.iter().any(|keyword| last == keyword),
+        _ => false,
+    }
+}
+
+/// If a group after these tokens is a macro's arguments, the macro's name.
+pub fn called_macro(before: &[TokenTree]) -> Option<&Ident> {
+    match before {
+        [.., TokenTree::Ident(name), bang] if is_punct(bang, '!') => Some(name),
+        _ => None,
+    }
+}
+
+/// If a group after these tokens is the rules of `macro_rules!`, the macro's name.
+pub fn defined_macro(before: &[TokenTree]) -> Option<&Ident> {
+    match before {
+        [.., keyword, _, TokenTree::Ident(name)] if is_word(keyword, "macro_rules") => Some(name),
+        _ => None,
+    }
+}
+
+/// How many of the last tokens are the `#` or `#!` of an attribute.
+pub fn attribute_start(tokens: &[TokenTree]) -> Option<usize> {
+    match tokens {
+        [.., hash] if is_punct(hash, '#') => Some(1),
+        [.., hash, bang] if is_punct(hash, '#') && is_punct(bang, '!') => Some(2),
+        _ => None,
+    }
 }
 
 /// A group like `original` around other tokens.
@@ -212,4 +74,55 @@ pub fn regroup(original: &Group, inside: TokenStream) -> TokenTree {
     let mut group = Group::new(original.delimiter(), inside);
     group.set_span(original.span());
     group.into()
+}
+
+/// Calls `visit` with every token at any depth, and with those before and after it in its group.
+pub fn walk(tokens: TokenStream, visit: &mut impl FnMut(&[TokenTree], &TokenTree, &[TokenTree])) {
+    let tokens: Vec<TokenTree> = tokens.into_iter().collect();
+    for (index, token) in tokens.iter().enumerate() {
+        visit(&tokens[..index], token, &tokens[index + 1..]);
+        if let TokenTree::Group(group) = token {
+            walk(group.stream(), visit);
+        }
+    }
+}
+
+/// Lets `rewrite` add something for each name to the tokens so far, given those that follow.
+pub fn map_names(
+    tokens: TokenStream,
+    rewrite: &impl Fn(&mut Vec<TokenTree>, &Ident, &[TokenTree]),
+) -> TokenStream {
+    let tokens: Vec<TokenTree> = tokens.into_iter().collect();
+    let mut done = Vec::new();
+    for (index, token) in tokens.iter().enumerate() {
+        match token {
+            TokenTree::Group(group) => {
+                done.push(regroup(group, map_names(group.stream(), rewrite)))
+            }
+            TokenTree::Ident(name) => rewrite(&mut done, name, &tokens[index + 1..]),
+            other => done.push(other.clone()),
+        }
+    }
+    done.into_iter().collect()
+}
+
+/// Every name among the tokens, and those that a string would capture if it were a format.
+pub fn names_in(tokens: TokenStream) -> BTreeSet<String> {
+    let mut names = BTreeSet::new();
+    walk(tokens, &mut |_, token, _| match token {
+        TokenTree::Ident(name) => drop(names.insert(name_of(name))),
+        TokenTree::Literal(literal) => names.extend(captures(&literal.to_string()).concat()),
+        _ => {}
+    });
+    names
+}
+
+/// For each `{…}` of a format string, the words in it: its argument, then those after the colon.
+pub fn captures(format: &str) -> Vec<Vec<String>> {
+    let insides = format.split('{').skip(1).filter_map(|rest| Some(rest.split_once('}')?.0));
+    insides.map(|inside| words(inside).map(String::from).collect()).collect()
+}
+
+pub fn words(text: &str) -> impl Iterator<Item = &str> {
+    text.split(|c: char| !c.is_alphanumeric() && c != '_')
 }

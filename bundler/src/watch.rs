@@ -4,19 +4,18 @@
 //! folders where change events do not arrive.
 
 use crate::source::Sources;
-use anyhow::{Context, Result};
+use anyhow::Result;
 use std::path::Path;
 use std::time::Duration;
 
 const INTERVAL: Duration = Duration::from_millis(200);
 
 /// Runs until the process is ended. A failed run is reported, and leaves the output as it was.
-pub fn run(folder: &Path, bundle: impl Fn(&mut Sources) -> Result<()>) -> Result<()> {
-    let manifest = folder.join("Cargo.toml");
-    manifest.metadata().with_context(|| manifest.display().to_string())?;
+pub fn run(manifest: &Path, bundle: impl Fn(&mut Sources) -> Result<()>) -> ! {
+    let mut sources = Sources::default();
+    sources.exists(manifest);
     loop {
-        let mut sources = Sources::default();
-        sources.exists(&manifest);
+        sources.renew();
         if let Err(error) = bundle(&mut sources) {
             crate::report(&error);
         }

@@ -1,95 +1,90 @@
 //! Finds the names of a bundle that may be shortened.
 
-use crate::tokens::{before_separator, is_punct};
+use crate::tokens::{attribute_start, before_separator, called_macro, captures};
+use crate::tokens::{ends_with_punct, is_punct, is_word, names_in, words};
+use anyhow::Result;
 use proc_macro2::{Delimiter, Group, TokenStream, TokenTree};
 use quote::ToTokens;
 use std::collections::{BTreeMap, BTreeSet};
 use syn::visit::{self, Visit};
 
-/// Names whose misuse the compiler would not notice.
-const RESERVED: [&str; 3] = ["main", "self", "None"];
+/// The syntax tree takes these for declarations.
+const RESERVED: [&str; 4] = ["main", "self", "static", "None"];
 
-/// The names that the package declares, how often each word is used, and which
-/// must stay as they are.
+/// The names that the bundle declares, how often each word is used, and which must stay as they
+/// are for a reason that compiling would not show.
 #[derive(Default)]
 pub struct Survey {
     declared: BTreeSet<String>,
-    pub uses: BTreeMap<String, usize>,
+    uses: BTreeMap<String, usize>,
     pinned: BTreeSet<String>,
-    /// The macros that turn their arguments into text.
-    spelling_macros: BTreeSet<String>,
+    /// Whether the compiler here sees the code that CodinGame's will.
+    sees_all_code: bool,
 }
 
 impl Survey {
-    pub fn of(syntax: &syn::File) -> Self {
-        let mut survey = Self::default();
-        survey.visit_file(syntax);
-        survey.scan(syntax.to_token_stream(), None);
-        survey
+    pub fn of(tokens: &TokenStream, fixed: &BTreeSet<String>, sees_all_code: bool) -> Result<Self> {
+        let mut survey = Self { pinned: fixed.clone(), sees_all_code, ..Self::default() };
+        survey.visit_file(&syn::parse2(tokens.clone())?);
+        survey.scan(tokens.clone(), None);
+        Ok(survey)
     }
 
-    pub fn renamable(&self) -> impl Iterator<Item = &String> {
-        self.declared
-            .difference(&self.pinned)
-            .filter(|name| name.len() > 2 && !RESERVED.contains(&name.as_str()))
+    /// The most used first.
+    pub fn renamable(&self) -> Vec<&String> {
+        let mut names: Vec<&String> = self.declared.difference(&self.pinned).collect();
+        names.retain(|name| name.chars().count() > 1 && !RESERVED.contains(&name.as_str()));
+        names.sort_by_key(|name| std::cmp::Reverse(self.uses.get(*name)));
+        names
+    }
+
+    pub fn is_taken(&self, name: &str) -> bool {
+        self.uses.contains_key(name) || self.pinned.contains(name)
     }
 
     fn scan(&mut self, tokens: TokenStream, format: Option<usize>) {
         let tokens: Vec<TokenTree> = tokens.into_iter().collect();
         for (index, token) in tokens.iter().enumerate() {
+            let before = &tokens[..index];
             match token {
                 TokenTree::Ident(name) => {
                     *self.uses.entry(name.to_string()).or_default() += 1;
-                    // Found here and not in the syntax tree, which does not reach into macros.
-                    let is_declared = matches!(&tokens[..index], [.., TokenTree::Ident(word)] if word == "fn" || word == "const");
-                    if is_declared && is_plain(name) {
+                    if declares(before) && is_plain(name) {
                         self.declared.insert(name.to_string());
-                    }
-                    // The linker knows these by name.
-                    if name == "extern" {
-                        self.pin_item(&tokens[index..]);
                     }
                 }
                 // Any string may be a format that captures variables. In one that surely is, they
                 // can be renamed, but for those after the colon.
                 TokenTree::Literal(literal) => {
-                    let text = literal.to_string();
-                    let captures =
-                        text.split('{').skip(1).filter_map(|rest| Some(rest.split_once('}')?.0));
                     let skipped = usize::from(format == Some(index));
-                    self.pinned.extend(
-                        captures.flat_map(|capture| words(capture).skip(skipped)).map(String::from),
-                    );
+                    for capture in captures(&literal.to_string()) {
+                        self.pinned.extend(capture.into_iter().skip(skipped));
+                    }
+                }
+                TokenTree::Group(group) if is_settings(before) => {
+                    self.scan_settings(group, &tokens[index..]);
                 }
                 TokenTree::Group(group) => {
-                    self.scan_group(&tokens[..index], group, &tokens[index + 1..]);
-                    self.scan(group.stream(), format_position(&tokens[..index], group));
+                    self.scan(group.stream(), format_position(before, group))
                 }
                 TokenTree::Punct(_) => {}
             }
         }
     }
 
-    fn scan_group(&mut self, before: &[TokenTree], group: &Group, after: &[TokenTree]) {
-        let inside = group.stream().to_string();
-        match before {
-            // The compiler does not check code for other targets, and CodinGame may be one.
-            _ if is_settings(before) && words(&inside).next() == Some("cfg") => {
-                self.pin_item(after)
-            }
-            [.., bang, TokenTree::Ident(name)]
-                if is_punct(bang, '!') && words(&inside).any(|word| word == "stringify") =>
-            {
-                self.spelling_macros.insert(name.to_string());
-            }
-            [.., TokenTree::Ident(name), bang]
-                if is_punct(bang, '!')
-                    && (name == "stringify"
-                        || self.spelling_macros.contains(&name.to_string())) =>
-            {
-                self.pinned.extend(group.stream().into_iter().map(|token| token.to_string()));
-            }
-            _ => {}
+    /// `rest` starts with the attribute's group.
+    fn scan_settings(&mut self, group: &Group, rest: &[TokenTree]) {
+        let names = names_in(group.stream());
+        if names.contains("cfg") && !self.sees_all_code {
+            self.pin_item(&rest[1..]);
+        }
+        // The linker knows these by name.
+        if names.contains("no_mangle") {
+            self.pin_item(&rest[1..]);
+        }
+        // An attribute is not rewritten, so the macro variables in it keep their names.
+        if group.to_string().contains('$') {
+            self.pinned.extend(names);
         }
     }
 
@@ -139,7 +134,8 @@ impl Visit<'_> for Survey {
         visit_pat_ident(PatIdent) visit_field(Field) visit_variant(Variant)
         visit_item_mod(ItemMod) visit_item_struct(ItemStruct) visit_item_enum(ItemEnum) visit_item_trait(ItemTrait)
         visit_item_type(ItemType) visit_item_static(ItemStatic)
-        visit_trait_item_type(TraitItemType)
+        visit_trait_item_type(TraitItemType) visit_item_macro(ItemMacro) visit_type_param(TypeParam)
+        visit_lifetime(Lifetime)
     }
 }
 
@@ -148,25 +144,26 @@ fn is_plain(word: &proc_macro2::Ident) -> bool {
     syn::parse2::<syn::Ident>(word.to_token_stream()).is_ok()
 }
 
-pub fn words(text: &str) -> impl Iterator<Item = &str> {
-    text.split(|c: char| !c.is_alphanumeric() && c != '_')
+/// Finds the declarations inside macros, which the syntax tree does not reach.
+fn declares(before: &[TokenTree]) -> bool {
+    let is_after = |word| before.last().is_some_and(|last| is_word(last, word));
+    ["fn", "const", "let", "mut"].into_iter().any(is_after) || ends_with_punct(before, '$')
+}
+
+/// Whether a name after these tokens is the kind of a macro's variable, as in `$body:block`.
+pub fn is_fragment(before: &[TokenTree]) -> bool {
+    matches!(before, [.., dollar, _, colon] if is_punct(dollar, '$') && is_punct(colon, ':'))
 }
 
 /// Whether the group after these tokens is an attribute or `cfg!`, whose words are not the package's.
 pub fn is_settings(before: &[TokenTree]) -> bool {
-    match before {
-        [.., TokenTree::Ident(name), bang] if is_punct(bang, '!') => name == "cfg",
-        [.., hash, last] if is_punct(last, '!') => is_punct(hash, '#'),
-        _ => before.last().is_some_and(|last| is_punct(last, '#')),
-    }
+    attribute_start(before).is_some() || called_macro(before).is_some_and(|name| name == "cfg")
 }
 
 /// If a group is the arguments of one of std's formatting macros, where its format is.
 pub fn format_position(before: &[TokenTree], group: &Group) -> Option<usize> {
-    let [.., TokenTree::Ident(name), bang] = before else { return None };
-    match name.to_string().as_str() {
-        _ if !is_punct(bang, '!') => None,
-        "format" | "print" | "println" | "eprint" | "eprintln" => Some(0),
+    match called_macro(before)?.to_string().as_str() {
+        "format" | "print" | "println" | "eprint" | "eprintln" | "panic" => Some(0),
         "write" | "writeln" => group
             .stream()
             .into_iter()

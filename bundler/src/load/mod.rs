@@ -1,49 +1,54 @@
 //! Loads a crate's root file and puts every module file in its place.
 
-use crate::cfg::{string_value, Condition, Config};
-use crate::package::Package;
-use crate::paths::starts_path;
-use crate::source::{error_at, syntax_error, Sources};
-use crate::strip::Strip;
-use crate::tokens::{Preprocessor, MAX_NESTING};
-use anyhow::{anyhow, bail, ensure, Result};
-use proc_macro2::{TokenStream, TokenTree};
-use quote::ToTokens;
+mod cfg;
+mod edition;
+mod preprocess;
+mod strip;
+
+use crate::package::Crate;
+use crate::source::Sources;
+use anyhow::{bail, ensure, Result};
+use cargo_metadata::Edition;
+use cfg::{string_value, Condition, Config};
+use preprocess::{Preprocessor, MAX_NESTING};
+use proc_macro2::TokenStream;
 use std::path::{Path, PathBuf};
+use strip::Strip;
 use syn::ext::IdentExt;
 use syn::visit_mut::{self, VisitMut};
 use syn::{parse_quote, Attribute, Item, ItemMod, Meta};
 
-pub struct Loader<'a> {
-    pub package: &'a Package,
-    pub sources: &'a mut Sources,
-    /// Each file's own length when minified.
-    pub lengths: Vec<(usize, PathBuf)>,
-    /// Each of the package's dependencies that a file names.
-    pub crates: Vec<(String, PathBuf)>,
+/// A whole crate as one syntax tree, in edition 2021.
+pub fn load(owner: &Crate, sources: &mut Sources) -> Result<syn::File> {
+    if let Some(cause) = &owner.compiled.unfixable {
+        bail!("{cause}: this is edition {}, and CodinGame compiles edition 2021", owner.edition());
+    }
+    let root = Path::new(&owner.target.src_path);
+    let mut syntax = Loader { owner, sources }.load(root, folder_of(root), 0)?;
+    if owner.edition() > Edition::E2021 {
+        edition::lower(&mut syntax, sources)?;
+    }
+    Ok(syntax)
+}
+
+struct Loader<'a> {
+    owner: &'a Crate,
+    sources: &'a mut Sources,
 }
 
 impl Loader<'_> {
-    pub fn load_root(&mut self, file: &Path) -> Result<syn::File> {
-        self.load(file, folder_of(file), 0)
-    }
-
     /// `children` is the folder that holds the files of this file's modules.
     fn load(&mut self, file: &Path, children: PathBuf, nesting: usize) -> Result<syn::File> {
         ensure!(nesting < MAX_NESTING, "{}: modules contain each other", file.display());
         let tokens =
-            Preprocessor { package: self.package, sources: self.sources, file, nesting: 0 }
-                .read()?;
-        let mut syntax: syn::File =
-            syn::parse2(tokens).map_err(|error| syntax_error(file, &error))?;
+            Preprocessor { owner: self.owner, sources: self.sources, file, nesting: 0 }.read()?;
+        let mut syntax: syn::File = syn::parse2(tokens).map_err(|error| {
+            self.sources.error_at(error.span(), format!("syntax error: {error}"))
+        })?;
         if !self.config().resolve(&mut syntax.attrs) {
             syntax.items.clear();
         }
         Strip(self.config()).visit_file_mut(&mut syntax);
-        let tokens = syntax.to_token_stream();
-        self.lengths
-            .push((crate::bundle::length(&crate::minify::minify(tokens.clone())), file.into()));
-        self.inspect(tokens, file)?;
         let mut modules =
             Modules { loader: self, file, paths: folder_of(file), children, nesting, error: None };
         modules.visit_file_mut(&mut syntax);
@@ -51,36 +56,7 @@ impl Loader<'_> {
     }
 
     fn config(&self) -> Config<'_> {
-        Config { features: &self.package.features }
-    }
-
-    /// Notes the crates that the code names, and reports an include that failed in code that stays.
-    fn inspect(&mut self, tokens: TokenStream, file: &Path) -> Result<()> {
-        let tokens: Vec<TokenTree> = tokens.into_iter().collect();
-        for (index, token) in tokens.iter().enumerate() {
-            match (token, tokens.get(index + 2)) {
-                (TokenTree::Group(group), _) => self.inspect(group.stream(), file)?,
-                (TokenTree::Ident(name), Some(TokenTree::Group(arguments)))
-                    if name == "compile_error" =>
-                {
-                    let message = syn::parse2::<syn::LitStr>(arguments.stream())
-                        .map(|message| message.value());
-                    if let Some(message) =
-                        message.ok().filter(|message| message.starts_with(&*file.to_string_lossy()))
-                    {
-                        bail!(message);
-                    }
-                }
-                (TokenTree::Ident(name), _)
-                    if self.package.dependencies.contains_key(&name.to_string()) =>
-                {
-                    let is_path = starts_path(&tokens[..index], &tokens[index + 1..]);
-                    self.crates.extend(is_path.then(|| (name.to_string(), file.into())));
-                }
-                _ => {}
-            }
-        }
-        Ok(())
+        Config(&self.owner.compiled)
     }
 }
 
@@ -98,25 +74,28 @@ struct Modules<'a, 'b> {
 impl Modules<'_, '_> {
     fn fill(&mut self, module: &mut ItemMod, path: Option<String>) -> Result<()> {
         let name = module.ident.unraw().to_string();
+        // An included file has its modules beside itself.
+        let (paths, children) = match self.loader.sources.origin(module.ident.span()) {
+            Some(origin) if origin.path != self.file => {
+                (folder_of(&origin.path), folder_of(&origin.path))
+            }
+            _ => (self.paths.clone(), self.children.clone()),
+        };
         let candidates = match &path {
-            Some(path) => vec![self.paths.join(path)],
-            None => vec![
-                self.children.join(format!("{name}.rs")),
-                self.children.join(&name).join("mod.rs"),
-            ],
+            Some(path) => vec![paths.join(path)],
+            None => vec![children.join(format!("{name}.rs")), children.join(&name).join("mod.rs")],
         };
         let found: Vec<&PathBuf> =
             candidates.iter().filter(|file| self.loader.sources.exists(file)).collect();
         let [file] = found[..] else {
-            let list: Vec<String> =
-                candidates.iter().map(|file| file.display().to_string()).collect();
-            let cause = match found.is_empty() {
-                true => anyhow!("module `{name}` has no file: looked for {}", list.join(" and ")),
-                false => anyhow!("module `{name}` has two files: {}", list.join(" and ")),
-            };
-            return Err(error_at(self.file, module.ident.span(), cause));
+            // Cargo has passed the package, so this module is for another target.
+            let message = format!("module `{name}` has no file");
+            module.content =
+                Some((Default::default(), vec![parse_quote!(compile_error!(#message);)]));
+            module.semi = None;
+            return Ok(());
         };
-        let children = if path.is_some() { folder_of(file) } else { self.children.join(&name) };
+        let children = if path.is_some() { folder_of(file) } else { children.join(&name) };
         let syntax = self.loader.load(file, children, self.nesting + 1)?;
         module.attrs.extend(syntax.attrs);
         (module.content, module.semi) = (Some((Default::default(), syntax.items)), None);

@@ -1,80 +1,10 @@
-//! Each test writes a package, bundles it plain and minified, and runs both bundles.
+//! One package: its files, conditions and settings.
 
+use crate::support::*;
 use std::fs;
-use std::path::{Path, PathBuf};
-use std::process::{Command, Output, Stdio};
+use std::path::Path;
+use std::process::{Command, Stdio};
 use std::time::{Duration, Instant};
-use tempfile::TempDir;
-
-struct Demo(TempDir);
-
-impl Demo {
-    /// A package named `demo`. `manifest` follows its `[package]` table.
-    fn new(manifest: &str, files: &[(&str, &str)]) -> Self {
-        let demo = Self(tempfile::tempdir().unwrap());
-        let package =
-            "[workspace]\n[package]\nname = 'demo'\nversion = '1.2.3'\nedition = '2021'\n";
-        demo.write("Cargo.toml", &format!("{package}{manifest}"));
-        files.iter().for_each(|(name, text)| demo.write(name, text));
-        demo
-    }
-
-    fn path(&self, name: &str) -> PathBuf {
-        self.0.path().join(name)
-    }
-
-    fn write(&self, name: &str, text: &str) {
-        fs::create_dir_all(self.path(name).parent().unwrap()).unwrap();
-        fs::write(self.path(name), text).unwrap();
-    }
-
-    fn bundler(&self, flags: &[&str]) -> Command {
-        let mut command = Command::new(env!("CARGO_BIN_EXE_bundler"));
-        command.arg(self.0.path()).arg("-o").arg(self.path("out.rs")).args(flags);
-        command
-    }
-
-    fn bundle(&self, flags: &[&str]) -> String {
-        succeed(&mut self.bundler(flags));
-        fs::read_to_string(self.path("out.rs")).unwrap()
-    }
-
-    /// Checks that both forms compile alone with no warning, and print `expected`. Returns the plain one.
-    fn prints(&self, flags: &[&str], expected: &str) -> String {
-        let [_, plain] = [&["--minify"][..], &[]].map(|form| {
-            let (text, alone) =
-                (self.bundle(&[flags, form].concat()), tempfile::tempdir().unwrap());
-            fs::write(alone.path().join("main.rs"), &text).unwrap();
-            succeed(
-                Command::new("rustc")
-                    .args(["--edition", "2021", "-Dwarnings", "main.rs"])
-                    .current_dir(&alone),
-            );
-            assert_eq!(
-                succeed(&mut Command::new(alone.path().join("main"))).trim_end(),
-                expected,
-                "{text}"
-            );
-            text
-        });
-        plain
-    }
-
-    fn fails(&self, code: i32, phrases: &[&str]) {
-        self.write("out.rs", "previous");
-        let Output { status, stderr, .. } = self.bundler(&[]).output().unwrap();
-        let stderr = String::from_utf8(stderr).unwrap();
-        assert_eq!(status.code(), Some(code), "{stderr}");
-        assert!(phrases.iter().all(|phrase| stderr.contains(phrase)), "{stderr}");
-        assert_eq!(fs::read_to_string(self.path("out.rs")).unwrap(), "previous");
-    }
-}
-
-fn succeed(command: &mut Command) -> String {
-    let output = command.output().unwrap();
-    assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
-    String::from_utf8(output.stdout).unwrap()
-}
 
 #[test]
 fn the_binary_reaches_its_library_in_every_way() {
@@ -182,7 +112,7 @@ fn conditions_are_decided_unless_they_depend_on_the_target() {
     let features =
         "[features]\ndefault = ['fastest']\nfastest = ['implied']\nimplied = []\nextra = []\n";
     let demo = Demo::new(features, &[("src/main.rs", main)]);
-    let plain = demo.prints(&[], "7 1 2 true");
+    let [plain, _] = demo.prints(&[], "7 1 2 true");
     assert!(
         plain.contains("#[cfg(unix)]") && !plain.contains("secret") && !plain.contains("feature"),
         "{plain}"
@@ -210,29 +140,16 @@ fn included_files_are_embedded() {
 }
 
 #[test]
-fn a_crate_that_codingame_has_stays_an_import() {
-    let demo = Demo::new(
-        "[dependencies]\nlibc = '0.2'\nsmallvec = '1'",
-        &[("src/main.rs", "use libc::c_int; fn main() { let _: c_int = 1; }")],
-    );
-    assert!(demo.bundle(&[]).contains("use libc::c_int;"));
-    demo.write("src/main.rs", "fn main() { let _: libc::nonsense = 1; }");
-    demo.fails(1, &["does not compile", "nonsense"]);
-    demo.write("src/main.rs", "fn main() { smallvec::SmallVec::<[u8; 1]>::new(); }");
-    demo.fails(2, &["main.rs", "lacks the crate `smallvec`"]);
-}
-
-#[test]
 fn faults_name_their_file_and_leave_the_output_alone() {
     let with_module =
         |text| Demo::new("", &[("src/main.rs", "mod m;\nfn main() {}"), ("src/m.rs", text)]);
-    with_module("\nmod gone;").fails(2, &["m.rs:2", "module `gone` has no file"]);
-    with_module("\n\nfn f() { let = 1; }").fails(2, &["m.rs:3", "syntax error"]);
-    with_module("fn f() {").fails(2, &["m.rs:1", "unmatched"]);
+    with_module("\nmod gone;").fails(2, &["m.rs:2", "module `gone`"]);
+    with_module("\n\nfn f() { let = 1; }").fails(2, &["m.rs:3", "expected pattern"]);
+    with_module("fn f() {").fails(2, &["m.rs:1", "unclosed delimiter"]);
     with_module("const T: &str = include_str!(\"gone.txt\");").fails(2, &["m.rs:1", "gone.txt"]);
-    with_module("#[path = \"m.rs\"] mod again;").fails(2, &["m.rs", "contain each other"]);
+    with_module("#[path = \"m.rs\"] mod again;").fails(2, &["m.rs", "circular modules"]);
     with_module("const N: u8 = \"text\";").fails(1, &["does not compile", "mismatched types"]);
-    with_module(&format!("const T: &str = \"{}\";", "x".repeat(100_000)))
+    with_module(&format!("#[used] static T: &str = \"{}\";", "x".repeat(100_000)))
         .fails(1, &["limit is 100000", "m.rs"]);
 }
 
@@ -253,7 +170,7 @@ fn names_are_shortened_as_the_last_resort() {
             print!(\"{{a_rather_long_name_for_a_total}} {{captured:captured$}}{{{{captured}}}} {{}} {{}}\", spell!(spelled), spelled + inline); }}"
     );
     assert!(!Demo::new("", &[("src/main.rs", &main)])
-        .prints(&[], "3000       7{captured} spelled 17")
+        .prints(&[], "3000       7{captured} spelled 17")[0]
         .contains("a_rather_long"));
 }
 
@@ -264,7 +181,7 @@ fn watch_follows_changes_and_outlives_errors() {
     let mut watcher = demo.bundler(&["--watch"]).stdout(Stdio::null()).stderr(log).spawn().unwrap();
     let mut seen = appears(&demo.path("out.rs"), "first");
     demo.write("src/main.rs", "mod later; fn main() { later::f(); }");
-    seen &= appears(&demo.path("log"), "has no file");
+    seen &= appears(&demo.path("log"), "file not found");
     demo.write("src/later.rs", "pub fn f() { print!(\"second\"); }");
     seen &= appears(&demo.path("out.rs"), "second");
     watcher.kill().unwrap();
@@ -281,4 +198,63 @@ fn appears(file: &Path, text: &str) -> bool {
         std::thread::sleep(Duration::from_millis(50));
     }
     true
+}
+
+#[test]
+fn build_scripts_and_cargos_variables_keep_their_effect() {
+    let script = r#"fn main() { let folder = std::env::var("OUT_DIR").unwrap();
+        std::fs::write(folder + "/cubes.rs", "const CUBES: [u8; 3] = [0, 1, 8];").unwrap();
+        println!("cargo::rustc-cfg=deep\ncargo::rustc-cfg=mode=\"calm\"\ncargo::rustc-env=MOTTO=a\\b"); }"#;
+    let main = r#"include!(concat!(env!("OUT_DIR"), "/cubes.rs")); include!("sub/items.rs"); #[cfg(target_os = "haiku")] mod absent;
+        fn main() { print!("{} {} {} {} {} {} {:?} {:?} {}", CUBES[2], cfg!(deep), cfg!(mode = "calm"), cfg!(mode = "wild"),
+            env!("MOTTO"), env!("CARGO_PKG_VERSION_MINOR"), option_env!("CARGO_PKG_LICENSE"), option_env!("NOT_SET_ANYWHERE"), m::N); }"#;
+    let files = [
+        ("build.rs", script),
+        ("src/main.rs", main),
+        ("src/sub/items.rs", "mod m;"),
+        ("src/sub/m.rs", "pub const N: u8 = 4;"),
+    ];
+    Demo::new("license = 'MIT'", &files)
+        .prints(&[], r#"8 true true false a\b 2 Some("MIT") None 4"#);
+}
+
+#[test]
+fn crate_attributes_neither_stop_the_bundle_nor_get_lost() {
+    let library = format!(
+        "#![no_std] #![recursion_limit = \"300\"] #![forbid(unused)]
+        macro_rules! sum {{ () => {{ 0 }}; ($one:tt $($rest:tt)*) => {{ $one + sum!($($rest)*) }}; }}
+        pub const TOTAL: u32 = sum!({});",
+        "1 ".repeat(150)
+    );
+    let main = "//! Documented.\n#![deny(missing_docs, warnings)] fn main() { print!(\"{}\", demo::TOTAL); }";
+    Demo::new("", &[("src/lib.rs", &library), ("src/main.rs", main)]).prints(&[], "150");
+}
+
+#[test]
+fn the_package_is_found_from_inside_and_by_its_manifest() {
+    let demo = Demo::new("", &[("src/main.rs", "fn main() { print!(\"{}\", line!()); }")]);
+    for argument in [".", "../Cargo.toml"] {
+        let mut bundler = Command::new(env!("CARGO_BIN_EXE_bundler"));
+        let output = bundler.arg(argument).current_dir(demo.path("src")).output().unwrap();
+        let [stdout, stderr] =
+            [output.stdout, output.stderr].map(|it| String::from_utf8(it).unwrap());
+        assert!(
+            stdout.contains("codingame.rs") && stdout.contains("compiles with rustc 1."),
+            "{stderr}"
+        );
+        assert!(stderr.contains("main.rs:1: `line!` will tell of the bundle"), "{stderr}");
+    }
+}
+
+#[test]
+fn settings_stay_readable_and_the_sample_input_must_be_answered() {
+    let manifest = "[package.metadata.bundler]\nsettings-first = true\nsample-input = 'ping'";
+    let main = "//! What this is.\n/// The reply.\nconst REPLY: &str = \"pong\";
+        fn main() { for line in std::io::stdin().lines() { assert!(line.unwrap() == \"ping\", \"no ping\"); println!(\"{REPLY}\"); } }";
+    let demo = Demo::new(manifest, &[("src/main.rs", main)]);
+    let text = demo.bundle(&["--short-names"]);
+    assert!(text.starts_with("// What this is.\n"), "{text}");
+    assert!(text.contains("// The reply.\nconst REPLY: &str = \"pong\";\n"), "{text}");
+    demo.write("src/main.rs", &main.replace("== \"ping\"", "== \"other\""));
+    demo.fails(1, &["no answer to the sample input", "no ping"]);
 }

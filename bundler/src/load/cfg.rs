@@ -1,11 +1,16 @@
-//! Decides the conditions that do not depend on the target: features, tests and documentation.
+//! Decides the conditions that do not depend on the target: features, tests, a build script's.
 
+use crate::package::Compiled;
 use proc_macro2::TokenStream;
 use quote::{quote, ToTokens};
-use std::collections::BTreeSet;
 use syn::parse::{Parse, ParseStream, Parser};
 use syn::punctuated::Punctuated;
 use syn::{parse_quote, Attribute, Expr, Lit, LitBool, Meta, Token};
+
+/// With those that start with `target_`, the conditions that CodinGame's compiler decides.
+const TARGET_NAMES: [&str; 4] = ["unix", "windows", "debug_assertions", "panic"];
+/// Attributes that only steer lints and documentation.
+const INERT: [&str; 7] = ["doc", "warn", "deny", "forbid", "must_use", "deprecated", "rustfmt"];
 
 pub enum Condition {
     Known(bool),
@@ -33,9 +38,7 @@ fn parse_list(tokens: TokenStream) -> Option<Vec<Predicate>> {
 }
 
 #[derive(Clone, Copy)]
-pub struct Config<'a> {
-    pub features: &'a BTreeSet<String>,
-}
+pub struct Config<'a>(pub &'a Compiled);
 
 impl Config<'_> {
     /// Evaluates the inside of `cfg(...)`.
@@ -54,15 +57,20 @@ impl Config<'_> {
         let name = meta.path().get_ident().map(ToString::to_string).unwrap_or_default();
         let open = || Condition::Open(meta.to_token_stream());
         match (name.as_str(), meta) {
-            ("test" | "doc" | "doctest", Meta::Path(_)) => Condition::Known(false),
             ("feature", Meta::NameValue(pair)) => string_value(&pair.value)
-                .map_or_else(open, |feature| Condition::Known(self.features.contains(&feature))),
+                .map_or_else(open, |feature| Condition::Known(self.0.features.contains(&feature))),
             ("not", Meta::List(list)) => match self.evaluate(list.tokens.clone()) {
                 Condition::Known(value) => Condition::Known(!value),
                 Condition::Open(rest) => Condition::Open(quote!(not(#rest))),
             },
             ("all" | "any", Meta::List(list)) => parse_list(list.tokens.clone())
                 .map_or_else(open, |parts| self.combine(&list.path, &parts)),
+            (_, Meta::Path(_)) if self.0.cfgs.contains(&name) => Condition::Known(true),
+            _ if name.starts_with("target_") || TARGET_NAMES.contains(&name.as_str()) => open(),
+            (_, Meta::Path(_)) => Condition::Known(false),
+            (_, Meta::NameValue(pair)) => string_value(&pair.value).map_or_else(open, |value| {
+                Condition::Known(self.0.cfgs.contains(&format!("{name}={value:?}")))
+            }),
             _ => open(),
         }
     }
@@ -84,14 +92,14 @@ impl Config<'_> {
         }
     }
 
-    /// Resolves `cfg` and `cfg_attr`, and drops doc comments. Returns whether their owner stays.
+    /// Resolves `cfg` and `cfg_attr`, and drops inert attributes. Returns whether their owner stays.
     pub fn resolve(self, attributes: &mut Vec<Attribute>) -> bool {
         let mut pending: Vec<Attribute> = attributes.drain(..).rev().collect();
         while let Some(attribute) = pending.pop() {
             let with = |meta| Attribute { meta, ..attribute.clone() };
-            let name = attribute.path().get_ident().map(ToString::to_string).unwrap_or_default();
+            let name = attribute.path().segments[0].ident.to_string();
             match (name.as_str(), &attribute.meta) {
-                ("doc", _) => {}
+                (name, _) if INERT.contains(&name) => {}
                 ("test" | "bench", Meta::Path(_)) => return false,
                 ("cfg", Meta::List(list)) => match self.evaluate(list.tokens.clone()) {
                     Condition::Known(true) => {}

@@ -1,6 +1,6 @@
 //! Removes what is configured away from a syntax tree, wherever an attribute may stand.
 
-use crate::cfg::Config;
+use super::cfg::Config;
 use quote::ToTokens;
 use syn::parse::{Parse, ParseStream, Parser};
 use syn::punctuated::Punctuated;

@@ -1,0 +1,165 @@
+//! What Cargo knows about the package: the binary, and every crate that it may use.
+
+mod choices;
+mod compiled;
+mod licence;
+
+pub use choices::Choices;
+pub use compiled::{Compiled, Fix};
+
+use crate::source::Sources;
+use anyhow::{anyhow, bail, Context, Result};
+use cargo_metadata::{DependencyKind, Edition, Metadata, MetadataCommand, PackageId, Target};
+use choices::Options;
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+
+/// The crates that CodinGame has, with its versions.
+pub const CODINGAME_CRATES: [(&str, &str); 6] = [
+    ("chrono", "0.4.41"),
+    ("itertools", "0.14.0"),
+    ("libc", "0.2.175"),
+    ("rand", "0.9.2"),
+    ("regex", "1.11.2"),
+    ("time", "0.3.43"),
+];
+
+/// An index into `Package::crates`.
+pub type CrateId = usize;
+pub const BINARY: CrateId = 0;
+
+pub struct Package {
+    pub target_dir: PathBuf,
+    pub options: Options,
+    pub crates: Vec<Crate>,
+}
+
+pub struct Crate {
+    pub package: cargo_metadata::Package,
+    pub target: Target,
+    pub compiled: Compiled,
+    /// The crates that it may use, by the names that its code has for them.
+    pub dependencies: BTreeMap<String, CrateId>,
+}
+
+impl Crate {
+    pub fn edition(&self) -> Edition {
+        self.target.edition
+    }
+
+    /// CodinGame's version of this crate, if it has one.
+    pub fn codingame_version(&self) -> Option<&'static str> {
+        let is_published = self.package.source.as_ref().is_some_and(|source| source.is_crates_io());
+        let known = CODINGAME_CRATES.iter().find(|(name, _)| *name == self.package.name.as_str());
+        known.filter(|_| is_published).map(|(_, version)| *version)
+    }
+}
+
+/// The manifest that `path` names, or else the nearest one in or above that folder.
+pub fn find_manifest(path: &Path) -> Result<PathBuf> {
+    let full = path.canonicalize().with_context(|| path.display().to_string())?;
+    let mut candidates = full.ancestors().map(|folder| folder.join("Cargo.toml"));
+    candidates
+        .find(|manifest| manifest.is_file())
+        .with_context(|| format!("there is no Cargo.toml in or above {}", full.display()))
+}
+
+impl Package {
+    pub fn load(manifest: &Path, choices: &Choices, sources: &mut Sources) -> Result<Self> {
+        Self::read(manifest, choices, sources).with_context(|| manifest.display().to_string())
+    }
+
+    fn read(manifest: &Path, choices: &Choices, sources: &mut Sources) -> Result<Self> {
+        let workspace = MetadataCommand::new().manifest_path(manifest).no_deps().exec()?;
+        let package = choose_package(&workspace, manifest, choices)?;
+        let options = choices.over(&package.metadata["bundler"])?;
+        let binary = choose_binary(package, options.bin.as_ref())?;
+        sources.watch_package(package);
+
+        let target_dir = PathBuf::from(&workspace.target_directory);
+        let compiled = compiled::check(&workspace, package, binary, &options)?;
+        let graph = MetadataCommand::new()
+            .manifest_path(&package.manifest_path)
+            .other_options([options.cargo_flags(), host_filter()?].concat())
+            .exec()?;
+        let mut crates = Vec::new();
+        for (id, target, compiled) in compiled {
+            let package = graph[&id].clone();
+            crates.push(Crate { package, target, compiled, dependencies: BTreeMap::new() });
+        }
+        // Cargo finishes the binary last.
+        crates.reverse();
+        for id in 0..crates.len() {
+            crates[id].dependencies = dependencies(&graph, &crates, id);
+        }
+        Ok(Self { target_dir, options, crates })
+    }
+
+    /// The licence notice that has to go with a crate's code. The package's own code needs none.
+    pub fn notice(&self, id: CrateId) -> Result<String> {
+        let package = &self.crates[id].package;
+        if package.id == self.crates[BINARY].package.id {
+            return Ok(String::new());
+        }
+        licence::notice(package)
+    }
+}
+
+/// Keeps Cargo from fetching the dependencies of other systems.
+fn host_filter() -> Result<Vec<String>> {
+    Ok(vec!["--filter-platform".into(), crate::check::Toolchain::find()?.host])
+}
+
+fn dependencies(graph: &Metadata, crates: &[Crate], id: CrateId) -> BTreeMap<String, CrateId> {
+    let library_of = |package: &PackageId| {
+        crates.iter().position(|other| other.package.id == *package && !other.target.is_bin())
+    };
+    let package = &crates[id].package.id;
+    let mut found = BTreeMap::new();
+    let nodes = graph.resolve.iter().flat_map(|resolve| &resolve.nodes);
+    for dependency in nodes.filter(|node| node.id == *package).flat_map(|node| &node.deps) {
+        if dependency.dep_kinds.iter().any(|it| it.kind == DependencyKind::Normal) {
+            found.extend(library_of(&dependency.pkg).map(|it| (dependency.name.clone(), it)));
+        }
+    }
+    if let Some(library) = library_of(package).filter(|_| id == BINARY) {
+        found.insert(crates[library].target.name.replace('-', "_"), library);
+    }
+    found
+}
+
+/// The manifest's own package. In a workspace's root that has none, the only one that can be meant.
+fn choose_package<'a>(
+    workspace: &'a Metadata,
+    manifest: &Path,
+    choices: &Choices,
+) -> Result<&'a cargo_metadata::Package> {
+    let mut candidates = Vec::new();
+    for package in &workspace.packages {
+        if Path::new(&package.manifest_path).canonicalize()? == manifest {
+            return Ok(package);
+        }
+        if choose_binary(package, choices.bin.as_ref()).is_ok() {
+            candidates.push(package);
+        }
+    }
+    match candidates[..] {
+        [only] => Ok(only),
+        _ => bail!("this is a workspace; name the folder of one of its packages"),
+    }
+}
+
+fn choose_binary<'a>(
+    package: &'a cargo_metadata::Package,
+    name: Option<&String>,
+) -> Result<&'a Target> {
+    let binaries: Vec<&Target> = package.targets.iter().filter(|target| target.is_bin()).collect();
+    let chosen = match (name.or(package.default_run.as_ref()), &binaries[..]) {
+        (_, []) => bail!("the package has no binary"),
+        (None, [only]) => Some(only),
+        (None, _) => binaries.iter().find(|binary| binary.src_path.ends_with("src/main.rs")),
+        (Some(name), _) => binaries.iter().find(|binary| binary.name == *name),
+    };
+    let names: Vec<&str> = binaries.iter().map(|binary| binary.name.as_str()).collect();
+    chosen.copied().ok_or_else(|| anyhow!("choose a binary with --bin: {}", names.join(", ")))
+}

@@ -1,0 +1,299 @@
+//! A list of the bundle's items, with the names that each module has.
+
+use crate::tokens::{name_of, names_in, walk};
+use proc_macro2::{Span, TokenStream, TokenTree};
+use quote::ToTokens;
+use std::collections::{BTreeSet, HashMap};
+use syn::spanned::Spanned;
+use syn::visit::Visit;
+use syn::{ImplItem, Item, UseTree, Visibility};
+
+/// An index into `Index::nodes`. A module's scope goes by the module's own.
+pub type Id = usize;
+pub const ROOT: Id = 0;
+
+/// The linker finds items with these attributes, though no code names them.
+const LINKED: [&str; 5] = ["no_mangle", "export_name", "used", "link_section", "global_allocator"];
+
+pub enum Kind {
+    Module,
+    /// A struct, an enum or a union.
+    Type,
+    Trait {
+        members: Vec<String>,
+    },
+    /// A function, a constant, a static or a type alias.
+    Value,
+    /// One end of a `use` tree.
+    Import {
+        path: Vec<String>,
+    },
+    Glob {
+        path: Vec<String>,
+    },
+    /// `header` is the trait and the type, and `parameters` the generic ones among their names.
+    Impl {
+        header: TokenStream,
+        parameters: BTreeSet<String>,
+        is_inherent: bool,
+    },
+    /// An item of an inherent `impl` block.
+    Member {
+        block: Id,
+    },
+    MacroRules,
+    /// A macro call, `const _` or `extern` item, which may define any name in it.
+    Opaque,
+}
+
+pub struct Node {
+    pub kind: Kind,
+    pub name: String,
+    /// The module that holds it.
+    pub scope: Id,
+    pub is_private: bool,
+    /// The code that comes to life with it.
+    pub tokens: TokenStream,
+    /// The `use` items in its blocks.
+    pub inner_imports: Vec<Id>,
+    pub span: Span,
+}
+
+#[derive(Default)]
+pub struct Index {
+    pub nodes: Vec<Node>,
+    pub names: HashMap<(Id, String), Vec<Id>>,
+    /// Live whatever else is.
+    pub roots: Vec<Id>,
+    /// The nodes that can be removed, in the order in which `sweep` meets them.
+    pub order: Vec<Id>,
+}
+
+impl Index {
+    pub fn of(file: &syn::File) -> Self {
+        let mut index = Self::default();
+        index.push(Kind::Module, String::new(), ROOT, TokenStream::new());
+        index.add_items(&file.items, ROOT);
+        index.roots.extend(index.names.get(&(ROOT, "main".into())).into_iter().flatten());
+        index.name_opaque_items();
+        index
+    }
+
+    fn push(&mut self, kind: Kind, name: String, scope: Id, tokens: TokenStream) -> Id {
+        let span = tokens.span();
+        self.nodes.push(Node {
+            kind,
+            name,
+            scope,
+            is_private: false,
+            tokens,
+            inner_imports: Vec::new(),
+            span,
+        });
+        self.nodes.len() - 1
+    }
+
+    fn declare(&mut self, scope: Id, name: &str, id: Id) {
+        self.names.entry((scope, name.into())).or_default().push(id);
+    }
+
+    fn add_items(&mut self, items: &[Item], scope: Id) {
+        for item in items {
+            match item {
+                Item::Use(import) => {
+                    let leaves = self.add_import(import, scope);
+                    self.order.extend(leaves);
+                }
+                Item::Mod(module) => {
+                    let id = self.add_named(
+                        Kind::Module,
+                        &module.ident,
+                        &module.vis,
+                        scope,
+                        TokenStream::new(),
+                    );
+                    self.add_items(module.content.as_ref().map_or(&[], |(_, items)| items), id);
+                }
+                Item::Impl(block) => self.add_impl(block, scope),
+                _ => {
+                    let id = self.add_definition(item, scope);
+                    self.add_inner_imports(id, |finder| finder.visit_item(item));
+                }
+            }
+        }
+    }
+
+    fn add_named(
+        &mut self,
+        kind: Kind,
+        name: &syn::Ident,
+        visibility: &Visibility,
+        scope: Id,
+        tokens: TokenStream,
+    ) -> Id {
+        let id = self.push(kind, name_of(name), scope, tokens);
+        self.nodes[id].is_private = matches!(visibility, Visibility::Inherited);
+        self.declare(scope, &name_of(name), id);
+        self.order.push(id);
+        id
+    }
+
+    fn add_definition(&mut self, item: &Item, scope: Id) -> Id {
+        let tokens = item.to_token_stream();
+        let (kind, name, visibility, attributes) = match item {
+            Item::Struct(it) => (Kind::Type, &it.ident, &it.vis, &it.attrs),
+            Item::Enum(it) => (Kind::Type, &it.ident, &it.vis, &it.attrs),
+            Item::Union(it) => (Kind::Type, &it.ident, &it.vis, &it.attrs),
+            Item::Trait(it) => {
+                (Kind::Trait { members: trait_members(it) }, &it.ident, &it.vis, &it.attrs)
+            }
+            Item::Fn(it) => (Kind::Value, &it.sig.ident, &it.vis, &it.attrs),
+            Item::Const(it) if it.ident != "_" => (Kind::Value, &it.ident, &it.vis, &it.attrs),
+            Item::Static(it) => (Kind::Value, &it.ident, &it.vis, &it.attrs),
+            Item::Type(it) => (Kind::Value, &it.ident, &it.vis, &it.attrs),
+            Item::Macro(syn::ItemMacro { ident: Some(name), .. }) => {
+                let id = self.push(Kind::MacroRules, name_of(name), scope, tokens);
+                self.order.push(id);
+                return id;
+            }
+            _ => {
+                let id = self.push(Kind::Opaque, String::new(), scope, tokens);
+                self.order.push(id);
+                return id;
+            }
+        };
+        let id = self.add_named(kind, name, visibility, scope, tokens);
+        let words = names_in(quote::quote!(#(#attributes)*));
+        if LINKED.iter().any(|attribute| words.contains(*attribute)) {
+            self.roots.push(id);
+        }
+        id
+    }
+
+    fn add_impl(&mut self, block: &syn::ItemImpl, scope: Id) {
+        let (implemented, own_type) = (block.trait_.as_ref().map(|it| &it.1), &block.self_ty);
+        let is_inherent = implemented.is_none();
+        let kind = Kind::Impl {
+            header: quote::quote!(#implemented for #own_type),
+            parameters: block.generics.type_params().map(|it| name_of(&it.ident)).collect(),
+            is_inherent,
+        };
+        let items = if is_inherent { Vec::new() } else { block.items.clone() };
+        let tokens = syn::ItemImpl { items, ..block.clone() }.to_token_stream();
+        let id = self.push(kind, String::new(), scope, tokens);
+        self.order.push(id);
+        if !is_inherent {
+            return self.add_inner_imports(id, |finder| finder.visit_item_impl(block));
+        }
+        for item in &block.items {
+            let name = match item {
+                ImplItem::Fn(it) => name_of(&it.sig.ident),
+                ImplItem::Const(it) => name_of(&it.ident),
+                _ => String::new(),
+            };
+            let member = self.push(Kind::Member { block: id }, name, scope, item.to_token_stream());
+            self.order.push(member);
+            self.add_inner_imports(member, |finder| finder.visit_impl_item(item));
+        }
+    }
+
+    /// A `use` in a block counts for the whole module, which can only keep more alive.
+    fn add_inner_imports(&mut self, owner: Id, search: impl FnOnce(&mut ImportFinder)) {
+        let mut finder = ImportFinder(Vec::new());
+        search(&mut finder);
+        for import in finder.0 {
+            let leaves = self.add_import(&import, self.nodes[owner].scope);
+            self.nodes[owner].inner_imports.extend(leaves);
+        }
+    }
+
+    fn add_import(&mut self, import: &syn::ItemUse, scope: Id) -> Vec<Id> {
+        let first = self.nodes.len();
+        let prefix = import.leading_colon.iter().map(|_| String::new()).collect();
+        self.add_use_tree(&import.tree, prefix, scope);
+        for node in &mut self.nodes[first..] {
+            node.is_private = matches!(import.vis, Visibility::Inherited);
+            node.span = import.use_token.span;
+        }
+        (first..self.nodes.len()).collect()
+    }
+
+    fn add_use_tree(&mut self, tree: &UseTree, mut path: Vec<String>, scope: Id) {
+        let (last, alias) = match tree {
+            UseTree::Path(it) => {
+                path.push(name_of(&it.ident));
+                return self.add_use_tree(&it.tree, path, scope);
+            }
+            UseTree::Group(it) => {
+                return it
+                    .items
+                    .iter()
+                    .for_each(|tree| self.add_use_tree(tree, path.clone(), scope));
+            }
+            UseTree::Glob(_) => {
+                self.push(Kind::Glob { path }, String::new(), scope, TokenStream::new());
+                return;
+            }
+            UseTree::Name(it) => (&it.ident, None),
+            UseTree::Rename(it) => (&it.ident, Some(name_of(&it.rename))),
+        };
+        if last != "self" || path.is_empty() {
+            path.push(name_of(last));
+        }
+        let name = alias.or(path.last().cloned()).unwrap_or_default();
+        let id = self.push(Kind::Import { path }, name.clone(), scope, TokenStream::new());
+        self.declare(scope, &name, id);
+    }
+
+    /// Takes a macro call to define each name in it, and in the rules that it may reach.
+    fn name_opaque_items(&mut self) {
+        for id in 0..self.nodes.len() {
+            if matches!(self.nodes[id].kind, Kind::Opaque) {
+                for name in self.expansion(id) {
+                    self.declare(self.nodes[id].scope, &name, id);
+                }
+            }
+        }
+    }
+
+    /// The names that an item may hold once its macros are expanded.
+    pub fn expansion(&self, id: Id) -> BTreeSet<String> {
+        let mut names = names_in(self.nodes[id].tokens.clone());
+        let mut rules: Vec<&Node> =
+            self.nodes.iter().filter(|node| matches!(node.kind, Kind::MacroRules)).collect();
+        // An exported macro's name ends with the one that it is called by.
+        while let Some(at) = rules.iter().position(|node| {
+            names.contains(&node.name)
+                || node.name.split_once("_lib_").is_some_and(|it| names.contains(it.1))
+        }) {
+            names.append(&mut names_in(rules.swap_remove(at).tokens.clone()));
+        }
+        names.retain(|name| !["crate", "self", "super"].contains(&name.as_str()));
+        names
+    }
+}
+
+/// The names by which code can use a trait without naming it.
+fn trait_members(item: &syn::ItemTrait) -> Vec<String> {
+    let mut members = Vec::new();
+    for member in &item.items {
+        match member {
+            syn::TraitItem::Fn(it) => members.push(name_of(&it.sig.ident)),
+            syn::TraitItem::Const(it) => members.push(name_of(&it.ident)),
+            other => walk(other.to_token_stream(), &mut |_, token, _| {
+                if let TokenTree::Ident(name) = token {
+                    members.push(name_of(name));
+                }
+            }),
+        }
+    }
+    members
+}
+
+struct ImportFinder(Vec<syn::ItemUse>);
+
+impl Visit<'_> for ImportFinder {
+    fn visit_item_use(&mut self, import: &syn::ItemUse) {
+        self.0.push(import.clone());
+    }
+}

@@ -1,0 +1,7 @@
+//! Each test writes a package, bundles it in each of the three forms, and runs the bundles.
+
+mod crates;
+mod editions;
+mod names;
+mod package;
+mod support;
