@@ -114,3 +114,15 @@ fn bad_cases_are_refused() {
         Folder::new().run(&format!("arena {case}")).fails(2, &[message]);
     }
 }
+
+/// After a change that is meant to alter play, measure it, and then put the new checksums here.
+#[test]
+fn the_fixed_games_have_not_changed() {
+    let checksums = crate::fixed_games::PLAYERS.map(|(evaluator, depth)| {
+        format!("{:016x}", crate::fixed_games::checksum(BLOCKOUT, evaluator, depth))
+    });
+    assert_eq!(
+        checksums,
+        ["9d2eeb5ca5338bf9", "5add86325f76decb", "c9cf974a8eeccdef", "7717ccaf65101d62"]
+    );
+}

@@ -3,6 +3,7 @@
 
 mod arena;
 mod external_bots;
+mod fixed_games;
 mod learning;
 mod play;
 mod puzzle;
