@@ -37,7 +37,10 @@ pub fn compress(tokens: TokenStream, fixed: &BTreeSet<String>) -> TokenStream {
     let dictionary = entries.iter().map(|(text, _)| text.as_str()).zip(&variables).collect();
     let body = substitute(tokens, &dictionary);
     let arguments = entries.iter().map(|(_, entry)| &entry.token);
-    quote!(macro_rules! bundle { (#($#variables:tt)*) => { #body } }, bundle! { #(#arguments)* })
+    quote! {
+        macro_rules! bundle { (#($#variables:tt)*) => { #body } }
+        bundle! { #(#arguments)* }
+    }
 }
 
 struct Entry {

@@ -110,6 +110,11 @@ impl Printer {
 
 fn would_merge(left: &TokenTree, right: &TokenTree) -> bool {
     use TokenTree::{Ident, Literal, Punct};
+    let (first, second) = (left.span(), right.span());
+    let touch = first.end() == second.start() && first.start() < first.end();
+    if touch && first.file() == second.file() && matches!(right, Punct(_)) {
+        return false;
+    }
     match (left, right) {
         (Ident(_) | Literal(_), Ident(_) | Literal(_)) => true,
         (Punct(left), Punct(right)) => {
