@@ -4,11 +4,11 @@
 use crate::bot::agent::{Agent, Settings};
 use crate::bot::clock::Limit;
 use crate::game::{read_turn, LineReader, Turn};
-use crate::lab::case::Case;
-use crate::lab::practice::random_stream;
-use crate::lab::referee::Referee;
-use crate::lab::replay::picture::Canvas;
-use crate::lab::replay::{explain, Replay};
+use crate::arena::Case;
+use crate::random::random_stream;
+use crate::arena::referee::Referee;
+use crate::replay::picture::Canvas;
+use crate::replay::{explain, Replay};
 use crate::puzzle;
 use rand::seq::IndexedRandom;
 use rand::Rng;

@@ -1,27 +1,76 @@
-//! A bot for CodinGame's BlockOut puzzle, with its tools.
+//! A bot for CodinGame's BlockOut puzzle (Tetris in 3D), with its tools.
 //!
-//! The product is the `blockout` command, so the library offers only the two entry points that its
-//! binaries need. Imports point one way: `cli`, `lab`, `bot`, `game`.
+//! | to | use |
+//! | --- | --- |
+//! | play by the rules | [`Game`], [`Pit`], [`BlockSet`], [`Placement::all`] |
+//! | write a bot | [`Player`], and [`answer_turns`] to speak the protocol |
+//! | write only its evaluation, and get our search | [`Evaluator`] and [`Agent`] |
+//! | measure it (feature `lab`) | `Case`, `measure` and `estimate_risk` |
+//!
+//! Without the default feature `lab` the crate needs only std. `docs/library.md` has a whole bot.
+
+mod bot;
+mod game;
+
+pub use bot::agent::Agent;
+pub use bot::belief::Memory;
+pub use bot::clock::Limit;
+pub use bot::evaluator::heuristic::WeightsFile;
+pub use bot::evaluator::network::NetworkFile;
+pub use bot::evaluator::{Candidate, Evaluator};
+pub use bot::moves::Moves;
+pub use bot::player::Player;
+pub use bot::turn_loop::{answer_turns, refuse};
+pub use game::{Block, BlockSet, Floor, Game, InputError, Move, Pit, Placement, Shape, Size, Turn};
 
 #[cfg(feature = "lab")]
-#[doc(hidden)]
-pub mod bench;
-mod bot;
+mod arena;
+//R#[cfg(feature = "lab")]
+//R#[doc(hidden)]
+//Rpub mod bench;
 #[cfg(feature = "lab")]
 mod cli;
+#[cfg(feature = "lab")]
+mod files;
 #[cfg(all(test, feature = "lab"))]
 mod fuzz;
-mod game;
 #[cfg(feature = "lab")]
-mod lab;
+mod learn;
+#[cfg(feature = "lab")]
+mod monitor;
 #[cfg(feature = "lab")]
 mod puzzle;
+#[cfg(feature = "lab")]
+mod random;
+#[cfg(feature = "lab")]
+mod reference;
+//R#[cfg(feature = "lab")]
+//Rmod replay;
+#[cfg(feature = "lab")]
+mod risk;
+#[cfg(feature = "lab")]
+mod stats;
+#[cfg(feature = "lab")]
+mod text;
 
 #[cfg(feature = "lab")]
-pub use cli::run_command_line;
+pub use {
+    arena::{measure, Case, Measurement},
+    cli::run_command_line,
+    risk::{estimate_risk, Reliability, Risk},
+    stats::Estimate,
+};
 
 /// Plays on standard input and output with the shipped weights and the default clock. With
 /// `echo_input`, each turn's input goes to stderr as well.
 pub fn play(echo_input: bool) -> std::process::ExitCode {
-    bot::turn_loop::run(&bot::agent::Settings::shipped(), echo_input)
+    use bot::settings::{SHIPPED_NETWORK, SHIPPED_WEIGHTS};
+    let limit = Limit::Time(bot::clock::TURN_BUDGET);
+    match (SHIPPED_WEIGHTS.parse(), SHIPPED_NETWORK.parse()) {
+        (Ok(weights), Ok(network)) => {
+            answer_turns(&mut Agent::with_network(weights, network, limit), echo_input)
+        }
+        (Err(error), _) => refuse("weights/heuristic.txt", error),
+        (_, Err(error)) => refuse("weights/network.txt", error),
+    }
 }

@@ -1,8 +1,31 @@
-//! The entry point of the file that goes to CodinGame.
+//! blockout: a bot for CodinGame's BlockOut puzzle.
+//!
+//! A heuristic scores the placements of each block, a small learned network ranks the best of them
+//! by their risk of overflow, and an expectimax search looks ahead over the blocks that may come.
+//!
+//! You may change the settings below. What follows them in the upload is minified, and its Chinese
+//! and Korean characters are short names and the network's weights, so copy the file as UTF-8.
 
-/// Set this to see each turn's input in CodinGame's console, ready for `blockout replay`.
+use blockout::{answer_turns, refuse, Agent, Limit};
+use std::process::ExitCode;
+use std::time::Duration;
+
+/// `true` copies each turn's input to the console, ready for `blockout replay`.
 const ECHO_INPUT: bool = false;
 
-fn main() -> std::process::ExitCode {
-    blockout::play(ECHO_INPUT)
+/// The most time for a turn, in milliseconds. CodinGame allows 150. A safe pit gets a tenth of it.
+const TURN_MS: u64 = 100;
+
+/// The heuristic's weights, for each floor and set of blocks. They pick the network's candidates.
+const WEIGHTS: &str = include_str!("../../weights/heuristic.txt");
+
+fn main() -> ExitCode {
+    let limit = Limit::Time(Duration::from_millis(TURN_MS));
+    match (WEIGHTS.parse(), include_str!("../../weights/network.txt").parse()) {
+        (Ok(weights), Ok(network)) => {
+            answer_turns(&mut Agent::with_network(weights, network, limit), ECHO_INPUT)
+        }
+        (Err(error), _) => refuse("weights/heuristic.txt", error),
+        (_, Err(error)) => refuse("weights/network.txt", error),
+    }
 }

@@ -1,142 +1,135 @@
-//! Decides a turn: updates the belief, picks the judge for it, and searches.
+//! Decides a turn: updates the belief, picks the evaluator for it, and searches.
 
-use super::belief::Belief;
-use super::clock::{Clock, Limit, TURN_BUDGET};
-use super::heuristic::{Heuristic, Moves, WeightsFile};
-use super::judge::Judge;
-use super::network::model::Network;
-use super::network::NetworkFile;
-use super::search::{Found, Memory, Search};
-use super::vector::Isa;
-use crate::game::{BlockSet, Move, Pit, Size, Turn};
+use super::belief::{Belief, Memory};
+use super::clock::{Clock, Limit};
+use super::evaluator::Evaluator;
+use super::moves::Moves;
+use super::player::Player;
+use super::search::{Buffers, Search, SearchResult};
+use super::simd::Isa;
+use crate::game::{BlockSet, Floor, Move, Size, Turn};
 use std::sync::Arc;
+use std::time::{Duration, Instant};
 
-/// All that decides how the bot plays.
-#[derive(Clone)]
-pub struct Settings {
-    pub weights: WeightsFile,
-    /// The heuristic judges wherever this has no head.
-    pub network: NetworkFile,
-    pub limit: Limit,
-    pub isa: Isa,
-}
+/// Makes the evaluator for a pit and a set, or for blocks of no known set.
+pub type EvaluatorSource = Box<dyn Fn(Size, Option<&BlockSet>) -> Box<dyn Evaluator>>;
 
-impl Settings {
-    pub fn shipped() -> Self {
-        Self {
-            weights: WeightsFile::shipped(),
-            network: NetworkFile::shipped(),
-            limit: Limit::Time(TURN_BUDGET),
-            isa: Isa::detect(),
-        }
-    }
-
-    /// The judge for a set, or for blocks of no known set. Its head is that of the smallest set
-    /// that has all these blocks and was trained at this height.
-    pub fn judge(&self, size: Size, set: Option<&BlockSet>) -> Judge<'_> {
-        let network = self.network.model(size.floor).zip(set).and_then(|(model, set)| {
-            let blocks = set.blocks(size);
-            let heads = model
-                .coverage
-                .iter()
-                .enumerate()
-                .filter(|(_, head)| head.heights.contains(&size.height));
-            let fitting = heads.filter_map(|(head, coverage)| {
-                let trained = coverage.set.blocks(size);
-                let has_all =
-                    blocks.iter().all(|block| trained.iter().any(|known| known.id() == block.id()));
-                has_all.then_some((coverage.set != *set, trained.len(), head))
-            });
-            fitting.min().map(|(_, _, head)| Network { model, head, isa: self.isa })
-        });
-        Judge { heuristic: Heuristic::new(self.weights.weights(size.floor, set)), network }
-    }
-
-    /// The named sets, and those that the user tuned or trained for.
-    fn known_sets(&self, size: Size) -> Vec<BlockSet> {
-        let heads = self.network.model(size.floor).into_iter().flat_map(|model| &model.coverage);
-        let mut sets = BlockSet::NAMED.to_vec();
-        for set in self.weights.sets(size.floor).chain(heads.map(|head| &head.set)) {
-            if !sets.contains(set) {
-                sets.push(set.clone());
-            }
-        }
-        sets
-    }
-}
-
-/// What the bot knows before it searches a turn.
-pub struct Plan<'a, 'agent> {
-    pub moves: Arc<Moves>,
-    pub judge: Judge<'a>,
-    /// The moves of each block that may come next.
-    pub blocks: &'agent [Arc<Moves>],
+/// A [`Player`] that infers which blocks may come, and looks ahead over them by expectimax.
+pub struct Agent {
+    source: EvaluatorSource,
+    /// Sets to consider beside the named ones: those that the user tuned or trained for.
+    own_sets: Vec<(Floor, BlockSet)>,
     limit: Limit,
-    memory: &'agent mut Memory,
-}
-
-impl<'a> Plan<'a, '_> {
-    pub fn search(&mut self, pit: &Pit, clock: &dyn Clock) -> Decision<'a> {
-        let Self { judge, blocks, limit, .. } = *self;
-        let found = Search { judge, blocks, limit, clock }.run(pit, &self.moves, self.memory);
-        // With no way out, any legal move will do.
-        let placement = self.moves.placements.get(found.best.map_or(0, |best| best.placement));
-        Decision { mv: placement.map_or(Move::default(), |placement| placement.mv), found, judge }
-    }
-}
-
-pub struct Decision<'a> {
-    pub mv: Move,
-    pub found: Found,
-    pub judge: Judge<'a>,
-}
-
-pub struct Agent<'a> {
-    settings: &'a Settings,
+    isa: Isa,
     belief: Option<Belief>,
-    /// The judge for each of the belief's guesses so far.
-    judges: Vec<(Option<usize>, Judge<'a>)>,
     memory: Memory,
+    /// The evaluator for each of the belief's guesses so far, and which one is in use.
+    evaluators: Vec<(Option<usize>, Box<dyn Evaluator>)>,
+    current: usize,
+    buffers: Buffers,
+    last: (SearchResult, Duration),
 }
 
-impl<'a> Agent<'a> {
-    pub fn new(settings: &'a Settings) -> Self {
-        Self { settings, belief: None, judges: Vec::new(), memory: Memory::default() }
+impl Agent {
+    /// Our search around an evaluator of your own. [`Evaluator`] has an example.
+    pub fn with_evaluator(evaluator: impl Evaluator + Clone + 'static, limit: Limit) -> Self {
+        Self::new(Box::new(move |_, _| Box::new(evaluator.clone())), Vec::new(), limit, Isa::detect())
     }
 
-    #[cfg(feature = "lab")]
-    pub fn new_game(&mut self) {
-        self.belief.iter_mut().for_each(Belief::forget);
-    }
-
-    /// Takes in a turn's block, and returns its moves and what the bot now plans with.
-    pub fn observe(&mut self, Turn { pit, block }: Turn) -> Plan<'a, '_> {
-        let (settings, size) = (self.settings, pit.size());
-        if self.belief.as_ref().is_some_and(|belief| belief.size != size) {
-            (self.belief, self.judges) = (None, Vec::new());
+    pub(super) fn new(source: EvaluatorSource, own_sets: Vec<(Floor, BlockSet)>, limit: Limit, isa: Isa) -> Self {
+        Self {
+            source,
+            own_sets,
+            limit,
+            isa,
+            belief: None,
+            memory: Memory::default(),
+            evaluators: Vec::new(),
+            current: 0,
+            buffers: Buffers::default(),
+            last: Default::default(),
         }
-        let belief = self
-            .belief
-            .get_or_insert_with(|| Belief::new(size, settings.isa, settings.known_sets(size)));
-        let moves = belief.observe(block);
-        let guess = belief.cautious_guess();
-        let judge = self.judges.iter().find(|(known, _)| *known == guess).map(|&(_, judge)| judge);
-        let judge = judge.unwrap_or_else(|| {
-            let judge = settings.judge(size, belief.set(guess));
-            self.judges.push((guess, judge));
-            judge
+    }
+
+    /// Takes in a turn's block, and returns its moves.
+    pub(crate) fn observe(&mut self, Turn { pit, block }: Turn) -> Arc<Moves> {
+        let size = pit.size();
+        if self.belief.as_ref().is_some_and(|belief| belief.size != size) {
+            self.belief = None;
+            self.memory = Memory::default();
+            self.evaluators.clear();
+        }
+        let belief = self.belief.get_or_insert_with(|| {
+            Belief::new(size, self.isa, known_sets(&self.own_sets, size.floor))
         });
-        let blocks = belief.next_blocks(guess);
-        Plan { moves, judge, blocks, limit: settings.limit, memory: &mut self.memory }
+        let moves = belief.observe(block, &mut self.memory);
+        let guess = belief.cautious_guess(self.memory);
+        let known = self.evaluators.iter().position(|(made_for, _)| *made_for == guess);
+        self.current = known.unwrap_or(self.evaluators.len());
+        if known.is_none() {
+            self.evaluators.push((guess, (self.source)(size, belief.set(guess))));
+        }
+        moves
+    }
+
+    pub(crate) fn decide(&mut self, turn: Turn, clock: &dyn Clock) -> (Move, SearchResult) {
+        let moves = self.observe(turn);
+        let blocks = if self.limit == Limit::Depth(0) { Vec::new() } else { self.next_blocks() };
+        let evaluator = &mut *self.evaluators[self.current].1;
+        let search = Search::new(evaluator, &blocks, self.limit, clock, &mut self.buffers);
+        let result = search.run(turn.pit, &moves);
+        // With no way out, any legal move will do.
+        let placement = moves.placements.get(result.best.map_or(0, |best| best.placement));
+        (placement.map_or(Move::default(), |placement| placement.mv), result)
+    }
+
+    /// The moves of each block that may come after the last one observed.
+    pub(crate) fn next_blocks(&mut self) -> Vec<Arc<Moves>> {
+        self.belief.as_mut().map_or(Vec::new(), |belief| belief.next_blocks(self.memory))
     }
 
     /// The set that the last turn was planned for.
     #[cfg(feature = "lab")]
-    pub fn believed_set(&self) -> Option<&BlockSet> {
-        self.belief.as_ref().and_then(|belief| belief.set(belief.cautious_guess()))
+    pub(crate) fn believed_set(&self) -> Option<&BlockSet> {
+        self.belief.as_ref().and_then(|belief| belief.set(belief.cautious_guess(self.memory)))
+    }
+}
+
+fn known_sets(own_sets: &[(Floor, BlockSet)], floor: Floor) -> Vec<BlockSet> {
+    let mut sets = BlockSet::NAMED.to_vec();
+    for (own_floor, set) in own_sets {
+        if *own_floor == floor && !sets.contains(set) {
+            sets.push(set.clone());
+        }
+    }
+    sets
+}
+
+impl Player for Agent {
+    fn choose(&mut self, turn: Turn, start: Instant) -> Move {
+        let (mv, result) = self.decide(turn, &start);
+        self.last = (result, start.elapsed());
+        mv
     }
 
-    pub fn decide(&mut self, turn: Turn, clock: &dyn Clock) -> Decision<'a> {
-        self.observe(turn).search(turn.pit, clock)
+    fn comment(&self) -> Option<String> {
+        let (SearchResult { best, depth, placements }, time) = self.last;
+        let (_, evaluator) = self.evaluators.get(self.current)?;
+        let value = best.map_or("no way out".into(), |best| evaluator.describe(best.cost));
+        let mut line = format!("depth {depth}, {placements} placements, {:.1} ms, {value}", time.as_secs_f64() * 1e3);
+        if self.memory.is_first_turn() {
+            let path = if self.isa == Isa::Portable { "off" } else { "on" };
+            let speed = time.as_nanos() / placements.max(1) as u128;
+            line += &format!("; vector path {path}, {speed} ns a placement");
+        }
+        Some(line)
+    }
+
+    fn depth(&self) -> Option<usize> {
+        Some(self.last.0.depth)
+    }
+
+    fn memory(&mut self) -> Option<&mut Memory> {
+        Some(&mut self.memory)
     }
 }

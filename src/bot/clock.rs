@@ -2,9 +2,13 @@
 
 use std::time::{Duration, Instant};
 
-/// How long the bot thinks, from the arrival of a turn's first line. CodinGame allows 150 ms; the
-/// rest is for its stalls of up to 20 ms, and for the last step of the search in a slow build.
+/// How long the bot may think, from the arrival of a turn's first line. CodinGame allows 150 ms;
+/// the rest is for its stalls of up to 20 ms, and for the last step of the search in a slow build.
 pub const TURN_BUDGET: Duration = Duration::from_millis(100);
+
+/// In a safe pit the bot takes only a tenth of its budget, because there a stall of the machine is
+/// a greater danger than any block.
+const SAFE_DIVISOR: u32 = 10;
 
 /// The time since the turn began. Tests replace it.
 pub trait Clock {
@@ -20,14 +24,15 @@ impl Clock for Instant {
 /// What ends the search.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Limit {
+    /// So much time in danger, and a tenth of it in a safe pit.
     Time(Duration),
-    /// So many unknown blocks ahead, whatever the clock says.
-    #[cfg_attr(not(feature = "lab"), allow(dead_code))] // The upload always uses the clock.
+    /// So many unknown blocks ahead, whatever the clock says. 0 is greedy.
     Depth(usize),
 }
 
 impl Limit {
-    pub fn is_up(self, clock: &dyn Clock) -> bool {
-        matches!(self, Self::Time(budget) if clock.elapsed() >= budget)
+    pub(super) fn is_up(self, clock: &dyn Clock, is_safe: bool) -> bool {
+        let divisor = if is_safe { SAFE_DIVISOR } else { 1 };
+        matches!(self, Self::Time(budget) if clock.elapsed() >= budget / divisor)
     }
 }

@@ -3,12 +3,13 @@
 pub mod agent;
 pub mod belief;
 pub mod clock;
-pub mod heuristic;
-pub mod judge;
-pub mod network;
+pub mod evaluator;
+pub mod moves;
+pub mod player;
 pub mod search;
+pub mod settings;
+pub mod simd;
 pub mod turn_loop;
-pub mod vector;
 
 #[cfg(all(test, feature = "lab"))]
 mod tests;

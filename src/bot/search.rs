@@ -1,22 +1,22 @@
-//! The beam search over unknown blocks.
+//! Expectimax over the unknown blocks, with a beam and iterative deepening.
 //!
-//! A pit costs the mean, over the blocks that may come, of the cheapest reply; only a beam of the
-//! best replies is kept. The tree grows in rounds, each with twice the effort of the last. A node
+//! A pit costs the mean, over the blocks that may come, of its cheapest placement; only a beam of
+//! the best ones is kept. The tree grows in rounds, each with twice the effort of the last. A node
 //! is expanded once it gets an effort of 1, and shares its effort out among the blocks. Within a
-//! beam, the judge says how much each reply deserves.
+//! beam, the evaluator says what share of the effort each candidate deserves.
 
 use super::clock::{Clock, Limit};
-use super::heuristic::Moves;
-use super::judge::{Candidate, Judge, Scratch};
+use super::evaluator::{Candidate, Evaluator, CHILD_CANDIDATES, ROOT_CANDIDATES};
+use super::moves::Moves;
 use crate::game::Pit;
 use std::ops::Range;
 use std::sync::Arc;
 
-/// How many moves of the block in hand are searched, and how many replies to each later one.
+/// How many placements are searched of the block in hand, and of each later one.
 const ROOT_BEAM: usize = 8;
 const BEAM: usize = 3;
-/// The choice is plain when no other move deserves this share of the best one's effort.
-const PLAIN: f64 = 1e-3;
+/// The best move is an easy move when no other deserves this share of its effort.
+const EASY_MOVE: f64 = 1e-3;
 /// Bounds the memory, at 16 bytes a node.
 const MAX_NODES: usize = 1 << 21;
 /// Only a tree that has stopped growing gets this far.
@@ -27,127 +27,111 @@ const MAX_ROUNDS: usize = 40;
 struct Node {
     cost: f64,
     /// Where its beams start, one after the other for each block; 0 until it is expanded.
-    replies: u32,
+    children: u32,
     /// `None` fills a beam that has too few placements.
     placement: Option<u16>,
 }
 
 /// What the last finished round found.
 #[derive(Clone, Copy, Default)]
-pub struct Found {
+pub struct SearchResult {
     /// `None` if every placement overflows.
     pub best: Option<Candidate>,
     /// How many unknown blocks the longest line looked ahead.
     pub depth: usize,
-    /// How many were scored, in unfinished rounds too.
+    /// How many were considered, in unfinished rounds too.
     pub placements: usize,
 }
 
 /// What a search keeps from turn to turn, so that it allocates nothing.
 #[derive(Default)]
-pub struct Memory {
+pub struct Buffers {
     nodes: Vec<Node>,
-    scratch: Scratch,
-}
-
-pub struct Search<'a> {
-    pub judge: Judge<'a>,
-    /// The blocks that may come, all equally likely.
-    pub blocks: &'a [Arc<Moves>],
-    pub limit: Limit,
-    pub clock: &'a dyn Clock,
-}
-
-impl Search<'_> {
-    pub fn run(&self, pit: &Pit, moves: &Moves, Memory { nodes, scratch }: &mut Memory) -> Found {
-        let mut found = Found { placements: moves.placements.len(), ..Found::default() };
-        let (max_depth, rounds) = match self.limit {
-            Limit::Depth(0) => {
-                return Found { best: self.judge.greedy(pit, moves, scratch), ..found }
-            }
-            // Enough effort to get that deep after every block, and on more than one line.
-            Limit::Depth(depth) => {
-                (depth, 4 + (depth - 1) * (4 * self.blocks.len()).ilog2() as usize)
-            }
-            Limit::Time(_) => (MAX_ROUNDS, MAX_ROUNDS),
-        };
-        nodes.clear();
-        // Growing would copy the nodes in the middle of a turn. Untouched memory costs nothing.
-        nodes.reserve(MAX_NODES);
-        push_beam(nodes, self.judge.choices(pit, moves, scratch), ROOT_BEAM, &self.judge);
-        let mut tree =
-            Tree { search: self, nodes, scratch, max_depth: 0, deepest: 0, placements: 0 };
-        found.best = tree.best(0..ROOT_BEAM);
-        for round in 1..=rounds {
-            tree.max_depth = max_depth.min(round);
-            if tree.choice_is_plain()
-                || tree.refine_beam(0..ROOT_BEAM, pit, moves, (1_u64 << round) as f64, 0).is_err()
-            {
-                break;
-            }
-            (found.best, found.depth) = (tree.best(0..ROOT_BEAM), tree.deepest);
-        }
-        found.placements += tree.placements;
-        found
-    }
-}
-
-fn push_beam(nodes: &mut Vec<Node>, ranked: &[Candidate], width: usize, judge: &Judge) {
-    nodes.extend((0..width).map(|rank| Node {
-        cost: ranked.get(rank).map_or(judge.loss(), |candidate| candidate.cost),
-        replies: 0,
-        placement: ranked.get(rank).map(|candidate| candidate.placement as u16),
-    }));
+    ranked: Vec<Candidate>,
 }
 
 /// The time or the memory ran out in the middle of a round.
 struct Interrupted;
 
-struct Tree<'a> {
-    search: &'a Search<'a>,
-    nodes: &'a mut Vec<Node>,
-    scratch: &'a mut Scratch,
+pub struct Search<'a, E: ?Sized> {
+    evaluator: &'a mut E,
+    /// The blocks that may come, all equally likely.
+    blocks: &'a [Arc<Moves>],
+    limit: Limit,
+    clock: &'a dyn Clock,
+    buffers: &'a mut Buffers,
+    is_safe: bool,
     max_depth: usize,
-    deepest: usize,
-    placements: usize,
+    so_far: SearchResult,
 }
 
-impl Tree<'_> {
-    fn candidates(&self, beam: Range<usize>) -> impl Iterator<Item = Candidate> + '_ {
-        self.nodes[beam].iter().map_while(|node| {
-            Some(Candidate { placement: node.placement?.into(), cost: node.cost })
-        })
+impl<'a, E: Evaluator + ?Sized> Search<'a, E> {
+    pub fn new(evaluator: &'a mut E, blocks: &'a [Arc<Moves>], limit: Limit, clock: &'a dyn Clock, buffers: &'a mut Buffers) -> Self {
+        let so_far = SearchResult::default();
+        Self { evaluator, blocks, limit, clock, buffers, is_safe: false, max_depth: 0, so_far }
+    }
+
+    pub fn run(mut self, real_pit: &Pit, moves: &Moves) -> SearchResult {
+        let pit = &self.evaluator.view(real_pit, moves);
+        let (max_depth, rounds) = match self.limit {
+            Limit::Depth(0) => {
+                let best = self.evaluator.greedy(pit, moves, &mut self.buffers.ranked);
+                return SearchResult { best, depth: 0, placements: moves.placements.len() };
+            }
+            // Enough effort to get that deep after every block, and on more than one line.
+            Limit::Depth(depth) => {
+                (depth, MAX_ROUNDS.min(4 + (depth - 1) * (4 * self.blocks.len()).ilog2() as usize))
+            }
+            Limit::Time(_) => (MAX_ROUNDS, MAX_ROUNDS),
+        };
+        self.buffers.nodes.clear();
+        // Growing would copy the nodes in the middle of a turn. Untouched memory costs nothing.
+        self.buffers.nodes.reserve(MAX_NODES);
+        self.push_beam(pit, moves, ROOT_CANDIDATES, ROOT_BEAM);
+        let mut result = SearchResult { best: self.best(0..ROOT_BEAM), ..self.so_far };
+        for round in 1..=rounds {
+            let Some(best) = result.best.filter(|best| !self.is_easy_move(best.cost)) else { break };
+            self.is_safe = self.evaluator.is_safe(&moves.after(real_pit, best.placement));
+            self.max_depth = max_depth.min(round);
+            if self.refine_beam(0..ROOT_BEAM, pit, moves, (1_u64 << round) as f64, 0).is_err() {
+                break;
+            }
+            result = SearchResult { best: self.best(0..ROOT_BEAM), ..self.so_far };
+        }
+        SearchResult { placements: self.so_far.placements, ..result }
+    }
+
+    /// Adds the cheapest `width` of a block's candidates to the tree.
+    fn push_beam(&mut self, pit: &Pit, moves: &Moves, candidates: usize, width: usize) {
+        let Buffers { nodes, ranked } = self.buffers;
+        self.evaluator.rank(pit, moves, candidates, ranked);
+        self.so_far.placements += moves.placements.len();
+        for rank in 0..width {
+            let cost = ranked.get(rank).map_or(self.evaluator.loss(), |it| it.cost);
+            nodes.push(Node { cost, children: 0, placement: ranked.get(rank).map(|it| it.placement as u16) });
+        }
     }
 
     fn best(&self, beam: Range<usize>) -> Option<Candidate> {
-        self.candidates(beam).min_by(|a, b| a.cost.total_cmp(&b.cost))
+        let node = self.buffers.nodes[beam].iter().filter(|node| node.placement.is_some()).min_by(|a, b| a.cost.total_cmp(&b.cost))?;
+        Some(Candidate { placement: node.placement?.into(), cost: node.cost })
     }
 
     fn cheapest(&self, beam: Range<usize>) -> f64 {
-        self.best(beam).map_or(self.search.judge.loss(), |best| best.cost)
+        self.best(beam).map_or(self.evaluator.loss(), |best| best.cost)
     }
 
-    fn choice_is_plain(&self) -> bool {
-        let (judge, cheapest) = (&self.search.judge, self.cheapest(0..ROOT_BEAM));
-        self.candidates(0..ROOT_BEAM)
-            .filter(|rival| judge.attention(rival.cost, cheapest) > PLAIN)
-            .count()
-            < 2
+    fn is_easy_move(&self, cheapest: f64) -> bool {
+        let moves = self.buffers.nodes[..ROOT_BEAM].iter().filter(|node| node.placement.is_some());
+        moves.filter(|node| self.evaluator.effort_share(node.cost, cheapest) > EASY_MOVE).count() < 2
     }
 
-    /// Searches the placements of one block in `pit`, which is `depth` unknown blocks ahead.
-    fn refine_beam(
-        &mut self,
-        beam: Range<usize>,
-        pit: &Pit,
-        moves: &Moves,
-        effort: f64,
-        depth: usize,
-    ) -> Result<(), Interrupted> {
+    /// A max node: searches the placements of one block in `pit`, `depth` unknown blocks ahead.
+    fn refine_beam(&mut self, beam: Range<usize>, pit: &Pit, moves: &Moves, effort: f64, depth: usize) -> Result<(), Interrupted> {
         let cheapest = self.cheapest(beam.clone());
         for index in beam {
-            let Node { cost, placement: Some(placement), .. } = self.nodes[index] else { break };
-            let effort = effort * self.search.judge.attention(cost, cheapest);
+            let Node { cost, placement: Some(placement), .. } = self.buffers.nodes[index] else { break };
+            let effort = effort * self.evaluator.effort_share(cost, cheapest);
             if effort >= 1.0 {
                 self.refine(index, &moves.after(pit, placement.into()), effort, depth + 1)?;
             }
@@ -155,47 +139,43 @@ impl Tree<'_> {
         Ok(())
     }
 
-    /// Gives a node a better cost, by looking at every block that may fall into its pit.
-    fn refine(
-        &mut self,
-        index: usize,
-        pit: &Pit,
-        effort: f64,
-        depth: usize,
-    ) -> Result<(), Interrupted> {
-        let Search { judge, blocks, .. } = self.search;
-        if self.nodes[index].replies == 0 {
-            self.nodes[index].replies = self.expand(pit)?;
-            self.deepest = self.deepest.max(depth);
+    /// A chance node: gets a better cost by looking at every block that may fall into its pit.
+    fn refine(&mut self, index: usize, pit: &Pit, effort: f64, depth: usize) -> Result<(), Interrupted> {
+        if self.buffers.nodes[index].children == 0 {
+            self.buffers.nodes[index].children = self.expand(pit)?;
+            self.so_far.depth = self.so_far.depth.max(depth);
         }
-        let first = self.nodes[index].replies as usize;
-        let beams = (0..blocks.len()).map(|block| first + block * BEAM..first + (block + 1) * BEAM);
-        let effort = effort / blocks.len() as f64;
-        if depth < self.max_depth && effort >= 1.0 {
+        let count = self.blocks.len() as f64;
+        let goes_deeper = depth < self.max_depth && effort / count >= 1.0;
+        if goes_deeper {
             self.check_limits()?;
-            for (beam, moves) in beams.clone().zip(*blocks) {
-                self.refine_beam(beam, pit, moves, effort, depth)?;
-            }
         }
-        let mean = beams.map(|beam| self.cheapest(beam)).sum::<f64>() / blocks.len() as f64;
-        self.nodes[index].cost = judge.one_block_earlier(mean);
+        let mut first = self.buffers.nodes[index].children as usize;
+        let mut sum = 0.0;
+        for moves in self.blocks {
+            if goes_deeper {
+                self.refine_beam(first..first + BEAM, pit, moves, effort / count, depth)?;
+            }
+            sum += self.cheapest(first..first + BEAM);
+            first += BEAM;
+        }
+        self.buffers.nodes[index].cost = self.evaluator.discount(sum / count);
         Ok(())
     }
 
-    /// Adds a beam of replies for each block, and returns where they start.
+    /// Adds a beam for each block, and returns where they start.
     fn expand(&mut self, pit: &Pit) -> Result<u32, Interrupted> {
-        let (judge, start) = (&self.search.judge, self.nodes.len());
-        for moves in self.search.blocks {
+        let start = self.buffers.nodes.len();
+        for moves in self.blocks {
             // Checked block by block: an unoptimised build takes longer than a turn for them all.
             self.check_limits()?;
-            push_beam(self.nodes, judge.replies(pit, moves, self.scratch), BEAM, judge);
-            self.placements += moves.placements.len();
+            self.push_beam(pit, moves, CHILD_CANDIDATES, BEAM);
         }
         Ok(start as u32)
     }
 
     fn check_limits(&self) -> Result<(), Interrupted> {
-        if self.search.limit.is_up(self.search.clock) || self.nodes.len() + BEAM > MAX_NODES {
+        if self.limit.is_up(self.clock, self.is_safe) || self.buffers.nodes.len() + BEAM > MAX_NODES {
             return Err(Interrupted);
         }
         Ok(())

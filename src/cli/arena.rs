@@ -1,19 +1,19 @@
-use super::play::BotFlags;
+use super::arena_report::Report;
+use super::console::{finish, note};
+use super::players::{Players, GREEDY};
 use super::values::{self, Threads, CASE_HELP};
-use crate::bot::agent::Settings;
-use crate::bot::clock::Limit;
-use crate::lab::arena::report::Report;
-use crate::lab::arena::{Arena, Entrant, Saving, TimeLimits};
-use crate::lab::interrupt;
-use crate::lab::referee::TURNS_TO_WIN;
-use crate::lab::text::{note, shell_word};
-use anyhow::{anyhow, Context, Result};
-use clap::{value_parser, Args, Parser};
+use crate::arena::referee::TURNS_TO_WIN;
+use crate::arena::{Arena, Saving, Tally};
+use crate::bot::settings::Settings;
+use crate::files;
+use crate::stats::Sprt;
+use crate::text::counted;
+use anyhow::{ensure, Result};
+use clap::{value_parser, Args};
 use std::path::PathBuf;
 use std::process::ExitCode;
 use std::time::Duration;
 
-const DEFAULT_LIMIT: Limit = Limit::Depth(0);
 const HARD_GAMES: u64 = 100;
 const HARD_BLOCKS: u64 = 1_000_000;
 
@@ -26,7 +26,7 @@ budget plays 100 games or 1,000,000 blocks a case.
 Examples:
   blockout arena
   blockout arena hard --eval heuristic
-  blockout arena 4x4x6-extended --turns 0 --games 200 --depth 1 --against \"--depth 0\"
+  blockout arena 4x4x6-extended --turns 0 --against \"--eval heuristic\" --sprt 10
   blockout arena 8 --bot \"python3 bots/starter.py\" --save games")]
 pub struct Arguments {
     #[arg(value_name = "CASE", default_value = "official", help = CASE_HELP)]
@@ -43,6 +43,10 @@ pub struct Arguments {
     /// A budget of time for the whole run, such as 90s or 5m
     #[arg(long, value_parser = values::duration)]
     time: Option<Duration>,
+    /// Play until a sequential test decides whether the first player lasts so much longer than
+    /// the second, or no longer
+    #[arg(long, value_name = "PERCENT", requires = "against", conflicts_with = "cancel_luck", value_parser = sprt)]
+    sprt: Option<Sprt>,
     /// Decides the games' seeds
     #[arg(long, value_name = "N", default_value_t = 0, allow_negative_numbers = true)]
     seed: i64,
@@ -57,110 +61,63 @@ pub struct Arguments {
     /// Print the results as JSON
     #[arg(long)]
     json: bool,
-    /// Compare with a second player, given by its flags; it inherits --eval and --depth or --time-ms
-    #[arg(long, value_name = "FLAGS", allow_hyphen_values = true)]
-    against: Option<String>,
     /// Take the luck of the draw out of blocks per loss: far narrower intervals for a slow player
     #[arg(long)]
     cancel_luck: bool,
-    /// The time that a command has for a turn, in milliseconds
-    #[arg(long, value_name = "N", default_value_t = 150)]
-    timeout_ms: u32,
-    /// The same for its first turn [default: 1000, or --timeout-ms if that is more]
-    #[arg(long, value_name = "N")]
-    first_timeout_ms: Option<u32>,
-    #[command(flatten, next_help_heading = "Player")]
-    player: PlayerFlags,
+    #[command(flatten)]
+    players: Players,
 }
 
-#[derive(Args)]
-struct PlayerFlags {
-    /// Play with this shell command instead of the built-in bot
-    #[arg(long, value_name = "COMMAND", conflicts_with = "BotFlags")]
-    bot: Option<String>,
-    #[command(flatten)]
-    built_in: BotFlags,
-}
-
-#[derive(Parser)]
-#[command(name = "--against", no_binary_name = true, disable_help_flag = true)]
-struct Against {
-    #[command(flatten)]
-    player: PlayerFlags,
+fn sprt(text: &str) -> Result<Sprt, String> {
+    let percent = text.trim().trim_end_matches('%').parse().ok().filter(|it| (0.1..=10_000.0).contains(it));
+    percent.map(|percent: f64| Sprt { ratio: 1.0 + percent / 100.0 }).ok_or("expected a percentage from 0.1 to 10000".into())
 }
 
 impl Arguments {
     pub fn run(self) -> Result<ExitCode> {
         let arena = self.arena()?;
-        self.threads.start()?;
-        let report = Report { arena: &arena, tallies: &arena.run()? };
-        if interrupt::requested() {
+        if let Some(folder) = &self.save {
+            files::check_folder(folder)?;
+        }
+        let console = self.threads.start()?;
+        self.players.warn_of_crowding()?;
+        let tallies = arena.run(&console)?;
+        let interrupted = console.close();
+        if interrupted {
             note("Interrupted: these are the results so far.");
         }
         if let Some(folder) = &self.save {
-            note(format!("Replays are in {}.", folder.display()));
+            let saved = |tally: &Tally| if self.losses_only { tally.survival.losses } else { tally.games };
+            note(match tallies.iter().flatten().map(saved).sum() {
+                0 => "No game was lost, so no replay was saved.".into(),
+                count => format!("Saved {} in {}.", counted(count, "replay"), folder.display()),
+            });
         }
-        super::finish(&if self.json {
-            format!("{:#}\n", report.json(interrupt::requested()))
-        } else {
-            report.text()
-        })
+        let report = Report { arena: &arena, tallies: &tallies };
+        finish(&if self.json { format!("{:#}\n", report.json(interrupted)) } else { report.text() })
     }
 
-    fn arena(&self) -> Result<Arena> {
+    fn arena(&self) -> Result<Arena<'static>> {
+        ensure!(self.sprt.is_none() || self.players.against.len() == 1, "--sprt decides between two players; give one --against");
         let is_hard = self.cases.iter().any(|case| case.trim().eq_ignore_ascii_case("hard"));
-        let (games, blocks) = match (self.games, self.blocks, self.time) {
-            (None, None, None) if is_hard => (Some(HARD_GAMES), Some(HARD_BLOCKS)),
-            (None, None, None) => (Some(1), None),
-            _ => (self.games, self.blocks),
+        let has_budget = self.games.or(self.blocks).is_some() || self.time.is_some() || self.sprt.is_some();
+        let (games, blocks) = match (has_budget, is_hard) {
+            (true, _) => (self.games, self.blocks),
+            (false, true) => (Some(HARD_GAMES), Some(HARD_BLOCKS)),
+            (false, false) => (Some(1), None),
         };
-        let mut entrants = vec![self.entrant(&self.player)?];
-        if let Some(flags) = &self.against {
-            entrants.push(self.entrant(&self.opponent(flags)?)?);
-        }
+        let turns = self.turns.unwrap_or(if is_hard { 0 } else { TURNS_TO_WIN });
         Ok(Arena {
             cases: values::cases(&self.cases)?,
-            entrants,
+            entrants: self.players.entrants()?,
             games,
-            turns: Some(self.turns.unwrap_or(if is_hard { 0 } else { TURNS_TO_WIN }))
-                .filter(|&turns| turns > 0),
+            turns: (turns > 0).then_some(turns),
             blocks,
             time: self.time,
+            sprt: self.sprt,
             seed: self.seed,
-            luck_judge: self.cancel_luck.then(Settings::shipped),
+            luck_source: self.cancel_luck.then(|| Settings::shipped(GREEDY)),
             save: self.save.clone().map(|folder| Saving { folder, losses_only: self.losses_only }),
         })
-    }
-
-    fn opponent(&self, flags: &str) -> Result<PlayerFlags> {
-        let words = shlex::split(flags).context("--against: a quote is not closed")?;
-        let mut player = Against::try_parse_from(words)
-            .map_err(|error| {
-                anyhow!("--against: {}", error.to_string().trim_start_matches("error: ").trim_end())
-            })?
-            .player;
-        let (first, second) = (&self.player.built_in, &mut player.built_in);
-        if second.depth.is_none() && second.time_ms.is_none() {
-            (second.depth, second.time_ms) = (first.depth, first.time_ms);
-        }
-        second.eval = second.eval.or(first.eval);
-        Ok(player)
-    }
-
-    fn entrant(&self, PlayerFlags { bot, built_in }: &PlayerFlags) -> Result<Entrant> {
-        let Some(command) = bot else {
-            return Ok(Entrant::built_in(
-                built_in.spelled(DEFAULT_LIMIT),
-                built_in.settings(DEFAULT_LIMIT)?,
-            ));
-        };
-        let (first, later) =
-            (self.first_timeout_ms.unwrap_or(self.timeout_ms.max(1000)), self.timeout_ms);
-        let mut flags = format!("--bot {}", shell_word(command));
-        if (first, later) != (1000, 150) {
-            flags += &format!(" --timeout-ms {later} --first-timeout-ms {first}");
-        }
-        let [first_turn, later_turns] = [first, later].map(|ms| Duration::from_millis(ms.into()));
-        Entrant::command(flags, command.clone(), TimeLimits { first_turn, later_turns })
     }
 }

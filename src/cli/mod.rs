@@ -1,16 +1,23 @@
 //! The command line: one small file a subcommand.
 
 mod arena;
+mod arena_report;
+mod console;
+mod features;
+mod learning;
 mod play;
+mod players;
 mod puzzle;
-mod replay;
+//R mod replay;
+mod risk;
+mod risk_report;
 mod train;
 mod tune;
 mod values;
 
-use crate::lab::text::note;
+use console::note;
 use clap::{Parser, Subcommand};
-use std::io::{ErrorKind, Write};
+use std::io::ErrorKind;
 use std::process::ExitCode;
 
 /// A bot for CodinGame's BlockOut puzzle, and its tools. With no command, it plays.
@@ -28,15 +35,18 @@ Examples:
   blockout arena                             play the 15 official cases
   blockout arena 8 --save games              record a game
   blockout replay games/*.json               watch it
-  blockout tune 3x3x6-basic --time 2m        improve the heuristic
-  blockout --depth 1 < turn.txt              answer one turn";
+  blockout replay games/*.json --review      find its mistakes
+  blockout risk                              estimate the chance that a submission fails
+  blockout tune 3x3x6-basic --time 2m        improve the heuristic";
 
 #[derive(Subcommand)]
 enum Command {
     Play(play::Arguments),
     Arena(arena::Arguments),
-    Replay(replay::Arguments),
+    Risk(risk::Arguments),
+    //R Replay(replay::Arguments),
     Tune(tune::Arguments),
+    Features(features::Arguments),
     Train(train::Arguments),
     Puzzle(puzzle::Arguments),
 }
@@ -48,7 +58,9 @@ pub fn run_command_line() -> ExitCode {
     let result = match line.command.unwrap_or(Command::Play(line.play)) {
         Command::Play(arguments) => arguments.run(),
         Command::Arena(arguments) => arguments.run(),
-        Command::Replay(arguments) => arguments.run(),
+        Command::Risk(arguments) => arguments.run(),
+        Command::Features(arguments) => arguments.run(),
+        //R Command::Replay(arguments) => arguments.run(),
         Command::Puzzle(arguments) => arguments.run(),
         Command::Tune(arguments) => arguments.run(),
         Command::Train(arguments) => arguments.run(),
@@ -63,10 +75,4 @@ pub fn run_command_line() -> ExitCode {
         note(format!("error: {error:#}"));
         ExitCode::from(2)
     })
-}
-
-/// Prints a command's result. Unlike `print!`, it does not panic on a closed pipe.
-fn finish(result: &str) -> anyhow::Result<ExitCode> {
-    std::io::stdout().write_all(result.as_bytes())?;
-    Ok(ExitCode::SUCCESS)
 }

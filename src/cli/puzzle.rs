@@ -1,4 +1,4 @@
-use crate::lab::files;
+use crate::files;
 use crate::puzzle;
 use anyhow::{Context, Result};
 use clap::Args;
@@ -28,7 +28,7 @@ impl Arguments {
     pub fn run(self) -> Result<ExitCode> {
         let name = || files::name(&self.file);
         if self.file == Path::new("-") && stdin().is_terminal() {
-            crate::lab::text::note("Waiting for cases on standard input. Ctrl-D ends.");
+            super::console::note("Waiting for cases on standard input. Ctrl-D ends.");
         }
         let mut cases =
             puzzle::Cases::new(BufReader::new(files::open(&self.file).with_context(name)?));

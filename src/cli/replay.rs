@@ -1,10 +1,10 @@
 use super::finish;
 use super::play::BotFlags;
 use crate::bot::clock::Limit;
-use crate::lab::files;
-use crate::lab::replay::picture::{Canvas, LEGEND};
-use crate::lab::replay::{explain, page, terminal, Disagreement, Replay};
-use crate::lab::text::{note, printable};
+use crate::files;
+use crate::replay::picture::{Canvas, LEGEND};
+use crate::replay::{explain, page, terminal, Disagreement, Replay};
+use crate::text::{note, printable};
 use anyhow::{ensure, Result};
 use clap::Args;
 use std::io::{stdout, BufWriter, IsTerminal, Write};

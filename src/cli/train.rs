@@ -1,13 +1,15 @@
-use super::values::{self, Start, Threads, CASE_HELP, INTERRUPTED};
-use crate::bot::agent::Settings;
-use crate::bot::network::model::Width;
+use super::console::note;
+use super::learning::{Run, Start};
+use super::players::{BotFlags, GREEDY};
+use super::risk_report::comparison;
+use super::values::{self, Threads, CASE_HELP};
+use crate::bot::evaluator::network::model::Width;
 use crate::game::MAX_HEIGHT;
-use crate::lab::arena::report::comparison;
-use crate::lab::files;
-use crate::lab::stats::Verdict;
-use crate::lab::text::shell_word;
-use crate::lab::train::Training;
-use anyhow::Result;
+use crate::learn::train::Training;
+use crate::learn::verdict::Comparison;
+use crate::stats::Verdict;
+use crate::text::shell_word;
+use anyhow::{ensure, Result};
 use clap::Args;
 use std::ops::RangeInclusive;
 use std::path::PathBuf;
@@ -21,7 +23,7 @@ The output is the network that the run started from, with a new model for the ca
 model covers these cases only. After a kill, the same command resumes.
 
 Examples:
-  blockout train 4x4x5-extended --time 10m
+  blockout train 7x7x5-extended --time 10m --characters 3000
   blockout train 4x4x6-extended 4x4x6-basic --heights 6-12 --from zero -o mine.txt")]
 pub struct Arguments {
     #[arg(value_name = "CASE", default_value = "3x3x6-basic", help = CASE_HELP)]
@@ -65,39 +67,50 @@ fn heights(text: &str) -> Result<RangeInclusive<usize>, String> {
 
 impl Arguments {
     pub fn run(self) -> Result<ExitCode> {
-        let mut old = Settings::shipped();
-        if let Some(Start::File(path)) = &self.from {
-            old.network = files::read_network(path)?;
-        }
-        old.weights = self.weights.as_deref().map_or(Ok(old.weights), files::read_weights)?;
-        let Self { heights, time, seed, output, .. } = self;
+        let start = self.from.clone().unwrap_or_default();
+        let old = BotFlags { weights: self.weights.clone(), network: start.path().map(Into::into), ..BotFlags::default() };
+        let cases = values::cases(&self.cases)?;
+        let floor = cases[0].size.floor;
+        ensure!(cases.iter().all(|case| case.size.floor == floor), "a run trains the model of one floor; train each floor in turn, with --from");
         let training = Training {
-            cases: values::cases(&self.cases)?,
-            heights,
-            old,
-            from_zero: self.from == Some(Start::Zero),
+            cases,
+            heights: self.heights.clone(),
+            old: old.settings(GREEDY)?,
+            origin: start.origin(&self.output),
             width: self.units,
             characters: self.characters.map(|count| count as usize),
-            time,
-            seed,
-            output,
+            seed: self.seed,
         };
-        self.threads.start()?;
-        let Some(results) = training.run()? else { return super::finish(INTERRUPTED) };
-        let verdicts: Vec<Verdict> = results
-            .iter()
-            .map(|&[network, heuristic]| network.ratio(heuristic).verdict())
-            .collect();
-        let conclusion = match verdicts.contains(&Verdict::Better) && !verdicts.contains(&Verdict::Worse) {
-            true => "The network beat the heuristic.",
-            false => "The network failed to beat the heuristic clearly. Train for longer, or on a harder case.",
+        let mut warning = String::new();
+        for kind in training.uncovered_kinds()? {
+            warning += &format!(
+                "warning: the new network will not cover the official {kind}, and the heuristic would play it. \
+                 To keep it covered, add {kind} to the cases.\n"
+            );
+        }
+        if !warning.is_empty() {
+            note(warning.trim_end());
+        }
+        let run = Run { time: Some(self.time), seed: self.seed, threads: &self.threads, output: &self.output };
+        run.drive(&training, |verdict| Ok(self.conclude(verdict) + &warning))
+    }
+
+    fn conclude(&self, Comparison { cases, findings, .. }: &Comparison) -> String {
+        let verdicts: Vec<Verdict> = findings.iter().map(|both| both[0].replicas.ratio(&both[1].replicas).verdict()).collect();
+        let mut text = comparison(cases, findings, 1, ["network", "heuristic"]);
+        text += match verdicts.contains(&Verdict::Better) && !verdicts.contains(&Verdict::Worse) {
+            true => "The network beat the heuristic.\n",
+            false => "The network failed to beat the heuristic clearly. Train for longer.\n",
         };
-        let file = shell_word(&training.output.to_string_lossy());
-        super::finish(&format!(
-            "{}{conclusion}\n\nThe best network is in {file}, and the learning curve in {file}.svg.\n\
-             Play with it:   blockout arena CASE --network {file}\n\
-             Upload it:      cp {file} weights/network.txt && cargo run --release -p bundler\n",
-            comparison(&training.distinct_cases(), &results, ["network", "heuristic"]),
-        ))
+        if !self.output.is_file() {
+            return text;
+        }
+        let file = shell_word(&self.output.to_string_lossy());
+        format!(
+            "{text}\nThe best network is in {file}, and the learning curve in {file}.svg.\n\
+             Compare it with the shipped one:  blockout risk --network {file} --against '' -- {}\n\
+             Upload it:  cp {file} weights/network.txt && cargo run --release -p bundler\n",
+            shell_word(&cases[0].with_seed(0)),
+        )
     }
 }

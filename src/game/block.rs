@@ -3,6 +3,7 @@
 use super::Shape;
 use std::hash::{DefaultHasher, Hash, Hasher};
 
+/// A block, as the rotations that a turn offers.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Block {
     id: u64,
@@ -10,6 +11,7 @@ pub struct Block {
 }
 
 impl Block {
+    /// A block with just these rotations.
     pub fn new(rotations: Vec<Shape>) -> Self {
         let id = rotations.iter().fold(0, |id: u64, shape| {
             let mut hasher = DefaultHasher::new();
@@ -25,7 +27,7 @@ impl Block {
     }
 
     /// The rotations of `shape` in the plane that faces the player.
-    pub fn in_plane(shape: Shape) -> Self {
+    pub(crate) fn in_plane(shape: Shape) -> Self {
         Self::turned_about(shape, &[2])
     }
 
@@ -44,12 +46,13 @@ impl Block {
         Self::new(rotations)
     }
 
+    /// In the order in which an answer numbers them.
     pub fn rotations(&self) -> &[Shape] {
         &self.rotations
     }
 
     /// A hash of the rotations that ignores their order.
-    pub fn id(&self) -> u64 {
+    pub(crate) fn id(&self) -> u64 {
         self.id
     }
 }

@@ -6,9 +6,12 @@ use std::io::{BufRead, Read};
 /// The longest line of a turn has about 1,550 bytes.
 const MAX_LINE_BYTES: usize = 16_384;
 
+/// A fault in a text.
 #[derive(Debug, PartialEq, Eq)]
 pub struct InputError {
+    /// Where it is, from 1.
     pub line: usize,
+    /// What is wrong.
     pub cause: String,
 }
 
@@ -74,18 +77,16 @@ impl<R: BufRead> LineReader<R> {
         }
     }
 
-    /// Checks the line that opens a versioned file, such as `blockout-weights 1`.
-    pub fn expect_format(&mut self, name: &str, version: usize) -> Result<(), InputError> {
-        self.parse_line(&format!("the line `{name} {version}`"), |line| {
-            match line.split_whitespace().collect::<Vec<_>>()[..] {
-                [word, found] if word.eq_ignore_ascii_case(name) => match number(found, "version")?
-                {
-                    found if (1..=version).contains(&found) => Ok(()),
-                    found => {
-                        Err(format!("this program reads up to version {version}, not {found}"))
-                    }
-                },
-                _ => Err(format!("expected `{name} {version}`, found {}", quote(line))),
+    /// Reads the line that opens a versioned file, such as `blockout-weights 1`, for its version.
+    pub fn expect_format(&mut self, name: &str, newest: usize) -> Result<usize, InputError> {
+        self.parse_line(&format!("the line `{name} {newest}`"), |line| {
+            let (word, version) = line.split_once(char::is_whitespace).unwrap_or_default();
+            if !word.eq_ignore_ascii_case(name) {
+                return Err(format!("expected `{name} {newest}`, found {}", quote(line)));
+            }
+            match number(version.trim(), "version")? {
+                version if (1..=newest).contains(&version) => Ok(version),
+                version => Err(format!("this program reads up to version {newest}, not {version}")),
             }
         })
     }

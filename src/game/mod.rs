@@ -8,6 +8,7 @@ mod protocol;
 mod sets;
 mod shape;
 mod size;
+mod state;
 
 pub use block::Block;
 pub use input::{number, quote, InputError, LineReader};
@@ -17,3 +18,4 @@ pub use protocol::{read_turn, Turn};
 pub use sets::BlockSet;
 pub use shape::{Shape, MAX_SIDE};
 pub use size::{Floor, Size, MAX_CELLS, MAX_HEIGHT};
+pub use state::Game;

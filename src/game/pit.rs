@@ -8,6 +8,7 @@ use std::str::FromStr;
 /// Room for the highest pit, a block resting on its rim, and an empty layer above that.
 pub const LAYER_SLOTS: usize = MAX_HEIGHT + MAX_SIDE + 1;
 
+/// The cubes in a pit: one `u64` a layer, with the bits that [`Floor::bit`](super::Floor::bit) gives.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Pit {
     size: Size,
@@ -17,10 +18,12 @@ pub struct Pit {
 }
 
 impl Pit {
+    /// A pit with no cube.
     pub fn empty(size: Size) -> Self {
         Self { size, top: 0, layers: [0; MAX_HEIGHT] }
     }
 
+    /// Its floor and height.
     #[inline]
     pub fn size(&self) -> Size {
         self.size
@@ -38,6 +41,7 @@ impl Pit {
         self.layers.get(y).copied().unwrap_or(0)
     }
 
+    /// Whether there is a cube at a cell of the pit. y = 0 is the lowest layer.
     pub fn is_filled(&self, [x, y, z]: [usize; 3]) -> bool {
         self.layer(y) & self.size.floor.bit(x, z) != 0
     }
@@ -45,10 +49,23 @@ impl Pit {
     /// The layer where the lowest cube of a dropped block comes to rest.
     #[inline]
     pub fn landing(&self, placement: &Placement) -> usize {
-        let collides = |&y: &usize| {
-            placement.layers().iter().zip(&self.layers[y..]).any(|(block, pit)| block & pit != 0)
-        };
-        (0..self.top).rev().find(collides).map_or(0, |y| y + 1)
+        for y in (0..self.top).rev() {
+            if placement.layers().iter().zip(&self.layers[y..]).any(|(block, pit)| block & pit != 0) {
+                return y + 1;
+            }
+        }
+        0
+    }
+
+    /// Whether a dropped block stays below the rim.
+    pub fn fits(&self, placement: &Placement) -> bool {
+        self.landing(placement) + placement.layers().len() <= self.size.height
+    }
+
+    /// The same cubes under another rim, which is never below the highest of them.
+    pub(crate) fn with_height(mut self, height: usize) -> Self {
+        self.size.height = height.max(self.top);
+        self
     }
 
     /// Drops a block and returns how many layers it cleared. If it overflows, which comes before
@@ -62,7 +79,7 @@ impl Pit {
 
     /// Adds cubes from the layer `base` up, and returns how many layers that cleared.
     #[inline]
-    pub fn lock(&mut self, base: usize, cubes: &[u64]) -> usize {
+    pub(crate) fn lock(&mut self, base: usize, cubes: &[u64]) -> usize {
         for (pit, block) in self.layers[base..].iter_mut().zip(cubes) {
             *pit |= block;
         }
@@ -72,7 +89,8 @@ impl Pit {
 
     #[inline]
     fn clear_full_layers(&mut self) -> usize {
-        let (full, before) = (self.size.floor.full_layer(), self.top);
+        let full = self.size.floor.full_layer();
+        let before = self.top;
         self.top = 0;
         for y in 0..before {
             let layer = std::mem::take(&mut self.layers[y]);

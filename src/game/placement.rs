@@ -6,8 +6,11 @@ use std::fmt;
 /// An answer: which rotation, and where its box goes.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Move {
+    /// An index into [`Block::rotations`].
     pub rotation: u8,
+    /// The shift along the pit's width.
     pub x: u8,
+    /// The shift along its depth.
     pub z: u8,
 }
 
@@ -20,6 +23,7 @@ impl fmt::Display for Move {
 /// A rotation shifted over the floor, ready to drop.
 #[derive(Clone, Copy, Debug)]
 pub struct Placement {
+    /// The answer that makes it.
     pub mv: Move,
     height: u8,
     layers: [u64; MAX_SIDE],
@@ -27,7 +31,7 @@ pub struct Placement {
 
 impl Placement {
     /// `shape`, shifted by `mv`, must lie within the floor.
-    pub fn new(floor: Floor, shape: &Shape, mv: Move) -> Self {
+    pub(crate) fn new(floor: Floor, shape: &Shape, mv: Move) -> Self {
         let bottom = shape.cubes().map(|[_, y, _]| y).min().unwrap_or(0);
         let mut placement = Self { mv, height: 0, layers: [0; MAX_SIDE] };
         for [x, y, z] in shape.cubes() {

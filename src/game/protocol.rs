@@ -9,7 +9,9 @@ const MAX_ROTATIONS: usize = 64;
 /// All that a bot is told.
 #[derive(Clone, Copy)]
 pub struct Turn<'a> {
+    /// The pit before the move.
     pub pit: &'a Pit,
+    /// The block to place.
     pub block: &'a Block,
 }
 

@@ -27,20 +27,28 @@ const POLYCUBES: [&str; 41] = [
 /// J and S: in space they are rotations of L and Z, but not in the plane.
 const MIRRORED_TETROMINOES: [&str; 2] = ["3 2 1 ###..#", "3 2 1 .####."];
 
+/// What a game's blocks are drawn from.
 #[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum BlockSet {
+    /// Straight blocks of 1, 2 and 3 cubes.
     Simple,
+    /// Eight flat blocks of up to 4 cubes.
     Flat,
+    /// Eight blocks of 3 and 4 cubes, none of them straight.
     Basic,
+    /// All 41 blocks of up to 5 cubes.
     Extended,
+    /// Five tetrominoes, whose rotations in space give all seven.
     Tetris,
     /// The seven tetrominoes, turned in the plane only.
     Classic,
+    /// Any shapes, each with all its rotations in space.
     Custom(Vec<Shape>),
 }
 
 impl BlockSet {
-    pub const NAMED: [Self; 6] =
+    pub(crate) const NAMED: [Self; 6] =
         [Self::Simple, Self::Flat, Self::Basic, Self::Extended, Self::Tetris, Self::Classic];
 
     fn shapes(&self) -> Vec<Shape> {

@@ -12,6 +12,7 @@ type Xyz = [usize; 3];
 /// Cubes in a box of at most 5 x 5 x 5 cells.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Shape {
+    /// The box's width, height and depth.
     pub sides: Xyz,
     /// One bit a cell, in the order of the notation.
     cells: u128,
@@ -19,8 +20,9 @@ pub struct Shape {
 
 impl Shape {
     /// The shape of `cubes`, moved to the origin. `None` if there are none, or they lie too far apart.
-    pub fn from_cubes(cubes: &[[i32; 3]]) -> Option<Self> {
-        let (mut origin, mut sides) = ([0; 3], [0; 3]);
+    pub(crate) fn from_cubes(cubes: &[[i32; 3]]) -> Option<Self> {
+        let mut origin = [0; 3];
+        let mut sides = [0; 3];
         for axis in 0..3 {
             let along = cubes.iter().map(|cube| cube[axis]);
             origin[axis] = along.clone().min()?;
@@ -35,6 +37,7 @@ impl Shape {
         Some(Self { sides, cells })
     }
 
+    /// The x, y and z of each cube.
     pub fn cubes(&self) -> impl Iterator<Item = Xyz> + '_ {
         positions(self.sides)
             .enumerate()
@@ -43,15 +46,15 @@ impl Shape {
     }
 
     /// A quarter turn about an axis, in the referee's direction.
-    pub fn turned(&self, axis: usize) -> Self {
-        let (b, c) = ((axis + 1) % 3, (axis + 2) % 3);
-        let turn = |cube: Xyz| {
-            let mut p = cube.map(|n| n as i32);
-            (p[b], p[c]) = (-p[c], p[b]);
-            p
-        };
-        Self::from_cubes(&self.cubes().map(turn).collect::<Vec<_>>())
-            .expect("a turn keeps the sides")
+    pub(crate) fn turned(&self, axis: usize) -> Self {
+        let mut cubes = Vec::new();
+        for cube in self.cubes() {
+            let mut turned = cube.map(|n| n as i32);
+            turned[(axis + 1) % 3] = -(cube[(axis + 2) % 3] as i32);
+            turned[(axis + 2) % 3] = cube[(axis + 1) % 3] as i32;
+            cubes.push(turned);
+        }
+        Self::from_cubes(&cubes).expect("a turn keeps the sides")
     }
 }
 

@@ -1,5 +1,5 @@
 use super::*;
-use crate::bench::plain_puzzle::{self as plain, random_case};
+use crate::reference::puzzle::{self as plain, random_case};
 
 /// `rows` are the top of the stack. Under them lie `height - rows.len()` rows that cannot be reached.
 fn lines(height: usize, rows: &[&str], pieces: &str) -> Option<usize> {

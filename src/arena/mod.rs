@@ -1,0 +1,187 @@
+//! Plays many games on all cores, and sums them up.
+
+mod answers;
+mod case;
+mod entrant;
+#[cfg(unix)]
+mod external;
+mod library;
+mod luck;
+mod play;
+pub mod record;
+pub mod referee;
+mod simulator;
+mod stream;
+mod tally;
+
+pub use case::Case;
+pub use entrant::{Contestant, Entrant, Reply, TimeLimits};
+pub use library::{measure, Measurement};
+pub use simulator::Simulator;
+pub use stream::{file_suffix, letter};
+pub use tally::{Difference, LostGame, Tally};
+
+use crate::bot::settings::Settings;
+use crate::monitor::Monitor;
+use crate::stats::{Decision, Sprt};
+use crate::text::count;
+use anyhow::Result;
+use rayon::prelude::*;
+use std::ops::Range;
+use std::path::PathBuf;
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
+use std::sync::Mutex;
+use std::time::{Duration, Instant};
+use stream::Stream;
+
+/// A case's games are dealt to at most so many streams. Each stream plays its games in order, on
+/// its own part of the block budget, so results do not depend on the number of threads.
+const MAX_STREAMS: u64 = 64;
+/// A stream's part of the block budget is at least this, so that few games are cut short.
+const MIN_STREAM_BLOCKS: u64 = 20_000;
+/// A sequential test looks at the results after this many games, or a 16th more than it has seen.
+const SPRT_BATCH: u64 = 8;
+
+#[derive(Default)]
+pub struct Arena<'a> {
+    pub cases: Vec<Case>,
+    /// All get the same seeds, and the others are compared with the first.
+    pub entrants: Vec<Entrant<'a>>,
+    /// For each case and entrant. `None` is no limit.
+    pub games: Option<u64>,
+    pub turns: Option<u64>,
+    pub blocks: Option<u64>,
+    /// For the whole run.
+    pub time: Option<Duration>,
+    /// Ends the run once it has decided between the first two entrants.
+    pub sprt: Option<Sprt>,
+    pub seed: i64,
+    pub save: Option<Saving>,
+    /// The bot whose network measures the luck of each draw, if that is wanted.
+    pub luck_source: Option<Settings>,
+}
+
+pub struct Saving {
+    pub folder: PathBuf,
+    pub losses_only: bool,
+}
+
+/// For each case, each entrant's tally.
+pub type Tallies = Vec<Vec<Tally>>;
+
+/// The log-likelihood ratio of a sequential test, over all cases.
+pub fn evidence(sprt: Sprt, tallies: &Tallies) -> f64 {
+    tallies.iter().map(|tallies| sprt.log_likelihood_ratio(&tallies[1].pairs)).sum()
+}
+
+impl Arena<'_> {
+    /// If the monitor stops it, these are the results so far.
+    pub fn run(&self, monitor: &dyn Monitor) -> Result<Tallies> {
+        let mut run = Run {
+            arena: self,
+            monitor,
+            start: Instant::now(),
+            tallies: Mutex::new(vec![vec![Tally::default(); self.entrants.len()]; self.cases.len()]),
+            games: 0.into(),
+            blocks: 0.into(),
+            has_failed: false.into(),
+            evidence: 0.0,
+        };
+        let all_games = self.games.unwrap_or(u64::MAX);
+        let Some(sprt) = self.sprt else {
+            run.play(0..all_games)?;
+            return Ok(run.tallies.into_inner()?);
+        };
+        let mut played = 0;
+        while played < all_games && sprt.decide(run.evidence) == Decision::Open && run.has_budget() {
+            let end = all_games.min(played + SPRT_BATCH.max(played / 16));
+            run.play(played..end)?;
+            run.evidence = evidence(sprt, &*run.tallies.lock().expect("no thread panics"));
+            played = end;
+        }
+        Ok(run.tallies.into_inner()?)
+    }
+}
+
+/// What the threads of one run share.
+struct Run<'a> {
+    arena: &'a Arena<'a>,
+    monitor: &'a dyn Monitor,
+    start: Instant,
+    tallies: Mutex<Tallies>,
+    games: AtomicU64,
+    blocks: AtomicU64,
+    has_failed: AtomicBool,
+    evidence: f64,
+}
+
+impl Run<'_> {
+    fn play(&self, games: Range<u64>) -> Result<()> {
+        let Arena { cases, time, blocks, sprt, .. } = self.arena;
+        let threads = rayon::current_num_threads() as u64;
+        let most = if time.is_some() { threads } else { MAX_STREAMS };
+        let by_blocks = blocks.map_or(most, |blocks| blocks.div_ceil(MIN_STREAM_BLOCKS));
+        let count = most.min(by_blocks).min(games.end - games.start);
+        // A sequential test's batches are short, so each stream may have all the time that is left.
+        let waves = (count * cases.len() as u64).div_ceil(threads) as u32;
+        let time = time.filter(|_| sprt.is_none()).map(|time| time / waves);
+        let earlier = self.tallies.lock().expect("no thread panics").clone();
+        let mut streams = Vec::new();
+        for index in 0..count {
+            for (case, tallies) in earlier.iter().enumerate() {
+                let left = tallies.iter().map(|tally| blocks.map(|all| all.saturating_sub(spent(tally))));
+                let blocks = left.map(|left| left.map_or(u64::MAX, |left| left / count + u64::from(index < left % count)));
+                let games = (games.start + index..games.end).step_by(count as usize);
+                streams.push(Stream { run: self, case, games, blocks: blocks.collect(), time });
+            }
+        }
+        streams.into_iter().par_bridge().try_for_each(|stream| {
+            let case = stream.case;
+            let tallies = stream.play().inspect_err(|_| self.has_failed.store(true, Relaxed))?;
+            let mut all = self.tallies.lock().expect("no thread panics");
+            for (total, tally) in all[case].iter_mut().zip(tallies) {
+                total.merge(tally);
+            }
+            Ok(())
+        })
+    }
+
+    fn has_budget(&self) -> bool {
+        let tallies = self.tallies.lock().expect("no thread panics");
+        let has_blocks = |tally: &Tally| self.arena.blocks.is_none_or(|blocks| spent(tally) < blocks);
+        !self.should_stop() && tallies.iter().flatten().any(has_blocks)
+    }
+
+    fn count(&self, games: u64, blocks: u64) {
+        let games = self.games.fetch_add(games, Relaxed) + games;
+        let blocks = self.blocks.fetch_add(blocks, Relaxed) + blocks;
+        let Arena { cases, entrants, time, sprt, .. } = self.arena;
+        let mut done = time.map_or(0.0, |time| self.start.elapsed().div_duration_f64(time));
+        for (played, budget) in [(games, self.arena.games), (blocks, self.arena.blocks)] {
+            let total = budget.map_or(f64::INFINITY, |each| each as f64 * (cases.len() * entrants.len()) as f64);
+            done = done.max(played as f64 / total);
+        }
+        let mut status = format!("{} games, {} blocks", count(games), count(blocks));
+        if sprt.is_some() {
+            done = done.max(self.evidence.abs() / Sprt::BOUND);
+            status += &format!(", LLR {:.2} (bounds ±{:.2})", self.evidence, Sprt::BOUND);
+        }
+        self.monitor.progress(done, status);
+    }
+}
+
+impl Monitor for Run<'_> {
+    fn should_stop(&self) -> bool {
+        let is_late = self.arena.time.is_some_and(|time| self.start.elapsed() >= time);
+        is_late || self.has_failed.load(Relaxed) || self.monitor.should_stop()
+    }
+
+    fn note(&self, message: String) {
+        self.monitor.note(message);
+    }
+}
+
+/// A game that places nothing still uses the budget up, or a broken bot would never end.
+fn spent(tally: &Tally) -> u64 {
+    tally.survival.blocks.max(tally.games)
+}

@@ -1,0 +1,102 @@
+//! One thread's share of a case's games. The entrants play each game in turn, so that it is paired.
+
+use super::luck::LuckMeter;
+use super::play::{Fixture, Notes};
+use super::record::Record;
+use super::tally::Played;
+use super::{spent, Contestant, Run, Tally};
+use crate::files::{Format, Output};
+use crate::monitor::{Monitor, Until};
+use crate::random::random_stream;
+use anyhow::Result;
+use rand::Rng;
+use std::iter::StepBy;
+use std::ops::Range;
+use std::time::{Duration, Instant};
+
+pub struct Stream<'a> {
+    pub run: &'a Run<'a>,
+    pub case: usize,
+    /// Their numbers, from 0.
+    pub games: StepBy<Range<u64>>,
+    /// Each entrant's budget.
+    pub blocks: Vec<u64>,
+    /// For all entrants together.
+    pub time: Option<Duration>,
+}
+
+/// An entrant within a stream.
+struct Seat {
+    index: usize,
+    contestant: Box<dyn Contestant>,
+    time_left: Option<Duration>,
+    tally: Tally,
+}
+
+impl Stream<'_> {
+    /// Returns each entrant's tally.
+    pub fn play(self) -> Result<Vec<Tally>> {
+        let arena = self.run.arena;
+        let luck_source = arena.luck_source.as_ref();
+        let mut luck_meter = luck_source.map(|it| LuckMeter::new(it, &arena.cases[self.case])).transpose()?;
+        let time_left = self.time.map(|time| time / arena.entrants.len() as u32);
+        let mut seats = Vec::new();
+        for (index, entrant) in arena.entrants.iter().enumerate() {
+            seats.push(Seat { index, contestant: entrant.contestant(), time_left, tally: Tally::default() });
+        }
+        for number in self.games.clone() {
+            let mut round = Vec::new();
+            for seat in &mut seats {
+                round.push(self.play_game(number, seat, luck_meter.as_mut())?);
+            }
+            if round.iter().all(Option::is_none) {
+                break;
+            }
+            for (seat, played) in seats.iter_mut().zip(&round).skip(1) {
+                seat.tally.add_pair(number + 1, round[0].as_ref(), played.as_ref());
+            }
+        }
+        Ok(seats.into_iter().map(|seat| seat.tally).collect())
+    }
+
+    /// `None` if the entrant's budget has run out.
+    fn play_game(&self, number: u64, seat: &mut Seat, luck_meter: Option<&mut LuckMeter>) -> Result<Option<Played>> {
+        let arena = self.run.arena;
+        let case = &arena.cases[self.case];
+        let start = Instant::now();
+        let monitor = &Until { deadline: seat.time_left.map(|left| start + left), outer: self.run };
+        let blocks_left = self.blocks[seat.index].saturating_sub(spent(&seat.tally));
+        if blocks_left == 0 || monitor.should_stop() {
+            return Ok(None);
+        }
+        let own_seed = case.seed.filter(|_| number == 0);
+        let seed = own_seed.unwrap_or_else(|| random_stream(arena.seed as u64, number).random());
+        let report = &|blocks| self.run.count(0, blocks);
+        let fixture = Fixture { case, seed, turns: arena.turns, blocks_left, monitor, report };
+        let name = &arena.entrants[seat.index].name;
+        let mut record = arena.save.is_some().then(|| Record::new(case, Some(seed), name.clone()));
+        let notes = Notes { answers: &mut seat.tally.answers, luck_meter, record: record.as_mut() };
+        let played = fixture.play(&mut *seat.contestant, notes)?;
+
+        self.run.count(1, 0);
+        seat.tally.add_game(number + 1, &played);
+        if let Some((saving, record)) = arena.save.as_ref().zip(record) {
+            if !saving.losses_only || played.outcome.is_loss() {
+                let name = format!("{}-{case}-seed{seed}{}.json", self.case + 1, file_suffix(seat.index));
+                Output::open(&saving.folder.join(name))?.write(record.to_json(), self.run)?;
+            }
+        }
+        seat.time_left = seat.time_left.map(|left| left.saturating_sub(start.elapsed()));
+        Ok(Some(played))
+    }
+}
+
+/// What an entrant is called in reports.
+pub fn letter(entrant: usize) -> char {
+    char::from(b'A' + entrant as u8)
+}
+
+/// What ends the names of an entrant's replays.
+pub fn file_suffix(entrant: usize) -> String {
+    if entrant == 0 { String::new() } else { format!("-{}", letter(entrant).to_ascii_lowercase()) }
+}

@@ -1,0 +1,227 @@
+//! The features. Each is one function that picks cells from a layer, and says how they count.
+
+use super::layer::{when, Layer};
+use crate::bot::simd::Lanes;
+
+/// How the cells that a feature picks in all layers become one number.
+#[derive(Clone, Copy)]
+enum Count {
+    /// Every cell counts. This is by far the slowest kind.
+    Cells,
+    /// A column counts once, however many of its cells are picked.
+    Columns,
+    /// A layer counts once.
+    Layers,
+    /// 1 if any cell is picked.
+    Once,
+}
+
+impl Count {
+    #[inline(always)]
+    fn add<L: Lanes>(self, tally: L, picked: L) -> L {
+        match self {
+            Self::Cells => tally.plus(picked.count()),
+            Self::Layers => tally.plus(when(picked, L::splat(1))),
+            Self::Columns | Self::Once => tally | picked,
+        }
+    }
+
+    #[inline(always)]
+    fn finish<L: Lanes>(self, tally: L) -> L {
+        match self {
+            Self::Cells | Self::Layers => tally,
+            Self::Columns => tally.count(),
+            Self::Once => when(tally, L::splat(1)),
+        }
+    }
+}
+
+/// Defines the functions, the list of their names, and the code that tallies them all.
+macro_rules! features {
+    ($($(#[$comment:meta])* fn $name:ident($layer:ident) -> $count:ident $body:block)*) => {
+        $($(#[$comment])* #[inline(always)] fn $name<L: Lanes>($layer: &Layer<L>) -> L $body)*
+
+        pub const FEATURE_COUNT: usize = [$(stringify!($name)),*].len();
+        pub const FEATURE_NAMES: [&str; FEATURE_COUNT] = [$(stringify!($name)),*];
+
+        /// A feature that weighs 0 costs only a branch, which is always predicted.
+        #[inline(always)]
+        pub fn tally_layer<L: Lanes>(tallies: &mut [L; FEATURE_COUNT], weights: &[i16; FEATURE_COUNT], layer: &Layer<L>) {
+            let mut i = 0;
+            $(
+                if weights[i] != 0 {
+                    tallies[i] = Count::$count.add(tallies[i], $name(layer));
+                }
+                i += 1;
+            )*
+            debug_assert!(i == FEATURE_COUNT);
+        }
+
+        #[inline(always)]
+        pub fn finish_tallies<L: Lanes>([$($name),*]: [L; FEATURE_COUNT]) -> [L; FEATURE_COUNT] {
+            [$(Count::$count.finish($name)),*]
+        }
+    };
+}
+
+features! {
+    /// The layers up to the top of the new block.
+    fn landing_height(layer) -> Layers {
+        layer.block_shadow
+    }
+
+    /// The cells in and under the new block: its height, cube by cube.
+    fn block_shadow(layer) -> Cells {
+        layer.block_shadow
+    }
+
+    /// The layers up to the highest cube.
+    fn stack_height(layer) -> Layers {
+        layer.solid
+    }
+
+    /// Cubes in the pit's last layer.
+    fn headroom_0(layer) -> Columns {
+        layer.at_headroom(0, layer.solid)
+    }
+
+    /// Columns with room for one more cube at most.
+    fn headroom_1(layer) -> Columns {
+        layer.at_headroom(1, layer.solid)
+    }
+
+    /// Empty cells under a cube.
+    fn holes(layer) -> Cells {
+        layer.holes
+    }
+
+    /// Columns with a hole.
+    fn hole_columns(layer) -> Columns {
+        layer.holes
+    }
+
+    /// Layers that a hole keeps from clearing.
+    fn hole_layers(layer) -> Layers {
+        layer.holes
+    }
+
+    /// Cubes above a hole.
+    fn cover(layer) -> Cells {
+        layer.filled & layer.over_holes
+    }
+
+    /// Layers that must clear before every hole is open.
+    fn cover_layers(layer) -> Layers {
+        layer.filled & layer.over_holes
+    }
+
+    /// Layers that cover a hole and have one too.
+    fn locked_layers(layer) -> Layers {
+        when(layer.holes, layer.filled & layer.over_holes)
+    }
+
+    /// Open cells in the layers that have a hole.
+    fn wasted_cells(layer) -> Cells {
+        when(layer.holes, layer.open)
+    }
+
+    /// Open cells beside a solid one: the length of the slopes.
+    fn slopes(layer) -> Cells {
+        layer.open & layer.beside(layer.solid)
+    }
+
+    /// Columns beside one that is at least two higher.
+    fn cliffs(layer) -> Columns {
+        layer.open & layer.beside(layer.solid_above)
+    }
+
+    /// Open cells closed along both axes: the inner corners of the surface.
+    fn nooks(layer) -> Cells {
+        let [west, east, north, south] = layer.closed_sides();
+        layer.open & (west | east) & (north | south)
+    }
+
+    /// Open cells closed on two opposite sides.
+    fn trenches(layer) -> Cells {
+        let [west, east, north, south] = layer.closed_sides();
+        layer.open & (west & east | north & south)
+    }
+
+    /// Open cells closed on all four sides.
+    fn wells(layer) -> Cells {
+        let [west, east, north, south] = layer.closed_sides();
+        layer.open & (west & east) & (north & south)
+    }
+
+    /// Wells that are at least two deep.
+    fn deep_wells(layer) -> Columns {
+        wells(layer).and_not(layer.solid_below)
+    }
+
+    /// Columns higher than all their neighbours.
+    fn peaks(layer) -> Columns {
+        layer.solid.and_not(layer.beside(layer.solid))
+    }
+
+    /// Open cells along a wall.
+    fn open_edges(layer) -> Cells {
+        let [west, east, north, south] = layer.grid.walls;
+        layer.open & (west | east | north | south)
+    }
+
+    /// Whether two neighbours below the top are level. This and the next two measure variety.
+    fn has_level_pair(layer) -> Once {
+        layer.ground() & layer.beside(layer.ground())
+    }
+
+    /// Whether the surface steps up by one to the west or north.
+    fn has_step_back(layer) -> Once {
+        let [west, _, north, _] = layer.neighbours(layer.solid.and_not(layer.solid_above));
+        layer.ground() & (west | north)
+    }
+
+    /// Whether the surface steps up by one to the east or south.
+    fn has_step_forth(layer) -> Once {
+        let [_, east, _, south] = layer.neighbours(layer.solid.and_not(layer.solid_above));
+        layer.ground() & (east | south)
+    }
+
+    /// Whether the surface steps up by two to the west or north.
+    fn has_cliff_back(layer) -> Once {
+        let [west, _, north, _] = layer.neighbours(layer.solid_above.and_not(layer.solid_two_above));
+        layer.ground() & (west | north)
+    }
+
+    /// Whether the surface steps up by two to the east or south.
+    fn has_cliff_forth(layer) -> Once {
+        let [_, east, _, south] = layer.neighbours(layer.solid_above.and_not(layer.solid_two_above));
+        layer.ground() & (east | south)
+    }
+
+    /// Runs of empty cells along x: half of Dellacherie's row transitions.
+    fn row_transitions(layer) -> Cells {
+        let empty = layer.holes | layer.open;
+        empty.and_not(layer.neighbours(empty)[0])
+    }
+
+    /// The same along z.
+    fn depth_transitions(layer) -> Cells {
+        let empty = layer.holes | layer.open;
+        empty.and_not(layer.neighbours(empty)[2])
+    }
+
+    /// Runs of holes in a column: half of Dellacherie's column transitions.
+    fn column_transitions(layer) -> Cells {
+        layer.holes & layer.filled_above
+    }
+
+    /// The cells of wells, without the lowest of each.
+    fn well_depths(layer) -> Cells {
+        deep_wells(layer)
+    }
+
+    /// The new block's cubes that did not clear: the opposite of Dellacherie's eroded cells.
+    fn block_cubes(layer) -> Cells {
+        layer.block
+    }
+}

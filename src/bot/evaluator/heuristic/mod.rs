@@ -1,0 +1,92 @@
+//! The heuristic: a weighted sum of features, for every placement of a block.
+
+mod features;
+mod layer;
+mod scoring;
+mod shortlist;
+mod weights;
+
+pub use features::FEATURE_COUNT;
+#[cfg(feature = "lab")]
+pub use features::FEATURE_NAMES;
+pub use scoring::OVERFLOW;
+#[cfg(feature = "lab")]
+pub use weights::{Scope, UNKNOWN_FEATURE};
+pub use weights::{Weights, WeightsFile};
+
+use super::{insert, Candidate, Evaluator};
+use crate::bot::moves::{Batches, Moves};
+use crate::bot::simd::Isa;
+use crate::game::{BlockSet, Floor, Pit, Placement};
+use shortlist::Shortlist;
+
+/// The largest weight is scaled to this: fine enough, and no sum can leave an `i32`.
+const LARGEST_WEIGHT: f64 = 16_000.0;
+/// On a smaller floor a register scores so many placements at once that pruning does not pay.
+const PRUNED_FROM_CELLS: usize = 17;
+
+/// A placement's cost is its score, negated.
+#[derive(Clone)]
+pub struct Heuristic {
+    /// Integers, so that every instruction set comes to the same sums.
+    pub weights: [i16; FEATURE_COUNT],
+    /// About how many placements are scored on a wide floor. 0 is all.
+    shortlist_len: usize,
+    shortlist: Shortlist,
+    batches: Batches,
+    scores: Vec<i32>,
+}
+
+impl Heuristic {
+    pub fn new(weights: &Weights) -> Self {
+        let largest = weights.iter().fold(f64::MIN_POSITIVE, |largest, weight| weight.abs().max(largest));
+        let weights = weights.map(|weight| (weight / largest * LARGEST_WEIGHT).round() as i16);
+        Self { weights, shortlist_len: 0, shortlist: Shortlist::default(), batches: Batches::default(), scores: Vec::new() }
+    }
+
+    /// With a file's weights for a floor and a set, and its shortlist.
+    pub fn from_file(file: &WeightsFile, floor: Floor, set: Option<&BlockSet>) -> Self {
+        Self { shortlist_len: file.shortlist, ..Self::new(file.weights(floor, set)) }
+    }
+
+    /// The heuristic whose score is one feature's count.
+    #[cfg(feature = "lab")]
+    pub fn only(feature: usize) -> Self {
+        let mut heuristic = Self::new(&[0.0; FEATURE_COUNT]);
+        heuristic.weights[feature] = 1;
+        heuristic
+    }
+
+    /// One score for each of the placements; higher is better.
+    pub fn score_all(&mut self, pit: &Pit, moves: &Moves) -> &[i32] {
+        scoring::score(moves.isa, &self.weights, pit, &moves.all, &mut self.scores);
+        &self.scores
+    }
+}
+
+impl Evaluator for Heuristic {
+    fn cost(&mut self, pit: &Pit, placement: &Placement) -> f64 {
+        let alone = Moves::from_placements(Isa::Portable, pit.size().floor, vec![*placement]);
+        -f64::from(self.score_all(pit, &alone)[0])
+    }
+
+    fn rank(&mut self, pit: &Pit, moves: &Moves, count: usize, ranked: &mut Vec<Candidate>) {
+        let floor = pit.size().floor;
+        let is_pruned = floor.cells() >= PRUNED_FROM_CELLS
+            && (count..moves.placements.len() / 2).contains(&self.shortlist_len)
+            && self.shortlist.select(pit, moves, self.shortlist_len, &mut self.batches.indices);
+        if is_pruned {
+            self.batches.pack(moves.isa, floor, &moves.placements);
+        }
+        let batches = if is_pruned { &self.batches } else { &moves.all };
+        scoring::score(moves.isa, &self.weights, pit, batches, &mut self.scores);
+        ranked.clear();
+        let mut threshold = OVERFLOW;
+        for (&index, &score) in batches.indices.iter().zip(&self.scores) {
+            if score > threshold {
+                insert(ranked, Candidate { placement: index.into(), cost: -f64::from(score) }, count);
+                threshold = ranked.get(count - 1).map_or(OVERFLOW, |last| -last.cost as i32);
+            }
+        }
+    }
+}

@@ -1,0 +1,177 @@
+//! Drops, clears and scores a batch of placements at a time, one in each lane.
+
+use super::features::{finish_tallies, tally_layer};
+use super::layer::{when, Grid, Layer};
+use super::FEATURE_COUNT;
+use crate::bot::moves::Batches;
+use crate::bot::simd::{Isa, LaneJob, Lanes};
+use crate::game::{Pit, LAYER_SLOTS, MAX_SIDE};
+
+/// The score of a placement that overflows. Any other is higher.
+pub const OVERFLOW: i32 = i32::MIN;
+
+/// Fills `scores` with one score for each placement in `batches`.
+pub fn score(isa: Isa, weights: &[i16; FEATURE_COUNT], pit: &Pit, batches: &Batches, scores: &mut Vec<i32>) {
+    isa.run_on_lanes(pit.size().floor.cells(), Scoring { weights, pit, batches, scores });
+}
+
+struct Scoring<'a> {
+    weights: &'a [i16; FEATURE_COUNT],
+    pit: &'a Pit,
+    batches: &'a Batches,
+    scores: &'a mut Vec<i32>,
+}
+
+impl LaneJob for Scoring<'_> {
+    #[inline(always)]
+    fn run<L: Lanes>(self) {
+        let Self { weights, pit, batches, scores } = self;
+        scores.resize(batches.heights.len() * L::COUNT, 0);
+        let mut batch = Batch::<L>::new(pit);
+        let mut start = 0;
+        for (&height, scores) in batches.heights.iter().zip(scores.chunks_exact_mut(L::COUNT)) {
+            let overflowing = batch.drop_block(&batches.words[start..start + height * L::WORDS]);
+            start += height * L::WORDS;
+            batch.clear_full_layers();
+            L::dot(&batch.tally(weights), weights, scores);
+            if overflowing.any() {
+                mark_overflows(overflowing, scores);
+            }
+        }
+        scores.truncate(batches.indices.len());
+    }
+}
+
+#[inline(always)]
+fn mark_overflows<L: Lanes>(overflowing: L, scores: &mut [i32]) {
+    let mut flags = [0; 16];
+    L::dot(&[when(overflowing, L::splat(1))], &[1], &mut flags);
+    for (score, flag) in scores.iter_mut().zip(flags) {
+        *score = if flag == 0 { *score } else { OVERFLOW };
+    }
+}
+
+/// One pit before the drop, and in each lane what a placement makes of it.
+struct Batch<'a, L> {
+    pit: &'a Pit,
+    grid: Grid<L>,
+    /// For each layer of the pit, the cells with a cube in or above them.
+    obstacles: [u64; LAYER_SLOTS],
+    /// The lowest layer that a block can reach.
+    lowest_open: usize,
+    /// The arrays below are valid up to this layer.
+    top: usize,
+    filled: [L; LAYER_SLOTS],
+    block: [L; LAYER_SLOTS],
+    solid: [L; LAYER_SLOTS],
+    block_shadow: [L; LAYER_SLOTS],
+}
+
+impl<'a, L: Lanes> Batch<'a, L> {
+    #[inline(always)]
+    fn new(pit: &'a Pit) -> Self {
+        let floor = pit.size().floor;
+        let mut obstacles = [0; LAYER_SLOTS];
+        for (y, layer) in pit.layers().iter().enumerate().rev() {
+            obstacles[y] = layer | obstacles[y + 1];
+        }
+        let lowest_open =
+            obstacles.iter().take_while(|&&layer| layer == floor.full_layer()).count();
+        let none = [L::splat(0); LAYER_SLOTS];
+        let grid = Grid::new(floor);
+        Self {
+            pit,
+            grid,
+            obstacles,
+            lowest_open,
+            top: 0,
+            filled: none,
+            block: none,
+            solid: none,
+            block_shadow: none,
+        }
+    }
+
+    /// Lands each lane's block at the lowest free height. Returns the cubes above the rim.
+    #[inline(always)]
+    fn drop_block(&mut self, words: &[u64]) -> L {
+        let none = L::splat(0);
+        let height = words.len() / L::WORDS;
+        self.block[..self.pit.layers().len() + MAX_SIDE].fill(none);
+        let mut base = self.lowest_open;
+        let mut unplaced = none.equals(none);
+        while unplaced.any() {
+            let mut collisions = none;
+            for (y, layer) in (base..).zip(words.chunks_exact(L::WORDS)) {
+                collisions = collisions | L::load(layer) & L::splat(self.obstacles[y]);
+            }
+            let landing = unplaced & collisions.equals(none);
+            for (y, layer) in (base..).zip(words.chunks_exact(L::WORDS)) {
+                self.block[y] = self.block[y] | L::load(layer) & landing;
+            }
+            unplaced = unplaced.and_not(landing);
+            base += 1;
+        }
+        let end = self.pit.layers().len().max(base - 1 + height);
+        self.top = end.min(self.pit.size().height);
+        let mut overflowing = none;
+        for &cubes in &self.block[self.top..end] {
+            overflowing = overflowing | cubes;
+        }
+        overflowing
+    }
+
+    #[inline(always)]
+    fn clear_full_layers(&mut self) {
+        self.filled[self.top] = L::splat(0);
+        self.block[self.top] = L::splat(0);
+        for y in (0..self.top).rev() {
+            self.filled[y] = self.block[y] | L::splat(self.pit.layer(y));
+            let full = self.filled[y].equals(self.grid.all);
+            if full.any() {
+                for y in y..self.top {
+                    self.filled[y] = self.filled[y].and_not(full) | self.filled[y + 1] & full;
+                    self.block[y] = self.block[y].and_not(full) | self.block[y + 1] & full;
+                }
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn tally(&mut self, weights: &[i16; FEATURE_COUNT]) -> [L; FEATURE_COUNT] {
+        let none = L::splat(0);
+        self.solid[self.top] = none;
+        self.solid[self.top + 1] = none;
+        self.block_shadow[self.top] = none;
+        for y in (0..self.top).rev() {
+            self.solid[y] = self.filled[y] | self.solid[y + 1];
+            self.block_shadow[y] = self.block[y] | self.block_shadow[y + 1];
+        }
+        let mut tallies = [none; FEATURE_COUNT];
+        let mut solid_below = self.grid.all;
+        let mut over_holes = none;
+        for y in 0..self.top {
+            let filled = self.filled[y];
+            let solid = self.solid[y];
+            let layer = Layer {
+                grid: &self.grid,
+                headroom: self.pit.size().height - 1 - y,
+                filled,
+                filled_above: self.filled[y + 1],
+                holes: solid.and_not(filled),
+                open: when(solid, self.grid.all.and_not(solid)),
+                solid,
+                solid_above: self.solid[y + 1],
+                solid_two_above: self.solid[y + 2],
+                solid_below,
+                over_holes,
+                block: self.block[y],
+                block_shadow: self.block_shadow[y],
+            };
+            tally_layer(&mut tallies, weights, &layer);
+            solid_below = solid;
+            over_holes = over_holes | layer.holes;
+        }
+        finish_tallies(tallies)
+    }
+}

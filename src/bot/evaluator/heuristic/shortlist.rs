@@ -1,0 +1,98 @@
+//! Forward pruning: picks the placements that are worth scoring, by how low and snugly they lie.
+//!
+//! On a wide floor most placements stand on end or leave holes, and cannot win. Bitboards find the
+//! others for all positions of a rotation at once, far faster than the features would.
+
+use crate::bot::moves::{Moves, Underside};
+use crate::game::{Pit, MAX_SIDE};
+
+/// On a rougher surface the best move is often an odd one, so nothing is pruned.
+const MAX_RELIEF: usize = 3;
+/// A placement that leaves a gap under more of its columns is never listed.
+const MAX_GAPS: usize = 2;
+const MISFITS: usize = 2 * MAX_RELIEF + MAX_SIDE + 2 * MAX_GAPS + 1;
+
+/// The cells that a falling block cannot reach, from the last level that has no others upwards.
+type Solid = [u64; MAX_RELIEF + MAX_SIDE + 1];
+
+#[derive(Clone, Default)]
+pub struct Shortlist {
+    /// For each rotation and misfit, a bit for each position.
+    positions: Vec<[u64; MISFITS]>,
+}
+
+impl Shortlist {
+    /// Fills `indices` with the `count` placements of least misfit, and those that tie with them.
+    /// Returns false if all placements have to be scored instead.
+    pub fn select(&mut self, pit: &Pit, moves: &Moves, count: usize, indices: &mut Vec<u16>) -> bool {
+        let Some((lowest, solid)) = surface(pit) else { return false };
+        self.positions.clear();
+        for underside in &moves.undersides {
+            self.positions.push(by_misfit(underside, &solid, pit.size().height - lowest));
+        }
+        let mut listed = 0;
+        let mut misfits = 0;
+        while listed < count {
+            if misfits == MISFITS {
+                return false;
+            }
+            for positions in &self.positions {
+                listed += positions[misfits].count_ones() as usize;
+            }
+            misfits += 1;
+        }
+        indices.clear();
+        for (underside, positions) in moves.undersides.iter().zip(&self.positions) {
+            let mut chosen = positions[..misfits].iter().fold(0, |all, some| all | some);
+            while chosen != 0 {
+                let earlier = underside.positions & ((1 << chosen.trailing_zeros()) - 1);
+                indices.push(underside.first + earlier.count_ones() as u16);
+                chosen &= chosen - 1;
+            }
+        }
+        true
+    }
+}
+
+/// The height of the lowest column and what lies above it, unless that is too rough.
+fn surface(pit: &Pit) -> Option<(usize, Solid)> {
+    let full = pit.size().floor.full_layer();
+    let mut solid: Solid = Default::default();
+    let mut lowest = pit.layers().len();
+    while lowest > 0 && pit.layer(lowest - 1) | solid[1] != full {
+        if pit.layers().len() - lowest == MAX_RELIEF {
+            return None;
+        }
+        lowest -= 1;
+        solid = std::array::from_fn(|level| solid[level.saturating_sub(1)]);
+        solid[1] = pit.layer(lowest) | solid[2];
+    }
+    solid[0] = full;
+    Some((lowest, solid))
+}
+
+/// Drops a rotation at all positions. Its misfit is 2 x base + height + 2 x gaps.
+fn by_misfit(underside: &Underside, solid: &Solid, room: usize) -> [u64; MISFITS] {
+    let mut positions = [0; MISFITS];
+    let mut falling = underside.positions;
+    // From the top down, a position lands at the first base where any of its columns is supported.
+    for base in (0..=MAX_RELIEF).rev() {
+        let mut supported = 0;
+        let mut more_gaps_than = [0; MAX_GAPS + 1];
+        for &(cell, y) in &underside.columns {
+            let support = solid[base + y] >> cell;
+            supported |= support;
+            for gaps in (1..=MAX_GAPS).rev() {
+                more_gaps_than[gaps] |= more_gaps_than[gaps - 1] & !support;
+            }
+            more_gaps_than[0] |= !support;
+        }
+        let mut landed = if base + underside.height <= room { falling & supported } else { 0 };
+        falling &= !supported;
+        for (gaps, more) in more_gaps_than.iter().enumerate() {
+            positions[2 * base + underside.height + 2 * gaps] |= landed & !more;
+            landed &= more;
+        }
+    }
+    positions
+}

@@ -1,0 +1,101 @@
+//! What a placement costs: the trait that the search asks, and our two answers to it.
+
+pub mod heuristic;
+pub mod network;
+
+use super::moves::Moves;
+use crate::game::{Pit, Placement};
+
+/// How many candidates are ranked for the block in hand, and for one that may come.
+pub const ROOT_CANDIDATES: usize = 16;
+pub const CHILD_CANDIDATES: usize = 5;
+
+/// A placement and its cost.
+#[derive(Clone, Copy, Debug)]
+pub struct Candidate {
+    /// An index into [`Moves::placements`].
+    pub placement: usize,
+    /// Lower is better.
+    pub cost: f64,
+}
+
+/// Puts a cost on placements. Only [`cost`](Self::cost) is required, and
+/// [`Agent::with_evaluator`](crate::Agent::with_evaluator) adds the search.
+///
+/// ```
+/// use blockout::{Agent, Evaluator, Limit, Pit, Placement};
+///
+/// /// Keeps the stack low.
+/// #[derive(Clone)]
+/// struct Low;
+///
+/// impl Evaluator for Low {
+///     fn cost(&mut self, pit: &Pit, placement: &Placement) -> f64 {
+///         let mut after = *pit;
+///         after.place(placement);
+///         after.layers().len() as f64
+///     }
+/// }
+///
+/// let agent = Agent::with_evaluator(Low, Limit::Depth(1));
+/// ```
+pub trait Evaluator {
+    /// The cost of a placement that does not overflow `pit`. Lower is better.
+    fn cost(&mut self, pit: &Pit, placement: &Placement) -> f64;
+
+    /// Fills `ranked` with up to `count` placements that do not overflow, the cheapest first.
+    /// Override it to score many at once.
+    fn rank(&mut self, pit: &Pit, moves: &Moves, count: usize, ranked: &mut Vec<Candidate>) {
+        ranked.clear();
+        for (index, placement) in moves.placements.iter().enumerate() {
+            if pit.fits(placement) {
+                insert(ranked, Candidate { placement: index, cost: self.cost(pit, placement) }, count);
+            }
+        }
+    }
+
+    /// The move of a player that does not look ahead, unless every move overflows. `buffer` is
+    /// scratch space for [`rank`](Self::rank).
+    fn greedy(&mut self, pit: &Pit, moves: &Moves, buffer: &mut Vec<Candidate>) -> Option<Candidate> {
+        self.rank(pit, moves, 1, buffer);
+        buffer.first().copied()
+    }
+
+    /// The pit in which the block with these moves is to be searched: the same cubes, perhaps under
+    /// a lower rim.
+    fn view(&mut self, pit: &Pit, _moves: &Moves) -> Pit {
+        *pit
+    }
+
+    /// The cost of a lost game, which is more than any placement's.
+    fn loss(&self) -> f64 {
+        1e8
+    }
+
+    /// The cost of a pit in which the next block's best placement costs `mean` on average.
+    fn discount(&self, mean: f64) -> f64 {
+        mean
+    }
+
+    /// The share of the search's effort that a candidate deserves, next to the cheapest one. Keep
+    /// it at 1 unless costs from different depths can be compared.
+    fn effort_share(&self, _cost: f64, _cheapest: f64) -> f64 {
+        1.0
+    }
+
+    /// Whether a pit needs only a short look-ahead.
+    fn is_safe(&mut self, pit: &Pit) -> bool {
+        2 * pit.layers().len() <= pit.size().height
+    }
+
+    /// A cost in words, for the bot's line on stderr.
+    fn describe(&self, cost: f64) -> String {
+        format!("score {:.0}", -cost)
+    }
+}
+
+/// Insertion sort that keeps the cheapest `count`. Among equals, the earlier one wins.
+fn insert(ranked: &mut Vec<Candidate>, candidate: Candidate, count: usize) {
+    ranked.insert(ranked.partition_point(|other| other.cost <= candidate.cost), candidate);
+    ranked.truncate(count);
+}

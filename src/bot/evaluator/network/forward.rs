@@ -1,0 +1,87 @@
+//! The forward pass, in integers: embeddings, an accumulator for each part of the pit, SCReLU, a sum
+//! over the parts, and a head of one hidden layer.
+
+use super::inputs::{Inputs, Part, FEATURES};
+use super::model::*;
+use crate::bot::simd::{Isa, Job, Simd, Words};
+use crate::game::{Pit, MAX_HEIGHT};
+
+pub fn risk(isa: Isa, model: &Model, head: usize, pit: &Pit, inputs: &mut Inputs) -> f32 {
+    sigmoid(isa.run(Forward { model, head, pit, inputs }))
+}
+
+pub fn sigmoid(log_odds: f32) -> f32 {
+    1.0 / (1.0 + (-log_odds.max(-80.0)).exp())
+}
+
+struct Forward<'a> {
+    model: &'a Model,
+    head: usize,
+    pit: &'a Pit,
+    inputs: &'a mut Inputs,
+}
+
+impl Job for Forward<'_> {
+    type Output = f32;
+
+    #[inline(always)]
+    fn run<S: Simd>(self) -> f32 {
+        let Self { model, head, pit, inputs } = self;
+        inputs.describe(pit);
+        let mut levels = [ZEROS; MAX_HEIGHT + 1];
+        let mut neurons = [0.0; NEURONS];
+        for (embeddings, hidden) in model.embeddings.iter().zip(&model.hidden[head]) {
+            for (level, features) in levels.iter_mut().zip(&inputs.levels) {
+                *level = accumulate::<S>(ZEROS, embeddings, features);
+            }
+            let mut pooled = ZEROS;
+            pool::<S, 8>(&mut pooled, &levels, embeddings, &inputs.columns);
+            pool::<S, 1>(&mut pooled, &levels, embeddings, &inputs.layers);
+            pool::<S, 4>(&mut pooled, &levels, embeddings, &inputs.holes);
+            add_hidden_layer::<S>(&mut neurons, &pooled, hidden);
+        }
+        let output = &model.weights[model.header.width.output_layer(head)];
+        // In two passes, as only the first can be vectorised.
+        for i in 0..NEURONS {
+            let neuron = neurons[i] * (EMBEDDING_SCALE * HIDDEN_SCALE) + f32::from(output[i]) * BIAS_SCALE;
+            neurons[i] = neuron.max(0.0) * f32::from(output[OUTPUT_WEIGHTS + i]);
+        }
+        neurons.iter().sum::<f32>() * OUTPUT_SCALE + f32::from(output[OUTPUT_BIAS]) * BIAS_SCALE
+    }
+}
+
+const ZEROS: Accumulator = [Words([0; 16]); 2];
+
+#[inline(always)]
+fn accumulate<S: Simd>(mut sum: Accumulator, embeddings: &[Accumulator; FEATURES], features: &[u16]) -> Accumulator {
+    for &feature in features {
+        let embedding = &embeddings[feature as usize];
+        sum = [S::add(sum[0], embedding[0]), S::add(sum[1], embedding[1])];
+    }
+    sum
+}
+
+/// Each part adds its embeddings to its level's. The result is clamped and squared (SCReLU).
+#[inline(always)]
+fn pool<S: Simd, const N: usize>(pooled: &mut Accumulator, levels: &[Accumulator], embeddings: &[Accumulator; FEATURES], parts: &[Part<N>]) {
+    for part in parts {
+        let units = accumulate::<S>(levels[part.level as usize], embeddings, &part.features);
+        for half in 0..2 {
+            pooled[half] = S::saturating_add(pooled[half], S::square(S::clamp(units[half], CEILING)));
+        }
+    }
+}
+
+#[inline(always)]
+fn add_hidden_layer<S: Simd>(neurons: &mut [f32; NEURONS], pooled: &Accumulator, weights: &HiddenWeights) {
+    let mut sums = [[0; 8]; NEURONS / 8];
+    for (pair, weights) in weights.iter().enumerate() {
+        let units = &pooled[pair / 8].0[pair % 8 * 2..];
+        for (sum, &weights) in sums.iter_mut().zip(weights) {
+            *sum = S::add_dots(*sum, [units[0], units[1]], weights);
+        }
+    }
+    for (neuron, &sum) in neurons.iter_mut().zip(sums.as_flattened()) {
+        *neuron += sum as f32;
+    }
+}

@@ -1,0 +1,110 @@
+//! The network that predicts the risk of overflow. `docs/network.md` describes it.
+
+mod file;
+mod forward;
+pub mod inputs;
+pub mod model;
+pub mod packing;
+
+pub use file::NetworkFile;
+#[cfg(feature = "lab")]
+pub use forward::sigmoid;
+
+use super::heuristic::Heuristic;
+use super::{insert, Candidate, Evaluator, ROOT_CANDIDATES};
+use crate::bot::moves::Moves;
+use crate::bot::simd::Isa;
+use crate::game::{Pit, Placement};
+use inputs::Inputs;
+use model::Model;
+use std::sync::Arc;
+
+/// How sharply the search turns away from a candidate that is behind. At this value, a gap as
+/// large as the network's usual error leaves it about a third of the effort.
+const FOCUS: f64 = 100.0;
+/// Below this risk, a long search has nothing to gain.
+const SAFE_RISK: f64 = 3e-5;
+/// From this risk on, a pit needs all the room that it has.
+const TROUBLE: f64 = 0.01;
+
+/// A model with one of its heads. The heuristic picks a few candidates, and each costs its risk.
+#[derive(Clone)]
+pub struct Network {
+    model: Arc<Model>,
+    head: usize,
+    heuristic: Heuristic,
+    isa: Isa,
+    inputs: Inputs,
+    candidates: Vec<Candidate>,
+}
+
+impl Network {
+    pub fn new(model: Arc<Model>, head: usize, heuristic: Heuristic, isa: Isa) -> Self {
+        let inputs = Inputs::new(model.header.floor);
+        Self { model, head, heuristic, isa, inputs, candidates: Vec::new() }
+    }
+
+    /// The discounted chance that the game is lost from here, before the next block is known.
+    pub fn risk(&mut self, pit: &Pit) -> f64 {
+        forward::risk(self.isa, &self.model, self.head, pit, &mut self.inputs).into()
+    }
+}
+
+impl Evaluator for Network {
+    fn cost(&mut self, pit: &Pit, placement: &Placement) -> f64 {
+        let mut after = *pit;
+        after.place(placement);
+        self.risk(&after)
+    }
+
+    fn rank(&mut self, pit: &Pit, moves: &Moves, count: usize, ranked: &mut Vec<Candidate>) {
+        self.heuristic.rank(pit, moves, count, &mut self.candidates);
+        ranked.clear();
+        for index in 0..self.candidates.len() {
+            let placement = self.candidates[index].placement;
+            insert(ranked, Candidate { placement, cost: self.cost(pit, &moves.placements[placement]) }, count);
+        }
+    }
+
+    fn greedy(&mut self, pit: &Pit, moves: &Moves, buffer: &mut Vec<Candidate>) -> Option<Candidate> {
+        self.rank(pit, moves, ROOT_CANDIDATES, buffer);
+        buffer.first().copied()
+    }
+
+    /// The network is sharpest where a loss is a few blocks away. Far below the rim, it learns the
+    /// slow ways to lose too poorly. So it plays under the lowest rim at which the pit is still not
+    /// in trouble, and more height than that changes nothing.
+    fn view(&mut self, pit: &Pit, moves: &Moves) -> Pit {
+        let header = &self.model.header;
+        let Some(flattest) = moves.placements.first().filter(|_| header.clearance > 0) else { return *pit };
+        let lowest = pit.layers().len() + header.clearance.max(flattest.layers().len());
+        for height in lowest.max(*header.coverage[self.head].heights.start())..pit.size().height {
+            let lowered = pit.with_height(height);
+            if self.risk(&lowered) < TROUBLE {
+                return lowered;
+            }
+        }
+        *pit
+    }
+
+    fn loss(&self) -> f64 {
+        1.0
+    }
+
+    fn discount(&self, mean: f64) -> f64 {
+        self.model.discount(mean)
+    }
+
+    /// The network's errors grow with the logarithm of the risk, so gaps are measured against that.
+    fn effort_share(&self, cost: f64, cheapest: f64) -> f64 {
+        (cheapest / cost).powf(FOCUS / (0.1 - cheapest.ln()))
+    }
+
+    fn is_safe(&mut self, pit: &Pit) -> bool {
+        self.risk(pit) < SAFE_RISK
+    }
+
+    fn describe(&self, cost: f64) -> String {
+        format!("risk {cost:.1e}")
+    }
+}

@@ -1,0 +1,146 @@
+//! The quantised network for one floor.
+
+use super::inputs::FEATURES;
+use crate::bot::simd::Words;
+use crate::game::{quote, BlockSet, Floor, Size};
+use std::array::from_fn;
+use std::ops::{Range, RangeInclusive};
+use std::str::FromStr;
+
+/// The network works on so many of its units at a time: one cache line.
+pub const SLICE: usize = 32;
+const MAX_SLICES: usize = 8;
+/// How many neurons a head's hidden layer has.
+pub const NEURONS: usize = 24;
+/// A unit is clamped to this before it is squared.
+pub const CEILING: i16 = 511;
+/// No sum overflows while the weights stay within this.
+pub const MAX_WEIGHT: i16 = 1023;
+
+// What an integer 1 stands for in each kind of weight. A pooled unit has the embeddings' scale.
+pub const EMBEDDING_SCALE: f32 = 1.0 / 128.0;
+pub const HIDDEN_SCALE: f32 = 1.0 / 4096.0;
+pub const BIAS_SCALE: f32 = 1.0 / 64.0;
+pub const OUTPUT_SCALE: f32 = 1.0 / 512.0;
+
+/// A head's output layer: the neurons' biases, their output weights, and the output's bias.
+pub const OUTPUT_WEIGHTS: usize = NEURONS;
+pub const OUTPUT_BIAS: usize = 2 * NEURONS;
+pub const OUTPUT_LAYER_LEN: usize = 2 * SLICE;
+
+/// One slice of the units.
+pub type Accumulator = [Words; 2];
+/// For each pair of a slice's units, each neuron's two weights side by side.
+pub type HiddenWeights = [[Words; NEURONS / 8]; SLICE / 2];
+
+/// How many units a model has, and so where things are in its one flat list of weights: the
+/// embeddings feature by feature, then each head. A head is a row for each neuron, and its output
+/// layer.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Width(usize);
+
+impl Width {
+    #[cfg(feature = "lab")]
+    pub const DEFAULT: Self = Self(64);
+
+    pub fn units(self) -> usize {
+        self.0
+    }
+
+    pub fn embeddings(self) -> Range<usize> {
+        0..FEATURES * self.0
+    }
+
+    pub fn head(self, head: usize) -> Range<usize> {
+        let len = NEURONS * self.0 + OUTPUT_LAYER_LEN;
+        let start = self.embeddings().end + head * len;
+        start..start + len
+    }
+
+    pub fn output_layer(self, head: usize) -> Range<usize> {
+        self.head(head).end - OUTPUT_LAYER_LEN..self.head(head).end
+    }
+}
+
+impl FromStr for Width {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<Self, String> {
+        let units = (1..=MAX_SLICES).map(|n| n * SLICE).find(|&units| text.parse() == Ok(units));
+        units.map(Self).ok_or_else(|| format!("expected 32, 64, ... 256 units, found {}", quote(text)))
+    }
+}
+
+/// The games that a head was trained on.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Coverage {
+    pub heights: RangeInclusive<usize>,
+    pub set: BlockSet,
+}
+
+/// All of a model but its weights.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Header {
+    pub floor: Floor,
+    pub width: Width,
+    /// The smallest discount that it was trained with, in percent.
+    pub least_discount: usize,
+    /// In a tall pit it plays under a lowered rim, at least so far above the stack. 0 is never.
+    pub clearance: usize,
+    /// One for each head.
+    pub coverage: Vec<Coverage>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Model {
+    pub header: Header,
+    pub weights: Vec<i16>,
+    /// The weights again, slice by slice, as the forward pass reads them.
+    pub(super) embeddings: Vec<[Accumulator; FEATURES]>,
+    pub(super) hidden: Vec<Vec<HiddenWeights>>,
+}
+
+impl Model {
+    pub fn new(header: Header, weights: Vec<i16>) -> Self {
+        let width = header.width;
+        let units = width.units();
+        let mut embeddings = Vec::new();
+        let mut hidden = vec![Vec::new(); header.coverage.len()];
+        for first in (0..units).step_by(SLICE) {
+            let slice = &weights[first..];
+            embeddings.push(from_fn(|feature| from_fn(|half| Words(from_fn(|i| slice[feature * units + 16 * half + i])))));
+            for (head, slices) in hidden.iter_mut().enumerate() {
+                slices.push(interleave(&slice[width.head(head).start..], units));
+            }
+        }
+        Self { header, weights, embeddings, hidden }
+    }
+
+    /// The head of the smallest set that has all these blocks and was trained at this height.
+    pub fn head_for(&self, size: Size, set: &BlockSet) -> Option<usize> {
+        let blocks = set.blocks(size);
+        let mut fitting = Vec::new();
+        for (head, coverage) in self.header.coverage.iter().enumerate() {
+            let trained = coverage.set.blocks(size);
+            let has_all = blocks.iter().all(|block| trained.iter().any(|it| it.id() == block.id()));
+            if has_all && coverage.heights.contains(&size.height) {
+                fitting.push((coverage.set != *set, trained.len(), head));
+            }
+        }
+        Some(fitting.iter().min()?.2)
+    }
+
+    /// A risk, seen from one block earlier. With no discount, the risk would be 1 everywhere in a
+    /// pit that is lost in the end. Small risks are discounted more, down to the least discount, so
+    /// that the background risk of a long game does not drown the differences between safe pits.
+    pub fn discount(&self, risk: f64) -> f64 {
+        const CURVATURE: f64 = 0.0008;
+        let discounted = 0.99 * risk / (1.0 + CURVATURE * risk.ln().powi(2));
+        discounted.max(risk * self.header.least_discount as f64 / 100.0)
+    }
+}
+
+/// `rows` has a row of `units` weights for each neuron.
+fn interleave(rows: &[i16], units: usize) -> HiddenWeights {
+    from_fn(|pair| from_fn(|eight| Words(from_fn(|i| rows[(8 * eight + i / 2) * units + 2 * pair + i % 2]))))
+}

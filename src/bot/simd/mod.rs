@@ -1,0 +1,97 @@
+//! The two instruction sets that the hot loops run on: AVX2, and portable integers.
+//!
+//! A loop is written once, as a [`Job`] that is generic over [`Simd`], and [`Isa::run`] compiles it
+//! for each set. Both do the same exact arithmetic, so they pick the same moves. Whatever a job
+//! calls must be `#[inline(always)]`, or it is compiled without AVX2.
+
+#[cfg(target_arch = "x86_64")]
+#[allow(unsafe_code)]
+mod avx2;
+mod portable;
+
+use std::ops::{BitAnd, BitOr};
+
+/// One register of 16-bit integers.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[repr(align(32))]
+pub struct Words(pub [i16; 16]);
+
+/// Several bitboards, side by side.
+pub trait Lanes: Copy + BitAnd<Output = Self> + BitOr<Output = Self> {
+    const COUNT: usize;
+    /// How many `u64` a value takes in memory.
+    const WORDS: usize;
+
+    fn splat(bits: u64) -> Self;
+    fn load(words: &[u64]) -> Self;
+    fn and_not(self, other: Self) -> Self;
+    /// Bits may cross from lane to lane: mask the result.
+    fn shift_up(self, bits: u32) -> Self;
+    /// Bits may cross from lane to lane: mask the result.
+    fn shift_down(self, bits: u32) -> Self;
+    /// All ones in the lanes that are equal, zero in the others.
+    fn equals(self, other: Self) -> Self;
+    fn any(self) -> bool;
+    /// Each lane's count of set bits, as a tally: only `plus` and `dot` can read it.
+    fn count(self) -> Self;
+    /// Adds tallies. One tally holds the sum of 31 counts, and `splat(1)` is the tally of one.
+    fn plus(self, other: Self) -> Self;
+    /// Writes each lane's weighted sum of tallies.
+    fn dot(tallies: &[Self], weights: &[i16], sums: &mut [i32]);
+}
+
+pub trait Simd {
+    fn add(a: Words, b: Words) -> Words;
+    fn saturating_add(a: Words, b: Words) -> Words;
+    /// To `0..=ceiling`.
+    fn clamp(a: Words, ceiling: i16) -> Words;
+    /// A 128th of each square, rounded. The words must be under 2048.
+    fn square(a: Words) -> Words;
+    /// Adds to each sum the dot product of `pair` and two of the words.
+    fn add_dots(sums: [i32; 8], pair: [i16; 2], words: Words) -> [i32; 8];
+}
+
+pub trait Job {
+    type Output;
+
+    fn run<S: Simd>(self) -> Self::Output;
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Isa {
+    Portable,
+    #[cfg(target_arch = "x86_64")]
+    Avx2(avx2::Detected),
+}
+
+impl Isa {
+    /// The fastest set that this processor has.
+    pub fn detect() -> Self {
+        #[cfg(target_arch = "x86_64")]
+        if let Some(detected) = avx2::Detected::check() {
+            return Self::Avx2(detected);
+        }
+        Self::Portable
+    }
+
+    pub fn run<J: Job>(self, job: J) -> J::Output {
+        match self {
+            Self::Portable => job.run::<portable::Portable>(),
+            #[cfg(target_arch = "x86_64")]
+            Self::Avx2(detected) => detected.run(job),
+        }
+    }
+
+    /// Runs a job on the narrowest lanes that hold so many bits.
+    pub fn run_on_lanes(self, bits: usize, job: impl LaneJob) {
+        match self {
+            Self::Portable => job.run::<u64>(),
+            #[cfg(target_arch = "x86_64")]
+            Self::Avx2(detected) => detected.run_on_lanes(bits, job),
+        }
+    }
+}
+
+pub trait LaneJob {
+    fn run<L: Lanes>(self);
+}

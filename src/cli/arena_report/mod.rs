@@ -1,0 +1,149 @@
+//! The arena's results as tables or as JSON.
+
+mod comparison;
+
+use super::console::{row, stderr_tail, table};
+use crate::arena::{letter, Arena, Case, Entrant, LostGame, Tallies, Tally};
+use crate::stats::{Estimate, MANY_LOSSES};
+use crate::text::{count, printable, shell_word};
+use serde_json::{json, Value};
+use std::time::Duration;
+
+/// An answer that takes longer is exposed to a stall of CodinGame's machine.
+const SLOW: Duration = Duration::from_millis(50);
+
+pub struct Report<'a> {
+    pub arena: &'a Arena<'a>,
+    pub tallies: &'a Tallies,
+}
+
+impl Report<'_> {
+    pub fn text(&self) -> String {
+        if self.arena.entrants.len() == 1 {
+            return self.player_text(0);
+        }
+        let mut text = String::new();
+        for (index, entrant) in self.arena.entrants.iter().enumerate() {
+            text += &format!("{}: {}\n{}\n", letter(index), printable(&entrant.flags), self.player_text(index));
+        }
+        text + &self.comparison_text()
+    }
+
+    pub fn json(&self, interrupted: bool) -> Value {
+        let mut json = self.player_json(0);
+        json["seed"] = self.arena.seed.into();
+        json["turns"] = self.arena.turns.into();
+        json["cancel_luck"] = self.arena.luck_source.is_some().into();
+        json["interrupted"] = interrupted.into();
+        if self.arena.entrants.len() > 1 {
+            self.add_comparison(&mut json);
+        }
+        json
+    }
+
+    fn results(&self, entrant: usize) -> impl Iterator<Item = (&Case, &Tally)> {
+        self.arena.cases.iter().zip(self.tallies.iter().map(move |tallies| &tallies[entrant]))
+    }
+
+    fn player_text(&self, index: usize) -> String {
+        let entrant = &self.arena.entrants[index];
+        let mut rows = vec![row!["case", "games", "wins", "win rate (95%)", "blocks", "layers", "blocks per loss (95%)", "median ms", "max ms", "losses"]];
+        let mut total = Tally::default();
+        let mut details = String::new();
+        for (case, tally) in self.results(index) {
+            let causes: Vec<String> = tally.causes.iter().map(|(cause, times)| format!("{times} {cause}")).collect();
+            rows.push(row![
+                case.label(),
+                count(tally.games),
+                count(tally.wins),
+                self.arena.turns.map_or("-".into(), |_| percentages(tally.win_rate())),
+                count(tally.survival.blocks),
+                count(tally.layers),
+                tally.strength().blocks_per_loss(),
+                format!("{:.3}", tally.answers.median_ms()),
+                format!("{:.1}", tally.answers.slowest_ms()),
+                if causes.is_empty() { "0".into() } else { causes.join(", ") },
+            ]);
+            total.merge(tally.clone());
+            for lost in tally.first_losses.values().filter(|_| entrant.is_command) {
+                details += &self.describe(case, entrant, lost);
+            }
+        }
+        format!("{}{}\n{details}", table(rows), self.totals(&total))
+    }
+
+    fn totals(&self, total: &Tally) -> String {
+        let mut text = match self.arena.turns {
+            Some(_) => format!("Won {} of {} games", count(total.wins), count(total.games)),
+            None => format!("Played {} games with no turn limit", count(total.games)),
+        };
+        if total.censored() > 0 {
+            text += &format!("; {} cut short, which is neither a win nor a loss", count(total.censored()));
+        }
+        text += ".";
+        if self.arena.luck_source.is_some() {
+            text += &format!(" From {MANY_LOSSES} losses on, blocks per loss are without the luck.");
+        }
+        if total.answers.share_over(SLOW) > 0.0 {
+            text += &format!("\n{:.2}% of the answers took over {SLOW:?}.", 100.0 * total.answers.share_over(SLOW));
+        }
+        if let Some((mean, deepest @ 1..)) = total.answers.depth() {
+            text += &format!("\nThe search reached depth {mean:.1} on average, and {deepest} at most.");
+            text += " It ends early at an easy move, and at its limit of time or nodes.";
+        }
+        text
+    }
+
+    fn describe(&self, case: &Case, entrant: &Entrant, lost: &LostGame) -> String {
+        let LostGame { game, seed, turn, cause, detail, stderr } = lost;
+        let heading = printable(&format!("{}, game {game}, turn {turn}: {cause} ({detail})", case.label()));
+        format!("\n{heading}\n{}  repeat: {}\n", stderr_tail(stderr), self.repeat_command(case, &entrant.flags, *seed))
+    }
+
+    fn repeat_command(&self, case: &Case, flags: &str, seed: i32) -> String {
+        format!("blockout arena --turns {} {flags} -- {}", self.arena.turns.unwrap_or(0), shell_word(&case.with_seed(seed)))
+    }
+
+    fn player_json(&self, index: usize) -> Value {
+        let flags = &self.arena.entrants[index].flags;
+        let cases = self.results(index).map(|(case, tally)| self.case_json(case, flags, tally));
+        json!({"player": flags, "cases": cases.collect::<Value>()})
+    }
+
+    fn case_json(&self, case: &Case, flags: &str, tally: &Tally) -> Value {
+        let mut first_losses = Vec::new();
+        for lost in tally.first_losses.values() {
+            let mut json = json!(lost);
+            json["repeat"] = self.repeat_command(case, flags, lost.seed).into();
+            first_losses.push(json);
+        }
+        json!({
+            "case": case.to_string(),
+            "official": case.official,
+            "games": tally.games,
+            "wins": tally.wins,
+            "losses": tally.survival.losses,
+            "censored": tally.censored(),
+            "blocks": tally.survival.blocks,
+            "layers": tally.layers,
+            "win_rate": tally.win_rate(),
+            "blocks_per_loss": tally.strength().blocks_per_loss(),
+            "causes": tally.causes,
+            "median_ms": tally.answers.median_ms(),
+            "slowest_ms": tally.answers.slowest_ms(),
+            "share_over_50_ms": tally.answers.share_over(SLOW),
+            "depth_reached": tally.answers.depth().map(|(mean, max)| json!({"mean": mean, "max": max})),
+            "first_losses": first_losses,
+        })
+    }
+}
+
+fn percentages(Estimate { value, low, high }: Estimate) -> String {
+    let range = format!("({} to {})", percent(low), percent(high.unwrap_or(1.0)));
+    value.map_or(format!("unknown {range}"), |value| format!("{}% {range}", percent(value)))
+}
+
+/// Rounded down, so that 100% means no loss.
+fn percent(share: f64) -> f64 {
+    (share * 1e4).floor() / 100.0
+}

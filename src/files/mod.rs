@@ -1,0 +1,130 @@
+//! Users' files: reading them within a size limit, and the versioned JSON formats.
+
+mod output;
+
+pub use output::{check_folder, replace, Lock, Output};
+
+use crate::bot::evaluator::heuristic::{WeightsFile, FEATURE_NAMES, UNKNOWN_FEATURE};
+use crate::bot::evaluator::network::NetworkFile;
+use crate::bot::settings::{SHIPPED_NETWORK, SHIPPED_WEIGHTS};
+use crate::game::InputError;
+use anyhow::{anyhow, bail, ensure, Context, Result};
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
+use std::fs::{self, File};
+use std::io::Read;
+use std::path::{Path, PathBuf};
+
+const MAX_WEIGHTS_MIB: u64 = 16;
+
+/// Reads UTF-8 text, or the UTF-16 that Windows tools write. `-` is standard input.
+pub fn read_text(path: &Path, max_mib: u64) -> Result<String> {
+    let bytes = read_bytes(path, max_mib).with_context(|| name(path))?;
+    let (text, encoding, has_errors) = encoding_rs::UTF_8.decode(&bytes);
+    if has_errors {
+        let line = text.split(char::REPLACEMENT_CHARACTER).next().unwrap_or_default().split('\n').count();
+        bail!("{}: line {line}: the text is not {}", name(path), encoding.name());
+    }
+    Ok(text.into())
+}
+
+fn read_bytes(path: &Path, max_mib: u64) -> Result<Vec<u8>> {
+    let max_bytes = max_mib << 20;
+    let too_large = format!("the file is larger than the limit of {max_mib} MiB");
+    ensure!(fs::metadata(path).map_or(0, |metadata| metadata.len()) <= max_bytes, too_large);
+    let mut bytes = Vec::new();
+    open(path)?.take(max_bytes + 1).read_to_end(&mut bytes)?;
+    ensure!(bytes.len() as u64 <= max_bytes, too_large);
+    Ok(bytes)
+}
+
+pub fn open(path: &Path) -> std::io::Result<Box<dyn Read>> {
+    Ok(if path == Path::new("-") {
+        Box::new(std::io::stdin())
+    } else {
+        Box::new(File::open(path)?)
+    })
+}
+
+/// How a message calls an input.
+pub fn name(path: &Path) -> String {
+    if path == Path::new("-") {
+        "standard input".into()
+    } else {
+        path.display().to_string()
+    }
+}
+
+/// A file that accompanies `path`: `tuned.txt` has `tuned.txt.svg`.
+pub fn companion(path: &Path, extension: &str) -> PathBuf {
+    let mut name = path.as_os_str().to_owned();
+    name.push(format!(".{extension}"));
+    name.into()
+}
+
+/// A weights file, or else the shipped one.
+pub fn read_weights(path: Option<&Path>) -> Result<WeightsFile> {
+    let text = path.map_or(Ok(SHIPPED_WEIGHTS.into()), |path| read_text(path, MAX_WEIGHTS_MIB))?;
+    let name = path.map_or("weights/heuristic.txt".into(), name);
+    text.parse().map_err(|error| anyhow!("{name}: {error}{}", suggestion(&error)))
+}
+
+fn suggestion(error: &InputError) -> String {
+    let Some(typed) = error.cause.strip_prefix(UNKNOWN_FEATURE) else { return String::new() };
+    let typed = typed.trim_matches([' ', '"']).to_lowercase();
+    let nearest = FEATURE_NAMES.into_iter().min_by_key(|known| strsim::levenshtein(known, &typed));
+    format!("; did you mean `{}`?", nearest.unwrap_or_default())
+}
+
+/// A network file, or else the shipped one.
+pub fn read_network(path: Option<&Path>) -> Result<NetworkFile> {
+    let text = path.map_or(Ok(SHIPPED_NETWORK.into()), |path| read_text(path, MAX_WEIGHTS_MIB))?;
+    text.parse().with_context(|| path.map_or("weights/network.txt".into(), name))
+}
+
+/// A kind of JSON file, which says what it is and its version.
+pub trait Format: Serialize + DeserializeOwned {
+    const NAME: &'static str;
+    const VERSION: u64;
+
+    /// The oldest version that can hold this value.
+    fn version(&self) -> u64 {
+        Self::VERSION
+    }
+
+    fn to_json(&self) -> String {
+        #[derive(Serialize)]
+        struct Tagged<'a, T> {
+            format: &'a str,
+            version: u64,
+            #[serde(flatten)]
+            content: &'a T,
+        }
+        let tagged = Tagged { format: Self::NAME, version: self.version(), content: self };
+        serde_json::to_string(&tagged).expect("every key is a string") + "\n"
+    }
+
+    fn from_json(text: &str) -> Result<Self> {
+        #[derive(Deserialize)]
+        struct Tag {
+            format: String,
+            version: u64,
+        }
+        match parse_json(text)? {
+            Tag { format, .. } if !format.eq_ignore_ascii_case(Self::NAME) => {
+                bail!("this is not a {} file", Self::NAME)
+            }
+            Tag { version, .. } if !(1..=Self::VERSION).contains(&version) => {
+                bail!("this program reads up to version {}, not {version}", Self::VERSION)
+            }
+            _ => parse_json(text),
+        }
+    }
+}
+
+pub fn parse_json<T: DeserializeOwned>(text: &str) -> Result<T> {
+    serde_json::from_str(text).map_err(|error| match error.is_eof() {
+        true => anyhow!("the file is cut off: {error}"),
+        false => error.into(),
+    })
+}

@@ -1,0 +1,162 @@
+//! Writing users' files: whole or not at all, and never over their earlier work.
+
+use crate::monitor::Monitor;
+use anyhow::{bail, ensure, Context, Result};
+use std::fs::{self, File, TryLockError};
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+
+/// Linux gives up on a chain of links at this length too.
+const MAX_LINKS: usize = 40;
+
+/// A place for a result, which is checked before the work starts.
+pub struct Output {
+    /// As the user typed it.
+    pub path: PathBuf,
+    target: Target,
+    /// What this run last put there, and so may replace.
+    own_text: Option<String>,
+}
+
+enum Target {
+    Stdout,
+    /// A device or a pipe, which is written to and not replaced.
+    Stream,
+    File(PathBuf),
+}
+
+impl Output {
+    /// `-` is standard output.
+    pub fn open(path: &Path) -> Result<Self> {
+        let target = Target::of(path).with_context(|| cannot_write(path))?;
+        Ok(Self { path: path.into(), target, own_text: None })
+    }
+
+    /// Only a file can be written more than once.
+    pub fn is_file(&self) -> bool {
+        matches!(self.target, Target::File(_))
+    }
+
+    /// Allows a resumed run to replace what it wrote before it was stopped.
+    pub fn adopt(&mut self, text: String) {
+        self.own_text = Some(text);
+    }
+
+    /// Anything else that the file holds is first kept under another name, and `monitor` is told.
+    pub fn write(&mut self, text: String, monitor: &dyn Monitor) -> Result<()> {
+        match &self.target {
+            // With no context, so that a closed pipe is still known as one.
+            Target::Stdout => io::stdout().write_all(text.as_bytes()).and(io::stdout().flush())?,
+            Target::Stream => {
+                let file = File::options().append(true).open(&self.path);
+                file.and_then(|mut file| file.write_all(text.as_bytes())).with_context(|| cannot_write(&self.path))?;
+            }
+            Target::File(file) => {
+                let is_expendable = |old: &[u8]| {
+                    old.is_empty() || old == text.as_bytes() || self.own_text.as_ref().is_some_and(|own| own.as_bytes() == old)
+                };
+                if file.exists() && !fs::read(file).is_ok_and(|old| is_expendable(&old)) {
+                    let kept = keep_copy(file).with_context(|| cannot_write(&self.path))?;
+                    monitor.note(format!("The earlier {} is kept as {}.", self.path.display(), kept.display()));
+                }
+                replace(file, &text).with_context(|| cannot_write(&self.path))?;
+            }
+        }
+        self.own_text = Some(text);
+        Ok(())
+    }
+}
+
+fn cannot_write(path: &Path) -> String {
+    format!("cannot write {}", path.display())
+}
+
+impl Target {
+    fn of(path: &Path) -> Result<Self> {
+        if path == Path::new("-") {
+            return Ok(Self::Stdout);
+        }
+        ensure!(!path.is_dir() && !path.to_string_lossy().ends_with('/'), "it is a folder");
+        // Links are followed even to a file that is not there yet.
+        let mut file = path.to_owned();
+        for _ in 0..MAX_LINKS {
+            // These lead to what the shell has opened, which may be a log that is being added to.
+            let is_descriptor = file.starts_with("/dev/fd") || file.starts_with("/proc");
+            if is_descriptor || fs::metadata(&file).is_ok_and(|metadata| !metadata.is_file()) {
+                return Ok(Self::Stream);
+            }
+            let Ok(next) = file.read_link() else {
+                check_folder(folder_of(&file))?;
+                return Ok(Self::File(file));
+            };
+            file = folder_of(&file).join(next);
+        }
+        bail!("its links lead in a circle")
+    }
+}
+
+fn folder_of(file: &Path) -> &Path {
+    file.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."))
+}
+
+/// Makes a folder, and fails unless files can be made in it.
+pub fn check_folder(folder: &Path) -> Result<()> {
+    ensure!(folder != Path::new("-"), "several files cannot go to standard output; name a folder");
+    fs::create_dir_all(folder).and_then(|()| tempfile::tempfile_in(folder)).with_context(|| cannot_write(folder))?;
+    Ok(())
+}
+
+/// Copies `tuned.txt` to the first free name of `tuned.old1.txt`, `tuned.old2.txt`, …
+fn keep_copy(file: &Path) -> io::Result<PathBuf> {
+    let extension = file.extension().map_or(String::new(), |it| format!(".{}", it.display()));
+    let mut number = 1;
+    loop {
+        let name = file.with_extension(format!("old{number}{extension}"));
+        match File::create_new(&name) {
+            Err(error) if error.kind() == io::ErrorKind::AlreadyExists => number += 1,
+            copy => {
+                let mut copy = copy?;
+                io::copy(&mut File::open(file)?, &mut copy)?;
+                return copy.sync_data().map(|()| name);
+            }
+        }
+    }
+}
+
+/// Replaces a file in one step, so that a kill leaves the old contents or the new.
+pub fn replace(path: &Path, text: &str) -> io::Result<()> {
+    let mut builder = tempfile::Builder::new();
+    let mut file = builder.prefix(".blockout-").make_in(folder_of(path), |path| File::create_new(path))?;
+    file.write_all(text.as_bytes())?;
+    if let Ok(metadata) = fs::metadata(path) {
+        file.as_file().set_permissions(metadata.permissions())?;
+    }
+    file.as_file().sync_data()?;
+    file.persist(path)?;
+    Ok(())
+}
+
+/// Keeps other runs off an output. The system frees it however this process ends.
+pub struct Lock {
+    path: PathBuf,
+    _file: File,
+}
+
+impl Lock {
+    pub fn take(output: &Output) -> Result<Option<Self>> {
+        let Target::File(target) = &output.target else { return Ok(None) };
+        let path = super::companion(target, "lock");
+        let file = File::options().append(true).create(true).open(&path).with_context(|| cannot_write(&path))?;
+        if let Err(TryLockError::WouldBlock) = file.try_lock() {
+            bail!("another run is writing {}; wait for it, or choose another --output", output.path.display());
+        }
+        Ok(Some(Self { path, _file: file }))
+    }
+}
+
+impl Drop for Lock {
+    fn drop(&mut self) {
+        // If it stays, it is only an empty file.
+        let _ = fs::remove_file(&self.path);
+    }
+}

@@ -1,0 +1,109 @@
+//! Self-play that yields pits, each with the risk that one block of look-ahead gives it.
+
+use super::task::Task;
+use crate::bot::evaluator::network::Network;
+use crate::bot::evaluator::{Evaluator, ROOT_CANDIDATES};
+use crate::game::{Game, Pit};
+use crate::random::Random;
+use rand::distr::weighted::WeightedIndex;
+use rand::seq::IndexedRandom;
+use rand::Rng;
+
+/// The share of the episodes that start in a dangerous pit, and their length. The others start in
+/// the empty one, and keep the risk of ordinary pits from drifting.
+const DANGEROUS_STARTS: f64 = 0.94;
+const SHORT_EPISODE: u64 = 6;
+const LONG_EPISODE: u64 = 40;
+/// The share of the episodes that have their case's own height, and of those under a lowered rim.
+const OWN_HEIGHT: f64 = 0.9;
+const LOWERED_RIM: f64 = 0.8;
+/// An actor keeps its way of exploring for so many turns.
+const EXPLORATION_TURNS: u64 = 4;
+/// The highest chance of a random candidate instead of the best. It averages a third of this.
+const MAX_EPSILON: f64 = 0.24;
+/// Below this risk, ordinary play would never show the network how a game is lost.
+const SAFE: f64 = 1e-4;
+
+#[derive(Clone, Copy)]
+pub struct Sample {
+    pub pit: Pit,
+    pub head: usize,
+    pub risk: f32,
+}
+
+#[derive(Default)]
+struct Exploration {
+    /// Whether blocks come in proportion to their risk, as they do in the games that are lost.
+    is_unlucky: bool,
+    epsilon: f64,
+}
+
+/// Plays episode after episode of one task, from round to round.
+pub struct Actor {
+    pub task: usize,
+    random: Random,
+    game: Option<Game>,
+    length: u64,
+    exploration: Exploration,
+}
+
+impl Actor {
+    pub fn new(task: usize, random: Random) -> Self {
+        Self { task, random, game: None, length: 0, exploration: Exploration::default() }
+    }
+
+    /// Labels the current pit with a Bellman backup, and plays one block.
+    pub fn step(&mut self, task: &Task, network: &mut Network, extra_curvature: f64) -> Sample {
+        let mut game = self.game.take().unwrap_or_else(|| self.start_episode(task, network));
+        let pit = *game.pit();
+        let risks = task.simulator.best_costs(network, &pit);
+        let mean = risks.iter().sum::<f64>() / risks.len() as f64;
+        let risk = network.discount(mean) / (1.0 + extra_curvature * mean.ln().powi(2)) + hazard(&pit);
+
+        if game.blocks().is_multiple_of(EXPLORATION_TURNS) {
+            let epsilon = self.random.random::<f64>().powi(2) * MAX_EPSILON;
+            self.exploration = Exploration { is_unlucky: risk < SAFE && self.random.random(), epsilon };
+        }
+        let chances = risks.iter().map(|&risk| if self.exploration.is_unlucky { risk } else { 1.0 });
+        let drawn = self.random.sample(WeightedIndex::new(chances).expect("every risk is positive"));
+        let moves = &task.simulator.blocks[drawn];
+        let mut candidates = Vec::new();
+        network.rank(&pit, moves, ROOT_CANDIDATES, &mut candidates);
+        if !candidates.is_empty() {
+            game.place(&moves.placements[candidates[self.pick(candidates.len())].placement]);
+            self.game = Some(game).filter(|game| game.blocks() < self.length);
+        }
+        Sample { pit, head: task.head, risk: risk as f32 }
+    }
+
+    fn start_episode(&mut self, task: &Task, network: &mut Network) -> Game {
+        let random = &mut self.random;
+        let is_dangerous = random.random_bool(super::knob("DS", DANGEROUS_STARTS));
+        let start = task.starts.choose(random).filter(|_| is_dangerous);
+        self.length = if start.is_some() { SHORT_EPISODE } else { LONG_EPISODE };
+        let mut pit = start.copied().unwrap_or(Pit::empty(task.case().size));
+        if !random.random_bool(OWN_HEIGHT) {
+            pit = pit.with_height(random.random_range(task.heights.clone()));
+        }
+        if random.random_bool(LOWERED_RIM) {
+            pit = network.view(&pit, &task.simulator.blocks[0]);
+        }
+        Game::from_pit(pit)
+    }
+
+    /// Epsilon-greedy, and small slips are more common than big ones.
+    fn pick(&mut self, candidates: usize) -> usize {
+        if !self.random.random_bool(self.exploration.epsilon) {
+            return 0;
+        }
+        let reach = self.random.random_range(0..candidates);
+        self.random.random_range(0..=reach)
+    }
+}
+
+/// A risk far too small to matter in a hard pit. In an easy one the true risk has no floor that
+/// training could find, and this gives the network a reason to keep the stack low.
+fn hazard(pit: &Pit) -> f64 {
+    let headroom = pit.size().height - pit.layers().len();
+    (-12.0 - 2.0 * headroom as f64).exp()
+}

@@ -1,0 +1,27 @@
+//! What changes in the course of a run.
+
+/// The part of a run in which the weights are fixed to their rounded values, one after another.
+const FIXING_STARTS: f64 = 0.75;
+const FIXING_ENDS: f64 = 0.99;
+
+pub struct Schedule {
+    /// The share of the optimiser's largest step.
+    pub rate: f32,
+    /// The curvature of a discount on top of the model's own.
+    pub extra_curvature: f64,
+    /// The share of the weights that are fixed.
+    pub fixed: f64,
+}
+
+impl Schedule {
+    /// Once a share of the time is `spent`.
+    pub fn at(spent: f64, from_zero: bool) -> Self {
+        let left = 1.0 - spent;
+        Self {
+            rate: if from_zero { left } else { left / 2.0 } as f32,
+            // The first, poor play leaves high risks behind. A steep discount wears them off.
+            extra_curvature: if from_zero { 0.016 * left.powi(6) } else { 0.0 },
+            fixed: ((spent - FIXING_STARTS) / (FIXING_ENDS - FIXING_STARTS)).clamp(0.0, 1.0),
+        }
+    }
+}

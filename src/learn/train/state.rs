@@ -1,0 +1,165 @@
+//! The state of a training run, as far as it is worth keeping across a kill.
+
+use super::learner::{random_embeddings, random_head};
+use super::quantisation::Quantisation;
+use super::Training;
+use crate::bot::evaluator::network::inputs::{FEATURES, VERSION_1_FEATURES};
+use crate::bot::evaluator::network::model::{Coverage, Header, Model, Width, MAX_WEIGHT};
+use crate::bot::evaluator::network::packing::pack;
+use crate::bot::evaluator::network::NetworkFile;
+use crate::game::Floor;
+use crate::learn::driver::{other_run, Origin};
+use crate::random::random_stream;
+use crate::stats::LogNormal;
+use anyhow::{ensure, Context, Result};
+use serde::{Deserialize, Serialize};
+use std::sync::Arc;
+
+/// Nearer to 100, value iteration drifts: errors of fit pile up faster than the discount removes
+/// them. Further from it, the network sees no reason to dig for holes.
+const LEAST_DISCOUNT: usize = 94;
+/// The lowered rim stays this far above the stack.
+const CLEARANCE: usize = 3;
+
+/// The samples are not kept: a resumed run has new ones within seconds.
+#[derive(Serialize, Deserialize)]
+pub struct State {
+    /// Each case with its heights.
+    #[serde(rename = "lessons")]
+    tasks: Vec<String>,
+    pub samples: u64,
+    pub from_zero: bool,
+    /// A checksum of the model that the run began with. Version 1 lacks it.
+    #[serde(default)]
+    origin: Option<i64>,
+    pub weights: Vec<f32>,
+    /// About how long the model's packed weights are to be.
+    pub characters: usize,
+    /// Chosen for good when the first weights are fixed.
+    #[serde(rename = "rounding")]
+    pub quantisation: Option<Quantisation>,
+    /// The text of the network file, with the best model so far.
+    best: String,
+    /// That model's rate of losses in each case, where it was measured.
+    #[serde(default)]
+    pub best_rates: Vec<Option<LogNormal>>,
+}
+
+impl State {
+    pub fn new(training: &Training) -> Self {
+        let floor = training.floor();
+        let old = training.old.network.model(floor);
+        let width = training.width.or(old.map(|old| old.header.width)).unwrap_or(Width::DEFAULT);
+        let same_width = old.filter(|old| old.header.width == width);
+        let inherited = same_width.filter(|_| training.origin != Origin::Zero);
+        let (coverage, weights) = first_weights(training, width, inherited.map(|old| &**old));
+        // No longer than the model that it replaces, so that the upload still fits.
+        let characters = same_width.map_or(weights.len() / 5, |old| pack(&old.weights).len());
+        let header = Header { floor, width, least_discount: super::knob("LD", LEAST_DISCOUNT as f64) as usize, clearance: CLEARANCE, coverage };
+        let mut file = training.old.network.clone();
+        file.replace_model(Model::new(header, Quantisation::FINEST.round(&weights)).into());
+        Self {
+            tasks: task_names(training),
+            samples: 0,
+            from_zero: inherited.is_none(),
+            origin: Some(checksum(training)),
+            weights,
+            characters: training.characters.unwrap_or(characters),
+            quantisation: None,
+            best: file.to_string(),
+            best_rates: Vec::new(),
+        }
+    }
+
+    pub fn resume(&mut self, training: &Training) -> Result<()> {
+        ensure!(self.tasks == task_names(training), other_run("on other cases"));
+        let model = self.best_model(training.floor())?;
+        let Header { width, coverage, .. } = &model.header;
+        let is_same_size = training.width.is_none_or(|wanted| wanted == *width)
+            && training.characters.is_none_or(|characters| characters == self.characters);
+        ensure!(is_same_size, other_run("with other --units or --characters"));
+        let is_same_start = match training.origin {
+            Origin::Shipped | Origin::Output => true,
+            Origin::Zero => self.from_zero,
+            Origin::File => self.origin.is_none_or(|origin| origin == checksum(training)),
+        };
+        ensure!(is_same_start, other_run("with another --from"));
+
+        // Version 1 had fewer features.
+        let missing = (FEATURES - VERSION_1_FEATURES) * width.units();
+        if self.weights.len() + missing == model.weights.len() {
+            let at = VERSION_1_FEATURES * width.units();
+            self.weights.splice(at..at, vec![0.0; missing]);
+            self.quantisation.iter_mut().for_each(|steps| steps.insert(at, missing));
+        }
+        ensure!(model.weights.len() == self.weights.len(), "it has the wrong number of weights");
+        let has_heads = training.cases.iter().all(|case| coverage.iter().any(|head| head.set == case.set));
+        ensure!(has_heads, "its network lacks a head for these cases");
+        let in_range = self.weights.iter().all(|weight| weight.abs() <= MAX_WEIGHT.into());
+        ensure!(in_range && self.samples < 1 << 48, "a value is out of range");
+        if training.origin == Origin::Output {
+            // The user may have changed the file's other floors since.
+            let mut file = training.old.network.clone();
+            file.replace_model(model);
+            self.best = file.to_string();
+        }
+        Ok(())
+    }
+
+    pub fn best_text(&self) -> String {
+        self.best.clone()
+    }
+
+    pub fn best(&self) -> Result<NetworkFile> {
+        self.best.parse().context("in the best network")
+    }
+
+    pub fn best_model(&self, floor: Floor) -> Result<Arc<Model>> {
+        self.best()?.model(floor).cloned().context("its network lacks this floor")
+    }
+
+    pub fn keep_as_best(&mut self, model: Arc<Model>, rates: Vec<Option<LogNormal>>) -> Result<()> {
+        let mut file = self.best()?;
+        file.replace_model(model);
+        self.best = file.to_string();
+        self.best_rates = rates;
+        Ok(())
+    }
+}
+
+fn task_names(training: &Training) -> Vec<String> {
+    training.cases.iter().map(|case| format!("{} {:?}", case.with_seed(0), training.heights(case))).collect()
+}
+
+fn checksum(training: &Training) -> i64 {
+    let weights = training.old.network.model(training.floor()).into_iter().flat_map(|model| &model.weights);
+    weights.fold(0, |sum: i64, &weight| sum.wrapping_mul(31).wrapping_add(weight.into()))
+}
+
+/// A head for each set among the cases. Other heads are dropped, as the embeddings move on.
+fn first_weights(training: &Training, width: Width, old: Option<&Model>) -> (Vec<Coverage>, Vec<f32>) {
+    let random = &mut random_stream(training.seed, u64::MAX);
+    let mut weights = match old {
+        Some(old) => floats(&old.weights[width.embeddings()]),
+        None => random_embeddings(width, random),
+    };
+    let mut coverage = Vec::<Coverage>::new();
+    for case in &training.cases {
+        let heights = training.heights(case);
+        if let Some(head) = coverage.iter_mut().find(|head| head.set == case.set) {
+            head.heights = *head.heights.start().min(heights.start())..=*head.heights.end().max(heights.end());
+            continue;
+        }
+        coverage.push(Coverage { heights, set: case.set.clone() });
+        let old_head = old.and_then(|old| old.header.coverage.iter().position(|head| head.set == case.set));
+        weights.extend(match old.zip(old_head) {
+            Some((old, head)) => floats(&old.weights[width.head(head)]),
+            None => random_head(width, random),
+        });
+    }
+    (coverage, weights)
+}
+
+fn floats(weights: &[i16]) -> Vec<f32> {
+    weights.iter().map(|&weight| f32::from(weight)).collect()
+}

@@ -1,0 +1,44 @@
+//! One case of a training run, with the dangerous pits that the model gets into there.
+
+use crate::arena::{Case, Simulator};
+use crate::bot::evaluator::heuristic::Heuristic;
+use crate::bot::evaluator::network::model::Model;
+use crate::bot::evaluator::network::Network;
+use crate::bot::simd::Isa;
+use crate::game::Pit;
+use crate::monitor::Monitor;
+use crate::random::Random;
+use crate::risk::{Danger, Replica, Splitting};
+use std::ops::RangeInclusive;
+use std::sync::Arc;
+
+const HARVEST: Splitting = Splitting { turns: 120, horizon: 120, walkers: 6, danger: Danger::Shape };
+
+pub struct Task {
+    pub simulator: Simulator,
+    pub head: usize,
+    pub heights: RangeInclusive<usize>,
+    pub heuristic: Heuristic,
+    /// Where episodes begin. Splitting spreads its walkers evenly over all degrees of danger, so
+    /// these show the ways in which the model really comes to lose, however rare.
+    pub starts: Vec<Pit>,
+}
+
+impl Task {
+    pub fn case(&self) -> &Case {
+        &self.simulator.case
+    }
+
+    pub fn network(&self, model: &Arc<Model>) -> Network {
+        Network::new(model.clone(), self.head, self.heuristic.clone(), Isa::detect())
+    }
+
+    /// Runs a small replica of the risk estimator. Returns it, and the pits of its walkers.
+    pub fn explore(&self, model: &Arc<Model>, random: &mut Random, monitor: &dyn Monitor) -> Option<(Replica, Vec<Pit>)> {
+        let mut pits = Vec::new();
+        let [mut player, mut guide] = [self.network(model), self.network(model)];
+        let keep = &mut |pit: &Pit| pits.push(*pit);
+        let replica = HARVEST.greedy_replica(&self.simulator, &mut player, Some(&mut guide), random, monitor, keep)?;
+        Some((replica, pits))
+    }
+}

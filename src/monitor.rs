@@ -1,0 +1,37 @@
+//! How long work reports to whoever started it, and learns that it should stop.
+
+use std::time::Instant;
+
+pub trait Monitor: Sync {
+    /// Whether the work should end now, in good order.
+    fn should_stop(&self) -> bool {
+        false
+    }
+
+    /// `done` runs from 0 to 1.
+    fn progress(&self, _done: f64, _status: String) {}
+
+    /// A line that the user should see.
+    fn note(&self, _message: String) {}
+}
+
+/// Never stops the work, and shows nothing.
+pub struct Silent;
+
+impl Monitor for Silent {}
+
+/// Another monitor, which also stops the work at a deadline.
+pub struct Until<'a> {
+    pub deadline: Option<Instant>,
+    pub outer: &'a dyn Monitor,
+}
+
+impl Monitor for Until<'_> {
+    fn should_stop(&self) -> bool {
+        self.deadline.is_some_and(|deadline| Instant::now() >= deadline) || self.outer.should_stop()
+    }
+
+    fn note(&self, message: String) {
+        self.outer.note(message);
+    }
+}

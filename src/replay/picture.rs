@@ -1,0 +1,113 @@
+//! A turn as lines of text: the pit with the block where it landed.
+
+use super::{Replay, Step};
+use crate::game::{quote, MAX_SIDE};
+use crate::text::printable;
+use crossterm::style::{Color, Stylize};
+
+const LAYER_COLOURS: [Color; 6] =
+    [Color::Blue, Color::Cyan, Color::Green, Color::Yellow, Color::Magenta, Color::DarkCyan];
+pub const LEGEND: &str = "# cube   @ this turn's block   o hole";
+
+#[derive(Clone, Copy)]
+pub struct Canvas {
+    pub columns: usize,
+    /// A screen gets colours, and lines cut to its width.
+    pub is_screen: bool,
+}
+
+impl Canvas {
+    pub const PLAIN: Self = Self { columns: 100, is_screen: false };
+
+    pub fn turn(self, replay: &Replay, index: usize) -> Vec<String> {
+        let step = &replay.steps[index];
+        let mut heading = format!("Turn {} of {}", index + 1, replay.steps.len());
+        heading.extend(step.answer.as_ref().map(|answer| format!(", answer {}", quote(answer))));
+        heading.extend(step.ms.map(|ms| format!(" after {ms:.1} ms")));
+        heading.extend(
+            step.result()
+                .filter(|&(_, cleared)| cleared > 0)
+                .map(|(_, cleared)| format!(", clears {cleared}")),
+        );
+        let mut lines = vec![self.clip(&heading)];
+        lines.extend(if step.pit.size().floor.depth == 1 {
+            self.front_view(step)
+        } else {
+            self.layer_views(step)
+        });
+        if index + 1 == replay.steps.len() {
+            lines.push(self.clip(&replay.summary()));
+        }
+        lines.extend(step.stderr.lines().map(|line| self.clip(&format!("stderr | {line}"))));
+        lines
+    }
+
+    /// A user's text as one line.
+    pub fn clip(self, text: &str) -> String {
+        let line = printable(text).replace('\n', " ");
+        line.chars().take(if self.is_screen { self.columns } else { usize::MAX }).collect()
+    }
+
+    fn front_view(self, step: &Step) -> Vec<String> {
+        let height = step.pit.size().height;
+        let row = |y| {
+            if y < height {
+                format!("|{}|", self.row(step, y, 0))
+            } else {
+                format!(" {}", self.row(step, y, 0))
+            }
+        };
+        (0..height.max(top(step))).rev().map(row).collect()
+    }
+
+    /// Each layer from above, with x to the right and z downwards.
+    fn layer_views(self, step: &Step) -> Vec<String> {
+        let size = step.pit.size();
+        let width = (2 * size.floor.width).max(4) + 2;
+        let gap = " ".repeat(width - 2 * size.floor.width);
+        let layers: Vec<usize> = (0..top(step).max(1)).collect();
+        let mut lines = Vec::new();
+        for band in layers.chunks((self.columns / width).max(1)) {
+            let label = |&y: &usize| {
+                format!("{:width$}", format!("y={y}{}", if y < size.height { "" } else { "!" }))
+            };
+            lines.push(band.iter().map(label).collect());
+            lines.extend(
+                (0..size.floor.depth)
+                    .map(|z| band.iter().map(|&y| self.row(step, y, z) + &gap).collect()),
+            );
+        }
+        lines.into_iter().map(|line: String| line.trim_end().into()).collect()
+    }
+
+    fn row(self, step: &Step, y: usize, z: usize) -> String {
+        let size = step.pit.size();
+        let block = step.block_layer(y);
+        let covered = (y + 1..top(step))
+            .fold(0, |covered, y| covered | step.pit.layer(y) | step.block_layer(y));
+        let cell = |x| {
+            let (text, colour) = match size.floor.bit(x, z) {
+                bit if block & bit != 0 => {
+                    ("@ ", if y < size.height { Color::White } else { Color::Red })
+                }
+                bit if step.pit.layer(y) & bit != 0 => {
+                    ("# ", LAYER_COLOURS[y % LAYER_COLOURS.len()])
+                }
+                bit if covered & bit != 0 => ("o ", Color::Red),
+                _ => (". ", Color::DarkGrey),
+            };
+            match text {
+                _ if !self.is_screen => text.into(),
+                "@ " | "# " => text.with(Color::Black).on(colour).to_string(),
+                _ => text.with(colour).to_string(),
+            }
+        };
+        (0..size.floor.width).map(cell).collect()
+    }
+}
+
+/// The layers in use once the block has landed.
+fn top(step: &Step) -> usize {
+    let stack = step.pit.layers().len();
+    (stack..stack + MAX_SIDE).rfind(|&y| step.block_layer(y) != 0).map_or(stack, |y| y + 1)
+}

@@ -1,0 +1,73 @@
+//! Measures of danger, by which walkers are sorted into bins.
+//!
+//! Any measure leaves the estimate unbiased, but one that misses how a player dies leaves it far too
+//! low in most replicas. So two are always used together, and one of them knows no evaluator.
+
+use crate::bot::evaluator::network::Network;
+use crate::game::Pit;
+
+#[derive(Clone, Copy, Debug, PartialEq, clap::ValueEnum, serde::Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Danger {
+    /// Mean and greatest height and the layers with holes; and the network's risk, where it has one
+    Shape,
+    /// The root mean square height, and the holes and steps. Training never uses it
+    Volume,
+}
+
+/// A walker's bin under each of the two measures.
+pub type Bins = [i32; 2];
+
+impl Danger {
+    pub fn bins(self, pit: &Pit, guide: Option<&mut Network>) -> Bins {
+        let profile = Profile::of(pit);
+        // A low pit has few layers to tell its walkers apart by.
+        let width = (pit.size().height as f64 / 12.0).clamp(0.5, 1.0);
+        if self == Self::Volume {
+            let damage = (profile.holes.sqrt() + 2.0 * profile.roughness) / width;
+            return [(1.5 * profile.mean_square.sqrt() / width) as i32, damage as i32];
+        }
+        let level = (0.6 * profile.mean + 0.4 * profile.top + 0.6 * profile.hole_layers) / width;
+        let tower = (profile.top - profile.mean) / 3.0;
+        let second = match guide {
+            Some(network) => (network.risk(pit).ln() / 1.5).floor(),
+            None => profile.mean / width + 2.0 * profile.roughness,
+        };
+        [level as i32 * 16 + tower as i32, second as i32]
+    }
+}
+
+#[derive(Default)]
+struct Profile {
+    /// Of the column heights.
+    top: f64,
+    mean: f64,
+    mean_square: f64,
+    /// The steps between neighbouring columns, for each column.
+    roughness: f64,
+    holes: f64,
+    hole_layers: f64,
+}
+
+impl Profile {
+    fn of(pit: &Pit) -> Self {
+        let floor = pit.size().floor;
+        let cells = floor.cells() as f64;
+        let has_east = (0..floor.depth).fold(floor.full_layer(), |all, z| all & !floor.bit(floor.width - 1, z));
+        let has_south = floor.full_layer().checked_shr(floor.width as u32).unwrap_or(0);
+        let mut profile = Self { top: pit.layers().len() as f64, ..Self::default() };
+        let mut solid = 0_u64;
+        for (y, &layer) in pit.layers().iter().enumerate().rev() {
+            solid |= layer;
+            let share = f64::from(solid.count_ones()) / cells;
+            let along_x = (solid ^ solid >> 1) & has_east;
+            let along_z = (solid ^ solid.wrapping_shr(floor.width as u32)) & has_south;
+            profile.mean += share;
+            profile.mean_square += share * (2 * y + 1) as f64;
+            profile.roughness += f64::from(along_x.count_ones() + along_z.count_ones()) / cells;
+            profile.holes += f64::from((solid & !layer).count_ones());
+            profile.hole_layers += f64::from(u8::from(solid != layer));
+        }
+        profile
+    }
+}

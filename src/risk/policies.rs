@@ -1,0 +1,170 @@
+//! The two ways to move walkers: by an evaluator alone, and by any of the arena's contestants.
+
+use super::splitting::{Policy, Walker};
+use crate::arena::record::{Outcome, Record, RecordedTurn};
+use crate::arena::referee::Loss;
+use crate::arena::{Case, Contestant, Reply, Simulator};
+use crate::bot::belief::Memory;
+use crate::bot::evaluator::{Candidate, Evaluator};
+use crate::game::{Game, Turn};
+use crate::monitor::Monitor;
+use crate::random::Random;
+use anyhow::Result;
+use rand::Rng;
+use serde::Serialize;
+use std::collections::BTreeMap;
+use std::rc::Rc;
+
+/// How many lost games of a case are kept.
+const KEPT_GAMES: usize = 10;
+
+/// Plays at depth 0, and knows the set. It is the fast way, for tuning and training.
+pub struct Greedy<'a> {
+    simulator: &'a Simulator,
+    evaluator: &'a mut dyn Evaluator,
+    buffer: Vec<Candidate>,
+}
+
+impl<'a> Greedy<'a> {
+    pub fn new(simulator: &'a Simulator, evaluator: &'a mut dyn Evaluator) -> Self {
+        Self { simulator, evaluator, buffer: Vec::new() }
+    }
+}
+
+impl Policy for Greedy<'_> {
+    type Baggage = ();
+
+    fn play(&mut self, walker: &mut Walker<()>, block: usize) -> Result<bool> {
+        let moves = &self.simulator.blocks[block];
+        let pit = self.evaluator.view(walker.game.pit(), moves);
+        let best = self.evaluator.greedy(&pit, moves, &mut self.buffer);
+        Ok(best.and_then(|best| walker.game.place(&moves.placements[best.placement])).is_some())
+    }
+}
+
+/// Asks a contestant, and judges its answers as the arena does.
+pub struct Refereed<'a> {
+    pub case: &'a Case,
+    pub contestant: &'a mut dyn Contestant,
+    pub monitor: &'a dyn Monitor,
+    /// Losses after so many turns are not part of a game.
+    pub turns: u64,
+    /// The player's name, if lost games are to be kept.
+    pub recording: Option<&'a str>,
+    pub random: Random,
+    pub losses: Losses,
+}
+
+#[derive(Clone, Default)]
+pub struct History {
+    memory: Memory,
+    last: Option<Rc<PastTurn>>,
+}
+
+/// The copies of a walker share their past.
+struct PastTurn {
+    block: usize,
+    reply: Reply,
+    before: Option<Rc<PastTurn>>,
+}
+
+impl Policy for Refereed<'_> {
+    type Baggage = History;
+
+    fn play(&mut self, walker: &mut Walker<History>, drawn: usize) -> Result<bool> {
+        let block = &self.case.blocks[drawn];
+        let history = &mut walker.baggage;
+        // The player sees the walkers in any order, so each brings the memory of its own game.
+        if let Some(memory) = self.contestant.memory() {
+            *memory = history.memory;
+        }
+        let turn = Turn { pit: walker.game.pit(), block };
+        let Some(reply) = self.contestant.answer(turn, self.monitor)? else { return Ok(false) };
+        if let Some(memory) = self.contestant.memory() {
+            history.memory = *memory;
+        }
+        if self.recording.is_some() {
+            let turn = PastTurn { block: drawn, reply: reply.clone(), before: history.last.take() };
+            history.last = Some(Rc::new(turn));
+        }
+        let Err(cause) = reply.play(&mut walker.game, block) else { return Ok(true) };
+        self.note_loss(walker, cause, &reply)?;
+        Ok(false)
+    }
+}
+
+impl Refereed<'_> {
+    fn note_loss(&mut self, walker: &Walker<History>, cause: Loss, reply: &Reply) -> Result<()> {
+        let turn = walker.game.blocks() + 1;
+        let mut stderr = String::new();
+        if cause != Loss::Overflow {
+            stderr = self.contestant.turn_stderr();
+            // It may be dead, or still owe this answer.
+            self.contestant.end_game();
+            self.contestant.start_game()?;
+            let fault = Fault { turn, cause, detail: reply.detail(), stderr: stderr.clone() };
+            self.losses.faults.entry(cause).or_insert(fault);
+        }
+        if turn > self.turns {
+            return Ok(());
+        }
+        *self.losses.weights.entry(cause).or_default() += walker.weight;
+        // The Gumbel-max trick: the largest keys are a sample in proportion to the weights.
+        let key = walker.weight.ln() - (-self.random.random::<f64>().ln()).ln();
+        let is_kept = self.losses.games.get(KEPT_GAMES - 1).is_none_or(|(least, _)| key > *least);
+        if let Some(name) = self.recording.filter(|_| is_kept) {
+            let outcome = Outcome::Loss { cause, detail: reply.detail() };
+            self.losses.keep(vec![(key, record(self.case, name, &walker.baggage, outcome, stderr))]);
+        }
+        Ok(())
+    }
+}
+
+fn record(case: &Case, player: &str, history: &History, outcome: Outcome, last_stderr: String) -> Record {
+    let turns: Vec<&PastTurn> = std::iter::successors(history.last.as_deref(), |turn| turn.before.as_deref()).collect();
+    let mut record = Record::new(case, None, player.into());
+    let mut game = Game::new(case.size);
+    for &PastTurn { block, ref reply, .. } in turns.into_iter().rev() {
+        let landing = reply.play(&mut game, &case.blocks[block]).ok();
+        let stderr = if landing.is_none() { last_stderr.clone() } else { String::new() };
+        record.push(RecordedTurn { block, answer: reply.line(), landing, ms: None, stderr });
+    }
+    record.outcome = outcome;
+    record
+}
+
+/// How a contestant's walkers were lost.
+#[derive(Default)]
+pub struct Losses {
+    pub weights: BTreeMap<Loss, f64>,
+    /// The first loss of each cause other than an overflow.
+    pub faults: BTreeMap<Loss, Fault>,
+    /// By falling key.
+    pub games: Vec<(f64, Record)>,
+}
+
+#[derive(Serialize)]
+pub struct Fault {
+    pub turn: u64,
+    pub cause: Loss,
+    pub detail: String,
+    pub stderr: String,
+}
+
+impl Losses {
+    fn keep(&mut self, games: Vec<(f64, Record)>) {
+        self.games.extend(games);
+        self.games.sort_by(|a, b| b.0.total_cmp(&a.0));
+        self.games.truncate(KEPT_GAMES);
+    }
+
+    pub fn merge(&mut self, other: Self) {
+        for (cause, weight) in other.weights {
+            *self.weights.entry(cause).or_default() += weight;
+        }
+        for (cause, fault) in other.faults {
+            self.faults.entry(cause).or_insert(fault);
+        }
+        self.keep(other.games);
+    }
+}

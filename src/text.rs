@@ -1,0 +1,44 @@
+//! Numbers and users' text, as people and shells read them.
+
+/// A whole number with thousands separators.
+pub fn count(value: u64) -> String {
+    indicatif::HumanCount(value).to_string()
+}
+
+/// A count with its noun: "1 layer", "2 layers".
+pub fn counted(value: u64, noun: &str) -> String {
+    format!("{} {noun}{}", count(value), if value == 1 { "" } else { "s" })
+}
+
+/// A measured value, with no more digits than help.
+pub fn figure(value: f64) -> String {
+    match value {
+        1e9.. => format!("{value:.1e}"),
+        1000.0.. => count(value.round() as u64),
+        10.0.. => format!("{value:.1}"),
+        _ if value > 0.0 && value < 0.01 => format!("{value:.1e}"),
+        _ => format!("{value:.3}"),
+    }
+}
+
+/// Spells out control characters, so that a user's text cannot steer the terminal.
+pub fn printable(text: &str) -> String {
+    let mut safe = String::with_capacity(text.len());
+    for c in text.replace("\r\n", "\n").chars() {
+        match c {
+            '\t' => safe.push(' '),
+            c if c.is_control() && c != '\n' => safe.extend(c.escape_default()),
+            c => safe.push(c),
+        }
+    }
+    safe
+}
+
+/// Quotes text for a shell, where it needs that. Control characters are spelled out in `$'…'`, so
+/// that the word can be printed and still means the same.
+pub fn shell_word(text: &str) -> String {
+    if !text.contains(char::is_control) {
+        return shlex::try_quote(text).map_or_else(|_| text.into(), Into::into);
+    }
+    format!("$'{}'", text.as_bytes().escape_ascii())
+}
