@@ -1,21 +1,25 @@
 //! Feeds every parser mutations of a good input. None may panic, and nor may what uses the result.
 //! For a long run: `FUZZ_ROUNDS=1000000 cargo test --lib fuzz`.
 
-use crate::bot::agent::{Agent, Settings};
-use crate::bot::clock::Limit;
-use crate::game::{read_turn, LineReader, Turn};
 use crate::arena::Case;
-use crate::random::random_stream;
-use crate::arena::referee::Referee;
-use crate::replay::picture::Canvas;
-use crate::replay::{explain, Replay};
+use crate::bot::clock::Limit;
+use crate::bot::settings::Settings;
+use crate::game::{read_turn, LineReader, Pit, Turn};
+use crate::monitor::Silent;
 use crate::puzzle;
+use crate::random::random_stream;
+use crate::replay::picture::Canvas;
+use crate::replay::review::Reviewer;
+use crate::replay::{explain, page, Replay};
 use rand::seq::IndexedRandom;
 use rand::Rng;
 use std::time::Instant;
 
 const TURNS: &str = "3 4 2 ##.#........#.#.........\n2\n0 2 1 1 ##\n1 1 2 2 #.##\n0 1 1\n\
                      3 4 2 ##.#........#.#.##......\n1\n0 1 1 1 #\n";
+const CONSOLE: &str = "Standard Error Stream:\n3 2 1 ......\n1\n0 1 1 1 #\n1 2 3\nStandard Output Stream:\n0 0 0\n\
+                       3 2 1 #.....\n2\n0 1 1 1 #\n3 2 1 ##....\n1\n0 1 2 1 ##\nGame information:\nTimeout\n";
+const CRASH: &str = r#"{"success": {"frames": [{"view": "{\"board\": \"P 3 6 3\"}", "stderr": "x", "summary": "timeout"}]}}"#;
 const VIEWS: &str = r#"{"views": ["1\n{\"board\": \"P 2 3 1;S 1 0 0 3 0 3;S 2 0 1 3 0 3;S 3 0 1 4 0 3\"}",
     "2\n{\"board\": \"R 1 0;R 2 0;M 3 0 0 1\"}", "3\n{\"board\": \"S 4 0 1 3 0 2\"}"]}"#;
 const RECORD: &str = r#"{"format":"blockout-replay","version":1,"case":"5;2 2 1;1 2 1 ##","player":"p","blocks":1,
@@ -76,13 +80,12 @@ fn fuzz(good: &str, accepts: impl Fn(&str) -> Option<()>) {
 }
 
 fn settings() -> Settings {
-    Settings { limit: Limit::Depth(0), network: Default::default(), ..Settings::shipped() }
+    Settings { network: Default::default(), ..Settings::shipped(Limit::Depth(0)) }
 }
 
 fn first_move(settings: &Settings, case: &Case) {
-    let mut referee = Referee::new(case, 0);
-    let mv = Agent::new(settings).decide(referee.turn(), &Instant::now()).mv;
-    let _ = referee.play([mv.rotation, mv.x, mv.z].map(i32::from));
+    let turn = Turn { pit: &Pit::empty(case.size), block: &case.blocks[0] };
+    settings.clone().into_agent().decide(turn, &Instant::now());
 }
 
 #[test]
@@ -91,7 +94,7 @@ fn turns() {
     fuzz(TURNS, |text| {
         let mut lines = LineReader::new(text.as_bytes());
         let (pit, block) = read_turn(&lines.next_line().ok()??, &mut lines).ok()?;
-        Agent::new(&settings).decide(Turn { pit: &pit, block: &block }, &Instant::now());
+        settings.clone().into_agent().decide(Turn { pit: &pit, block: &block }, &Instant::now());
         Some(())
     });
 }
@@ -107,7 +110,7 @@ fn cases() {
 #[test]
 fn weights() {
     let (settings, case) = (settings(), Case::named("3x3x4-basic").unwrap());
-    fuzz(include_str!("../tests/samples/weights-1.txt"), |text| {
+    fuzz(include_str!("../tests/samples/weights-2.txt"), |text| {
         text.parse()
             .ok()
             .map(|weights| first_move(&Settings { weights, ..settings.clone() }, &case))
@@ -117,7 +120,7 @@ fn weights() {
 #[test]
 fn networks() {
     let (settings, case) = (settings(), Case::named("3x3x4-basic").unwrap());
-    fuzz(include_str!("../tests/samples/network-1.txt"), |text| {
+    fuzz(include_str!("../tests/samples/network-2.txt"), |text| {
         text.parse()
             .ok()
             .map(|network| first_move(&Settings { network, ..settings.clone() }, &case))
@@ -127,10 +130,12 @@ fn networks() {
 #[test]
 fn replays() {
     let settings = settings();
-    for good in [TURNS, VIEWS, RECORD] {
+    for good in [TURNS, CONSOLE, VIEWS, CRASH, RECORD, &RECORD.replace(":1,\"case", ":2,\"seeded\":false,\"case")] {
         fuzz(good, |text| {
             let replay = Replay::parse(text).ok()?;
-            Canvas::PLAIN.turn(&replay, replay.steps.len() - 1);
+            let review = Reviewer::new(&replay, &settings).game(&Silent);
+            Canvas::PLAIN.turn(&replay, replay.steps.len() - 1, review.turns.last()?);
+            page::render(&replay, &review);
             explain::explain(&replay, replay.steps.len() - 1, &settings);
             Some(())
         });

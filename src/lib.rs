@@ -25,9 +25,9 @@ pub use game::{Block, BlockSet, Floor, Game, InputError, Move, Pit, Placement, S
 
 #[cfg(feature = "lab")]
 mod arena;
-//R#[cfg(feature = "lab")]
-//R#[doc(hidden)]
-//Rpub mod bench;
+#[cfg(feature = "lab")]
+#[doc(hidden)]
+pub mod bench;
 #[cfg(feature = "lab")]
 mod cli;
 #[cfg(feature = "lab")]
@@ -44,8 +44,8 @@ mod puzzle;
 mod random;
 #[cfg(feature = "lab")]
 mod reference;
-//R#[cfg(feature = "lab")]
-//Rmod replay;
+#[cfg(feature = "lab")]
+mod replay;
 #[cfg(feature = "lab")]
 mod risk;
 #[cfg(feature = "lab")]

@@ -1,16 +1,17 @@
 //! Properties of the bot over all pit sizes, and its behaviour under a replaced clock.
 
-use super::agent::{Agent, Settings};
 use super::clock::{Clock, Limit};
-use super::heuristic::{Heuristic, Moves, WeightsFile, FEATURE_NAMES, OVERFLOW};
-use super::network::model::{Model, Network, Width, MAX_WEIGHT};
-use super::network::NetworkFile;
-use super::vector::Isa;
-use crate::reference::pit::{PlainPit, Surface};
+use super::evaluator::heuristic::{Heuristic, FEATURE_NAMES, OVERFLOW};
+use super::evaluator::network::model::{Header, Model, Width, MAX_WEIGHT};
+use super::evaluator::network::{Network, NetworkFile};
+use super::evaluator::Evaluator;
+use super::moves::Moves;
+use super::settings::Settings;
+use super::simd::Isa;
+use crate::arena::{Case, Simulator};
 use crate::game::{Block, BlockSet, Floor, Pit, Shape, Size, Turn, MAX_CELLS, MAX_HEIGHT};
-use crate::arena::Case;
 use crate::random::random_stream;
-use crate::arena::referee::Referee;
+use crate::reference::pit::{PlainPit, Surface};
 use proptest::prelude::{any, prop_oneof, proptest, ProptestConfig, Strategy};
 use proptest::test_runner::RngSeed;
 use rand::Rng;
@@ -18,7 +19,7 @@ use std::cell::Cell;
 use std::sync::LazyLock;
 use std::time::{Duration, Instant};
 
-static SHIPPED: LazyLock<Settings> = LazyLock::new(Settings::shipped);
+static SHIPPED: LazyLock<Settings> = LazyLock::new(|| Settings::shipped(Limit::Depth(0)));
 
 fn sizes() -> impl Strategy<Value = Size> {
     let any_floor = (1..=MAX_CELLS).prop_flat_map(|width| {
@@ -69,7 +70,8 @@ fn random_model(floor: Floor, seed: u64, largest: i16) -> Model {
         grain => random.random_range(-largest..=largest) / grain * grain,
     };
     let weights = (0..width.head(0).end).map(weight).collect();
-    Model::new(floor, width, vec!["1-24 flat".parse().unwrap()], weights)
+    let coverage = vec!["1-24 flat".parse().unwrap()];
+    Model::new(Header { floor, width, least_discount: 80, clearance: 3, coverage }, weights)
 }
 
 proptest! {
@@ -95,21 +97,21 @@ proptest! {
         let [portable, vector] = [Isa::Portable, Isa::detect()].map(|isa| Moves::new(isa, pit.size().floor, &block));
         let plain: Vec<_> = portable.placements.iter().map(|placement| PlainPit::new(&pit).after(&block, placement.mv)).collect();
         for (feature, name) in FEATURE_NAMES.iter().enumerate() {
-            let counts = Heuristic::only(feature).scores(&pit, &portable);
-            assert_eq!(counts, Heuristic::only(feature).scores(&pit, &vector), "{name}");
+            let counts = Heuristic::only(feature).score_all(&pit, &portable).to_vec();
+            assert_eq!(counts, Heuristic::only(feature).score_all(&pit, &vector), "{name}");
             for (count, after) in counts.into_iter().zip(&plain) {
                 let expected = after.as_ref().map_or(Some(OVERFLOW), |after| Surface::new(after).feature(name));
                 assert!(expected.is_none_or(|expected| expected == count), "{name}: {count}, not {expected:?}");
             }
         }
-        let heuristic = Heuristic::new(&std::array::from_fn(|feature| (feature as f64).sin()));
-        assert_eq!(heuristic.scores(&pit, &portable), heuristic.scores(&pit, &vector));
+        let mut heuristic = Heuristic::new(&std::array::from_fn(|feature| (feature as f64).sin()));
+        assert_eq!(heuristic.score_all(&pit, &portable).to_vec(), heuristic.score_all(&pit, &vector));
     }
 
     #[test]
     fn the_network_is_the_same_on_every_path_and_in_a_mirror(pit in pits(), seed: u64, largest in prop_oneof![10..40_i16, MAX_WEIGHT..=MAX_WEIGHT]) {
         let model = random_model(pit.size().floor, seed, largest);
-        let risk = |isa, pit: &Pit| Network { model: &model, head: 0, isa }.risk(pit);
+        let risk = |isa, pit: &Pit| Network::new(model.clone().into(), 0, Heuristic::only(0), isa).risk(pit);
         let text = pit.to_string();
         let (size, cells) = text.rsplit_once(' ').unwrap();
         let mirrored: String = cells.as_bytes().chunks(pit.size().floor.width).flat_map(|row| row.iter().rev().map(|&cell| char::from(cell))).collect();
@@ -120,7 +122,7 @@ proptest! {
     #[test]
     fn the_answer_is_legal_and_overflows_only_if_all_do(pit in pits(), block in blocks(), depth in 0..=2_usize) {
         let settings = Settings { limit: Limit::Depth(depth), ..SHIPPED.clone() };
-        let mv = Agent::new(&settings).decide(Turn { pit: &pit, block: &block }, &Instant::now()).mv;
+        let mv = settings.into_agent().decide(Turn { pit: &pit, block: &block }, &Instant::now()).0;
         let plain = PlainPit::new(&pit);
         let moves = plain.moves(&block);
         assert!(moves.is_empty() || moves.contains(&mv));
@@ -131,17 +133,17 @@ proptest! {
 #[test]
 fn files_read_back_as_they_were_written() {
     let mut network = NetworkFile::default();
-    network.set(random_model(Floor { width: 3, depth: 2 }, 1, MAX_WEIGHT));
-    network.set(random_model(Floor { width: 8, depth: 8 }, 2, 1));
+    network.replace_model(random_model(Floor { width: 3, depth: 2 }, 1, MAX_WEIGHT).into());
+    network.replace_model(random_model(Floor { width: 8, depth: 8 }, 2, 1).into());
     assert!(network.to_string().parse() == Ok(network));
-    assert_eq!(SHIPPED.weights.to_string().parse(), Ok(WeightsFile::shipped()));
+    assert_eq!(SHIPPED.weights.to_string().parse(), Ok(SHIPPED.weights.clone()));
 }
 
 #[test]
 fn the_network_covers_every_legal_pit_and_nothing_else() {
     let covers = |name: &str| {
         let case = Case::named(name).unwrap();
-        SHIPPED.judge(case.size, Some(&case.set)).network.is_some()
+        SHIPPED.network(case.size, Some(&case.set)).is_some()
     };
     for (width, height) in (3..=6).flat_map(|width| (6..=12).map(move |height| (width, height))) {
         for set in ["simple", "flat", "basic", "extended", "tetris"] {
@@ -154,8 +156,6 @@ fn the_network_covers_every_legal_pit_and_nothing_else() {
 
 #[test]
 fn the_belief_settles_on_the_set_in_play() {
-    let settings = Settings { limit: Limit::Depth(0), ..SHIPPED.clone() };
-    let mut agent = Agent::new(&settings);
     for name in [
         "5x5x12-simple",
         "5x5x12-flat",
@@ -165,11 +165,11 @@ fn the_belief_settles_on_the_set_in_play() {
         "5x5x12-3 3 1 #########",
     ] {
         let case = Case::named(name).unwrap();
-        let mut referee = Referee::new(&case, 1);
-        agent.new_game();
-        for _ in 0..if case.blocks.len() > 1 { 30 } else { 1 } {
-            let mv = agent.decide(referee.turn(), &Instant::now()).mv;
-            referee.play([mv.rotation, mv.x, mv.z].map(i32::from)).unwrap();
+        let mut agent = SHIPPED.clone().into_agent();
+        let random = &mut random_stream(1, 0);
+        for _ in 0..30 {
+            let block = &case.blocks[random.random_range(0..case.blocks.len())];
+            agent.observe(Turn { pit: &Pit::empty(case.size), block });
         }
         assert_eq!(
             agent.believed_set(),
@@ -189,23 +189,47 @@ impl Clock for TickingClock {
     }
 }
 
+/// How deep a search with this budget gets, and how many ticks it takes.
+fn search(settings: &Settings, pit: &str, budget: u64) -> (usize, u64) {
+    let block = &Block::in_space("2 2 2 ##...#.#".parse().unwrap());
+    let mut agent = Settings { limit: Limit::Time(Duration::from_millis(budget)), ..settings.clone() }.into_agent();
+    let clock = TickingClock::default();
+    let (_, result) = agent.decide(Turn { pit: &pit.parse().unwrap(), block }, &clock);
+    assert!(result.best.is_some());
+    (result.depth, clock.0.get())
+}
+
 #[test]
-fn the_search_deepens_with_time_and_stops_when_it_is_up() {
-    let case = Case::named("4x4x6-basic").unwrap();
-    let (pit, block) = (&Pit::empty(case.size), &case.blocks[0]);
+fn the_search_takes_a_tenth_of_its_time_in_a_safe_pit_and_all_of_it_in_danger() {
+    let safe = format!("5 12 5 {}", ".".repeat(300));
+    let full_of_holes = format!("3 12 3 {}", format!("{}{}", "##.#.#.##".repeat(2) + "###", ".".repeat(15)).repeat(3));
     for network in [NetworkFile::default(), SHIPPED.network.clone()] {
-        let depths = [1, 400, 60_000].map(|ticks| {
-            let settings = Settings {
-                limit: Limit::Time(Duration::from_millis(ticks)),
-                network: network.clone(),
-                ..SHIPPED.clone()
-            };
-            let clock = TickingClock::default();
-            let found = Agent::new(&settings).decide(Turn { pit, block }, &clock).found;
-            assert!(found.best.is_some());
-            assert_eq!(clock.0.get(), ticks);
-            found.depth
-        });
-        assert!(depths[0] == 0 && depths[0] < depths[1] && depths[1] < depths[2], "{depths:?}");
+        let settings = Settings { network, ..SHIPPED.clone() };
+        assert_eq!(search(&settings, &safe, 4000).1, 400);
+        let budgets = [1, 400, 60_000];
+        let searches = budgets.map(|budget| search(&settings, &full_of_holes, budget));
+        assert_eq!(searches.map(|(_, ticks)| ticks), budgets);
+        assert!(searches[0].0 == 0 && searches.is_sorted_by(|a, b| a.0 < b.0), "{searches:?}");
     }
+}
+
+#[test]
+fn the_shortlist_seldom_drops_the_best_move_and_never_changes_a_score() {
+    let case = Case::named("6x6x6-extended").unwrap();
+    let simulator = Simulator::new(&case);
+    let mut pruning = SHIPPED.heuristic(case.size, Some(&case.set));
+    let mut plain = Heuristic::new(SHIPPED.weights.weights(case.size.floor, Some(&case.set)));
+    let mut dropped = 0;
+    let mut pruned = 0;
+    for (pit, block) in simulator.positions(&mut plain, 1000) {
+        let moves = &simulator.blocks[block];
+        let [mut some, mut all] = [Vec::new(), Vec::new()];
+        pruning.rank(&pit, moves, 40, &mut some);
+        plain.rank(&pit, moves, 40, &mut all);
+        let scores = plain.score_all(&pit, moves);
+        assert!(some.iter().all(|it| it.cost == -f64::from(scores[it.placement])));
+        dropped += usize::from(some[0].cost > all[0].cost);
+        pruned += usize::from(some[39].cost > all[39].cost);
+    }
+    assert!(pruned > 300 && dropped < 20, "{pruned} pruned, and {dropped} lost the best move");
 }

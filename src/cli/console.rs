@@ -20,11 +20,16 @@ pub struct Console {
 
 impl Console {
     pub fn start() -> Result<Self> {
-        let interrupted = Arc::new(AtomicBool::new(false));
-        let flag = interrupted.clone();
+        let console = Self::progress_only()?;
+        let flag = console.interrupted.clone();
         ctrlc::set_handler(move || flag.store(true, Ordering::Relaxed))?;
+        Ok(console)
+    }
+
+    /// For work that has nothing to save, which Ctrl-C simply ends.
+    pub fn progress_only() -> Result<Self> {
         let style = ProgressStyle::with_template("{bar:30} {percent:>3}% {elapsed:>4} {wide_msg}")?;
-        Ok(Self { bar: ProgressBar::new(BAR_STEPS as u64).with_style(style), interrupted })
+        Ok(Self { bar: ProgressBar::new(BAR_STEPS as u64).with_style(style), interrupted: Arc::default() })
     }
 
     /// Removes the bar, and returns whether Ctrl-C was pressed.

@@ -17,7 +17,8 @@ use std::time::Duration;
 #[command(after_help = "\
 Each feature's weight is set to 0 in turn, and the others are not tuned again.
 
-Example:
+Examples:
+  blockout features
   blockout features 4x4x6-extended --time 30s")]
 pub struct Arguments {
     /// One case, named as for `arena`

@@ -3,14 +3,17 @@
 mod arena;
 mod arena_report;
 mod console;
+mod explanation;
 mod features;
 mod learning;
 mod play;
 mod players;
 mod puzzle;
-//R mod replay;
+mod replay;
+mod review_report;
 mod risk;
 mod risk_report;
+mod terminal;
 mod train;
 mod tune;
 mod values;
@@ -44,7 +47,7 @@ enum Command {
     Play(play::Arguments),
     Arena(arena::Arguments),
     Risk(risk::Arguments),
-    //R Replay(replay::Arguments),
+    Replay(replay::Arguments),
     Tune(tune::Arguments),
     Features(features::Arguments),
     Train(train::Arguments),
@@ -60,7 +63,7 @@ pub fn run_command_line() -> ExitCode {
         Command::Arena(arguments) => arguments.run(),
         Command::Risk(arguments) => arguments.run(),
         Command::Features(arguments) => arguments.run(),
-        //R Command::Replay(arguments) => arguments.run(),
+        Command::Replay(arguments) => arguments.run(),
         Command::Puzzle(arguments) => arguments.run(),
         Command::Tune(arguments) => arguments.run(),
         Command::Train(arguments) => arguments.run(),

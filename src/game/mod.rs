@@ -14,6 +14,8 @@ pub use block::Block;
 pub use input::{number, quote, InputError, LineReader};
 pub use pit::{Pit, LAYER_SLOTS};
 pub use placement::{Move, Placement};
+#[cfg(feature = "lab")]
+pub use protocol::MAX_ROTATIONS;
 pub use protocol::{read_turn, Turn};
 pub use sets::BlockSet;
 pub use shape::{Shape, MAX_SIDE};

@@ -4,7 +4,7 @@ use super::{number, Block, InputError, LineReader, Pit, Shape};
 use std::fmt;
 use std::io::BufRead;
 
-const MAX_ROTATIONS: usize = 64;
+pub const MAX_ROTATIONS: usize = 64;
 
 /// All that a bot is told.
 #[derive(Clone, Copy)]

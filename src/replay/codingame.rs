@@ -1,41 +1,59 @@
 //! Opens CodinGame's replays, which hold only the animation: cubes that appear, move and go.
 
-use super::Replay;
-use crate::game::{quote, Block, BlockSet, Floor, Pit, Shape, Size, Turn, MAX_SIDE};
-use crate::files::parse_json;
+use super::{Ending, Replay};
+use crate::arena::record::Outcome;
 use crate::arena::referee::{Loss, TURNS_TO_WIN};
+use crate::files::parse_json;
+use crate::game::{quote, Block, BlockSet, Floor, Pit, Shape, Size, Turn, MAX_SIDE};
 use anyhow::{anyhow, bail, ensure, Context, Result};
 use serde::Deserialize;
+use serde_json::Value;
 use std::collections::HashMap;
 
-/// The SDK's runner writes `views`. The site has `frames`, perhaps inside `gameResult`.
+/// The SDK's runner writes `views`, with lists beside them. The site has `frames`, perhaps wrapped.
 #[derive(Deserialize)]
 struct Download {
     views: Option<Vec<Option<String>>>,
+    #[serde(default)]
+    errors: Value,
+    #[serde(default)]
+    outputs: Value,
+    #[serde(default)]
+    summaries: Value,
     frames: Option<Vec<Frame>>,
-    #[serde(rename = "gameResult")]
-    game_result: Option<Box<Download>>,
+    #[serde(rename = "gameResult", alias = "success")]
+    wrapped: Option<Box<Download>>,
 }
 
 #[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
 struct Frame {
     view: Option<String>,
+    stdout: Option<String>,
     stderr: Option<String>,
+    summary: Option<String>,
+    game_information: Option<String>,
 }
 
 impl Download {
     fn frames(self) -> Option<Vec<Frame>> {
-        let views = self
-            .views
-            .map(|views| views.into_iter().map(|view| Frame { view, stderr: None }).collect());
-        self.frames.or(views).or_else(|| self.game_result?.frames())
+        let Some(views) = self.views else { return self.frames.or_else(|| self.wrapped?.frames()) };
+        let mut frames = Vec::new();
+        for (index, view) in views.into_iter().enumerate() {
+            let lists = [&self.outputs["0"], &self.errors["0"], &self.summaries];
+            let [stdout, stderr, summary] = lists.map(|list| list[index].as_str().map(String::from));
+            frames.push(Frame { view, stdout, stderr, summary, game_information: None });
+        }
+        // The summaries may leave out frames, but the cause of a loss is always the last.
+        if let Some((frame, summaries)) = frames.last_mut().zip(self.summaries.as_array()) {
+            frame.game_information = summaries.last().and_then(Value::as_str).map(String::from);
+        }
+        Some(frames)
     }
 }
 
 pub fn read(text: &str) -> Result<Replay> {
-    let frames = parse_json::<Download>(text)?
-        .frames()
-        .context("this JSON is no replay: it lacks `format`, `views` and `frames`")?;
+    let frames = parse_json::<Download>(text)?.frames().context("this JSON is no replay: it lacks `format`, `views` and `frames`")?;
     let mut game = None;
     for (number, frame) in frames.into_iter().enumerate() {
         read_frame(frame, &mut game).with_context(|| format!("frame {number}"))?;
@@ -45,12 +63,10 @@ pub fn read(text: &str) -> Result<Replay> {
 
 fn read_frame(frame: Frame, game: &mut Option<Game>) -> Result<()> {
     let view = frame.view.unwrap_or_default();
-    let json =
-        match view.find('{').map(|start| serde_json::from_str::<serde_json::Value>(&view[start..]))
-        {
-            Some(Err(error)) if game.is_some() => bail!("its view is broken: {error}"),
-            json => json.and_then(Result::ok).unwrap_or_default(),
-        };
+    let json = match view.find('{').map(|start| serde_json::from_str::<Value>(&view[start..])) {
+        Some(Err(error)) if game.is_some() => bail!("its view is broken: {error}"),
+        json => json.and_then(Result::ok).unwrap_or_default(),
+    };
     let mut falling = Vec::new();
     for command in json["board"].as_str().unwrap_or_default().split(';') {
         let number = |word: &str| {
@@ -76,11 +92,12 @@ fn read_frame(frame: Frame, game: &mut Option<Game>) -> Result<()> {
         }
     }
     let Some(game) = game else { return Ok(()) };
+    let messages = [frame.summary, frame.game_information];
+    game.reported = game.reported.or(messages.iter().flatten().find_map(|message| Loss::named_in(message)));
+    game.stderr.extend(frame.stderr);
+    game.stdout = frame.stdout.and_then(|text| text.lines().next().map(String::from));
     if !falling.is_empty() {
         game.drop_block(falling)?;
-    }
-    if let Some((step, stderr)) = game.replay.steps.last_mut().zip(frame.stderr) {
-        step.stderr += &stderr;
     }
     Ok(())
 }
@@ -90,6 +107,11 @@ struct Game {
     /// By the rules.
     pit: Pit,
     loss: Option<Loss>,
+    /// The loss that a message names.
+    reported: Option<Loss>,
+    /// What the bot wrote since the last block fell.
+    stderr: String,
+    stdout: Option<String>,
     /// By the file: where each cube is.
     cubes: HashMap<String, [i32; 3]>,
     /// Every official block, with its rotations in the referee's order.
@@ -104,6 +126,9 @@ impl Game {
             replay,
             pit: Pit::empty(size),
             loss: None,
+            reported: None,
+            stderr: String::new(),
+            stdout: None,
             cubes: HashMap::new(),
             known_blocks: BlockSet::Extended.blocks(roomy),
         }
@@ -121,7 +146,8 @@ impl Game {
             block.rotations().iter().position(|rotation| *rotation == shape).unwrap_or(0);
         let [x, y, z] = [0, 1, 2].map(|axis| places.iter().map(|at| at[axis]).min().unwrap_or(0));
 
-        self.replay.push(Turn { pit: &self.pit, block: &block })?;
+        self.replay.push(Turn { pit: &self.pit, block: &block })?.stderr = std::mem::take(&mut self.stderr);
+        self.stdout = None;
         match self.replay.answer(format!("{rotation} {x} {z}")) {
             Ok((after, _)) => {
                 let placement = self.replay.steps.last().and_then(|step| step.placement);
@@ -162,20 +188,23 @@ impl Game {
 
     fn finish(mut self) -> Result<Replay> {
         // A game may end before its last clearing is shown.
-        if self
-            .replay
-            .steps
-            .last()
-            .and_then(|step| step.result())
-            .is_some_and(|(_, cleared)| cleared == 0)
-        {
+        if let Some((_, 0)) = self.replay.steps.last().and_then(|step| step.result()) {
             self.check_cubes()?;
         }
-        self.replay.result = match self.loss {
-            Some(loss) => format!("loss: {loss}"),
-            None if self.replay.steps.len() as u64 >= TURNS_TO_WIN => "win".into(),
-            None => "loss: cause unknown (a timeout or a malformed answer)".into(),
+        let is_won = self.replay.steps.len() as u64 >= TURNS_TO_WIN;
+        self.replay.ending = match self.loss.or(self.reported) {
+            Some(loss) => Ending::loss(loss),
+            None if is_won => Ending::Known(Outcome::Win),
+            None => Ending::UnknownLoss,
         };
+        let has_left_a_trace = self.reported.is_some() || self.stdout.is_some() || !self.stderr.is_empty();
+        if self.loss.is_none() && !is_won && (has_left_a_trace || self.replay.steps.is_empty()) {
+            // The animation has no block for a turn that got no usable answer.
+            let step = self.replay.push(Turn { pit: &self.pit, block: &Block::new(Vec::new()) })?;
+            step.loss = self.reported;
+            step.answer = self.stdout;
+        }
+        self.replay.last_step().stderr += &self.stderr;
         Ok(self.replay)
     }
 }

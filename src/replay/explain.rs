@@ -1,83 +1,72 @@
 //! Why the bot would move as it does in one turn of a game.
 
 use super::Replay;
-use crate::bot::agent::{Agent, Plan, Settings};
-use crate::bot::evaluator::heuristic::{Heuristic, Moves, FEATURE_NAMES, OVERFLOW};
-use crate::bot::judge::{Candidate, Judge};
-use crate::game::{Move, Pit};
-use crate::text::{row, table};
+use crate::bot::evaluator::heuristic::{Heuristic, FEATURE_NAMES};
+use crate::bot::evaluator::Evaluator;
+use crate::bot::settings::Settings;
+use crate::game::{BlockSet, Move};
 use std::time::Instant;
 
 const SHOWN: usize = 6;
 
-pub fn explain(replay: &Replay, index: usize, settings: &Settings) -> String {
-    let (turn, played) =
-        (replay.turn(index), replay.steps[index].placement.map(|placement| placement.mv));
-    let mut agent = Agent::new(settings);
-    (0..index).for_each(|earlier| drop(agent.observe(replay.turn(earlier))));
-    let mut plan = agent.observe(turn);
-    let answer = plan.search(turn.pit, &Instant::now()).mv;
-    let (Plan { moves, judge, .. }, block_count) = (&plan, plan.blocks.len());
-    let ranking = ranking(*judge, turn.pit, moves, played);
-    let evaluation = if judge.network.is_some() { "network" } else { "heuristic" };
-    let belief = agent
-        .believed_set()
-        .map_or("no known set, so the blocks seen".into(), |set| format!("the set {set}"));
-    format!(
-        "Belief after {} blocks: {belief} ({block_count} blocks), judged by the {evaluation}.\n\
-         Our bot answers {answer}.\n\n{ranking}",
-        index + 1,
-    )
+pub struct Explanation {
+    /// The set that the bot plans for, and how many blocks that gives it to expect.
+    pub set: Option<BlockSet>,
+    pub blocks: usize,
+    pub has_network: bool,
+    pub answer: Move,
+    /// How many moves there are, and how many of them do not overflow.
+    pub legal: usize,
+    pub fitting: usize,
+    /// The best moves and the one played, with no look-ahead.
+    pub moves: Vec<RankedMove>,
 }
 
-/// A column for each of the best moves and for the one played, with no look-ahead.
-fn ranking(judge: Judge, pit: &Pit, moves: &Moves, played: Option<Move>) -> String {
-    let mv = |placement: usize| moves.placements[placement].mv;
-    let totals = judge.heuristic.scores(pit, moves);
-    let mut ranked: Vec<Candidate> = (0..totals.len())
-        .filter(|&placement| totals[placement] != OVERFLOW)
-        .map(|placement| judge.candidate(pit, moves, placement, totals[placement]))
-        .collect();
-    ranked.sort_by(|a, b| a.cost.total_cmp(&b.cost));
-    if ranked.is_empty() {
-        return "Every move overflows: the game was lost before this turn.\n".into();
+pub struct RankedMove {
+    pub rank: usize,
+    pub mv: Move,
+    pub risk: Option<f64>,
+    pub score: i32,
+    /// For each feature that has a weight: its name, its count, and its share of the score.
+    pub features: Vec<(&'static str, i32, i32)>,
+}
+
+/// `None` if the turn's block is unknown.
+pub fn explain(replay: &Replay, index: usize, settings: &Settings) -> Option<Explanation> {
+    let turn = replay.turn(index)?;
+    let mut agent = settings.clone().into_agent();
+    for earlier in (0..index).filter_map(|earlier| replay.turn(earlier)) {
+        agent.observe(earlier);
     }
-    let shown: Vec<_> = (1..)
-        .zip(&ranked)
-        .filter(|(rank, it)| *rank <= SHOWN || Some(mv(it.placement)) == played)
-        .collect();
-    let mut rows = Vec::new();
-    let mut add_row = |name: &str, cell: &dyn Fn(usize, usize, f64) -> String| {
-        let cells = shown.iter().map(|(rank, it)| cell(*rank, it.placement, it.cost));
-        rows.push([row![name], cells.collect(), row![""]].concat());
-    };
-    add_row("rank", &|rank, placement, _| {
-        format!("{}{rank}", if Some(mv(placement)) == played { "played: " } else { "" })
-    });
-    add_row("move", &|_, placement, _| mv(placement).to_string());
-    add_row("risk", &|_, _, cost| {
-        if judge.network.is_some() {
-            format!("{cost:.2e}")
-        } else {
-            "-".into()
+    let (answer, _) = agent.decide(turn, &Instant::now());
+    let set = agent.believed_set().cloned();
+    let blocks = agent.next_blocks().len();
+    let moves = agent.observe(turn);
+
+    let size = turn.pit.size();
+    let mut heuristic = settings.heuristic(size, set.as_ref());
+    let mut network = settings.network(size, set.as_ref());
+    let mut ranked = Vec::new();
+    for (placement, &score) in moves.placements.iter().zip(heuristic.score_all(turn.pit, &moves)) {
+        if turn.pit.fits(placement) {
+            ranked.push((network.as_mut().map(|network| network.cost(turn.pit, placement)), score, placement));
         }
-    });
-    add_row("heuristic score", &|_, placement, _| totals[placement].to_string());
-    for (feature, name) in FEATURE_NAMES.iter().enumerate() {
-        let counts = Heuristic::only(feature).scores(pit, moves);
-        let weight = i32::from(judge.heuristic.weights[feature]);
-        add_row(&format!("  {name}"), &|_, placement, _| match counts[placement] {
-            0 => ".".into(),
-            count => format!("{} ({count})", count * weight),
-        });
     }
-    let overflowed =
-        played.is_some() && !shown.iter().any(|(_, it)| Some(mv(it.placement)) == played);
-    format!(
-        "{}\nOf {} moves, {} do not overflow. A feature shows its share of the score, and (its count).\n{}",
-        table(&rows),
-        moves.placements.len(),
-        ranked.len(),
-        if overflowed { "The move that was played overflows.\n" } else { "" },
-    )
+    ranked.sort_by(|a, b| a.0.unwrap_or(0.0).total_cmp(&b.0.unwrap_or(0.0)).then(b.1.cmp(&a.1)));
+
+    let played = replay.steps[index].placement.map(|placement| placement.mv);
+    let mut shown = Vec::new();
+    for (rank, &(risk, score, placement)) in (1..).zip(&ranked) {
+        if rank > SHOWN && Some(placement.mv) != played {
+            continue;
+        }
+        let mut features = Vec::new();
+        for (feature, &weight) in heuristic.weights.iter().enumerate().filter(|(_, &weight)| weight != 0) {
+            let count = -Heuristic::only(feature).cost(turn.pit, placement) as i32;
+            features.push((FEATURE_NAMES[feature], count, count * i32::from(weight)));
+        }
+        shown.push(RankedMove { rank, mv: placement.mv, risk, score, features });
+    }
+    let has_network = network.is_some();
+    Some(Explanation { set, blocks, has_network, answer, legal: moves.placements.len(), fitting: ranked.len(), moves: shown })
 }

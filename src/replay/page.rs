@@ -1,48 +1,68 @@
-//! One HTML file with the viewer and a game, which works offline.
+//! One HTML file with the viewer, a game and its review, which works offline.
+//!
+//! A long game has to stay small. So the page gets a few numbers for each turn and only some of the
+//! pits, and works out the others. `viewer/game.js` describes the fields.
 
-use super::Replay;
-use crate::bot::agent::{Agent, Settings};
+use super::review::{Conclusion, Review, TurnReview, Verdict, THOROUGH_TURNS};
+use super::{Replay, Step};
+use crate::game::Placement;
+use percent_encoding::{utf8_percent_encode, NON_ALPHANUMERIC};
 use serde::Serialize;
 use serde_json::{json, Map, Value};
+use std::collections::{BTreeMap, HashMap};
 
-const MODULES: [(&str, &str); 6] = [
+const MODULES: [(&str, &str); 8] = [
     ("camera.js", include_str!("viewer/camera.js")),
+    ("dom.js", include_str!("viewer/dom.js")),
     ("game.js", include_str!("viewer/game.js")),
     ("main.js", include_str!("viewer/main.js")),
+    ("panel.js", include_str!("viewer/panel.js")),
     ("renderer.js", include_str!("viewer/renderer.js")),
     ("scene.js", include_str!("viewer/scene.js")),
     ("timeline.js", include_str!("viewer/timeline.js")),
 ];
+const TURNS_PER_PIT: usize = 100;
 
-/// `viewer/game.js` describes the fields.
-#[derive(Serialize)]
-struct PageTurn<'a> {
-    pit: String,
-    block: String,
-    base: usize,
-    height: usize,
-    cleared: Option<usize>,
-    risk: Option<f32>,
-    answer: Option<&'a str>,
-    ms: Option<f64>,
-    stderr: &'a str,
-}
-
-#[derive(Serialize)]
+#[derive(Default, Serialize)]
 struct PageGame<'a> {
     title: &'a str,
     summary: String,
+    remarks: Vec<String>,
     size: [usize; 3],
-    turns: Vec<PageTurn<'a>>,
+    verdict_names: Vec<Verdict>,
+    placements: Vec<[String; 2]>,
+    #[serde(skip)]
+    placement_indices: HashMap<[String; 2], usize>,
+    pits: BTreeMap<usize, String>,
+    gaps: Vec<usize>,
+    unlucky: Vec<usize>,
+    moves: Vec<Option<usize>>,
+    heights: Vec<usize>,
+    risks: Vec<Option<i32>>,
+    verdicts: Vec<u8>,
+    details: BTreeMap<usize, Details<'a>>,
 }
 
-pub fn render(replay: &Replay, settings: &Settings) -> String {
+#[derive(Serialize)]
+struct Details<'a> {
+    answer: Option<&'a str>,
+    ms: Option<f64>,
+    stderr: &'a str,
+    loss: Option<String>,
+    comment: String,
+    luck: Option<f32>,
+    error: f32,
+    alternatives: Vec<(usize, Option<i32>)>,
+}
+
+pub fn render(replay: &Replay, review: &Review) -> String {
     // Modules cannot be loaded from a file's neighbours, but they can from data URLs.
-    let imports: Map<String, Value> = MODULES
-        .iter()
-        .map(|(name, code)| (format!("viewer/{name}"), data_url(code).into()))
-        .collect();
-    let game = serde_json::to_string(&page_game(replay, settings)).expect("every key is a string");
+    let mut imports = Map::new();
+    for (name, code) in MODULES {
+        let url = format!("data:text/javascript;charset=utf-8,{}", utf8_percent_encode(code, NON_ALPHANUMERIC));
+        imports.insert(format!("viewer/{name}"), Value::from(url));
+    }
+    let game = serde_json::to_string(&PageGame::new(replay, review)).expect("every key is a string or a number");
     let head = format!(
         "<style>\n{}</style>\n<script type=\"importmap\">{}</script>\n<script id=\"game\" type=\"application/json\">{}</script>",
         include_str!("viewer/style.css"),
@@ -53,41 +73,74 @@ pub fn render(replay: &Replay, settings: &Settings) -> String {
     include_str!("viewer/index.html").replace("<!-- style, modules and game -->", &head)
 }
 
-fn page_game<'a>(replay: &'a Replay, settings: &Settings) -> PageGame<'a> {
-    // One judge for the whole game, that of its last turn, so that the risks can be compared.
-    let mut agent = Agent::new(settings);
-    let network = (0..replay.steps.len())
-        .fold(None, |_, index| agent.observe(replay.turn(index)).judge.network);
-    let hex = |layers: &[u64]| {
-        layers.iter().map(|layer| format!("{layer:x}")).collect::<Vec<_>>().join(" ")
-    };
-    let turns = replay.steps.iter().map(|step| {
-        let result = step.result();
-        let after = result.map_or(step.pit, |(after, _)| after);
-        let overflowed = step.placement.is_some() && result.is_none();
-        PageTurn {
-            pit: hex(step.pit.layers()),
-            block: step.placement.map_or(String::new(), |placement| hex(placement.layers())),
-            base: step.placement.map_or(0, |placement| step.pit.landing(&placement)),
-            height: after.layers().len(),
-            cleared: result.map(|(_, cleared)| cleared),
-            risk: network.map(|network| if overflowed { 1.0 } else { network.risk(&after) as f32 }),
+impl<'a> PageGame<'a> {
+    fn new(replay: &'a Replay, review: &Review) -> Self {
+        let Conclusion { totals, remarks, .. } = Conclusion::new(replay, review);
+        let mut game = Self {
+            title: &replay.title,
+            summary: replay.summary(),
+            remarks: [remarks, vec![totals.sentence()]].concat(),
+            size: replay.steps[0].pit.size().sides(),
+            verdict_names: Verdict::ALL.into(),
+            ..Self::default()
+        };
+        // The earlier turns of a long game get details only for their last mistakes.
+        let mistakes = (0..review.turns.len()).rev().filter(|&index| review.turns[index].verdict >= Verdict::Mistake);
+        for index in mistakes.take(THOROUGH_TURNS).chain((0..review.turns.len()).rev().take(THOROUGH_TURNS)) {
+            let details = game.details(&replay.steps[index], &review.turns[index]);
+            game.details.insert(index, details);
+        }
+        for (index, (step, turn)) in replay.steps.iter().zip(&review.turns).enumerate() {
+            game.add_turn(index, step, turn);
+        }
+        game
+    }
+
+    fn add_turn(&mut self, index: usize, step: &Step, turn: &TurnReview) {
+        if index.is_multiple_of(TURNS_PER_PIT) || self.gaps.last().is_some_and(|gap| gap + 1 == index) {
+            self.pits.insert(index, hex(step.pit.layers()));
+        }
+        if step.is_before_gap {
+            self.gaps.push(index);
+        }
+        if turn.is_unlucky() {
+            self.unlucky.push(index);
+        }
+        let played = step.placement.map(|placement| self.placement_index(&placement));
+        self.moves.push(played);
+        self.heights.push(step.result().map_or(step.top(), |(after, _)| after.layers().len()));
+        self.risks.push(turn.risk.map(risk_code));
+        self.verdicts.push(turn.verdict as u8);
+    }
+
+    fn details(&mut self, step: &'a Step, turn: &TurnReview) -> Details<'a> {
+        let alternatives = turn.alternatives.iter().map(|it| (self.placement_index(&it.placement), it.risk.map(risk_code)));
+        Details {
             answer: step.answer.as_deref(),
             ms: step.ms,
             stderr: &step.stderr,
+            loss: step.loss.map(|loss| loss.to_string()),
+            comment: turn.comment(),
+            luck: turn.luck.map(|luck| luck as f32),
+            error: turn.error as f32,
+            alternatives: alternatives.collect(),
         }
-    });
-    let size = replay.steps[0].pit.size().sides();
-    PageGame { title: &replay.title, summary: replay.summary(), size, turns: turns.collect() }
+    }
+
+    fn placement_index(&mut self, placement: &Placement) -> usize {
+        let key = [placement.mv.to_string(), hex(placement.layers())];
+        *self.placement_indices.entry(key).or_insert_with_key(|key| {
+            self.placements.push(key.clone());
+            self.placements.len() - 1
+        })
+    }
 }
 
-fn data_url(code: &str) -> String {
-    let escape = |byte: u8| {
-        if byte.is_ascii_alphanumeric() {
-            char::from(byte).into()
-        } else {
-            format!("%{byte:02x}")
-        }
-    };
-    format!("data:text/javascript;charset=utf-8,{}", code.bytes().map(escape).collect::<String>())
+/// Hundredths of a power of ten below 1. Only a lost game has 0.
+fn risk_code(risk: f64) -> i32 {
+    (-100.0 * risk.log10()).ceil() as i32
+}
+
+fn hex(layers: &[u64]) -> String {
+    layers.iter().map(|layer| format!("{layer:x}")).collect::<Vec<_>>().join(" ")
 }

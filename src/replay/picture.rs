@@ -1,7 +1,8 @@
 //! A turn as lines of text: the pit with the block where it landed.
 
+use super::review::{TurnReview, Verdict};
 use super::{Replay, Step};
-use crate::game::{quote, MAX_SIDE};
+use crate::game::quote;
 use crate::text::printable;
 use crossterm::style::{Color, Stylize};
 
@@ -19,27 +20,32 @@ pub struct Canvas {
 impl Canvas {
     pub const PLAIN: Self = Self { columns: 100, is_screen: false };
 
-    pub fn turn(self, replay: &Replay, index: usize) -> Vec<String> {
+    pub fn turn(self, replay: &Replay, index: usize, review: &TurnReview) -> Vec<String> {
         let step = &replay.steps[index];
-        let mut heading = format!("Turn {} of {}", index + 1, replay.steps.len());
-        heading.extend(step.answer.as_ref().map(|answer| format!(", answer {}", quote(answer))));
-        heading.extend(step.ms.map(|ms| format!(" after {ms:.1} ms")));
-        heading.extend(
-            step.result()
-                .filter(|&(_, cleared)| cleared > 0)
-                .map(|(_, cleared)| format!(", clears {cleared}")),
-        );
-        let mut lines = vec![self.clip(&heading)];
-        lines.extend(if step.pit.size().floor.depth == 1 {
-            self.front_view(step)
-        } else {
-            self.layer_views(step)
-        });
+        let mut lines = Vec::new();
+        if index == 0 && !step.pit.layers().is_empty() {
+            lines.push("(earlier turns are missing)".into());
+        }
+        lines.push(self.clip(&format!("Turn {} of {}{}", index + 1, replay.steps.len(), facts(step))));
+        lines.push(self.verdict(review));
+        lines.extend(if step.pit.size().floor.depth == 1 { self.front_view(step) } else { self.layer_views(step) });
+        if step.is_before_gap {
+            lines.push("(a gap: turns are missing after this one)".into());
+        }
         if index + 1 == replay.steps.len() {
             lines.push(self.clip(&replay.summary()));
         }
         lines.extend(step.stderr.lines().map(|line| self.clip(&format!("stderr | {line}"))));
         lines
+    }
+
+    fn verdict(self, review: &TurnReview) -> String {
+        let comment = self.clip(&review.comment());
+        match review.verdict {
+            Verdict::Blunder if self.is_screen => comment.red().to_string(),
+            Verdict::Mistake if self.is_screen => comment.yellow().to_string(),
+            _ => comment,
+        }
     }
 
     /// A user's text as one line.
@@ -57,7 +63,7 @@ impl Canvas {
                 format!(" {}", self.row(step, y, 0))
             }
         };
-        (0..height.max(top(step))).rev().map(row).collect()
+        (0..height.max(step.top())).rev().map(row).collect()
     }
 
     /// Each layer from above, with x to the right and z downwards.
@@ -65,7 +71,7 @@ impl Canvas {
         let size = step.pit.size();
         let width = (2 * size.floor.width).max(4) + 2;
         let gap = " ".repeat(width - 2 * size.floor.width);
-        let layers: Vec<usize> = (0..top(step).max(1)).collect();
+        let layers: Vec<usize> = (0..step.top().max(1)).collect();
         let mut lines = Vec::new();
         for band in layers.chunks((self.columns / width).max(1)) {
             let label = |&y: &usize| {
@@ -83,7 +89,7 @@ impl Canvas {
     fn row(self, step: &Step, y: usize, z: usize) -> String {
         let size = step.pit.size();
         let block = step.block_layer(y);
-        let covered = (y + 1..top(step))
+        let covered = (y + 1..step.top())
             .fold(0, |covered, y| covered | step.pit.layer(y) | step.block_layer(y));
         let cell = |x| {
             let (text, colour) = match size.floor.bit(x, z) {
@@ -106,8 +112,17 @@ impl Canvas {
     }
 }
 
-/// The layers in use once the block has landed.
-fn top(step: &Step) -> usize {
-    let stack = step.pit.layers().len();
-    (stack..stack + MAX_SIDE).rfind(|&y| step.block_layer(y) != 0).map_or(stack, |y| y + 1)
+/// What follows a turn's number in its heading.
+fn facts(step: &Step) -> String {
+    let mut facts = match (&step.answer, step.placement) {
+        (Some(answer), _) => format!(", answer {}", quote(answer)),
+        (None, Some(placement)) => format!(", move {} (from the next pit)", placement.mv),
+        (None, None) => String::new(),
+    };
+    facts.extend(step.ms.map(|ms| format!(" after {ms:.1} ms")));
+    if let Some((_, cleared @ 1..)) = step.result() {
+        facts += &format!(", clears {cleared}");
+    }
+    facts.extend(step.loss.map(|loss| format!(", lost: {loss}")));
+    facts
 }

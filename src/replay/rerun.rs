@@ -1,57 +1,64 @@
-//! Opens one of our own records by playing it through the referee again.
+//! Opens one of our own records by playing it through the rules again.
 
-use super::{Outcome, Record, Replay};
+use super::{Ending, Replay};
+use crate::arena::record::{Outcome, Record, RecordedTurn};
+use crate::arena::referee::{JavaRandom, Landing, Loss};
 use crate::arena::Case;
-use crate::arena::referee::{parse_answer, Landing, Loss, Referee};
-use anyhow::{anyhow, bail, ensure, Result};
+use crate::game::{Pit, Turn};
+use anyhow::{anyhow, bail, ensure, Context, Result};
 
 pub fn read(record: Record) -> Result<Replay> {
-    let cases = Case::parse(&record.case).map_err(|cause| anyhow!("its case: {cause}"))?;
-    let [case @ Case { seed: Some(seed), .. }] = &cases[..] else {
-        bail!("its case lacks the seed")
+    let case: Case = record.case.parse().map_err(|cause| anyhow!("its case: {cause}"))?;
+    let seed = case.seed.context("its case lacks the seed")?;
+    let origin = if record.seeded { format!("seed {seed}") } else { "found by splitting".into() };
+    let mut replay = Replay {
+        title: format!("{case}, {origin}, played by {}", record.player),
+        ending: Ending::Known(record.outcome.clone()),
+        set: Some(case.set.clone()),
+        ..Replay::default()
     };
-    let mut referee = Referee::new(case, *seed);
-    let title = format!("{case}, seed {seed}, played by {}", record.player);
-    let mut replay = Replay { title, result: record.outcome.to_string(), ..Replay::default() };
-    let claimed_loss =
-        if let Outcome::Loss { cause, .. } = record.outcome { Some(cause) } else { None };
-    let mut loss = None;
+    let claimed_loss = if let Outcome::Loss { cause, .. } = record.outcome { Some(cause) } else { None };
+    let mut random = JavaRandom::new(seed);
+    let mut pit = Ok(Pit::empty(case.size));
     for turn in record.turns {
-        ensure!(loss.is_none(), replay.disagreement("it loses, but the file goes on"));
-        let step = replay.push(referee.turn())?;
-        (step.ms, step.stderr) = (Some(turn.ms), turn.stderr);
-        let drawn = referee.block_index();
-        ensure!(
-            turn.block == drawn,
-            replay.disagreement(format!("the seed draws block {drawn}, not {}", turn.block))
-        );
-        let played = match turn.answer {
-            Some(line) => {
-                let played =
-                    parse_answer(referee.turn(), &line).and_then(|numbers| referee.play(numbers));
-                replay.answer(line).and(played)
-            }
-            // The rules cannot tell why no line came.
-            None => Err(claimed_loss.unwrap_or(Loss::Timeout)),
-        };
-        if played.ok() != turn.landing {
-            let by_rules = played.map_or_else(|loss| format!("loses ({loss})"), describe);
-            let by_file = turn.landing.map_or("loses".into(), describe);
-            bail!(replay.disagreement(format!("the move {by_rules}, but in the file it {by_file}")));
-        }
-        loss = played.err();
+        let Ok(before) = &pit else { bail!(replay.disagreement("it loses, but the file goes on")) };
+        let drawn = if record.seeded { random.below(case.blocks.len()) } else { turn.block.min(case.blocks.len() - 1) };
+        replay.push(Turn { pit: before, block: &case.blocks[drawn] })?;
+        let source = if record.seeded { "the seed draws" } else { "the case ends with" };
+        ensure!(turn.block == drawn, replay.disagreement(format!("{source} block {drawn}, not {}", turn.block)));
+        pit = play(&mut replay, turn, claimed_loss)?;
     }
+    let loss = pit.err();
     let blocks = replay.steps.len() - usize::from(loss.is_some());
-    if (loss, blocks) != (claimed_loss, record.blocks) {
+    if loss != claimed_loss || blocks != record.blocks {
         let end = loss.map_or("no loss".into(), |loss| format!("the loss `{loss}`"));
         let claim = format!("{} blocks, {}", record.blocks, record.outcome);
-        bail!(replay.disagreement(format!(
-            "the moves give {blocks} blocks and {end}, but the file says {claim}"
-        )));
+        bail!(replay.disagreement(format!("the moves give {blocks} blocks and {end}, but the file says {claim}")));
     }
     Ok(replay)
 }
 
+/// Fills in the last step, and returns the pit after it or why it lost.
+fn play(replay: &mut Replay, turn: RecordedTurn, claimed_loss: Option<Loss>) -> Result<Result<Pit, Loss>> {
+    let played = match turn.answer {
+        Some(line) => replay.answer(line),
+        // The rules cannot tell why no line came, but they can tell what takes one.
+        None => Err(claimed_loss.filter(|loss| loss.needs_no_answer()).unwrap_or(Loss::Timeout)),
+    };
+    let step = replay.last_step();
+    step.ms = turn.ms;
+    step.stderr = turn.stderr;
+    step.loss = played.err();
+    let y = step.placement.map_or(0, |placement| step.pit.landing(&placement));
+    let landing = played.map(|(_, cleared)| Landing { y, cleared });
+    if landing.ok() != turn.landing {
+        let by_rules = landing.map_or_else(|loss| format!("loses ({loss})"), describe);
+        let by_file = turn.landing.map_or("loses".into(), describe);
+        bail!(replay.disagreement(format!("the move {by_rules}, but in the file it {by_file}")));
+    }
+    Ok(played.map(|(after, _)| after))
+}
+
 fn describe(Landing { y, cleared }: Landing) -> String {
-    format!("lands at y = {y} and clears {cleared} layers")
+    format!("lands at y = {y} and clears {}", crate::text::counted(cleared as u64, "layer"))
 }

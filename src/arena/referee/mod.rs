@@ -34,6 +34,13 @@ pub enum Loss {
 }
 
 impl Loss {
+    /// The official cause that one of CodinGame's messages names.
+    pub fn named_in(message: &str) -> Option<Self> {
+        let message = message.to_lowercase();
+        let official = [Self::Overflow, Self::XOutOfRange, Self::ZOutOfRange, Self::WrongFormat, Self::NotANumber, Self::Timeout];
+        official.into_iter().find(|loss| message.contains(&loss.to_string().to_lowercase()))
+    }
+
     /// Whether a game can be lost this way with no line of text from the bot.
     pub fn needs_no_answer(self) -> bool {
         // An answer that is not UTF-8 is no text, and fails to parse.

@@ -1,0 +1,147 @@
+//! Reviews as tables or as JSON.
+
+use super::console::{row, table};
+use crate::replay::review::{Blame, Conclusion, Review, Totals, TurnReview, Verdict};
+use crate::replay::Replay;
+use crate::text::{count, counted, printable};
+use serde_json::{json, Value};
+
+/// A longer game's table has only the turns that stand out, and so many of them at most.
+const MAX_ROWS: usize = 1000;
+const UNITS: &str = "Luck and error are in doublings of the risk: an error of 3 makes it 8 times what the best move leaves.\n";
+
+pub struct Report {
+    pub file: String,
+    pub replay: Replay,
+    pub review: Review,
+}
+
+impl Report {
+    pub fn text(&self) -> String {
+        let turns = &self.review.turns;
+        let stands_out = |&index: &usize| turns[index].verdict > Verdict::Inaccuracy || turns[index].is_unlucky();
+        let shown = (0..turns.len()).rev().filter(|index| turns.len() <= MAX_ROWS || stands_out(index)).take(MAX_ROWS);
+        let mut rows = vec![row!["turn", "played", "best", "luck", "error", "risk after", "verdict"]];
+        rows.extend(shown.collect::<Vec<_>>().into_iter().rev().map(|index| self.row(index)));
+        let mut text = table(rows);
+        if turns.len() > MAX_ROWS {
+            text += "These are the last mistakes and unlucky blocks; --json has every turn.\n";
+        }
+        if self.review.has_network {
+            text += UNITS;
+        }
+        let conclusion = Conclusion::new(&self.replay, &self.review);
+        text += &format!("\n{}\n{}\n{}\n", self.replay.title, self.replay.summary(), conclusion.totals.sentence());
+        if !conclusion.decisive.is_empty() {
+            text += if conclusion.blame.is_some() { "The turns that decided it:\n" } else { "The worst turns:\n" };
+        }
+        for &index in &conclusion.decisive {
+            text += &format!("  turn {}: {}\n", count(index as u64 + 1), turns[index].comment());
+        }
+        printable(&(text + &conclusion.remarks.join("\n") + "\n"))
+    }
+
+    fn row(&self, index: usize) -> Vec<String> {
+        let turn = &self.review.turns[index];
+        let mut verdict = turn.kind.map_or(turn.verdict.to_string(), |kind| format!("{}: {kind}", turn.verdict));
+        if turn.is_unlucky() {
+            verdict += "; bad luck";
+        }
+        let cells = [
+            self.replay.steps[index].placement.map(|placement| placement.mv.to_string()),
+            best(turn),
+            turn.luck.map(|luck| format!("{luck:+.1}")),
+            Some(format!("{:.1}", turn.error)),
+            turn.risk.map(|risk| if risk < 1.0 { format!("{risk:.1e}") } else { "lost".into() }),
+        ];
+        [row![index + 1], cells.map(|cell| cell.unwrap_or("-".into())).into(), row![verdict]].concat()
+    }
+
+    pub fn json(&self) -> Value {
+        let mut json = self.summary_json();
+        let mut turns = Vec::new();
+        for (number, (step, turn)) in (1..).zip(self.replay.steps.iter().zip(&self.review.turns)) {
+            turns.push(json!({
+                "turn": number,
+                "luck": turn.luck,
+                "error": turn.error,
+                "played": step.placement.map(|placement| placement.mv.to_string()),
+                "best": best(turn),
+                "verdict": turn.verdict,
+                "kind": turn.kind.map(|kind| kind.to_string()),
+                "risk": turn.risk,
+            }));
+        }
+        json["turns"] = turns.into();
+        json
+    }
+
+    fn summary_json(&self) -> Value {
+        let Conclusion { totals, blame, decisive, remarks } = Conclusion::new(&self.replay, &self.review);
+        json!({
+            "file": self.file,
+            "result": self.replay.ending.to_string(),
+            "evaluator": if self.review.has_network { "network" } else { "heuristic" },
+            "blame": blame,
+            "decisive_turns": decisive.iter().map(|index| index + 1).collect::<Value>(),
+            "remarks": remarks,
+            "totals": totals_json(&totals),
+        })
+    }
+}
+
+fn best(turn: &TurnReview) -> Option<String> {
+    turn.alternatives.first().map(|best| best.placement.mv.to_string())
+}
+
+fn totals_json(totals: &Totals) -> Value {
+    let kinds = totals.kinds.iter().map(|(kind, (times, error))| json!({"kind": kind.to_string(), "count": times, "error": error}));
+    json!({"luck": totals.luck, "error": totals.error, "verdicts": totals.verdicts, "kinds": kinds.collect::<Value>()})
+}
+
+/// Several games together. It keeps only a line of each.
+#[derive(Default)]
+pub struct Digest {
+    totals: Totals,
+    rows: Vec<Vec<String>>,
+    games: Vec<Value>,
+    blames: Vec<Blame>,
+    lacks_network: bool,
+}
+
+impl Digest {
+    pub fn add(&mut self, report: &Report) {
+        let Conclusion { totals, blame, decisive, .. } = Conclusion::new(&report.replay, &report.review);
+        let worst = decisive.first().map_or("-".into(), |index| (index + 1).to_string());
+        let [luck, error] = [format!("{:+.1}", totals.luck), format!("{:.1}", totals.error)];
+        let [file, ending] = [report.file.clone(), report.replay.ending.to_string()].map(|text| printable(&text));
+        self.rows.push(row![file, report.review.turns.len(), luck, error, worst, ending]);
+        self.totals.add(&report.review.turns);
+        self.games.push(report.summary_json());
+        self.blames.extend(blame);
+        self.lacks_network |= !report.review.has_network;
+    }
+
+    pub fn text(&self) -> String {
+        let mut text = table([vec![row!["file", "turns", "luck", "error", "worst turn", "result"]], self.rows.clone()].concat());
+        let mut kinds: Vec<_> = self.totals.kinds.iter().collect();
+        kinds.sort_by_key(|(_, (times, _))| std::cmp::Reverse(*times));
+        if let Some((commonest, _)) = kinds.first() {
+            let mut rows = vec![row!["the move", "times", "error", ""]];
+            rows.extend(kinds.iter().map(|(kind, (times, error))| row![kind, count(*times), format!("{error:.1}"), ""]));
+            text += &format!("\n{}The most common fault: the move {commonest}.\n", table(rows));
+        }
+        let [bot, both, luck] = [Blame::Bot, Blame::Both, Blame::Luck].map(|blame| self.blames.iter().filter(|it| **it == blame).count());
+        text += &format!(
+            "\n{}\nOf {}, {} lost: {bot} by the bot's fault, {luck} by bad luck, and {both} by both.\n",
+            self.totals.sentence(),
+            counted(self.rows.len() as u64, "game"),
+            self.blames.len(),
+        );
+        text + if self.lacks_network { "Where no network applies, luck and error are the heuristic's rough scores.\n" } else { UNITS }
+    }
+
+    pub fn json(&self) -> Value {
+        json!({"games": self.games, "totals": totals_json(&self.totals)})
+    }
+}

@@ -1,0 +1,143 @@
+//! What a review comes to: the totals, the turns that decided the game, and who is to blame.
+
+use super::{Kind, Review, TurnReview, Verdict, THOROUGH_TURNS};
+use crate::arena::record::Outcome;
+use crate::arena::referee::Loss;
+use crate::replay::{Ending, Replay};
+use crate::text::{count, counted};
+use serde::Serialize;
+use std::collections::BTreeMap;
+
+const DECISIVE_TURNS: usize = 3;
+/// The pit is calm while its risk is within so many doublings of that at the start.
+const CALM: f64 = 2.0;
+/// The faults' share of a collapse, under which it was bad luck, and over which it was the bot.
+const MOSTLY_LUCK: f64 = 0.25;
+const MOSTLY_BOT: f64 = 0.6;
+
+#[derive(Default)]
+pub struct Totals {
+    pub luck: f64,
+    /// Of the moves at fault. The others' is noise.
+    pub error: f64,
+    pub verdicts: BTreeMap<Verdict, u64>,
+    /// How often each occurs, and its summed error.
+    pub kinds: BTreeMap<Kind, (u64, f64)>,
+}
+
+impl Totals {
+    pub fn add(&mut self, turns: &[TurnReview]) {
+        for turn in turns {
+            self.luck += turn.luck.unwrap_or(0.0);
+            *self.verdicts.entry(turn.verdict).or_default() += 1;
+            if let Some(kind) = turn.kind {
+                self.error += turn.error;
+                let (times, error) = self.kinds.entry(kind).or_default();
+                *times += 1;
+                *error += turn.error;
+            }
+        }
+    }
+
+    fn of(turns: &[TurnReview]) -> Self {
+        let mut totals = Self::default();
+        totals.add(turns);
+        totals
+    }
+
+    pub fn sentence(&self) -> String {
+        let [blunders, mistakes, inaccuracies] =
+            [Verdict::Blunder, Verdict::Mistake, Verdict::Inaccuracy].map(|it| self.verdicts.get(&it).copied().unwrap_or(0));
+        format!(
+            "In all: luck {:+.1} and error {:.1}, from {}, {} and {}.",
+            self.luck,
+            self.error,
+            counted(blunders, "blunder"),
+            counted(mistakes, "mistake"),
+            counted(inaccuracies, "inaccurate move"),
+        )
+    }
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Blame {
+    Bot,
+    Both,
+    Luck,
+}
+
+pub struct Conclusion {
+    pub totals: Totals,
+    /// `None` unless the game was lost.
+    pub blame: Option<Blame>,
+    /// The indices of the turns that did the most harm, the worst first.
+    pub decisive: Vec<usize>,
+    /// Who is to blame and why, and then what limits the review.
+    pub remarks: Vec<String>,
+}
+
+impl Conclusion {
+    pub fn new(replay: &Replay, review: &Review) -> Self {
+        let turns = &review.turns;
+        let mut first = 0;
+        let (blame, cause) = match &replay.ending {
+            Ending::Known(Outcome::Loss { cause: Loss::Overflow, .. }) => {
+                first = start_of_collapse(turns);
+                let (blame, cause) = weigh_collapse(turns, first);
+                (Some(blame), cause)
+            }
+            Ending::Known(Outcome::Loss { .. }) | Ending::UnknownLoss => {
+                let ending = replay.ending.to_string().replacen("loss: ", "", 1);
+                (Some(Blame::Bot), format!("The loss is the bot's fault, and no block's: {ending}."))
+            }
+            Ending::Known(_) => (None, "The game was not lost.".into()),
+            Ending::Unknown => (None, "The file does not say how the game ended.".into()),
+        };
+        let mut decisive: Vec<usize> = (first..turns.len()).filter(|&index| harm(&turns[index]) > 0.0).collect();
+        decisive.sort_by(|&a, &b| harm(&turns[b]).total_cmp(&harm(&turns[a])));
+        decisive.truncate(DECISIVE_TURNS);
+
+        let mut remarks = vec![cause];
+        if !review.has_network {
+            remarks.push(
+                "No network judged this game, only the heuristic. It knows no risk, so luck and error are rough \
+                 scores, and a better bot's move can look like a mistake. `blockout train` makes a network."
+                    .into(),
+            );
+        }
+        if turns.len() > THOROUGH_TURNS {
+            remarks.push(format!("Luck is measured in the last {} turns only.", count(THOROUGH_TURNS as u64)));
+        }
+        if replay.steps.iter().any(|step| step.is_before_gap) {
+            remarks.push("Some turns are missing from the file.".into());
+        }
+        Self { totals: Totals::of(turns), blame, decisive, remarks }
+    }
+}
+
+fn harm(turn: &TurnReview) -> f64 {
+    if matches!(turn.kind, Some(Kind::Loss(_))) {
+        return f64::INFINITY;
+    }
+    turn.kind.map_or(0.0, |_| turn.error) - turn.luck.filter(|_| turn.is_unlucky()).unwrap_or(0.0)
+}
+
+/// The turn after the last calm one. The review's own rim moves, so the real risk comes first.
+fn start_of_collapse(turns: &[TurnReview]) -> usize {
+    let start = turns[0].alternatives.first().map_or(0.0, |best| best.risk.map_or(best.danger, f64::log2));
+    let is_calm = |turn: &TurnReview| turn.risk.map_or(turn.danger, f64::log2) <= start + CALM && turn.verdict < Verdict::Mistake;
+    turns[..turns.len() - 1].iter().rposition(is_calm).map_or(0, |calm| calm + 1)
+}
+
+fn weigh_collapse(turns: &[TurnReview], first: usize) -> (Blame, String) {
+    let Totals { luck, error, kinds, .. } = Totals::of(&turns[first..]);
+    let share = error / (error + (-luck).max(f64::MIN_POSITIVE));
+    let (blame, words) = match share {
+        _ if share > MOSTLY_BOT || kinds.contains_key(&Kind::Loss(Loss::Overflow)) => (Blame::Bot, "the bot's fault"),
+        _ if share < MOSTLY_LUCK => (Blame::Luck, "bad luck"),
+        _ => (Blame::Both, "partly the bot's fault and partly bad luck"),
+    };
+    let turn = count(first as u64 + 1);
+    (blame, format!("The loss is {words}: from turn {turn}, when the pit was last calm, luck was {luck:+.1} and error {error:.1}."))
+}

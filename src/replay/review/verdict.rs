@@ -1,0 +1,119 @@
+//! Words for a move: how bad it is, and in what way.
+
+use crate::arena::referee::Loss;
+use crate::game::{Pit, Placement};
+use serde::Serialize;
+use std::fmt;
+
+/// The errors, in doublings of the risk, from which a move is an inaccuracy, a mistake, a blunder.
+/// The first is the evaluator's own noise.
+const THRESHOLDS: [f64; 3] = [0.6, 1.2, 2.4];
+/// The network's errors grow with the logarithm of the risk. So do the thresholds: at this danger,
+/// they have doubled.
+const TWICE_AS_NOISY: f64 = -20.0;
+
+/// From no fault to the worst.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Verdict {
+    /// The file lacks the move.
+    Unknown,
+    /// Every move overflows.
+    Forced,
+    Best,
+    /// Within the evaluator's noise of the best.
+    Good,
+    Inaccuracy,
+    Mistake,
+    Blunder,
+}
+
+impl Verdict {
+    pub const ALL: [Self; 7] = [Self::Unknown, Self::Forced, Self::Best, Self::Good, Self::Inaccuracy, Self::Mistake, Self::Blunder];
+
+    pub(super) fn of(error: f64, danger: f64) -> Self {
+        let noise = 1.0 + (danger / TWICE_AS_NOISY).clamp(0.0, 1.0);
+        match THRESHOLDS.iter().filter(|&&threshold| error >= threshold * noise).count() {
+            0 if error == 0.0 => Self::Best,
+            0 => Self::Good,
+            1 => Self::Inaccuracy,
+            2 => Self::Mistake,
+            _ => Self::Blunder,
+        }
+    }
+}
+
+impl fmt::Display for Verdict {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        self.serialize(f)
+    }
+}
+
+/// What sets a bad move apart from the best one.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Kind {
+    Loss(Loss),
+    Hole,
+    Cover,
+    MissedClear,
+    Height,
+    Surface,
+}
+
+impl Kind {
+    pub(super) fn of(pit: &Pit, played: &Placement, best: &Placement) -> Self {
+        let [played, best] = [played, best].map(|placement| Effect::of(pit, placement));
+        if played.holes > best.holes {
+            Self::Hole
+        } else if played.cleared < best.cleared {
+            Self::MissedClear
+        } else if played.cover > best.cover {
+            Self::Cover
+        } else if played.top > best.top {
+            Self::Height
+        } else {
+            Self::Surface
+        }
+    }
+}
+
+impl fmt::Display for Kind {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str(match self {
+            Self::Loss(Loss::Overflow) => "overflows when a move fits",
+            Self::Loss(loss) => return write!(f, "loses by its answer ({loss})"),
+            Self::Hole => "makes a hole",
+            Self::Cover => "buries a hole deeper",
+            Self::MissedClear => "misses a clear",
+            Self::Height => "builds too high",
+            Self::Surface => "leaves an awkward surface",
+        })
+    }
+}
+
+struct Effect {
+    cleared: usize,
+    top: usize,
+    holes: u32,
+    /// The cubes above a hole.
+    cover: u32,
+}
+
+impl Effect {
+    fn of(pit: &Pit, placement: &Placement) -> Self {
+        let mut after = *pit;
+        let cleared = after.place(placement).unwrap_or(0);
+        let mut effect = Self { cleared, top: after.layers().len(), holes: 0, cover: 0 };
+        let mut solid = 0;
+        for layer in after.layers().iter().rev() {
+            effect.holes += (solid & !layer).count_ones();
+            solid |= layer;
+        }
+        let mut empty_below = 0;
+        for layer in after.layers() {
+            effect.cover += (layer & empty_below).count_ones();
+            empty_below |= !layer;
+        }
+        effect
+    }
+}
