@@ -97,7 +97,8 @@ impl<'a> PageGame<'a> {
     }
 
     fn add_turn(&mut self, index: usize, step: &Step, turn: &TurnReview) {
-        if index.is_multiple_of(TURNS_PER_PIT) || self.gaps.last().is_some_and(|gap| gap + 1 == index) {
+        let follows_gap = self.gaps.last().is_some_and(|gap| gap + 1 == index);
+        if index.is_multiple_of(TURNS_PER_PIT) || follows_gap || self.moves.last() == Some(&None) {
             self.pits.insert(index, hex(step.pit.layers()));
         }
         if step.is_before_gap {

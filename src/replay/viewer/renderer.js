@@ -1,5 +1,6 @@
 // Draws the pit on a 2D canvas, far cubes first. There are too few cubes to need WebGL.
 
+import { cleanContext } from "viewer/dom.js";
 import { game, vector } from "viewer/game.js";
 
 /**
@@ -10,22 +11,9 @@ import { game, vector } from "viewer/game.js";
  */
 
 /** Room above the rim for the falling block. */
-const SKY = 3;
+const SKY = 2;
 /** How bright the faces across x, y and z are. */
 const LIGHT = [0.68, 1.08, 0.88];
-
-/**
- * Sizes a canvas to its element, and returns a clean context that works in CSS pixels.
- * @param {HTMLCanvasElement} canvas
- */
-export function cleanContext(canvas) {
-  canvas.width = canvas.clientWidth * devicePixelRatio;
-  canvas.height = canvas.clientHeight * devicePixelRatio;
-  const context = /** @type {CanvasRenderingContext2D} */ (canvas.getContext("2d"));
-  context.scale(devicePixelRatio, devicePixelRatio);
-  context.lineJoin = "round";
-  return context;
-}
 
 /**
  * @param {HTMLCanvasElement} canvas
@@ -41,13 +29,19 @@ export function drawPit(canvas, camera, cubes, options) {
   drawWalls(context, view, stretch);
 
   const shown = cubes
-    .filter((cube) => (options.holes || cube.kind !== "hole") && (options.slice >= height || cube.layer < options.slice))
+    .filter((cube) => options.holes || cube.kind !== "hole")
+    .filter((cube) => !["settled", "hole"].includes(cube.kind) || options.slice >= height || cube.layer < options.slice)
     .map((cube) => ({ ...cube, at: vector(cube.at[0] + 0.5, cube.at[1] * stretch + 0.5, cube.at[2] + 0.5) }));
   /** @param {Cube} cube */
   const distance = (cube) => Math.hypot(...cube.at.map((part, axis) => part - view.eye[axis]));
-  // Holes come last, so that they show through the cubes around them.
-  shown.sort((a, b) => Number(a.kind === "hole") - Number(b.kind === "hole") || distance(b) - distance(a));
+  shown.sort((a, b) => distance(b) - distance(a));
   shown.forEach((cube) => drawCube(context, view, cube, options.xray));
+  // Both moves may be behind the stack, so their outlines are drawn again, over everything.
+  context.setLineDash([3, 4]);
+  for (const cube of shown.filter(({ kind }) => kind === "candidate" || kind === "played")) {
+    drawCube(context, view, cube, false, true);
+  }
+  drawAxes(context, view);
   canvas.dataset.cubes = String(shown.filter((cube) => cube.kind === "settled").length);
 }
 
@@ -84,17 +78,38 @@ function drawWalls(context, view, stretch) {
 }
 
 /**
+ * The numbers that an answer uses, along the floor's near edges.
+ * @param {CanvasRenderingContext2D} context
+ * @param {View} view
+ */
+function drawAxes(context, view) {
+  const [width, , depth] = game.size;
+  const nearX = view.eye[0] > width / 2 ? width + 0.5 : -0.5;
+  const nearZ = view.eye[2] > depth / 2 ? depth + 0.5 : -0.5;
+  context.fillStyle = "#aab4cb";
+  context.textAlign = "center";
+  for (let x = 0; x < width; x++) {
+    context.fillText(x === 0 ? "x=0" : String(x), ...view.project([x + 0.5, -0.3, nearZ]));
+  }
+  for (let z = 0; z < depth && depth > 1; z++) {
+    context.fillText(z === 0 ? "z=0" : String(z), ...view.project([nearX, -0.3, z + 0.5]));
+  }
+}
+
+/**
  * @param {CanvasRenderingContext2D} context
  * @param {View} view
  * @param {Cube} cube Its `at` is its centre.
  * @param {boolean} xray
+ * @param {boolean} [isOutline]
  */
-function drawCube(context, view, { kind, at, layer, vanished }, xray) {
-  const hue = 225 - ((layer * 37) % 200);
+function drawCube(context, view, { kind, at, layer, vanished }, xray, isOutline) {
+  const hue = 195 + ((layer * 29) % 90);
   const look = {
     settled: { hue, light: 56 + 60 * vanished, opacity: xray ? 0.2 : 1, side: 0.97 * (1 - vanished), edge: xray ? "#fff3" : "#0006" },
-    falling: { hue, light: 80, opacity: 1, side: 0.97, edge: "#fff" },
-    landing: { hue, light: 90, opacity: 0.22, side: 0.97, edge: "#fffc" },
+    played: { hue: 42, light: 66, opacity: 1, side: 0.97 * (1 - vanished), edge: "#fff2d0aa" },
+    candidate: { hue: 140, light: 52, opacity: 0.6, side: 0.99, edge: "#9dffc2" },
+    landing: { hue: 42, light: 90, opacity: 0.22, side: 0.97, edge: "#fffc" },
     overflow: { hue: 0, light: 58, opacity: 1, side: 0.97, edge: "#fff" },
     hole: { hue: 340, light: 62, opacity: 0.85, side: 0.3, edge: "#fffa" },
   }[kind];
@@ -105,7 +120,8 @@ function drawCube(context, view, { kind, at, layer, vanished }, xray) {
         const [x, y, z] = at.map((part, i) => part + ([facing, ...signs][(i - axis + 3) % 3] * look.side) / 2);
         return vector(x, y, z);
       });
-      polygon(context, view, corners, `hsl(${look.hue} 72% ${look.light * LIGHT[axis]}% / ${look.opacity})`, look.edge);
+      const fill = `hsl(${look.hue} 72% ${look.light * LIGHT[axis]}% / ${isOutline ? 0 : look.opacity})`;
+      polygon(context, view, corners, fill, look.edge);
     }
   }
 }
