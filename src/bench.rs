@@ -47,11 +47,13 @@ pub fn scoring(case: &str) -> Workload {
 }
 
 fn plain_scoring(positions: &[(Pit, Block)], heuristic: Heuristic) -> Version {
-    let positions: Vec<_> = positions.iter().map(|(pit, block)| (PlainPit::new(pit), block.clone())).collect();
+    let positions: Vec<_> =
+        positions.iter().map(|(pit, block)| (PlainPit::new(pit), block.clone())).collect();
     let run = Box::new(move || {
         let mut sum = 0;
         for (pit, block) in &positions {
-            let scores = pit.moves(block).into_iter().map(|mv| pit.score(block, mv, &heuristic.weights));
+            let scores =
+                pit.moves(block).into_iter().map(|mv| pit.score(block, mv, &heuristic.weights));
             sum += scores.max().map_or(0, i64::from);
         }
         sum
@@ -59,12 +61,21 @@ fn plain_scoring(positions: &[(Pit, Block)], heuristic: Heuristic) -> Version {
     Version { name: "plain", run }
 }
 
-fn bitboard_scoring(name: &'static str, isa: Isa, positions: &[(Pit, Block)], mut heuristic: Heuristic) -> Version {
-    let positions: Vec<_> = positions.iter().map(|(pit, block)| (*pit, Moves::new(isa, pit.size().floor, block))).collect();
+fn bitboard_scoring(
+    name: &'static str,
+    isa: Isa,
+    positions: &[(Pit, Block)],
+    mut heuristic: Heuristic,
+) -> Version {
+    let positions: Vec<_> = positions
+        .iter()
+        .map(|(pit, block)| (*pit, Moves::new(isa, pit.size().floor, block)))
+        .collect();
     let run = Box::new(move || {
         let mut sum = 0;
         for (pit, moves) in &positions {
-            sum += heuristic.score_all(pit, moves).iter().max().map_or(0, |&score| i64::from(score));
+            sum +=
+                heuristic.score_all(pit, moves).iter().max().map_or(0, |&score| i64::from(score));
         }
         sum
     });

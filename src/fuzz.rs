@@ -130,7 +130,14 @@ fn networks() {
 #[test]
 fn replays() {
     let settings = settings();
-    for good in [TURNS, CONSOLE, VIEWS, CRASH, RECORD, &RECORD.replace(":1,\"case", ":2,\"seeded\":false,\"case")] {
+    for good in [
+        TURNS,
+        CONSOLE,
+        VIEWS,
+        CRASH,
+        RECORD,
+        &RECORD.replace(":1,\"case", ":2,\"seeded\":false,\"case"),
+    ] {
         fuzz(good, |text| {
             let replay = Replay::parse(text).ok()?;
             let review = Reviewer::new(&replay, &settings).game(&Silent);

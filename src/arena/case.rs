@@ -34,7 +34,9 @@ pub struct Case {
 impl Case {
     pub(crate) fn new(size: Size, set: BlockSet, seed: Option<i32>) -> Result<Self, String> {
         let blocks = set.blocks(size);
-        if let Some(block) = blocks.iter().find(|block| Placement::all(size.floor, block).is_empty()) {
+        if let Some(block) =
+            blocks.iter().find(|block| Placement::all(size.floor, block).is_empty())
+        {
             return Err(format!(
                 "no rotation of the block `{}` fits a {} floor",
                 block.rotations()[0],
@@ -51,15 +53,15 @@ impl Case {
             "official" => (1..=OFFICIAL_COUNT).map(Self::official).collect(),
             "hard" => HARD.into_iter().map(Self::named).collect(),
             text if text.contains(';') => Ok(vec![Self::from_referee_string(text)?]),
-            text => {
-                Ok(vec![text.parse().map_or_else(|_| Self::named(text), Self::official)?])
-            }
+            text => Ok(vec![text.parse().map_or_else(|_| Self::named(text), Self::official)?]),
         }
     }
 
     /// The 8 different pits and sets of the official cases.
     pub(crate) fn official_kinds() -> Vec<Self> {
-        (1..=OFFICIAL_TESTS.len()).map(|number| Self::official(number).expect("it is valid")).collect()
+        (1..=OFFICIAL_TESTS.len())
+            .map(|number| Self::official(number).expect("it is valid"))
+            .collect()
     }
 
     /// How many of the official cases are of this one's kind.
@@ -88,7 +90,8 @@ impl Case {
 
     /// Reads `4x4x6-extended`, or `4x4x6-extended@7` with a seed.
     pub(crate) fn named(text: &str) -> Result<Self, String> {
-        const EXPECTED: &str = "expected 1 to 15, `official`, `hard`, a name such as 4x4x6-extended, \
+        const EXPECTED: &str =
+            "expected 1 to 15, `official`, `hard`, a name such as 4x4x6-extended, \
                                 or `seed;W H D;block;...`";
         let (name, seed) = match text.split_once('@') {
             Some((name, seed)) => (name, Some(parse_seed(seed)?)),

@@ -16,7 +16,11 @@ pub struct TimeLimits {
 
 impl TimeLimits {
     pub fn of_turn(self, has_played: bool) -> Duration {
-        if has_played { self.later_turns } else { self.first_turn }
+        if has_played {
+            self.later_turns
+        } else {
+            self.first_turn
+        }
     }
 }
 
@@ -31,12 +35,19 @@ pub struct Entrant<'a> {
 }
 
 impl<'a> Entrant<'a> {
-    pub fn in_process<P: Player + 'static>(flags: String, make: impl Fn() -> P + Sync + 'a) -> Self {
+    pub fn in_process<P: Player + 'static>(
+        flags: String,
+        make: impl Fn() -> P + Sync + 'a,
+    ) -> Self {
         Self::timed(flags, None, make)
     }
 
     /// A player in this process cannot be stopped, but a late answer loses all the same.
-    pub fn timed<P: Player + 'static>(flags: String, limits: Option<TimeLimits>, make: impl Fn() -> P + Sync + 'a) -> Self {
+    pub fn timed<P: Player + 'static>(
+        flags: String,
+        limits: Option<TimeLimits>,
+        make: impl Fn() -> P + Sync + 'a,
+    ) -> Self {
         let name = format!("blockout {flags}");
         let make = move || Box::new(InProcess { player: make(), limits, has_played: false }) as _;
         Self { flags, name, is_command: false, make: Box::new(make) }
@@ -150,7 +161,9 @@ impl<P: Player> Contestant for InProcess<P> {
         let limit = self.limits.map(|limits| limits.of_turn(self.has_played));
         self.has_played = true;
         Ok(Some(match limit.filter(|&limit| start.elapsed() > limit) {
-            Some(limit) => Reply::Failed(Loss::Timeout, format!("no answer within {} ms", limit.as_millis())),
+            Some(limit) => {
+                Reply::Failed(Loss::Timeout, format!("no answer within {} ms", limit.as_millis()))
+            }
             None => mv.into(),
         }))
     }

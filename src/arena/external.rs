@@ -91,7 +91,8 @@ impl Process {
         // watchdog kills that group once its input closes, which it does even if we are killed.
         let mut watchdog = Command::new("sh");
         watchdog.args(["-c", "read _; kill -s KILL 0"]).process_group(0);
-        let watchdog = watchdog.stdin(Stdio::piped()).stdout(Stdio::null()).stderr(Stdio::null()).spawn()?;
+        let watchdog =
+            watchdog.stdin(Stdio::piped()).stdout(Stdio::null()).stderr(Stdio::null()).spawn()?;
         let mut shell = Command::new("sh");
         shell.args(["-c", command]).process_group(watchdog.id() as i32);
         let mut child =
@@ -116,7 +117,12 @@ impl Process {
     }
 
     /// Sends a turn, and waits for a line, unless the monitor stops that.
-    fn exchange(&mut self, mut input: &[u8], limit: Duration, monitor: &dyn Monitor) -> Result<Option<Reply>> {
+    fn exchange(
+        &mut self,
+        mut input: &[u8],
+        limit: Duration,
+        monitor: &dyn Monitor,
+    ) -> Result<Option<Reply>> {
         let deadline = Instant::now() + limit;
         self.turn_stderr_bytes = 0;
         loop {
@@ -144,9 +150,7 @@ impl Process {
                 }
                 (_, Some(exit)) => (Loss::Exited, self.exit.insert(exit).to_string()),
                 _ if monitor.should_stop() => return Ok(None),
-                _ if time_left.is_zero() => {
-                    (Loss::Timeout, self.why_late(input, limit))
-                }
+                _ if time_left.is_zero() => (Loss::Timeout, self.why_late(input, limit)),
                 _ => {
                     self.wait(!input.is_empty(), time_left.min(NAP))?;
                     continue;

@@ -32,7 +32,13 @@ pub struct Measurement {
 /// println!("{} blocks per loss", result.blocks_per_loss);
 /// # Ok::<(), String>(())
 /// ```
-pub fn measure<P: Player + 'static>(case: &Case, games: u64, turns: Option<u64>, seed: i64, new_player: impl Fn() -> P + Sync) -> Measurement {
+pub fn measure<P: Player + 'static>(
+    case: &Case,
+    games: u64,
+    turns: Option<u64>,
+    seed: i64,
+    new_player: impl Fn() -> P + Sync,
+) -> Measurement {
     let arena = Arena {
         cases: vec![case.clone()],
         entrants: vec![Entrant::in_process(String::new(), new_player)],

@@ -25,7 +25,9 @@ pub struct LuckMeter {
 impl LuckMeter {
     pub fn new(settings: &Settings, case: &Case) -> Result<Self> {
         let network = settings.network(case.size, Some(&case.set));
-        let network = network.with_context(|| format!("--cancel-luck needs the network, which does not cover {case}"))?;
+        let network = network.with_context(|| {
+            format!("--cancel-luck needs the network, which does not cover {case}")
+        })?;
         Ok(Self { network, simulator: Simulator::new(case) })
     }
 

@@ -81,7 +81,10 @@ impl Arena<'_> {
             arena: self,
             monitor,
             start: Instant::now(),
-            tallies: Mutex::new(vec![vec![Tally::default(); self.entrants.len()]; self.cases.len()]),
+            tallies: Mutex::new(vec![
+                vec![Tally::default(); self.entrants.len()];
+                self.cases.len()
+            ]),
             games: 0.into(),
             blocks: 0.into(),
             has_failed: false.into(),
@@ -93,7 +96,8 @@ impl Arena<'_> {
             return Ok(run.tallies.into_inner()?);
         };
         let mut played = 0;
-        while played < all_games && sprt.decide(run.evidence) == Decision::Open && run.has_budget() {
+        while played < all_games && sprt.decide(run.evidence) == Decision::Open && run.has_budget()
+        {
             let end = all_games.min(played + SPRT_BATCH.max(played / 16));
             run.play(played..end)?;
             run.evidence = evidence(sprt, &*run.tallies.lock().expect("no thread panics"));
@@ -129,8 +133,11 @@ impl Run<'_> {
         let mut streams = Vec::new();
         for index in 0..count {
             for (case, tallies) in earlier.iter().enumerate() {
-                let left = tallies.iter().map(|tally| blocks.map(|all| all.saturating_sub(spent(tally))));
-                let blocks = left.map(|left| left.map_or(u64::MAX, |left| left / count + u64::from(index < left % count)));
+                let left =
+                    tallies.iter().map(|tally| blocks.map(|all| all.saturating_sub(spent(tally))));
+                let blocks = left.map(|left| {
+                    left.map_or(u64::MAX, |left| left / count + u64::from(index < left % count))
+                });
                 let games = (games.start + index..games.end).step_by(count as usize);
                 streams.push(Stream { run: self, case, games, blocks: blocks.collect(), time });
             }
@@ -148,7 +155,8 @@ impl Run<'_> {
 
     fn has_budget(&self) -> bool {
         let tallies = self.tallies.lock().expect("no thread panics");
-        let has_blocks = |tally: &Tally| self.arena.blocks.is_none_or(|blocks| spent(tally) < blocks);
+        let has_blocks =
+            |tally: &Tally| self.arena.blocks.is_none_or(|blocks| spent(tally) < blocks);
         !self.should_stop() && tallies.iter().flatten().any(has_blocks)
     }
 
@@ -158,7 +166,8 @@ impl Run<'_> {
         let Arena { cases, entrants, time, sprt, .. } = self.arena;
         let mut done = time.map_or(0.0, |time| self.start.elapsed().div_duration_f64(time));
         for (played, budget) in [(games, self.arena.games), (blocks, self.arena.blocks)] {
-            let total = budget.map_or(f64::INFINITY, |each| each as f64 * (cases.len() * entrants.len()) as f64);
+            let total = budget
+                .map_or(f64::INFINITY, |each| each as f64 * (cases.len() * entrants.len()) as f64);
             done = done.max(played as f64 / total);
         }
         let mut status = format!("{} games, {} blocks", count(games), count(blocks));

@@ -1,10 +1,10 @@
 //! One game between the referee and a contestant.
 
+use super::answers::Answers;
 use super::entrant::Contestant;
 use super::luck::{Luck, LuckMeter};
 use super::record::{Outcome, Record, RecordedTurn, MAX_TURNS};
 use super::referee::JavaRandom;
-use super::answers::Answers;
 use super::tally::Played;
 use super::Case;
 use crate::game::{Game, Turn};
@@ -39,7 +39,8 @@ impl Fixture<'_> {
     pub fn play(&self, contestant: &mut dyn Contestant, mut notes: Notes) -> Result<Played> {
         let mut game = Game::new(self.case.size);
         let mut random = JavaRandom::new(self.seed);
-        let most_blocks = self.blocks_left.min(if notes.record.is_some() { MAX_TURNS } else { u64::MAX });
+        let most_blocks =
+            self.blocks_left.min(if notes.record.is_some() { MAX_TURNS } else { u64::MAX });
         let mut luck = Luck::zeros();
         let mut moves = DefaultHasher::new();
         let mut reported = 0;
@@ -55,7 +56,8 @@ impl Fixture<'_> {
             let drawn = random.below(self.case.blocks.len());
             let block = &self.case.blocks[drawn];
             let start = Instant::now();
-            let Some(reply) = contestant.answer(Turn { pit: game.pit(), block }, self.monitor)? else {
+            let Some(reply) = contestant.answer(Turn { pit: game.pit(), block }, self.monitor)?
+            else {
                 break Outcome::Stopped;
             };
             let time = start.elapsed();
@@ -68,7 +70,13 @@ impl Fixture<'_> {
             if let Some(record) = &mut notes.record {
                 let (answer, stderr) = (reply.line(), contestant.turn_stderr());
                 let ms = Some(time.as_micros() as f64 / 1000.0);
-                record.push(RecordedTurn { block: drawn, answer, landing: landing.ok(), ms, stderr });
+                record.push(RecordedTurn {
+                    block: drawn,
+                    answer,
+                    landing: landing.ok(),
+                    ms,
+                    stderr,
+                });
             }
             if let Err(cause) = landing {
                 break Outcome::Loss { cause, detail: reply.detail() };

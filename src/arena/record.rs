@@ -33,7 +33,11 @@ impl Format for Record {
     const VERSION: u64 = 2;
 
     fn version(&self) -> u64 {
-        if self.seeded { 1 } else { 2 }
+        if self.seeded {
+            1
+        } else {
+            2
+        }
     }
 }
 

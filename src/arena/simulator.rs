@@ -16,7 +16,8 @@ pub struct Simulator {
 
 impl Simulator {
     pub fn new(case: &Case) -> Self {
-        let blocks = case.blocks.iter().map(|block| Moves::new(Isa::detect(), case.size.floor, block));
+        let blocks =
+            case.blocks.iter().map(|block| Moves::new(Isa::detect(), case.size.floor, block));
         Self { case: case.clone(), blocks: blocks.collect() }
     }
 

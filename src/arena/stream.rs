@@ -38,11 +38,17 @@ impl Stream<'_> {
     pub fn play(self) -> Result<Vec<Tally>> {
         let arena = self.run.arena;
         let luck_source = arena.luck_source.as_ref();
-        let mut luck_meter = luck_source.map(|it| LuckMeter::new(it, &arena.cases[self.case])).transpose()?;
+        let mut luck_meter =
+            luck_source.map(|it| LuckMeter::new(it, &arena.cases[self.case])).transpose()?;
         let time_left = self.time.map(|time| time / arena.entrants.len() as u32);
         let mut seats = Vec::new();
         for (index, entrant) in arena.entrants.iter().enumerate() {
-            seats.push(Seat { index, contestant: entrant.contestant(), time_left, tally: Tally::default() });
+            seats.push(Seat {
+                index,
+                contestant: entrant.contestant(),
+                time_left,
+                tally: Tally::default(),
+            });
         }
         for number in self.games.clone() {
             let mut round = Vec::new();
@@ -60,7 +66,12 @@ impl Stream<'_> {
     }
 
     /// `None` if the entrant's budget has run out.
-    fn play_game(&self, number: u64, seat: &mut Seat, luck_meter: Option<&mut LuckMeter>) -> Result<Option<Played>> {
+    fn play_game(
+        &self,
+        number: u64,
+        seat: &mut Seat,
+        luck_meter: Option<&mut LuckMeter>,
+    ) -> Result<Option<Played>> {
         let arena = self.run.arena;
         let case = &arena.cases[self.case];
         let start = Instant::now();
@@ -82,7 +93,8 @@ impl Stream<'_> {
         seat.tally.add_game(number + 1, &played);
         if let Some((saving, record)) = arena.save.as_ref().zip(record) {
             if !saving.losses_only || played.outcome.is_loss() {
-                let name = format!("{}-{case}-seed{seed}{}.json", self.case + 1, file_suffix(seat.index));
+                let name =
+                    format!("{}-{case}-seed{seed}{}.json", self.case + 1, file_suffix(seat.index));
                 Output::open(&saving.folder.join(name))?.write(record.to_json(), self.run)?;
             }
         }
@@ -98,5 +110,9 @@ pub fn letter(entrant: usize) -> char {
 
 /// What ends the names of an entrant's replays.
 pub fn file_suffix(entrant: usize) -> String {
-    if entrant == 0 { String::new() } else { format!("-{}", letter(entrant).to_ascii_lowercase()) }
+    if entrant == 0 {
+        String::new()
+    } else {
+        format!("-{}", letter(entrant).to_ascii_lowercase())
+    }
 }

@@ -85,14 +85,18 @@ impl Tally {
 
     /// Either may be missing, if its entrant's budget had run out.
     pub fn add_pair(&mut self, game: u64, first: Option<&Played>, own: Option<&Played>) {
-        let survivals = [first, own].map(|played| played.map_or(Survival::default(), Played::survival));
+        let survivals =
+            [first, own].map(|played| played.map_or(Survival::default(), Played::survival));
         let Some((first, own)) = first.zip(own) else { return self.pairs.add(survivals, false) };
         self.pairs.add(survivals, first.moves == own.moves);
         let is_cut_short = [first, own].iter().any(|played| played.outcome == Outcome::Stopped);
         if survivals[0] != survivals[1] && !is_cut_short {
             let blocks = survivals.map(|survival| survival.blocks);
             let lost = survivals.map(|survival| survival.losses > 0);
-            keep_first(&mut self.first_differences, [(game, Difference { game, seed: own.seed, blocks, lost })]);
+            keep_first(
+                &mut self.first_differences,
+                [(game, Difference { game, seed: own.seed, blocks, lost })],
+            );
         }
     }
 
@@ -121,7 +125,8 @@ impl Tally {
 
     /// The first entrant's blocks per loss over this one's.
     pub fn ratio(&self, first: &Self) -> Estimate {
-        let without_luck = first.luck.blocks_per_loss().and(first.strength().independent_ratio(self.strength()));
+        let without_luck =
+            first.luck.blocks_per_loss().and(first.strength().independent_ratio(self.strength()));
         without_luck.filter(|_| !self.pairs.are_identical()).unwrap_or_else(|| self.pairs.ratio())
     }
 
@@ -135,7 +140,9 @@ impl Tally {
     pub fn win_rate(&self) -> Estimate {
         let (wins, losses, censored) = (self.wins, self.survival.losses, self.censored());
         Estimate {
-            value: Estimate::proportion(wins, losses).value.filter(|_| 100 * censored <= self.games),
+            value: Estimate::proportion(wins, losses)
+                .value
+                .filter(|_| 100 * censored <= self.games),
             low: Estimate::proportion(wins, losses + censored).low,
             high: Estimate::proportion(wins + censored, losses).high,
         }

@@ -33,10 +33,20 @@ pub struct Agent {
 impl Agent {
     /// Our search around an evaluator of your own. [`Evaluator`] has an example.
     pub fn with_evaluator(evaluator: impl Evaluator + Clone + 'static, limit: Limit) -> Self {
-        Self::new(Box::new(move |_, _| Box::new(evaluator.clone())), Vec::new(), limit, Isa::detect())
+        Self::new(
+            Box::new(move |_, _| Box::new(evaluator.clone())),
+            Vec::new(),
+            limit,
+            Isa::detect(),
+        )
     }
 
-    pub(super) fn new(source: EvaluatorSource, own_sets: Vec<(Floor, BlockSet)>, limit: Limit, isa: Isa) -> Self {
+    pub(super) fn new(
+        source: EvaluatorSource,
+        own_sets: Vec<(Floor, BlockSet)>,
+        limit: Limit,
+        isa: Isa,
+    ) -> Self {
         Self {
             source,
             own_sets,
@@ -116,7 +126,10 @@ impl Player for Agent {
         let (SearchResult { best, depth, placements }, time) = self.last;
         let (_, evaluator) = self.evaluators.get(self.current)?;
         let value = best.map_or("no way out".into(), |best| evaluator.describe(best.cost));
-        let mut line = format!("depth {depth}, {placements} placements, {:.1} ms, {value}", time.as_secs_f64() * 1e3);
+        let mut line = format!(
+            "depth {depth}, {placements} placements, {:.1} ms, {value}",
+            time.as_secs_f64() * 1e3
+        );
         if self.memory.is_first_turn() {
             let path = if self.isa == Isa::Portable { "off" } else { "on" };
             let speed = time.as_nanos() / placements.max(1) as u128;

@@ -46,7 +46,12 @@ impl Belief {
     pub fn new(size: Size, isa: Isa, sets: Vec<BlockSet>) -> Self {
         let mut hypotheses = Vec::new();
         for set in sets {
-            hypotheses.push(Hypothesis { blocks: set.blocks(size), set, moves: Vec::new(), members: 0 });
+            hypotheses.push(Hypothesis {
+                blocks: set.blocks(size),
+                set,
+                moves: Vec::new(),
+                members: 0,
+            });
         }
         Self { size, isa, hypotheses, known: Vec::new() }
     }
@@ -74,7 +79,8 @@ impl Belief {
         let index = self.known.len();
         for hypothesis in &mut self.hypotheses {
             let is_member = hypothesis.blocks.iter().any(|member| member.id() == block.id());
-            hypothesis.members = hypothesis.members & !(1 << index) | u128::from(is_member) << index;
+            hypothesis.members =
+                hypothesis.members & !(1 << index) | u128::from(is_member) << index;
         }
         self.known.push((block.clone(), self.moves_of(block)));
         index
@@ -83,7 +89,8 @@ impl Belief {
     /// The hypothesis to plan for: the largest set that is still plausible, because larger sets
     /// hold the harder blocks. `None` if the blocks seen fit no set.
     pub fn cautious_guess(&self, memory: Memory) -> Option<usize> {
-        let possible = self.hypotheses.iter().enumerate().filter(|(_, it)| memory.seen & !it.members == 0);
+        let possible =
+            self.hypotheses.iter().enumerate().filter(|(_, it)| memory.seen & !it.members == 0);
         let smallest = possible.clone().map(|(_, it)| it.blocks.len()).min()?;
         let mut guess = None;
         let mut largest = 0;

@@ -25,11 +25,13 @@ pub struct Underside {
 
 impl Underside {
     fn new(floor: Floor, first: u16, rotation: &[Placement]) -> Self {
-        let positions = rotation.iter().fold(0, |all, it| all | floor.bit(it.mv.x.into(), it.mv.z.into()));
+        let positions =
+            rotation.iter().fold(0, |all, it| all | floor.bit(it.mv.x.into(), it.mv.z.into()));
         let layers = rotation[0].layers();
         let mut columns = Vec::new();
         for cell in 0..u64::BITS {
-            columns.extend(layers.iter().position(|layer| layer >> cell & 1 == 1).map(|y| (cell, y)));
+            columns
+                .extend(layers.iter().position(|layer| layer >> cell & 1 == 1).map(|y| (cell, y)));
         }
         Self { first, height: layers.len(), positions, columns }
     }
@@ -41,13 +43,15 @@ impl Moves {
         let mut placements = Vec::new();
         let unsorted = Placement::all(floor, block);
         for height in 1..=crate::game::MAX_SIDE {
-            placements.extend(unsorted.iter().filter(|placement| placement.layers().len() == height));
+            placements
+                .extend(unsorted.iter().filter(|placement| placement.layers().len() == height));
         }
         Self::from_placements(isa, floor, placements)
     }
 
     pub(super) fn from_placements(isa: Isa, floor: Floor, placements: Vec<Placement>) -> Self {
-        let mut all = Batches { indices: (0..placements.len() as u16).collect(), ..Batches::default() };
+        let mut all =
+            Batches { indices: (0..placements.len() as u16).collect(), ..Batches::default() };
         all.pack(isa, floor, &placements);
         let mut undersides = Vec::new();
         let mut first = 0;

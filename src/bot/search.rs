@@ -66,7 +66,13 @@ pub struct Search<'a, E: ?Sized> {
 }
 
 impl<'a, E: Evaluator + ?Sized> Search<'a, E> {
-    pub fn new(evaluator: &'a mut E, blocks: &'a [Arc<Moves>], limit: Limit, clock: &'a dyn Clock, buffers: &'a mut Buffers) -> Self {
+    pub fn new(
+        evaluator: &'a mut E,
+        blocks: &'a [Arc<Moves>],
+        limit: Limit,
+        clock: &'a dyn Clock,
+        buffers: &'a mut Buffers,
+    ) -> Self {
         let so_far = SearchResult::default();
         Self { evaluator, blocks, limit, clock, buffers, is_safe: false, max_depth: 0, so_far }
     }
@@ -90,7 +96,9 @@ impl<'a, E: Evaluator + ?Sized> Search<'a, E> {
         self.push_beam(pit, moves, ROOT_CANDIDATES, ROOT_BEAM);
         let mut result = SearchResult { best: self.best(0..ROOT_BEAM), ..self.so_far };
         for round in 1..=rounds {
-            let Some(best) = result.best.filter(|best| !self.is_easy_move(best.cost)) else { break };
+            let Some(best) = result.best.filter(|best| !self.is_easy_move(best.cost)) else {
+                break;
+            };
             self.is_safe = self.evaluator.is_safe(&moves.after(real_pit, best.placement));
             self.max_depth = max_depth.min(round);
             if self.refine_beam(0..ROOT_BEAM, pit, moves, (1_u64 << round) as f64, 0).is_err() {
@@ -108,12 +116,19 @@ impl<'a, E: Evaluator + ?Sized> Search<'a, E> {
         self.so_far.placements += moves.placements.len();
         for rank in 0..width {
             let cost = ranked.get(rank).map_or(self.evaluator.loss(), |it| it.cost);
-            nodes.push(Node { cost, children: 0, placement: ranked.get(rank).map(|it| it.placement as u16) });
+            nodes.push(Node {
+                cost,
+                children: 0,
+                placement: ranked.get(rank).map(|it| it.placement as u16),
+            });
         }
     }
 
     fn best(&self, beam: Range<usize>) -> Option<Candidate> {
-        let node = self.buffers.nodes[beam].iter().filter(|node| node.placement.is_some()).min_by(|a, b| a.cost.total_cmp(&b.cost))?;
+        let node = self.buffers.nodes[beam]
+            .iter()
+            .filter(|node| node.placement.is_some())
+            .min_by(|a, b| a.cost.total_cmp(&b.cost))?;
         Some(Candidate { placement: node.placement?.into(), cost: node.cost })
     }
 
@@ -123,14 +138,24 @@ impl<'a, E: Evaluator + ?Sized> Search<'a, E> {
 
     fn is_easy_move(&self, cheapest: f64) -> bool {
         let moves = self.buffers.nodes[..ROOT_BEAM].iter().filter(|node| node.placement.is_some());
-        moves.filter(|node| self.evaluator.effort_share(node.cost, cheapest) > EASY_MOVE).count() < 2
+        moves.filter(|node| self.evaluator.effort_share(node.cost, cheapest) > EASY_MOVE).count()
+            < 2
     }
 
     /// A max node: searches the placements of one block in `pit`, `depth` unknown blocks ahead.
-    fn refine_beam(&mut self, beam: Range<usize>, pit: &Pit, moves: &Moves, effort: f64, depth: usize) -> Result<(), Interrupted> {
+    fn refine_beam(
+        &mut self,
+        beam: Range<usize>,
+        pit: &Pit,
+        moves: &Moves,
+        effort: f64,
+        depth: usize,
+    ) -> Result<(), Interrupted> {
         let cheapest = self.cheapest(beam.clone());
         for index in beam {
-            let Node { cost, placement: Some(placement), .. } = self.buffers.nodes[index] else { break };
+            let Node { cost, placement: Some(placement), .. } = self.buffers.nodes[index] else {
+                break;
+            };
             let effort = effort * self.evaluator.effort_share(cost, cheapest);
             if effort >= 1.0 {
                 self.refine(index, &moves.after(pit, placement.into()), effort, depth + 1)?;
@@ -140,7 +165,13 @@ impl<'a, E: Evaluator + ?Sized> Search<'a, E> {
     }
 
     /// A chance node: gets a better cost by looking at every block that may fall into its pit.
-    fn refine(&mut self, index: usize, pit: &Pit, effort: f64, depth: usize) -> Result<(), Interrupted> {
+    fn refine(
+        &mut self,
+        index: usize,
+        pit: &Pit,
+        effort: f64,
+        depth: usize,
+    ) -> Result<(), Interrupted> {
         if self.buffers.nodes[index].children == 0 {
             self.buffers.nodes[index].children = self.expand(pit)?;
             self.so_far.depth = self.so_far.depth.max(depth);
@@ -175,7 +206,8 @@ impl<'a, E: Evaluator + ?Sized> Search<'a, E> {
     }
 
     fn check_limits(&self) -> Result<(), Interrupted> {
-        if self.limit.is_up(self.clock, self.is_safe) || self.buffers.nodes.len() + BEAM > MAX_NODES {
+        if self.limit.is_up(self.clock, self.is_safe) || self.buffers.nodes.len() + BEAM > MAX_NODES
+        {
             return Err(Interrupted);
         }
         Ok(())

@@ -192,7 +192,9 @@ impl Clock for TickingClock {
 /// How deep a search with this budget gets, and how many ticks it takes.
 fn search(settings: &Settings, pit: &str, budget: u64) -> (usize, u64) {
     let block = &Block::in_space("2 2 2 ##...#.#".parse().unwrap());
-    let mut agent = Settings { limit: Limit::Time(Duration::from_millis(budget)), ..settings.clone() }.into_agent();
+    let mut agent =
+        Settings { limit: Limit::Time(Duration::from_millis(budget)), ..settings.clone() }
+            .into_agent();
     let clock = TickingClock::default();
     let (_, result) = agent.decide(Turn { pit: &pit.parse().unwrap(), block }, &clock);
     assert!(result.best.is_some());
@@ -202,7 +204,10 @@ fn search(settings: &Settings, pit: &str, budget: u64) -> (usize, u64) {
 #[test]
 fn the_search_takes_a_tenth_of_its_time_in_a_safe_pit_and_all_of_it_in_danger() {
     let safe = format!("5 12 5 {}", ".".repeat(300));
-    let full_of_holes = format!("3 12 3 {}", format!("{}{}", "##.#.#.##".repeat(2) + "###", ".".repeat(15)).repeat(3));
+    let full_of_holes = format!(
+        "3 12 3 {}",
+        format!("{}{}", "##.#.#.##".repeat(2) + "###", ".".repeat(15)).repeat(3)
+    );
     for network in [NetworkFile::default(), SHIPPED.network.clone()] {
         let settings = Settings { network, ..SHIPPED.clone() };
         assert_eq!(search(&settings, &safe, 4000).1, 400);

@@ -69,8 +69,11 @@ pub struct Arguments {
 }
 
 fn sprt(text: &str) -> Result<Sprt, String> {
-    let percent = text.trim().trim_end_matches('%').parse().ok().filter(|it| (0.1..=10_000.0).contains(it));
-    percent.map(|percent: f64| Sprt { ratio: 1.0 + percent / 100.0 }).ok_or("expected a percentage from 0.1 to 10000".into())
+    let percent =
+        text.trim().trim_end_matches('%').parse().ok().filter(|it| (0.1..=10_000.0).contains(it));
+    percent
+        .map(|percent: f64| Sprt { ratio: 1.0 + percent / 100.0 })
+        .ok_or("expected a percentage from 0.1 to 10000".into())
 }
 
 impl Arguments {
@@ -87,7 +90,8 @@ impl Arguments {
             note("Interrupted: these are the results so far.");
         }
         if let Some(folder) = &self.save {
-            let saved = |tally: &Tally| if self.losses_only { tally.survival.losses } else { tally.games };
+            let saved =
+                |tally: &Tally| if self.losses_only { tally.survival.losses } else { tally.games };
             note(match tallies.iter().flatten().map(saved).sum() {
                 0 => "No game was lost, so no replay was saved.".into(),
                 count => format!("Saved {} in {}.", counted(count, "replay"), folder.display()),
@@ -98,9 +102,13 @@ impl Arguments {
     }
 
     fn arena(&self) -> Result<Arena<'static>> {
-        ensure!(self.sprt.is_none() || self.players.against.len() == 1, "--sprt decides between two players; give one --against");
+        ensure!(
+            self.sprt.is_none() || self.players.against.len() == 1,
+            "--sprt decides between two players; give one --against"
+        );
         let is_hard = self.cases.iter().any(|case| case.trim().eq_ignore_ascii_case("hard"));
-        let has_budget = self.games.or(self.blocks).is_some() || self.time.is_some() || self.sprt.is_some();
+        let has_budget =
+            self.games.or(self.blocks).is_some() || self.time.is_some() || self.sprt.is_some();
         let (games, blocks) = match (has_budget, is_hard) {
             (true, _) => (self.games, self.blocks),
             (false, true) => (Some(HARD_GAMES), Some(HARD_BLOCKS)),

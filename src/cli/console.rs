@@ -29,7 +29,10 @@ impl Console {
     /// For work that has nothing to save, which Ctrl-C simply ends.
     pub fn progress_only() -> Result<Self> {
         let style = ProgressStyle::with_template("{bar:30} {percent:>3}% {elapsed:>4} {wide_msg}")?;
-        Ok(Self { bar: ProgressBar::new(BAR_STEPS as u64).with_style(style), interrupted: Arc::default() })
+        Ok(Self {
+            bar: ProgressBar::new(BAR_STEPS as u64).with_style(style),
+            interrupted: Arc::default(),
+        })
     }
 
     /// Removes the bar, and returns whether Ctrl-C was pressed.

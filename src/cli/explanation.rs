@@ -6,7 +6,9 @@ use crate::replay::explain::Explanation;
 
 pub fn text(explanation: &Explanation, turn: usize, played: Option<Move>) -> String {
     let Explanation { set, blocks, has_network, answer, legal, fitting, moves } = explanation;
-    let belief = set.as_ref().map_or("no known set, so the blocks seen".into(), |set| format!("the set {set}"));
+    let belief = set
+        .as_ref()
+        .map_or("no known set, so the blocks seen".into(), |set| format!("the set {set}"));
     let evaluator = if *has_network { "network" } else { "heuristic" };
     let heading = format!("Belief at turn {turn}: {belief} ({blocks} blocks), judged by the {evaluator}.\nOur bot answers {answer}.\n");
     let Some(best) = moves.first() else {
@@ -26,7 +28,8 @@ pub fn text(explanation: &Explanation, turn: usize, played: Option<Move>) -> Str
         }
     }
     rows[0].push(String::new());
-    let has_overflowed = played.is_some_and(|played| moves.iter().all(|ranked| ranked.mv != played));
+    let has_overflowed =
+        played.is_some_and(|played| moves.iter().all(|ranked| ranked.mv != played));
     format!(
         "{heading}\n{}\nOf {legal} moves, {fitting} do not overflow. A feature shows its share of the score, and (its count).\n{}",
         table(rows),

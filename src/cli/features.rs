@@ -45,24 +45,42 @@ pub struct Arguments {
 
 impl Arguments {
     pub fn run(self) -> Result<ExitCode> {
-        let player = BotFlags { eval: Some(self.eval), weights: self.weights, ..BotFlags::default() }.settings(GREEDY)?;
+        let player =
+            BotFlags { eval: Some(self.eval), weights: self.weights, ..BotFlags::default() }
+                .settings(GREEDY)?;
         let console = self.threads.start()?;
         let mut worths = worth::measure(&self.case, &player, self.time, self.seed, &console)?;
         if console.close() {
             note("Interrupted: these are the results so far.");
         }
-        worths.sort_by(|a, b| a.strength_without.value.unwrap_or(1.0).total_cmp(&b.strength_without.value.unwrap_or(1.0)));
-        let mut rows = vec![row!["feature", "weight", "strength without it (95%)", "share of the time", ""]];
+        worths.sort_by(|a, b| {
+            a.strength_without
+                .value
+                .unwrap_or(1.0)
+                .total_cmp(&b.strength_without.value.unwrap_or(1.0))
+        });
+        let mut rows =
+            vec![row!["feature", "weight", "strength without it (95%)", "share of the time", ""]];
         let mut features = Vec::<Value>::new();
         for worth::Worth { feature, weight, strength_without, time_share } in worths {
             let name = FEATURE_NAMES[feature];
-            let is_dead = strength_without.low > 0.0 && strength_without.high.is_some_and(|high| high >= 1.0);
+            let is_dead =
+                strength_without.low > 0.0 && strength_without.high.is_some_and(|high| high >= 1.0);
             let remark = if is_dead { "not shown to pay" } else { "" };
-            rows.push(row![name, weight, hedged(strength_without), format!("{:.0}%", 100.0 * time_share), remark]);
+            rows.push(row![
+                name,
+                weight,
+                hedged(strength_without),
+                format!("{:.0}%", 100.0 * time_share),
+                remark
+            ]);
             features.push(json!({"feature": name, "weight": weight, "strength_without": strength_without, "time_share": time_share}));
         }
         if self.json {
-            return finish(&format!("{:#}\n", json!({"case": self.case.to_string(), "features": features})));
+            return finish(&format!(
+                "{:#}\n",
+                json!({"case": self.case.to_string(), "features": features})
+            ));
         }
         finish(&(table(rows) + "Strength is blocks per loss at depth 0, over those with every feature. Time is that of scoring.\n"))
     }

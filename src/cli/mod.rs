@@ -18,8 +18,8 @@ mod train;
 mod tune;
 mod values;
 
-use console::note;
 use clap::{Parser, Subcommand};
+use console::note;
 use std::io::ErrorKind;
 use std::process::ExitCode;
 

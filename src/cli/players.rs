@@ -57,10 +57,17 @@ impl BotFlags {
 
     pub fn settings(&self, default: Limit) -> Result<Settings> {
         let has_network = self.eval != Some(Eval::Heuristic);
-        ensure!(has_network || self.network.is_none(), "--eval heuristic plays without the --network; drop one of them");
+        ensure!(
+            has_network || self.network.is_none(),
+            "--eval heuristic plays without the --network; drop one of them"
+        );
         Ok(Settings {
             weights: files::read_weights(self.weights.as_deref())?,
-            network: if has_network { files::read_network(self.network.as_deref())? } else { NetworkFile::default() },
+            network: if has_network {
+                files::read_network(self.network.as_deref())?
+            } else {
+                NetworkFile::default()
+            },
             limit: self.limit(default),
             isa: if self.portable { Isa::Portable } else { Isa::detect() },
         })
@@ -129,14 +136,18 @@ impl Players {
 
     /// For each player, a bot with a network: its own, or else the shipped one.
     pub fn guides(&self) -> Result<Vec<Settings>> {
-        self.all()?.into_iter().map(|player| BotFlags { eval: None, ..player.built_in }.settings(GREEDY)).collect()
+        self.all()?
+            .into_iter()
+            .map(|player| BotFlags { eval: None, ..player.built_in }.settings(GREEDY))
+            .collect()
     }
 
     /// Call it once the threads are set up.
     pub fn warn_of_crowding(&self) -> Result<()> {
         let threads = rayon::current_num_threads();
         let cores = std::thread::available_parallelism().map_or(threads, usize::from);
-        let is_timed = |player: &PlayerFlags| player.bot.is_some() || player.built_in.time_ms.is_some();
+        let is_timed =
+            |player: &PlayerFlags| player.bot.is_some() || player.built_in.time_ms.is_some();
         if threads > cores && self.all()?.iter().any(is_timed) {
             note(format!(
                 "warning: {threads} bots at once share {cores} cores, which slows them and can cause timeouts; \
@@ -147,7 +158,10 @@ impl Players {
     }
 
     fn all(&self) -> Result<Vec<PlayerFlags>> {
-        ensure!(self.against.len() <= MAX_OPPONENTS, "--against may be given up to {MAX_OPPONENTS} times");
+        ensure!(
+            self.against.len() <= MAX_OPPONENTS,
+            "--against may be given up to {MAX_OPPONENTS} times"
+        );
         let mut players = vec![self.first.clone()];
         for flags in &self.against {
             players.push(self.opponent(flags).context("--against")?);
@@ -157,7 +171,11 @@ impl Players {
 
     fn opponent(&self, flags: &str) -> Result<PlayerFlags> {
         let parsed = Against::try_parse_from(split_words(flags).context("a quote is not closed")?);
-        let mut player = parsed.map_err(|error| anyhow!("{}", error.to_string().trim_start_matches("error: ").trim_end()))?.player;
+        let mut player = parsed
+            .map_err(|error| {
+                anyhow!("{}", error.to_string().trim_start_matches("error: ").trim_end())
+            })?
+            .player;
         let first = &self.first.built_in;
         let own = &mut player.built_in;
         if own.depth.is_none() && own.time_ms.is_none() {
@@ -176,7 +194,11 @@ impl Players {
         let [first_turn, later_turns] = [first, later].map(|ms| Duration::from_millis(ms.into()));
         let limits = TimeLimits { first_turn, later_turns };
         let are_given = self.timeout_ms.or(self.first_timeout_ms).is_some();
-        let timeouts = if are_given { format!(" --timeout-ms {later} --first-timeout-ms {first}") } else { String::new() };
+        let timeouts = if are_given {
+            format!(" --timeout-ms {later} --first-timeout-ms {first}")
+        } else {
+            String::new()
+        };
         if let Some(command) = bot {
             let flags = spell("--bot", command).trim_start().to_owned() + &timeouts;
             return Entrant::command(flags, command.clone(), limits);
@@ -185,7 +207,9 @@ impl Players {
         // Beside a command, the limits are meant for that alone.
         let has_limits = are_given && self.all()?.iter().all(|player| player.bot.is_none());
         let flags = built_in.spelled() + if has_limits { &timeouts } else { "" };
-        Ok(Entrant::timed(flags, has_limits.then_some(limits), move || settings.clone().into_agent()))
+        Ok(Entrant::timed(flags, has_limits.then_some(limits), move || {
+            settings.clone().into_agent()
+        }))
     }
 }
 

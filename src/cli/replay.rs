@@ -78,7 +78,11 @@ impl Arguments {
 
     fn check_flags(&self) -> Result<()> {
         let takes_one = self.html.is_some() || self.turn.is_some();
-        ensure!(self.files.len() == 1 || !takes_one, "--html and --turn take one file, not {}", self.files.len());
+        ensure!(
+            self.files.len() == 1 || !takes_one,
+            "--html and --turn take one file, not {}",
+            self.files.len()
+        );
         // Scripts may pass these, so they are not refused.
         if (self.verify || self.input) && self.bot != BotFlags::default() {
             note("warning: no bot takes part in --verify or --input, so its flags have no effect");
@@ -91,7 +95,11 @@ impl Arguments {
     fn verify_all(&self) -> Result<ExitCode> {
         let mut code = ExitCode::SUCCESS;
         for file in &self.files {
-            let label = if self.files.len() > 1 { format!("{}: ", files::name(file)) } else { String::new() };
+            let label = if self.files.len() > 1 {
+                format!("{}: ", files::name(file))
+            } else {
+                String::new()
+            };
             match verify(file) {
                 Ok(summary) => _ = finish(&printable(&format!("{label}{summary}\n")))?,
                 Err(error) if error.is::<Disagreement>() => {
@@ -110,7 +118,11 @@ impl Arguments {
             let (replay, review) = open_and_review(file, settings)?;
             let report = Report { file: files::name(file), replay, review };
             if self.files.len() == 1 {
-                return finish(&if self.json { format!("{:#}\n", report.json()) } else { report.text() });
+                return finish(&if self.json {
+                    format!("{:#}\n", report.json())
+                } else {
+                    report.text()
+                });
             }
             digest.add(&report);
         }
@@ -124,7 +136,13 @@ impl Arguments {
             let (replay, review) = open_and_review(file, settings)?;
             if !stdout().is_terminal() {
                 finish(&format!("{}\n{LEGEND}\n", Canvas::PLAIN.clip(&replay.title)))?;
-                print_all(review.turns.iter().enumerate().map(|(index, turn)| format!("\n{}", picture(&replay, index, turn))))?;
+                print_all(
+                    review
+                        .turns
+                        .iter()
+                        .enumerate()
+                        .map(|(index, turn)| format!("\n{}", picture(&replay, index, turn))),
+                )?;
                 continue;
             }
             let listening = console.take().map_or_else(Console::start, Ok)?;
@@ -140,17 +158,27 @@ impl Arguments {
         let turns = replay.steps.len();
         ensure!((1..=turns).contains(&turn), "{name}: the turns are 1 to {turns}, not {turn}");
         let index = turn - 1;
-        let no_block = || format!("{name}: the file lacks the block of turn {turn}, as it got no answer");
+        let no_block =
+            || format!("{name}: the file lacks the block of turn {turn}, as it got no answer");
         if self.input {
             replay.turn(index).with_context(no_block)?;
             let first = if self.history { 0 } else { index };
-            return print_all((first..=index).filter_map(|index| replay.turn(index)).map(|turn| turn.to_string()));
+            return print_all(
+                (first..=index).filter_map(|index| replay.turn(index)).map(|turn| turn.to_string()),
+            );
         }
         let review = Reviewer::new(replay, settings).turn(index);
         let mut text = format!("{}{LEGEND}\n", picture(replay, index, &review));
         if self.explain {
             let played = replay.steps[index].placement.map(|placement| placement.mv);
-            text += &format!("\n{}", explanation::text(&explain(replay, index, settings).with_context(no_block)?, turn, played));
+            text += &format!(
+                "\n{}",
+                explanation::text(
+                    &explain(replay, index, settings).with_context(no_block)?,
+                    turn,
+                    played
+                )
+            );
         }
         print_all([text].into_iter())
     }
@@ -163,7 +191,8 @@ fn open_and_review(file: &Path, settings: &Settings) -> Result<(Replay, Review)>
 }
 
 fn write_page(file: &Path, path: &Path, settings: &Settings) -> Result<()> {
-    let is_input = file.canonicalize().is_ok_and(|file| path.canonicalize().is_ok_and(|path| path == file));
+    let is_input =
+        file.canonicalize().is_ok_and(|file| path.canonicalize().is_ok_and(|path| path == file));
     let fresh = is_input.then(|| files::companion(path, "html"));
     let mut output = Output::open(fresh.as_deref().unwrap_or(path))?;
     let (replay, review) = open_and_review(file, settings)?;
@@ -180,9 +209,17 @@ fn verify(file: &Path) -> Result<String> {
     if let Some(disagreement) = replay.disagreement {
         return Err(disagreement).context(files::name(file));
     }
-    let inferred = replay.steps.iter().filter(|step| step.answer.is_none() && step.placement.is_some()).count();
+    let inferred = replay
+        .steps
+        .iter()
+        .filter(|step| step.answer.is_none() && step.placement.is_some())
+        .count();
     if inferred > 0 {
-        note(format!("{}: for {} the text has no answer, so only the pits are checked.", files::name(file), counted(inferred as u64, "turn")));
+        note(format!(
+            "{}: for {} the text has no answer, so only the pits are checked.",
+            files::name(file),
+            counted(inferred as u64, "turn")
+        ));
     }
     // Scripts read this line, so it keeps one form for any count.
     let [blocks, layers] = replay.score();

@@ -19,9 +19,15 @@ pub struct Report {
 impl Report {
     pub fn text(&self) -> String {
         let turns = &self.review.turns;
-        let stands_out = |&index: &usize| turns[index].verdict > Verdict::Inaccuracy || turns[index].is_unlucky();
-        let shown = (0..turns.len()).rev().filter(|index| turns.len() <= MAX_ROWS || stands_out(index)).take(MAX_ROWS);
-        let mut rows = vec![row!["turn", "played", "best", "luck", "error", "risk after", "verdict"]];
+        let stands_out = |&index: &usize| {
+            turns[index].verdict > Verdict::Inaccuracy || turns[index].is_unlucky()
+        };
+        let shown = (0..turns.len())
+            .rev()
+            .filter(|index| turns.len() <= MAX_ROWS || stands_out(index))
+            .take(MAX_ROWS);
+        let mut rows =
+            vec![row!["turn", "played", "best", "luck", "error", "risk after", "verdict"]];
         rows.extend(shown.collect::<Vec<_>>().into_iter().rev().map(|index| self.row(index)));
         let mut text = table(rows);
         if turns.len() > MAX_ROWS {
@@ -31,9 +37,18 @@ impl Report {
             text += UNITS;
         }
         let conclusion = Conclusion::new(&self.replay, &self.review);
-        text += &format!("\n{}\n{}\n{}\n", self.replay.title, self.replay.summary(), conclusion.totals.sentence());
+        text += &format!(
+            "\n{}\n{}\n{}\n",
+            self.replay.title,
+            self.replay.summary(),
+            conclusion.totals.sentence()
+        );
         if !conclusion.decisive.is_empty() {
-            text += if conclusion.blame.is_some() { "The turns that decided it:\n" } else { "The worst turns:\n" };
+            text += if conclusion.blame.is_some() {
+                "The turns that decided it:\n"
+            } else {
+                "The worst turns:\n"
+            };
         }
         for &index in &conclusion.decisive {
             text += &format!("  turn {}: {}\n", count(index as u64 + 1), turns[index].comment());
@@ -43,7 +58,8 @@ impl Report {
 
     fn row(&self, index: usize) -> Vec<String> {
         let turn = &self.review.turns[index];
-        let mut verdict = turn.kind.map_or(turn.verdict.to_string(), |kind| format!("{}: {kind}", turn.verdict));
+        let mut verdict =
+            turn.kind.map_or(turn.verdict.to_string(), |kind| format!("{}: {kind}", turn.verdict));
         if turn.is_unlucky() {
             verdict += "; bad luck";
         }
@@ -54,7 +70,8 @@ impl Report {
             Some(format!("{:.1}", turn.error)),
             turn.risk.map(|risk| if risk < 1.0 { format!("{risk:.1e}") } else { "lost".into() }),
         ];
-        [row![index + 1], cells.map(|cell| cell.unwrap_or("-".into())).into(), row![verdict]].concat()
+        [row![index + 1], cells.map(|cell| cell.unwrap_or("-".into())).into(), row![verdict]]
+            .concat()
     }
 
     pub fn json(&self) -> Value {
@@ -77,7 +94,8 @@ impl Report {
     }
 
     fn summary_json(&self) -> Value {
-        let Conclusion { totals, blame, decisive, remarks } = Conclusion::new(&self.replay, &self.review);
+        let Conclusion { totals, blame, decisive, remarks } =
+            Conclusion::new(&self.replay, &self.review);
         json!({
             "file": self.file,
             "result": self.replay.ending.to_string(),
@@ -95,7 +113,9 @@ fn best(turn: &TurnReview) -> Option<String> {
 }
 
 fn totals_json(totals: &Totals) -> Value {
-    let kinds = totals.kinds.iter().map(|(kind, (times, error))| json!({"kind": kind.to_string(), "count": times, "error": error}));
+    let kinds = totals.kinds.iter().map(
+        |(kind, (times, error))| json!({"kind": kind.to_string(), "count": times, "error": error}),
+    );
     json!({"luck": totals.luck, "error": totals.error, "verdicts": totals.verdicts, "kinds": kinds.collect::<Value>()})
 }
 
@@ -111,10 +131,12 @@ pub struct Digest {
 
 impl Digest {
     pub fn add(&mut self, report: &Report) {
-        let Conclusion { totals, blame, decisive, .. } = Conclusion::new(&report.replay, &report.review);
+        let Conclusion { totals, blame, decisive, .. } =
+            Conclusion::new(&report.replay, &report.review);
         let worst = decisive.first().map_or("-".into(), |index| (index + 1).to_string());
         let [luck, error] = [format!("{:+.1}", totals.luck), format!("{:.1}", totals.error)];
-        let [file, ending] = [report.file.clone(), report.replay.ending.to_string()].map(|text| printable(&text));
+        let [file, ending] =
+            [report.file.clone(), report.replay.ending.to_string()].map(|text| printable(&text));
         self.rows.push(row![file, report.review.turns.len(), luck, error, worst, ending]);
         self.totals.add(&report.review.turns);
         self.games.push(report.summary_json());
@@ -123,22 +145,35 @@ impl Digest {
     }
 
     pub fn text(&self) -> String {
-        let mut text = table([vec![row!["file", "turns", "luck", "error", "worst turn", "result"]], self.rows.clone()].concat());
+        let mut text = table(
+            [
+                vec![row!["file", "turns", "luck", "error", "worst turn", "result"]],
+                self.rows.clone(),
+            ]
+            .concat(),
+        );
         let mut kinds: Vec<_> = self.totals.kinds.iter().collect();
         kinds.sort_by_key(|(_, (times, _))| std::cmp::Reverse(*times));
         if let Some((commonest, _)) = kinds.first() {
             let mut rows = vec![row!["the move", "times", "error", ""]];
-            rows.extend(kinds.iter().map(|(kind, (times, error))| row![kind, count(*times), format!("{error:.1}"), ""]));
+            rows.extend(kinds.iter().map(|(kind, (times, error))| {
+                row![kind, count(*times), format!("{error:.1}"), ""]
+            }));
             text += &format!("\n{}The most common fault: the move {commonest}.\n", table(rows));
         }
-        let [bot, both, luck] = [Blame::Bot, Blame::Both, Blame::Luck].map(|blame| self.blames.iter().filter(|it| **it == blame).count());
+        let [bot, both, luck] = [Blame::Bot, Blame::Both, Blame::Luck]
+            .map(|blame| self.blames.iter().filter(|it| **it == blame).count());
         text += &format!(
             "\n{}\nOf {}, {} lost: {bot} by the bot's fault, {luck} by bad luck, and {both} by both.\n",
             self.totals.sentence(),
             counted(self.rows.len() as u64, "game"),
             self.blames.len(),
         );
-        text + if self.lacks_network { "Where no network applies, luck and error are the heuristic's rough scores.\n" } else { UNITS }
+        text + if self.lacks_network {
+            "Where no network applies, luck and error are the heuristic's rough scores.\n"
+        } else {
+            UNITS
+        }
     }
 
     pub fn json(&self) -> Value {

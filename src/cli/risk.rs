@@ -90,7 +90,12 @@ impl Arguments {
     }
 }
 
-fn save(folder: &Path, cases: &[Case], findings: &[Vec<Findings>], monitor: &dyn Monitor) -> Result<()> {
+fn save(
+    folder: &Path,
+    cases: &[Case],
+    findings: &[Vec<Findings>],
+    monitor: &dyn Monitor,
+) -> Result<()> {
     let mut saved = 0;
     for (place, (case, findings)) in (1..).zip(cases.iter().zip(findings)) {
         for (entrant, findings) in findings.iter().enumerate() {

@@ -21,7 +21,12 @@ impl Report<'_> {
         }
         let mut text = String::new();
         for (index, entrant) in entrants.iter().enumerate() {
-            text += &format!("{}: {}\n{}\n", letter(index), printable(&entrant.flags), self.player_text(index));
+            text += &format!(
+                "{}: {}\n{}\n",
+                letter(index),
+                printable(&entrant.flags),
+                self.player_text(index)
+            );
         }
         for other in 1..entrants.len() {
             text += &comparison(cases, self.findings, other, ["A", &letter(other).to_string()]);
@@ -44,23 +49,35 @@ impl Report<'_> {
     }
 
     fn player_text(&self, entrant: usize) -> String {
-        let heading = format!("chance to lose in {} blocks (95%)", count(self.survey.splitting.turns));
+        let heading =
+            format!("chance to lose in {} blocks (95%)", count(self.survey.splitting.turns));
         let mut rows = vec![row!["case", heading, "blocks per loss (95%)", "replicas", ""]];
         let mut faults = String::new();
         for (case, findings) in self.results(entrant) {
             let risk = findings.replicas.risk();
-            rows.push(row![case.label(), hedged(risk.loss_chance), hedged(risk.blocks_per_loss), count(risk.replicas), remark(&risk)]);
+            rows.push(row![
+                case.label(),
+                hedged(risk.loss_chance),
+                hedged(risk.blocks_per_loss),
+                count(risk.replicas),
+                remark(&risk)
+            ]);
             for Fault { turn, cause, detail, stderr } in findings.losses.faults.values() {
-                faults += &printable(&format!("\n{}, turn {turn}: {cause} ({detail})\n", case.label()));
+                faults +=
+                    &printable(&format!("\n{}, turn {turn}: {cause} ({detail})\n", case.label()));
                 faults += &stderr_tail(stderr);
             }
         }
         let mut text = table(rows);
         if let Some(chance) = self.submission(entrant) {
-            text += &format!("The chance that a submission of all 15 cases fails: {}.\n", hedged(chance));
+            text += &format!(
+                "The chance that a submission of all 15 cases fails: {}.\n",
+                hedged(chance)
+            );
         }
         text += "These are estimates by splitting, not counts.";
-        if self.results(entrant).any(|(_, it)| it.replicas.risk().reliability != Reliability::Agree) {
+        if self.results(entrant).any(|(_, it)| it.replicas.risk().reliability != Reliability::Agree)
+        {
             text += " A figure with `?` may be far too good: try more --time or --walkers.";
         }
         text + "\n" + &faults
@@ -77,7 +94,9 @@ impl Report<'_> {
             let mut comparison = Vec::new();
             for (case, findings) in cases.iter().zip(self.findings) {
                 let ratio = findings[0].replicas.ratio(&findings[other].replicas);
-                comparison.push(json!({"case": case.to_string(), "ratio": ratio, "verdict": ratio.verdict()}));
+                comparison.push(
+                    json!({"case": case.to_string(), "ratio": ratio, "verdict": ratio.verdict()}),
+                );
             }
             let mut opponent = self.player_json(other);
             if other == 1 {
@@ -95,7 +114,10 @@ impl Report<'_> {
         let mut cases = Vec::new();
         for (case, Findings { replicas, losses, .. }) in self.results(entrant) {
             let lost: f64 = losses.weights.values().sum();
-            let shares = losses.weights.iter().map(|(cause, weight)| (cause.to_string(), (weight / lost).into()));
+            let shares = losses
+                .weights
+                .iter()
+                .map(|(cause, weight)| (cause.to_string(), (weight / lost).into()));
             let mut json = json!(replicas.risk());
             json["case"] = case.to_string().into();
             json["causes"] = shares.collect::<Map<_, _>>().into();
@@ -107,7 +129,12 @@ impl Report<'_> {
 }
 
 /// The first player against another, in each case.
-pub fn comparison(cases: &[Case], findings: &[Vec<Findings>], other: usize, [first, second]: [&str; 2]) -> String {
+pub fn comparison(
+    cases: &[Case],
+    findings: &[Vec<Findings>],
+    other: usize,
+    [first, second]: [&str; 2],
+) -> String {
     let mut rows = vec![row!["blocks per loss (95%)", first, second, "ratio", "verdict"]];
     for (case, findings) in cases.iter().zip(findings) {
         let [own, others] = [0, other].map(|index| findings[index].replicas);
@@ -116,7 +143,13 @@ pub fn comparison(cases: &[Case], findings: &[Vec<Findings>], other: usize, [fir
             Verdict::Unclear if ratio.value.is_none() => "too few losses to tell".into(),
             verdict => format!("{first} is {verdict}"),
         };
-        rows.push(row![case.label(), blocks_per_loss(&own), blocks_per_loss(&others), hedged(ratio), verdict]);
+        rows.push(row![
+            case.label(),
+            blocks_per_loss(&own),
+            blocks_per_loss(&others),
+            hedged(ratio),
+            verdict
+        ]);
     }
     table(rows)
 }
@@ -129,7 +162,11 @@ fn blocks_per_loss(replicas: &Replicas) -> String {
 pub fn hedged(estimate: Estimate) -> String {
     match estimate {
         Estimate { value: None, .. } => "unknown".into(),
-        Estimate { value: Some(value), low, high } if high.is_none() || low == 0.0 && value > 0.0 => format!("{value:.0e}?"),
+        Estimate { value: Some(value), low, high }
+            if high.is_none() || low == 0.0 && value > 0.0 =>
+        {
+            format!("{value:.0e}?")
+        }
         _ => estimate.to_string(),
     }
 }

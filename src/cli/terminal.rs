@@ -61,7 +61,11 @@ pub fn play(replay: &Replay, review: &Review, console: &Console) -> Result<Exit>
         is_playing: true,
         delay: Duration::from_millis(256),
         typed: None,
-        marks: (0..=last).filter(|&i| review.turns[i].verdict >= Verdict::Mistake || review.turns[i].is_unlucky()).collect(),
+        marks: (0..=last)
+            .filter(|&i| {
+                review.turns[i].verdict >= Verdict::Mistake || review.turns[i].is_unlucky()
+            })
+            .collect(),
     };
     while !console.should_stop() {
         draw(replay, review, &playback)?;
@@ -82,7 +86,9 @@ impl Playback {
         let typed = self.typed.take();
         match key.code {
             KeyCode::Char('q') | KeyCode::Esc => return Some(Exit::Game),
-            KeyCode::Char('c') if key.modifiers.contains(KeyModifiers::CONTROL) => return Some(Exit::All),
+            KeyCode::Char('c') if key.modifiers.contains(KeyModifiers::CONTROL) => {
+                return Some(Exit::All)
+            }
             KeyCode::Char(' ') => self.is_playing = !self.is_playing,
             KeyCode::Char('+' | '=') => self.delay = (self.delay / 2).max(Duration::from_millis(4)),
             KeyCode::Char('-') => self.delay = (self.delay * 2).min(Duration::from_millis(2048)),
@@ -96,8 +102,10 @@ impl Playback {
             KeyCode::Left => self.go_to(self.index.saturating_sub(1)),
             KeyCode::Up | KeyCode::PageDown => self.go_to(self.index + 10),
             KeyCode::Down | KeyCode::PageUp => self.go_to(self.index.saturating_sub(10)),
-            KeyCode::Char('n') => self.go_to(*self.marks.iter().find(|&&mark| mark > self.index).unwrap_or(&self.index)),
-            KeyCode::Char('p') => self.go_to(*self.marks.iter().rfind(|&&mark| mark < self.index).unwrap_or(&self.index)),
+            KeyCode::Char('n') => self
+                .go_to(*self.marks.iter().find(|&&mark| mark > self.index).unwrap_or(&self.index)),
+            KeyCode::Char('p') => self
+                .go_to(*self.marks.iter().rfind(|&&mark| mark < self.index).unwrap_or(&self.index)),
             KeyCode::Home => self.go_to(0),
             KeyCode::End => self.go_to(self.last),
             _ => {}

@@ -68,10 +68,17 @@ fn heights(text: &str) -> Result<RangeInclusive<usize>, String> {
 impl Arguments {
     pub fn run(self) -> Result<ExitCode> {
         let start = self.from.clone().unwrap_or_default();
-        let old = BotFlags { weights: self.weights.clone(), network: start.path().map(Into::into), ..BotFlags::default() };
+        let old = BotFlags {
+            weights: self.weights.clone(),
+            network: start.path().map(Into::into),
+            ..BotFlags::default()
+        };
         let cases = values::cases(&self.cases)?;
         let floor = cases[0].size.floor;
-        ensure!(cases.iter().all(|case| case.size.floor == floor), "a run trains the model of one floor; train each floor in turn, with --from");
+        ensure!(
+            cases.iter().all(|case| case.size.floor == floor),
+            "a run trains the model of one floor; train each floor in turn, with --from"
+        );
         let training = Training {
             cases,
             heights: self.heights.clone(),
@@ -91,12 +98,20 @@ impl Arguments {
         if !warning.is_empty() {
             note(warning.trim_end());
         }
-        let run = Run { time: Some(self.time), seed: self.seed, threads: &self.threads, output: &self.output };
+        let run = Run {
+            time: Some(self.time),
+            seed: self.seed,
+            threads: &self.threads,
+            output: &self.output,
+        };
         run.drive(&training, |verdict| Ok(self.conclude(verdict) + &warning))
     }
 
     fn conclude(&self, Comparison { cases, findings, .. }: &Comparison) -> String {
-        let verdicts: Vec<Verdict> = findings.iter().map(|both| both[0].replicas.ratio(&both[1].replicas).verdict()).collect();
+        let verdicts: Vec<Verdict> = findings
+            .iter()
+            .map(|both| both[0].replicas.ratio(&both[1].replicas).verdict())
+            .collect();
         let mut text = comparison(cases, findings, 1, ["network", "heuristic"]);
         text += match verdicts.contains(&Verdict::Better) && !verdicts.contains(&Verdict::Worse) {
             true => "The network beat the heuristic.\n",

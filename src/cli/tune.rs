@@ -61,15 +61,27 @@ pub struct Arguments {
 impl Arguments {
     pub fn run(self) -> Result<ExitCode> {
         let start = self.from.clone().unwrap_or_default();
-        anyhow::ensure!(start != Start::Zero || !self.keep_zeros, "--from zero with --keep-zeros leaves nothing to tune");
-        let network = if self.eval == Eval::Network { files::read_network(None)? } else { NetworkFile::default() };
+        anyhow::ensure!(
+            start != Start::Zero || !self.keep_zeros,
+            "--from zero with --keep-zeros leaves nothing to tune"
+        );
+        let network = if self.eval == Eval::Network {
+            files::read_network(None)?
+        } else {
+            NetworkFile::default()
+        };
         let groups = match &self.cases[..] {
             [] => values::kinds(&[])?.into_iter().map(|kind| vec![kind]).collect(),
             cases => vec![values::cases(cases)?],
         };
         let tuning = Tuning {
             groups,
-            player: Settings { weights: files::read_weights(start.path())?, network, limit: GREEDY, isa: Isa::detect() },
+            player: Settings {
+                weights: files::read_weights(start.path())?,
+                network,
+                limit: GREEDY,
+                isa: Isa::detect(),
+            },
             origin: start.origin(&self.output),
             generations: self.generations,
             losses: self.losses,
@@ -77,29 +89,51 @@ impl Arguments {
             seed: self.seed,
         };
         let time = self.time.or(self.generations.is_none().then_some(DEFAULT_TIME));
-        Run { time, seed: self.seed, threads: &self.threads, output: &self.output }.drive(&tuning, |verdict| self.conclude(verdict))
+        Run { time, seed: self.seed, threads: &self.threads, output: &self.output }
+            .drive(&tuning, |verdict| self.conclude(verdict))
     }
 
     fn conclude(&self, Comparison { cases, players, findings }: &Comparison) -> Result<String> {
         let file = shell_word(&self.output.to_string_lossy());
         let (player, flags, bundler) = match self.eval {
-            Eval::Heuristic => ("The heuristic alone", " --eval heuristic", " -- --bin blockout-heuristic -o heuristic.rs"),
+            Eval::Heuristic => (
+                "The heuristic alone",
+                " --eval heuristic",
+                " -- --bin blockout-heuristic -o heuristic.rs",
+            ),
             Eval::Network => ("The network with the heuristic's candidates", "", ""),
         };
-        let mut text = format!("{player}, at depth 0 on fresh seeds:\n{}\n", comparison(cases, findings, 1, ["new", "old"]));
+        let mut text = format!(
+            "{player}, at depth 0 on fresh seeds:\n{}\n",
+            comparison(cases, findings, 1, ["new", "old"])
+        );
         let uploads = [
             ("heuristic upload", NetworkFile::default(), ""),
-            ("default upload", files::read_network(None)?, " Its network has the last word, so the weights only pick its candidates."),
+            (
+                "default upload",
+                files::read_network(None)?,
+                " Its network has the last word, so the weights only pick its candidates.",
+            ),
         ];
         for (upload, network, remark) in uploads {
-            let (differing, all) = differing_moves(cases, &players.clone().map(|it| Settings { network: network.clone(), ..it }));
-            text += &format!("In the {upload}, {} of {} moves differ.{remark}\n", count(differing as u64), count(all as u64));
+            let (differing, all) = differing_moves(
+                cases,
+                &players.clone().map(|it| Settings { network: network.clone(), ..it }),
+            );
+            text += &format!(
+                "In the {upload}, {} of {} moves differ.{remark}\n",
+                count(differing as u64),
+                count(all as u64)
+            );
         }
         if !self.output.is_file() {
             return Ok(text);
         }
-        let cases: String = self.cases.iter().map(|case| format!(" {}", shell_word(case))).collect();
-        let old = self.from.as_ref().and_then(Start::path).map_or(String::new(), |path| format!("--weights {}", shell_word(&path.to_string_lossy())));
+        let cases: String =
+            self.cases.iter().map(|case| format!(" {}", shell_word(case))).collect();
+        let old = self.from.as_ref().and_then(Start::path).map_or(String::new(), |path| {
+            format!("--weights {}", shell_word(&path.to_string_lossy()))
+        });
         Ok(format!(
             "{text}\nThe weights are in {file}, and the learning curve in {file}.svg.\n\
              Compare for longer:  blockout risk{flags} --weights {file} --against {} --time 5m{}{cases}\n\

@@ -32,9 +32,12 @@ pub fn kinds(arguments: &[String]) -> Result<Vec<Case>> {
 /// Reads `90`, `90s`, `1.5h` or `1h 30m`.
 pub fn duration(text: &str) -> Result<Duration, String> {
     let text = text.trim().to_lowercase();
-    let seconds = text.parse().or_else(|_| humantime::parse_duration(&text).map(|it| it.as_secs_f64()));
+    let seconds =
+        text.parse().or_else(|_| humantime::parse_duration(&text).map(|it| it.as_secs_f64()));
     let seconds = seconds.ok().filter(|seconds| (0.001..=3.6e7).contains(seconds));
-    seconds.map(Duration::from_secs_f64).ok_or("expected a time such as 90s, 2m or 1.5h, up to 10000h".into())
+    seconds
+        .map(Duration::from_secs_f64)
+        .ok_or("expected a time such as 90s, 2m or 1.5h, up to 10000h".into())
 }
 
 #[derive(clap::Args)]
@@ -47,7 +50,9 @@ pub struct Threads {
 impl Threads {
     /// Sets up a long run: the threads, the progress bar, and Ctrl-C as a request to stop.
     pub fn start(&self) -> Result<Console> {
-        rayon::ThreadPoolBuilder::new().num_threads(self.threads.unwrap_or(0).into()).build_global()?;
+        rayon::ThreadPoolBuilder::new()
+            .num_threads(self.threads.unwrap_or(0).into())
+            .build_global()?;
         Console::start()
     }
 }

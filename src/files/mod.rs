@@ -22,7 +22,8 @@ pub fn read_text(path: &Path, max_mib: u64) -> Result<String> {
     let bytes = read_bytes(path, max_mib).with_context(|| name(path))?;
     let (text, encoding, has_errors) = encoding_rs::UTF_8.decode(&bytes);
     if has_errors {
-        let line = text.split(char::REPLACEMENT_CHARACTER).next().unwrap_or_default().split('\n').count();
+        let line =
+            text.split(char::REPLACEMENT_CHARACTER).next().unwrap_or_default().split('\n').count();
         bail!("{}: line {line}: the text is not {}", name(path), encoding.name());
     }
     Ok(text.into())

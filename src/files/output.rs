@@ -49,15 +49,22 @@ impl Output {
             Target::Stdout => io::stdout().write_all(text.as_bytes()).and(io::stdout().flush())?,
             Target::Stream => {
                 let file = File::options().append(true).open(&self.path);
-                file.and_then(|mut file| file.write_all(text.as_bytes())).with_context(|| cannot_write(&self.path))?;
+                file.and_then(|mut file| file.write_all(text.as_bytes()))
+                    .with_context(|| cannot_write(&self.path))?;
             }
             Target::File(file) => {
                 let is_expendable = |old: &[u8]| {
-                    old.is_empty() || old == text.as_bytes() || self.own_text.as_ref().is_some_and(|own| own.as_bytes() == old)
+                    old.is_empty()
+                        || old == text.as_bytes()
+                        || self.own_text.as_ref().is_some_and(|own| own.as_bytes() == old)
                 };
                 if file.exists() && !fs::read(file).is_ok_and(|old| is_expendable(&old)) {
                     let kept = keep_copy(file).with_context(|| cannot_write(&self.path))?;
-                    monitor.note(format!("The earlier {} is kept as {}.", self.path.display(), kept.display()));
+                    monitor.note(format!(
+                        "The earlier {} is kept as {}.",
+                        self.path.display(),
+                        kept.display()
+                    ));
                 }
                 replace(file, &text).with_context(|| cannot_write(&self.path))?;
             }
@@ -102,7 +109,9 @@ fn folder_of(file: &Path) -> &Path {
 /// Makes a folder, and fails unless files can be made in it.
 pub fn check_folder(folder: &Path) -> Result<()> {
     ensure!(folder != Path::new("-"), "several files cannot go to standard output; name a folder");
-    fs::create_dir_all(folder).and_then(|()| tempfile::tempfile_in(folder)).with_context(|| cannot_write(folder))?;
+    fs::create_dir_all(folder)
+        .and_then(|()| tempfile::tempfile_in(folder))
+        .with_context(|| cannot_write(folder))?;
     Ok(())
 }
 
@@ -126,7 +135,8 @@ fn keep_copy(file: &Path) -> io::Result<PathBuf> {
 /// Replaces a file in one step, so that a kill leaves the old contents or the new.
 pub fn replace(path: &Path, text: &str) -> io::Result<()> {
     let mut builder = tempfile::Builder::new();
-    let mut file = builder.prefix(".blockout-").make_in(folder_of(path), |path| File::create_new(path))?;
+    let mut file =
+        builder.prefix(".blockout-").make_in(folder_of(path), |path| File::create_new(path))?;
     file.write_all(text.as_bytes())?;
     if let Ok(metadata) = fs::metadata(path) {
         file.as_file().set_permissions(metadata.permissions())?;
@@ -146,9 +156,16 @@ impl Lock {
     pub fn take(output: &Output) -> Result<Option<Self>> {
         let Target::File(target) = &output.target else { return Ok(None) };
         let path = super::companion(target, "lock");
-        let file = File::options().append(true).create(true).open(&path).with_context(|| cannot_write(&path))?;
+        let file = File::options()
+            .append(true)
+            .create(true)
+            .open(&path)
+            .with_context(|| cannot_write(&path))?;
         if let Err(TryLockError::WouldBlock) = file.try_lock() {
-            bail!("another run is writing {}; wait for it, or choose another --output", output.path.display());
+            bail!(
+                "another run is writing {}; wait for it, or choose another --output",
+                output.path.display()
+            );
         }
         Ok(Some(Self { path, _file: file }))
     }

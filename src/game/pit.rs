@@ -50,7 +50,8 @@ impl Pit {
     #[inline]
     pub fn landing(&self, placement: &Placement) -> usize {
         for y in (0..self.top).rev() {
-            if placement.layers().iter().zip(&self.layers[y..]).any(|(block, pit)| block & pit != 0) {
+            if placement.layers().iter().zip(&self.layers[y..]).any(|(block, pit)| block & pit != 0)
+            {
                 return y + 1;
             }
         }

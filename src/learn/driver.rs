@@ -107,7 +107,11 @@ impl Driver<'_> {
 
     fn resume_or_start<M: Method>(&self, method: &M, files: &mut Files) -> Result<Checkpoint<M>> {
         let Some(beside) = files.beside.as_mut().filter(|beside| beside.checkpoint.exists()) else {
-            return Ok(Checkpoint { seconds: 0.0, curves: Curves::default(), state: method.start()? });
+            return Ok(Checkpoint {
+                seconds: 0.0,
+                curves: Curves::default(),
+                state: method.start()?,
+            });
         };
         let name = files::name(&beside.checkpoint);
         let text = files::read_text(&beside.checkpoint, MAX_CHECKPOINT_MIB)?;
@@ -122,14 +126,32 @@ impl Driver<'_> {
         Ok(checkpoint)
     }
 
-    fn learn<M: Method>(&self, method: &M, checkpoint: &mut Checkpoint<M>, files: &mut Files) -> Result<()> {
+    fn learn<M: Method>(
+        &self,
+        method: &M,
+        checkpoint: &mut Checkpoint<M>,
+        files: &mut Files,
+    ) -> Result<()> {
         let start = Instant::now();
         let seconds_before = checkpoint.seconds;
-        let budget = self.time.map(|time| (time - verdict_time(time.as_secs_f64()).min(time / 2)).as_secs_f64());
-        let deadline = budget.map(|budget| start + Duration::from_secs_f64((budget - seconds_before).max(0.0)));
+        let budget = self
+            .time
+            .map(|time| (time - verdict_time(time.as_secs_f64()).min(time / 2)).as_secs_f64());
+        let deadline = budget
+            .map(|budget| start + Duration::from_secs_f64((budget - seconds_before).max(0.0)));
         let monitor = &Until { deadline, outer: self.monitor };
         let user = self.monitor;
-        method.learn(&mut Session { method, checkpoint, files, monitor, user, budget, seconds_before, started: start, saved: start })
+        method.learn(&mut Session {
+            method,
+            checkpoint,
+            files,
+            monitor,
+            user,
+            budget,
+            seconds_before,
+            started: start,
+            saved: start,
+        })
     }
 }
 
@@ -212,7 +234,12 @@ impl Files {
         Ok(Self { output, beside: Some(Companions { checkpoint, curve, _lock }) })
     }
 
-    fn save<M: Method>(&mut self, method: &M, checkpoint: &Checkpoint<M>, monitor: &dyn Monitor) -> Result<()> {
+    fn save<M: Method>(
+        &mut self,
+        method: &M,
+        checkpoint: &Checkpoint<M>,
+        monitor: &dyn Monitor,
+    ) -> Result<()> {
         let Some(beside) = &mut self.beside else { return Ok(()) };
         let written = files::replace(&beside.checkpoint, &checkpoint.to_json());
         written.with_context(|| format!("cannot write {}", beside.checkpoint.display()))?;

@@ -23,8 +23,16 @@ pub struct Comparison {
     pub findings: Vec<Vec<Findings>>,
 }
 
-pub fn compare(cases: Vec<Case>, players: [Settings; 2], time: Duration, seed: u64, monitor: &dyn Monitor) -> Result<Comparison> {
-    let entrants = players.clone().map(|it| Entrant::in_process(String::new(), move || it.clone().into_agent()));
+pub fn compare(
+    cases: Vec<Case>,
+    players: [Settings; 2],
+    time: Duration,
+    seed: u64,
+    monitor: &dyn Monitor,
+) -> Result<Comparison> {
+    let entrants = players
+        .clone()
+        .map(|it| Entrant::in_process(String::new(), move || it.clone().into_agent()));
     let survey = Survey {
         cases: cases.clone(),
         entrants: entrants.into(),
@@ -45,7 +53,8 @@ pub fn differing_moves(cases: &[Case], players: &[Settings; 2]) -> (usize, usize
     let random = &mut random_stream(0, 0);
     for case in cases {
         let simulator = Simulator::new(case);
-        let mut evaluators = players.each_ref().map(|player| player.evaluator(case.size, Some(&case.set)));
+        let mut evaluators =
+            players.each_ref().map(|player| player.evaluator(case.size, Some(&case.set)));
         let mut game = Game::new(case.size);
         for _ in 0..MOVES {
             let moves = simulator.blocks.choose(random).expect("a case has blocks");

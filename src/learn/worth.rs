@@ -24,18 +24,29 @@ pub struct Worth {
 }
 
 /// One for each feature that has a weight.
-pub fn measure(case: &Case, player: &Settings, time: Duration, seed: u64, monitor: &dyn Monitor) -> Result<Vec<Worth>> {
+pub fn measure(
+    case: &Case,
+    player: &Settings,
+    time: Duration,
+    seed: u64,
+    monitor: &dyn Monitor,
+) -> Result<Vec<Worth>> {
     let weights = *player.weights.weights(case.size.floor, Some(&case.set));
-    let features: Vec<usize> = (0..FEATURE_COUNT).filter(|&feature| weights[feature] != 0.0).collect();
+    let features: Vec<usize> =
+        (0..FEATURE_COUNT).filter(|&feature| weights[feature] != 0.0).collect();
     let mut variants = vec![weights];
     for &feature in &features {
-        variants.push(std::array::from_fn(|other| if other == feature { 0.0 } else { weights[other] }));
+        variants
+            .push(std::array::from_fn(|other| if other == feature { 0.0 } else { weights[other] }));
     }
     let times = scoring_times(case, &variants);
     let mut entrants = Vec::new();
     for &variant in &variants {
         let mut player = player.clone();
-        player.weights.replace_section(Scope { floor: case.size.floor, set: Some(case.set.clone()) }, variant);
+        player.weights.replace_section(
+            Scope { floor: case.size.floor, set: Some(case.set.clone()) },
+            variant,
+        );
         entrants.push(Entrant::in_process(String::new(), move || player.clone().into_agent()));
     }
     let survey = Survey {

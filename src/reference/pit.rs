@@ -184,8 +184,12 @@ impl<'a> Surface<'a> {
             "has_cliff_forth" => has_step([1, 3], 2),
             "row_transitions" => self.cells(|x, y, z| empty(x, y, z) && !empty(x - 1, y, z)),
             "depth_transitions" => self.cells(|x, y, z| empty(x, y, z) && !empty(x, y, z - 1)),
-            "column_transitions" => self.cells(|x, y, z| hole(x, y, z) && pit.is_filled(x, y + 1, z)),
-            "well_depths" => self.cells(|x, y, z| open(x, y - 1, z) && closed(x, y, z) == [true; 4]),
+            "column_transitions" => {
+                self.cells(|x, y, z| hole(x, y, z) && pit.is_filled(x, y + 1, z))
+            }
+            "well_depths" => {
+                self.cells(|x, y, z| open(x, y - 1, z) && closed(x, y, z) == [true; 4])
+            }
             "block_cubes" => self.cells(|x, y, z| pit.cell(x, y, z) == Cell::NewCube),
             _ => return None,
         })

@@ -1,8 +1,8 @@
 //! The two-piece puzzle by a plain search over cells.
 
 use crate::game::Pit;
-use crate::random::random_stream;
 use crate::puzzle::{Case, Piece, FIELD, VISIBLE_ROWS, WIDTH};
+use crate::random::random_stream;
 use rand::Rng;
 use std::collections::HashSet;
 

@@ -41,7 +41,8 @@ impl Download {
         let mut frames = Vec::new();
         for (index, view) in views.into_iter().enumerate() {
             let lists = [&self.outputs["0"], &self.errors["0"], &self.summaries];
-            let [stdout, stderr, summary] = lists.map(|list| list[index].as_str().map(String::from));
+            let [stdout, stderr, summary] =
+                lists.map(|list| list[index].as_str().map(String::from));
             frames.push(Frame { view, stdout, stderr, summary, game_information: None });
         }
         // The summaries may leave out frames, but the cause of a loss is always the last.
@@ -53,7 +54,9 @@ impl Download {
 }
 
 pub fn read(text: &str) -> Result<Replay> {
-    let frames = parse_json::<Download>(text)?.frames().context("this JSON is no replay: it lacks `format`, `views` and `frames`")?;
+    let frames = parse_json::<Download>(text)?
+        .frames()
+        .context("this JSON is no replay: it lacks `format`, `views` and `frames`")?;
     let mut game = None;
     for (number, frame) in frames.into_iter().enumerate() {
         read_frame(frame, &mut game).with_context(|| format!("frame {number}"))?;
@@ -93,7 +96,8 @@ fn read_frame(frame: Frame, game: &mut Option<Game>) -> Result<()> {
     }
     let Some(game) = game else { return Ok(()) };
     let messages = [frame.summary, frame.game_information];
-    game.reported = game.reported.or(messages.iter().flatten().find_map(|message| Loss::named_in(message)));
+    game.reported =
+        game.reported.or(messages.iter().flatten().find_map(|message| Loss::named_in(message)));
     game.stderr.extend(frame.stderr);
     game.stdout = frame.stdout.and_then(|text| text.lines().next().map(String::from));
     if !falling.is_empty() {
@@ -146,7 +150,8 @@ impl Game {
             block.rotations().iter().position(|rotation| *rotation == shape).unwrap_or(0);
         let [x, y, z] = [0, 1, 2].map(|axis| places.iter().map(|at| at[axis]).min().unwrap_or(0));
 
-        self.replay.push(Turn { pit: &self.pit, block: &block })?.stderr = std::mem::take(&mut self.stderr);
+        self.replay.push(Turn { pit: &self.pit, block: &block })?.stderr =
+            std::mem::take(&mut self.stderr);
         self.stdout = None;
         match self.replay.answer(format!("{rotation} {x} {z}")) {
             Ok((after, _)) => {
@@ -197,7 +202,8 @@ impl Game {
             None if is_won => Ending::Known(Outcome::Win),
             None => Ending::UnknownLoss,
         };
-        let has_left_a_trace = self.reported.is_some() || self.stdout.is_some() || !self.stderr.is_empty();
+        let has_left_a_trace =
+            self.reported.is_some() || self.stdout.is_some() || !self.stderr.is_empty();
         if self.loss.is_none() && !is_won && (has_left_a_trace || self.replay.steps.is_empty()) {
             // The animation has no block for a turn that got no usable answer.
             let step = self.replay.push(Turn { pit: &self.pit, block: &Block::new(Vec::new()) })?;

@@ -49,7 +49,11 @@ pub fn explain(replay: &Replay, index: usize, settings: &Settings) -> Option<Exp
     let mut ranked = Vec::new();
     for (placement, &score) in moves.placements.iter().zip(heuristic.score_all(turn.pit, &moves)) {
         if turn.pit.fits(placement) {
-            ranked.push((network.as_mut().map(|network| network.cost(turn.pit, placement)), score, placement));
+            ranked.push((
+                network.as_mut().map(|network| network.cost(turn.pit, placement)),
+                score,
+                placement,
+            ));
         }
     }
     ranked.sort_by(|a, b| a.0.unwrap_or(0.0).total_cmp(&b.0.unwrap_or(0.0)).then(b.1.cmp(&a.1)));
@@ -61,12 +65,22 @@ pub fn explain(replay: &Replay, index: usize, settings: &Settings) -> Option<Exp
             continue;
         }
         let mut features = Vec::new();
-        for (feature, &weight) in heuristic.weights.iter().enumerate().filter(|(_, &weight)| weight != 0) {
+        for (feature, &weight) in
+            heuristic.weights.iter().enumerate().filter(|(_, &weight)| weight != 0)
+        {
             let count = -Heuristic::only(feature).cost(turn.pit, placement) as i32;
             features.push((FEATURE_NAMES[feature], count, count * i32::from(weight)));
         }
         shown.push(RankedMove { rank, mv: placement.mv, risk, score, features });
     }
     let has_network = network.is_some();
-    Some(Explanation { set, blocks, has_network, answer, legal: moves.placements.len(), fitting: ranked.len(), moves: shown })
+    Some(Explanation {
+        set,
+        blocks,
+        has_network,
+        answer,
+        legal: moves.placements.len(),
+        fitting: ranked.len(),
+        moves: shown,
+    })
 }

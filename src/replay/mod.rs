@@ -79,7 +79,9 @@ impl fmt::Display for Ending {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         match self {
             Self::Known(outcome) => outcome.fmt(f),
-            Self::UnknownLoss => f.write_str("loss: cause unknown (a timeout or a malformed answer)"),
+            Self::UnknownLoss => {
+                f.write_str("loss: cause unknown (a timeout or a malformed answer)")
+            }
             Self::Unknown => f.write_str("result unknown"),
         }
     }
@@ -123,7 +125,9 @@ impl Replay {
             Some(Ok(Keys { format: Some(_) })) => rerun::read(Record::from_json(text)?)?,
             Some(Ok(_)) => codingame::read(text)?,
             // A bot's debug line may start with a brace too.
-            Some(Err(error)) => console::read(text).ok().filter(|it| !it.steps.is_empty()).ok_or(error)?,
+            Some(Err(error)) => {
+                console::read(text).ok().filter(|it| !it.steps.is_empty()).ok_or(error)?
+            }
         };
         ensure!(!replay.steps.is_empty(), "there is no turn of BlockOut in it");
         Ok(replay)
@@ -132,7 +136,8 @@ impl Replay {
     /// The input of the step at `index`. CodinGame's files lack the block of a turn with no answer.
     pub fn turn(&self, index: usize) -> Option<Turn<'_>> {
         let Step { pit, block, .. } = &self.steps[index];
-        Some(Turn { pit, block: &self.blocks[*block] }).filter(|turn| !turn.block.rotations().is_empty())
+        Some(Turn { pit, block: &self.blocks[*block] })
+            .filter(|turn| !turn.block.rotations().is_empty())
     }
 
     /// The blocks placed and the layers cleared.
@@ -143,7 +148,12 @@ impl Replay {
 
     pub fn summary(&self) -> String {
         let [blocks, layers] = self.score();
-        format!("{}, {}, {}", counted(blocks as u64, "block"), counted(layers as u64, "layer"), self.ending)
+        format!(
+            "{}, {}, {}",
+            counted(blocks as u64, "block"),
+            counted(layers as u64, "layer"),
+            self.ending
+        )
     }
 
     /// Adds a turn whose answer is not known yet.

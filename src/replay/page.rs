@@ -59,10 +59,14 @@ pub fn render(replay: &Replay, review: &Review) -> String {
     // Modules cannot be loaded from a file's neighbours, but they can from data URLs.
     let mut imports = Map::new();
     for (name, code) in MODULES {
-        let url = format!("data:text/javascript;charset=utf-8,{}", utf8_percent_encode(code, NON_ALPHANUMERIC));
+        let url = format!(
+            "data:text/javascript;charset=utf-8,{}",
+            utf8_percent_encode(code, NON_ALPHANUMERIC)
+        );
         imports.insert(format!("viewer/{name}"), Value::from(url));
     }
-    let game = serde_json::to_string(&PageGame::new(replay, review)).expect("every key is a string or a number");
+    let game = serde_json::to_string(&PageGame::new(replay, review))
+        .expect("every key is a string or a number");
     let head = format!(
         "<style>\n{}</style>\n<script type=\"importmap\">{}</script>\n<script id=\"game\" type=\"application/json\">{}</script>",
         include_str!("viewer/style.css"),
@@ -85,8 +89,12 @@ impl<'a> PageGame<'a> {
             ..Self::default()
         };
         // The earlier turns of a long game get details only for their last mistakes.
-        let mistakes = (0..review.turns.len()).rev().filter(|&index| review.turns[index].verdict >= Verdict::Mistake);
-        for index in mistakes.take(THOROUGH_TURNS).chain((0..review.turns.len()).rev().take(THOROUGH_TURNS)) {
+        let mistakes = (0..review.turns.len())
+            .rev()
+            .filter(|&index| review.turns[index].verdict >= Verdict::Mistake);
+        for index in
+            mistakes.take(THOROUGH_TURNS).chain((0..review.turns.len()).rev().take(THOROUGH_TURNS))
+        {
             let details = game.details(&replay.steps[index], &review.turns[index]);
             game.details.insert(index, details);
         }
@@ -115,7 +123,10 @@ impl<'a> PageGame<'a> {
     }
 
     fn details(&mut self, step: &'a Step, turn: &TurnReview) -> Details<'a> {
-        let alternatives = turn.alternatives.iter().map(|it| (self.placement_index(&it.placement), it.risk.map(risk_code)));
+        let alternatives = turn
+            .alternatives
+            .iter()
+            .map(|it| (self.placement_index(&it.placement), it.risk.map(risk_code)));
         Details {
             answer: step.answer.as_deref(),
             ms: step.ms,

@@ -26,9 +26,18 @@ impl Canvas {
         if index == 0 && !step.pit.layers().is_empty() {
             lines.push("(earlier turns are missing)".into());
         }
-        lines.push(self.clip(&format!("Turn {} of {}{}", index + 1, replay.steps.len(), facts(step))));
+        lines.push(self.clip(&format!(
+            "Turn {} of {}{}",
+            index + 1,
+            replay.steps.len(),
+            facts(step)
+        )));
         lines.push(self.verdict(review));
-        lines.extend(if step.pit.size().floor.depth == 1 { self.front_view(step) } else { self.layer_views(step) });
+        lines.extend(if step.pit.size().floor.depth == 1 {
+            self.front_view(step)
+        } else {
+            self.layer_views(step)
+        });
         if step.is_before_gap {
             lines.push("(a gap: turns are missing after this one)".into());
         }

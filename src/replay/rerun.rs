@@ -17,15 +17,23 @@ pub fn read(record: Record) -> Result<Replay> {
         set: Some(case.set.clone()),
         ..Replay::default()
     };
-    let claimed_loss = if let Outcome::Loss { cause, .. } = record.outcome { Some(cause) } else { None };
+    let claimed_loss =
+        if let Outcome::Loss { cause, .. } = record.outcome { Some(cause) } else { None };
     let mut random = JavaRandom::new(seed);
     let mut pit = Ok(Pit::empty(case.size));
     for turn in record.turns {
         let Ok(before) = &pit else { bail!(replay.disagreement("it loses, but the file goes on")) };
-        let drawn = if record.seeded { random.below(case.blocks.len()) } else { turn.block.min(case.blocks.len() - 1) };
+        let drawn = if record.seeded {
+            random.below(case.blocks.len())
+        } else {
+            turn.block.min(case.blocks.len() - 1)
+        };
         replay.push(Turn { pit: before, block: &case.blocks[drawn] })?;
         let source = if record.seeded { "the seed draws" } else { "the case ends with" };
-        ensure!(turn.block == drawn, replay.disagreement(format!("{source} block {drawn}, not {}", turn.block)));
+        ensure!(
+            turn.block == drawn,
+            replay.disagreement(format!("{source} block {drawn}, not {}", turn.block))
+        );
         pit = play(&mut replay, turn, claimed_loss)?;
     }
     let loss = pit.err();
@@ -33,13 +41,19 @@ pub fn read(record: Record) -> Result<Replay> {
     if loss != claimed_loss || blocks != record.blocks {
         let end = loss.map_or("no loss".into(), |loss| format!("the loss `{loss}`"));
         let claim = format!("{} blocks, {}", record.blocks, record.outcome);
-        bail!(replay.disagreement(format!("the moves give {blocks} blocks and {end}, but the file says {claim}")));
+        bail!(replay.disagreement(format!(
+            "the moves give {blocks} blocks and {end}, but the file says {claim}"
+        )));
     }
     Ok(replay)
 }
 
 /// Fills in the last step, and returns the pit after it or why it lost.
-fn play(replay: &mut Replay, turn: RecordedTurn, claimed_loss: Option<Loss>) -> Result<Result<Pit, Loss>> {
+fn play(
+    replay: &mut Replay,
+    turn: RecordedTurn,
+    claimed_loss: Option<Loss>,
+) -> Result<Result<Pit, Loss>> {
     let played = match turn.answer {
         Some(line) => replay.answer(line),
         // The rules cannot tell why no line came, but they can tell what takes one.

@@ -53,7 +53,8 @@ impl Profile {
     fn of(pit: &Pit) -> Self {
         let floor = pit.size().floor;
         let cells = floor.cells() as f64;
-        let has_east = (0..floor.depth).fold(floor.full_layer(), |all, z| all & !floor.bit(floor.width - 1, z));
+        let has_east = (0..floor.depth)
+            .fold(floor.full_layer(), |all, z| all & !floor.bit(floor.width - 1, z));
         let has_south = floor.full_layer().checked_shr(floor.width as u32).unwrap_or(0);
         let mut profile = Self { top: pit.layers().len() as f64, ..Self::default() };
         let mut solid = 0_u64;

@@ -47,7 +47,8 @@ impl Splitting {
         visit: &mut dyn FnMut(&Pit),
     ) -> Option<Replica> {
         let policy = &mut Greedy::new(simulator, evaluator);
-        self.replica(&simulator.case, policy, guide, random, monitor, visit).expect("an evaluator cannot fail")
+        self.replica(&simulator.case, policy, guide, random, monitor, visit)
+            .expect("an evaluator cannot fail")
     }
 }
 
@@ -82,7 +83,9 @@ impl Survey<'_> {
         let count = self.cases.len() * self.entrants.len();
         let all = Mutex::new((0..count).map(|_| Findings::default()).collect::<Vec<_>>());
         let work = |_: rayon::BroadcastContext| {
-            while let Some((job, number)) = self.next_job(&all, start, monitor).filter(|_| !until.should_stop()) {
+            while let Some((job, number)) =
+                self.next_job(&all, start, monitor).filter(|_| !until.should_stop())
+            {
                 let began = Instant::now();
                 let (replica, losses) = self.replica(job, number, &until)?;
                 let findings = &mut all.lock().expect("no thread panics")[job];
@@ -99,19 +102,33 @@ impl Survey<'_> {
 
     /// The case and entrant that is furthest behind, and the number of its next replica. Each first
     /// gets a few replicas, and from then on an equal share of the time.
-    fn next_job(&self, all: &Mutex<Vec<Findings>>, start: Instant, monitor: &dyn Monitor) -> Option<(usize, u64)> {
+    fn next_job(
+        &self,
+        all: &Mutex<Vec<Findings>>,
+        start: Instant,
+        monitor: &dyn Monitor,
+    ) -> Option<(usize, u64)> {
         let mut all = all.lock().expect("no thread panics");
         let finished: u64 = all.iter().map(|findings| findings.replicas.count()).sum();
-        let by_count = self.replicas.map_or(0.0, |each| finished as f64 / (each as f64 * all.len() as f64));
+        let by_count =
+            self.replicas.map_or(0.0, |each| finished as f64 / (each as f64 * all.len() as f64));
         let by_time = self.time.map_or(0.0, |time| start.elapsed().div_duration_f64(time));
         monitor.progress(by_count.max(by_time), counted(finished, "replica"));
-        let open = all.iter_mut().enumerate().filter(|(_, it)| self.replicas.is_none_or(|most| it.started < most));
+        let open = all
+            .iter_mut()
+            .enumerate()
+            .filter(|(_, it)| self.replicas.is_none_or(|most| it.started < most));
         let (job, findings) = open.min_by_key(|(_, it)| (it.started.min(5), it.time))?;
         findings.started += 1;
         Some((job, findings.started))
     }
 
-    fn replica(&self, job: usize, number: u64, monitor: &dyn Monitor) -> Result<(Option<Replica>, Losses)> {
+    fn replica(
+        &self,
+        job: usize,
+        number: u64,
+        monitor: &dyn Monitor,
+    ) -> Result<(Option<Replica>, Losses)> {
         let case = &self.cases[job / self.entrants.len()];
         let entrant = &self.entrants[job % self.entrants.len()];
         let mut guide = self.guides[job % self.entrants.len()].network(case.size, Some(&case.set));
@@ -127,7 +144,14 @@ impl Survey<'_> {
             random: random_stream(random.random(), 0),
             losses: Losses::default(),
         };
-        let replica = self.splitting.replica(case, &mut policy, guide.as_mut(), &mut random, monitor, &mut |_| {})?;
+        let replica = self.splitting.replica(
+            case,
+            &mut policy,
+            guide.as_mut(),
+            &mut random,
+            monitor,
+            &mut |_| {},
+        )?;
         Ok((replica, policy.losses))
     }
 }
@@ -148,7 +172,12 @@ impl Survey<'_> {
 /// println!("it loses a game with a chance of {}", risk.loss_chance);
 /// # Ok::<(), String>(())
 /// ```
-pub fn estimate_risk<P: Player + 'static>(case: &Case, replicas: u64, seed: u64, new_player: impl Fn() -> P + Sync) -> Risk {
+pub fn estimate_risk<P: Player + 'static>(
+    case: &Case,
+    replicas: u64,
+    seed: u64,
+    new_player: impl Fn() -> P + Sync,
+) -> Risk {
     let survey = Survey {
         cases: vec![case.clone()],
         entrants: vec![Entrant::in_process(String::new(), new_player)],

@@ -114,14 +114,22 @@ impl Refereed<'_> {
         let is_kept = self.losses.games.get(KEPT_GAMES - 1).is_none_or(|(least, _)| key > *least);
         if let Some(name) = self.recording.filter(|_| is_kept) {
             let outcome = Outcome::Loss { cause, detail: reply.detail() };
-            self.losses.keep(vec![(key, record(self.case, name, &walker.baggage, outcome, stderr))]);
+            self.losses
+                .keep(vec![(key, record(self.case, name, &walker.baggage, outcome, stderr))]);
         }
         Ok(())
     }
 }
 
-fn record(case: &Case, player: &str, history: &History, outcome: Outcome, last_stderr: String) -> Record {
-    let turns: Vec<&PastTurn> = std::iter::successors(history.last.as_deref(), |turn| turn.before.as_deref()).collect();
+fn record(
+    case: &Case,
+    player: &str,
+    history: &History,
+    outcome: Outcome,
+    last_stderr: String,
+) -> Record {
+    let turns: Vec<&PastTurn> =
+        std::iter::successors(history.last.as_deref(), |turn| turn.before.as_deref()).collect();
     let mut record = Record::new(case, None, player.into());
     let mut game = Game::new(case.size);
     for &PastTurn { block, ref reply, .. } in turns.into_iter().rev() {

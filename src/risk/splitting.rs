@@ -66,7 +66,12 @@ impl Splitting {
         visit: &mut dyn FnMut(&Pit),
     ) -> Result<Option<Replica>> {
         let weight = 1.0 / f64::from(self.walkers);
-        let first = Walker { game: Game::new(case.size), weight, baggage: P::Baggage::default(), bins: [0; 2] };
+        let first = Walker {
+            game: Game::new(case.size),
+            weight,
+            baggage: P::Baggage::default(),
+            bins: [0; 2],
+        };
         let mut walkers = vec![first; self.walkers as usize];
         let mut survivors = Vec::new();
         let mut deck: Vec<usize> = (0..case.blocks.len()).collect();
@@ -98,8 +103,14 @@ impl Splitting {
 
     /// Systematic resampling within each cell, which is a pair of bins. A cell gets its share of
     /// both bins' walkers and at least one, so their number grows with the bins' sum, not product.
-    fn resample<B: Clone>(self, survivors: &[Walker<B>], walkers: &mut Vec<Walker<B>>, random: &mut Random) {
-        let mut order: Vec<&Walker<B>> = survivors.iter().filter(|it| it.weight > LIGHTEST).collect();
+    fn resample<B: Clone>(
+        self,
+        survivors: &[Walker<B>],
+        walkers: &mut Vec<Walker<B>>,
+        random: &mut Random,
+    ) {
+        let mut order: Vec<&Walker<B>> =
+            survivors.iter().filter(|it| it.weight > LIGHTEST).collect();
         order.sort_by_key(|walker| walker.bins);
         let mut bin_weights = [BTreeMap::<i32, f64>::new(), BTreeMap::new()];
         for walker in &order {
@@ -131,7 +142,8 @@ impl Splitting {
         let played: f64 = curve.iter().map(|turn| turn.before).sum();
         let to_come = if alive > 0.0 { alive / late_rate } else { 0.0 };
 
-        let lost: f64 = curve.iter().take(self.turns.min(self.horizon) as usize).map(|turn| turn.lost).sum();
+        let lost: f64 =
+            curve.iter().take(self.turns.min(self.horizon) as usize).map(|turn| turn.lost).sum();
         let turns_left = self.turns.saturating_sub(self.horizon) as f64;
         let lost_later = -alive * (turns_left * (-late_rate.min(0.999)).ln_1p()).exp_m1();
         Replica { loss_chance: (lost + lost_later).min(1.0), loss_rate: 1.0 / (played + to_come) }

@@ -67,7 +67,11 @@ impl Replicas {
         let placed = |length: f64| (length - 1.0).max(0.0);
         Risk {
             loss_chance: Estimate { value, low, high: high.map(|high| high.min(1.0)) },
-            blocks_per_loss: Estimate { value: length.value.map(placed), low: placed(length.low), high: length.high.map(placed) },
+            blocks_per_loss: Estimate {
+                value: length.value.map(placed),
+                low: placed(length.low),
+                high: length.high.map(placed),
+            },
             reliability: self.chances.reliability(),
             replicas: self.count(),
             replica_range: [self.chances.least, self.chances.greatest],
@@ -76,8 +80,13 @@ impl Replicas {
 
     /// This player's blocks per loss over another's.
     pub fn ratio(&self, other: &Self) -> Estimate {
-        let Some((own, others)) = self.loss_rate().zip(other.loss_rate()) else { return Estimate::UNKNOWN };
-        let ratio = LogNormal { value: others.value / own.value, log_variance: own.log_variance + others.log_variance };
+        let Some((own, others)) = self.loss_rate().zip(other.loss_rate()) else {
+            return Estimate::UNKNOWN;
+        };
+        let ratio = LogNormal {
+            value: others.value / own.value,
+            log_variance: own.log_variance + others.log_variance,
+        };
         ratio.interval(self.rates.effective_count().min(other.rates.effective_count()) as u64)
     }
 }
@@ -150,7 +159,9 @@ impl Risk {
                 return Estimate::UNKNOWN;
             }
             doubtful += if high.is_none() { worst * *count as f64 } else { 0.0 };
-            for (sum, chance) in sums.iter_mut().zip([value.unwrap_or(0.0), low, high.unwrap_or(worst)]) {
+            for (sum, chance) in
+                sums.iter_mut().zip([value.unwrap_or(0.0), low, high.unwrap_or(worst)])
+            {
                 *sum += *count as f64 * (-chance).ln_1p();
             }
         }

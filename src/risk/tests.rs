@@ -30,9 +30,13 @@ fn exact_loss_chance(simulator: &Simulator, heuristic: &mut Heuristic) -> f64 {
 
 #[test]
 fn intervals_cover_an_exact_chance_about_as_often_as_they_claim() {
-    let weights: WeightsFile = "blockout-weights 1\n[3x1]\nholes = -4\nlanding_height = -1\nslopes = -0.3".parse().unwrap();
+    let weights: WeightsFile =
+        "blockout-weights 1\n[3x1]\nholes = -4\nlanding_height = -1\nslopes = -0.3"
+            .parse()
+            .unwrap();
     for (height, most) in [(6, 1e-1), (HIGH, 1e-9)] {
-        let case: Case = format!("0;3 {height} 1;2 1 1 ##;2 2 1 ###.;3 1 1 ###;2 2 1 ####").parse().unwrap();
+        let case: Case =
+            format!("0;3 {height} 1;2 1 1 ##;2 2 1 ###.;3 1 1 ###;2 2 1 ####").parse().unwrap();
         let simulator = Simulator::new(&case);
         let heuristic = &mut Heuristic::new(weights.weights(case.size.floor, None));
         let exact = exact_loss_chance(&simulator, heuristic);
@@ -42,15 +46,21 @@ fn intervals_cover_an_exact_chance_about_as_often_as_they_claim() {
         let mut mean = 0.0;
         for seed in 0..100 {
             let danger = [Danger::Shape, Danger::Volume][seed as usize % 2];
-            let splitting = Splitting { turns: TURNS, horizon: TURNS, walkers: DEFAULT_WALKERS, danger };
+            let splitting =
+                Splitting { turns: TURNS, horizon: TURNS, walkers: DEFAULT_WALKERS, danger };
             let random = &mut random_stream(seed, 0);
             let mut replicas = Replicas::default();
             for _ in 0..10 {
-                replicas.add(splitting.greedy_replica(&simulator, heuristic, None, random, &Silent, &mut |_| {}).unwrap());
+                replicas.add(
+                    splitting
+                        .greedy_replica(&simulator, heuristic, None, random, &Silent, &mut |_| {})
+                        .unwrap(),
+                );
             }
             let chance = replicas.risk().loss_chance;
             claims += usize::from(chance.high.is_some());
-            held += usize::from(chance.low <= exact && chance.high.is_some_and(|high| exact <= high));
+            held +=
+                usize::from(chance.low <= exact && chance.high.is_some_and(|high| exact <= high));
             mean += chance.value.unwrap() / 100.0;
         }
         // Of 100 honest intervals, fewer than 89 hold once in 200 times.
@@ -65,14 +75,25 @@ const HIGH: usize = 22;
 fn replicas_that_disagree_give_no_upper_bound() {
     let risk = |chances: &[f64]| {
         let mut replicas = Replicas::default();
-        chances.iter().for_each(|&loss_chance| replicas.add(Replica { loss_chance, loss_rate: loss_chance / 200.0 }));
+        chances.iter().for_each(|&loss_chance| {
+            replicas.add(Replica { loss_chance, loss_rate: loss_chance / 200.0 })
+        });
         replicas.risk()
     };
     let blind = risk(&[1e-9, 2e-9, 1e-8, 3e-5, 4e-9, 2e-7]);
-    assert_eq!((blind.reliability, blind.loss_chance.high, blind.blocks_per_loss.low), (Reliability::Disagree, None, 0.0));
+    assert_eq!(
+        (blind.reliability, blind.loss_chance.high, blind.blocks_per_loss.low),
+        (Reliability::Disagree, None, 0.0)
+    );
     let sound = risk(&[1e-9, 2e-9, 1e-9, 3e-9]);
-    assert_eq!((sound.reliability, risk(&[1e-9; 3]).reliability), (Reliability::Agree, Reliability::TooFew));
-    assert_eq!((risk(&[0.0; 9]).reliability, risk(&[0.0; 9]).loss_chance.value), (Reliability::NoLoss, None));
+    assert_eq!(
+        (sound.reliability, risk(&[1e-9; 3]).reliability),
+        (Reliability::Agree, Reliability::TooFew)
+    );
+    assert_eq!(
+        (risk(&[0.0; 9]).reliability, risk(&[0.0; 9]).loss_chance.value),
+        (Reliability::NoLoss, None)
+    );
 
     let both = Risk::any_loss(&[(sound, 2), (risk(&[1e-20, 1e-30]), 1)]);
     assert!((both.value.unwrap() / 3.5e-9 - 1.0).abs() < 1e-6 && both.high.is_some());

@@ -77,7 +77,8 @@ pub struct LogNormal {
 impl LogNormal {
     /// With Student's t, for a variance that was estimated from so many samples.
     pub fn interval(self, samples: u64) -> Estimate {
-        let t = StudentsT::new(0.0, 1.0, (samples.clamp(2, 1000) - 1) as f64).expect("it is positive");
+        let t =
+            StudentsT::new(0.0, 1.0, (samples.clamp(2, 1000) - 1) as f64).expect("it is positive");
         let factor = (t.inverse_cdf(1.0 - TAIL) * self.log_variance.sqrt()).exp();
         Estimate::new(self.value, self.value / factor, self.value * factor)
     }

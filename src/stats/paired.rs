@@ -16,7 +16,8 @@ pub struct Pairs {
 
 impl Pairs {
     pub fn add(&mut self, [first, second]: [Survival; 2], has_same_moves: bool) {
-        let game = Vector4::new(first.blocks, first.losses, second.blocks, second.losses).cast::<f64>();
+        let game =
+            Vector4::new(first.blocks, first.losses, second.blocks, second.losses).cast::<f64>();
         self.merge(Self {
             totals: [first, second],
             products: game * game.transpose(),
@@ -87,9 +88,13 @@ impl Pairs {
     fn by_delta_method(&self) -> Option<LogNormal> {
         let [blocks, other_blocks] = self.blocks();
         let [losses, other_losses] = self.totals.map(|total| total.losses as f64);
-        let log_variance = self.variance([1.0 / blocks, -1.0 / losses, -1.0 / other_blocks, 1.0 / other_losses]);
+        let log_variance =
+            self.variance([1.0 / blocks, -1.0 / losses, -1.0 / other_blocks, 1.0 / other_losses]);
         let value = blocks / losses / (other_blocks / other_losses);
-        self.discordant().iter().all(|&count| count >= MANY_LOSSES).then_some(LogNormal { value, log_variance })
+        self.discordant()
+            .iter()
+            .all(|&count| count >= MANY_LOSSES)
+            .then_some(LogNormal { value, log_variance })
     }
 
     /// The ratio in a form that is finite with any losses, and can be averaged over cases.
@@ -98,7 +103,9 @@ impl Pairs {
             return ratio;
         }
         let mut log_variance = 0.0;
-        for (total, discordant) in self.totals.iter().zip(self.discordant()).filter(|_| !self.are_identical()) {
+        for (total, discordant) in
+            self.totals.iter().zip(self.discordant()).filter(|_| !self.are_identical())
+        {
             log_variance += (discordant as f64 + 0.5) / (total.losses as f64 + 0.5).powi(2);
         }
         LogNormal { value: self.totals[0].smoothed() / self.totals[1].smoothed(), log_variance }
@@ -109,7 +116,9 @@ impl Pairs {
         let telling: Vec<&Self> = cases.iter().filter(|pairs| pairs.losses() > 0).collect();
         match (&telling[..], cases) {
             ([only], _) => return only.ratio(),
-            ([], _) if cases.iter().all(Self::are_identical) => return Estimate::new(1.0, 1.0, 1.0),
+            ([], _) if cases.iter().all(Self::are_identical) => {
+                return Estimate::new(1.0, 1.0, 1.0)
+            }
             ([], _) => return Estimate::UNKNOWN,
             _ => {}
         }
@@ -158,10 +167,12 @@ impl Sprt {
             return 0.0;
         }
         let share = second / (first + second);
-        let binomial = pairs.totals[1].losses as f64 * self.ratio.ln() - losses * (1.0 + share * (self.ratio - 1.0)).ln();
+        let binomial = pairs.totals[1].losses as f64 * self.ratio.ln()
+            - losses * (1.0 + share * (self.ratio - 1.0)).ln();
         let rate = losses / (first + second);
         let variance = pairs.variance([rate * share, -share, -rate * (1.0 - share), 1.0 - share]);
-        let dispersion = (variance / (share * (1.0 - share)) + Self::PRIOR_LOSSES) / (losses + Self::PRIOR_LOSSES);
+        let dispersion = (variance / (share * (1.0 - share)) + Self::PRIOR_LOSSES)
+            / (losses + Self::PRIOR_LOSSES);
         binomial / dispersion
     }
 

@@ -50,7 +50,10 @@ fn pairing_narrows_the_interval_and_still_holds_the_truth() {
             add_pair(&mut apart, random, [100.0; 2], 0.0);
             add_pair(&mut alike, random, [100.0; 2], 0.9);
         }
-        assert!(alike.ratio().low / alike.ratio().high.unwrap() > (apart.ratio().low / apart.ratio().high.unwrap()).sqrt());
+        assert!(
+            alike.ratio().low / alike.ratio().high.unwrap()
+                > (apart.ratio().low / apart.ratio().high.unwrap()).sqrt()
+        );
         held += usize::from(holds(alike.ratio(), 1.0));
     }
     assert!((368..=396).contains(&held), "{held}");

@@ -37,7 +37,14 @@ impl Loss {
     /// The official cause that one of CodinGame's messages names.
     pub fn named_in(message: &str) -> Option<Self> {
         let message = message.to_lowercase();
-        let official = [Self::Overflow, Self::XOutOfRange, Self::ZOutOfRange, Self::WrongFormat, Self::NotANumber, Self::Timeout];
+        let official = [
+            Self::Overflow,
+            Self::XOutOfRange,
+            Self::ZOutOfRange,
+            Self::WrongFormat,
+            Self::NotANumber,
+            Self::Timeout,
+        ];
         official.into_iter().find(|loss| message.contains(&loss.to_string().to_lowercase()))
     }
 

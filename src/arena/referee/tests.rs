@@ -44,7 +44,9 @@ fn transcribe(original: &str) -> String {
     for _ in 0..TURNS_TO_WIN {
         let answer = answers.next().expect("the game goes on");
         let block = &case.blocks[random.below(case.blocks.len())];
-        text.extend(Turn { pit: game.pit(), block }.to_string().lines().map(|line| format!("> {line}\n")));
+        text.extend(
+            Turn { pit: game.pit(), block }.to_string().lines().map(|line| format!("> {line}\n")),
+        );
         text += &format!("< {answer}\n");
         if let Err(loss) =
             parse_answer(block, answer).and_then(|numbers| play(&mut game, block, numbers))

@@ -49,14 +49,23 @@ pub trait Evaluator {
         ranked.clear();
         for (index, placement) in moves.placements.iter().enumerate() {
             if pit.fits(placement) {
-                insert(ranked, Candidate { placement: index, cost: self.cost(pit, placement) }, count);
+                insert(
+                    ranked,
+                    Candidate { placement: index, cost: self.cost(pit, placement) },
+                    count,
+                );
             }
         }
     }
 
     /// The move of a player that does not look ahead, unless every move overflows. `buffer` is
     /// scratch space for [`rank`](Self::rank).
-    fn greedy(&mut self, pit: &Pit, moves: &Moves, buffer: &mut Vec<Candidate>) -> Option<Candidate> {
+    fn greedy(
+        &mut self,
+        pit: &Pit,
+        moves: &Moves,
+        buffer: &mut Vec<Candidate>,
+    ) -> Option<Candidate> {
         self.rank(pit, moves, 1, buffer);
         buffer.first().copied()
     }

@@ -100,7 +100,10 @@ impl Simd for Avx2 {
     #[inline(always)]
     fn add_dots(sums: [i32; 8], pair: [i16; 2], words: Words) -> [i32; 8] {
         let pair = avx2!(_mm256_set1_epi32(pair[0] as u16 as i32 | (pair[1] as i32) << 16));
-        to_array(avx2!(_mm256_add_epi32(from_array(sums), _mm256_madd_epi16(pair, from_words(words)))))
+        to_array(avx2!(_mm256_add_epi32(
+            from_array(sums),
+            _mm256_madd_epi16(pair, from_words(words))
+        )))
     }
 }
 

@@ -17,7 +17,11 @@ impl Report<'_> {
         if self.arena.entrants.len() > 2 {
             let mut rows = vec![row!["rank", "blocks per loss, over A's (95%)", "player"]];
             for (rank, (index, ratio)) in (1..).zip(self.ranking()) {
-                rows.push(row![rank, ratio, format!("{}: {}", letter(index), printable(&self.arena.entrants[index].flags))]);
+                rows.push(row![
+                    rank,
+                    ratio,
+                    format!("{}: {}", letter(index), printable(&self.arena.entrants[index].flags))
+                ]);
             }
             text += &format!("\n{}", table(rows));
         }
@@ -32,18 +36,37 @@ impl Report<'_> {
         let name = letter(other);
         let mut rows = vec![row!["blocks per loss (95%)", "A", name, "ratio", "verdict"]];
         for (case, tallies) in self.arena.cases.iter().zip(self.tallies) {
-            let [first, second] = [0, other].map(|index| tallies[index].strength().blocks_per_loss());
+            let [first, second] =
+                [0, other].map(|index| tallies[index].strength().blocks_per_loss());
             let ratio = tallies[other].ratio(&tallies[0]);
-            rows.push(row![case.label(), first, second, ratio, verdict(ratio, &[tallies[other].pairs])]);
+            rows.push(row![
+                case.label(),
+                first,
+                second,
+                ratio,
+                verdict(ratio, &[tallies[other].pairs])
+            ]);
         }
         if self.arena.cases.len() > 1 {
-            rows.push(row!["overall", "", "", self.overall(other), verdict(self.overall(other), &self.pairs(other))]);
+            rows.push(row![
+                "overall",
+                "",
+                "",
+                self.overall(other),
+                verdict(self.overall(other), &self.pairs(other))
+            ]);
         }
         let mut text = table(rows);
         for (case, difference) in self.differences(other).take(LISTED) {
             let [first, second] = [0, 1].map(|side| ending(difference, side));
-            text += &format!("\n{}, game {}: A {first}, and {name} {second}\n", case.label(), difference.game);
-            for (name, command) in ['A', name].into_iter().zip(self.repeat_commands(case, other, difference)) {
+            text += &format!(
+                "\n{}, game {}: A {first}, and {name} {second}\n",
+                case.label(),
+                difference.game
+            );
+            for (name, command) in
+                ['A', name].into_iter().zip(self.repeat_commands(case, other, difference))
+            {
                 text += &format!("  repeat {name}: {command}\n");
             }
         }
@@ -62,7 +85,10 @@ impl Report<'_> {
             Decision::Open => "undecided when the run ended".into(),
         };
         let games = counted(self.results(0).map(|(_, tally)| tally.games).sum(), "game");
-        format!("Sequential test after {games} (LLR {evidence:.2}, bounds ±{:.2}): {conclusion}.", Sprt::BOUND)
+        format!(
+            "Sequential test after {games} (LLR {evidence:.2}, bounds ±{:.2}): {conclusion}.",
+            Sprt::BOUND
+        )
     }
 
     pub(super) fn add_comparison(&self, json: &mut Value) {
@@ -115,22 +141,29 @@ impl Report<'_> {
     /// The best first, each with its blocks per loss over the first player's.
     fn ranking(&self) -> Vec<(usize, Estimate)> {
         let mut ranking = vec![(0, Estimate::new(1.0, 1.0, 1.0))];
-        ranking.extend((1..self.arena.entrants.len()).map(|other| (other, self.overall(other).reciprocal())));
+        ranking.extend(
+            (1..self.arena.entrants.len()).map(|other| (other, self.overall(other).reciprocal())),
+        );
         ranking.sort_by(|a, b| self.log_strength(b.0).total_cmp(&self.log_strength(a.0)));
         ranking
     }
 
     fn log_strength(&self, entrant: usize) -> f64 {
-        let strengths = self.results(entrant).map(|(_, tally)| tally.strength().blocks_per_loss().value.unwrap_or(2.0 * tally.survival.smoothed()));
+        let strengths = self.results(entrant).map(|(_, tally)| {
+            tally.strength().blocks_per_loss().value.unwrap_or(2.0 * tally.survival.smoothed())
+        });
         strengths.map(|strength| strength.max(f64::MIN_POSITIVE).ln()).sum()
     }
 
     fn differences(&self, other: usize) -> impl Iterator<Item = (&Case, &Difference)> {
-        self.results(other).flat_map(|(case, tally)| tally.first_differences.values().map(move |it| (case, it)))
+        self.results(other)
+            .flat_map(|(case, tally)| tally.first_differences.values().map(move |it| (case, it)))
     }
 
     fn repeat_commands(&self, case: &Case, other: usize, difference: &Difference) -> [String; 2] {
-        [0, other].map(|index| self.repeat_command(case, &self.arena.entrants[index].flags, difference.seed))
+        [0, other].map(|index| {
+            self.repeat_command(case, &self.arena.entrants[index].flags, difference.seed)
+        })
     }
 }
 

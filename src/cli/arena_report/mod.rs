@@ -24,7 +24,12 @@ impl Report<'_> {
         }
         let mut text = String::new();
         for (index, entrant) in self.arena.entrants.iter().enumerate() {
-            text += &format!("{}: {}\n{}\n", letter(index), printable(&entrant.flags), self.player_text(index));
+            text += &format!(
+                "{}: {}\n{}\n",
+                letter(index),
+                printable(&entrant.flags),
+                self.player_text(index)
+            );
         }
         text + &self.comparison_text()
     }
@@ -47,11 +52,23 @@ impl Report<'_> {
 
     fn player_text(&self, index: usize) -> String {
         let entrant = &self.arena.entrants[index];
-        let mut rows = vec![row!["case", "games", "wins", "win rate (95%)", "blocks", "layers", "blocks per loss (95%)", "median ms", "max ms", "losses"]];
+        let mut rows = vec![row![
+            "case",
+            "games",
+            "wins",
+            "win rate (95%)",
+            "blocks",
+            "layers",
+            "blocks per loss (95%)",
+            "median ms",
+            "max ms",
+            "losses"
+        ]];
         let mut total = Tally::default();
         let mut details = String::new();
         for (case, tally) in self.results(index) {
-            let causes: Vec<String> = tally.causes.iter().map(|(cause, times)| format!("{times} {cause}")).collect();
+            let causes: Vec<String> =
+                tally.causes.iter().map(|(cause, times)| format!("{times} {cause}")).collect();
             rows.push(row![
                 case.label(),
                 count(tally.games),
@@ -78,17 +95,25 @@ impl Report<'_> {
             None => format!("Played {} games with no turn limit", count(total.games)),
         };
         if total.censored() > 0 {
-            text += &format!("; {} cut short, which is neither a win nor a loss", count(total.censored()));
+            text += &format!(
+                "; {} cut short, which is neither a win nor a loss",
+                count(total.censored())
+            );
         }
         text += ".";
         if self.arena.luck_source.is_some() {
-            text += &format!(" From {MANY_LOSSES} losses on, blocks per loss are without the luck.");
+            text +=
+                &format!(" From {MANY_LOSSES} losses on, blocks per loss are without the luck.");
         }
         if total.answers.share_over(SLOW) > 0.0 {
-            text += &format!("\n{:.2}% of the answers took over {SLOW:?}.", 100.0 * total.answers.share_over(SLOW));
+            text += &format!(
+                "\n{:.2}% of the answers took over {SLOW:?}.",
+                100.0 * total.answers.share_over(SLOW)
+            );
         }
         if let Some((mean, deepest @ 1..)) = total.answers.depth() {
-            text += &format!("\nThe search reached depth {mean:.1} on average, and {deepest} at most.");
+            text +=
+                &format!("\nThe search reached depth {mean:.1} on average, and {deepest} at most.");
             text += " It ends early at an easy move, and at its limit of time or nodes.";
         }
         text
@@ -96,12 +121,21 @@ impl Report<'_> {
 
     fn describe(&self, case: &Case, entrant: &Entrant, lost: &LostGame) -> String {
         let LostGame { game, seed, turn, cause, detail, stderr } = lost;
-        let heading = printable(&format!("{}, game {game}, turn {turn}: {cause} ({detail})", case.label()));
-        format!("\n{heading}\n{}  repeat: {}\n", stderr_tail(stderr), self.repeat_command(case, &entrant.flags, *seed))
+        let heading =
+            printable(&format!("{}, game {game}, turn {turn}: {cause} ({detail})", case.label()));
+        format!(
+            "\n{heading}\n{}  repeat: {}\n",
+            stderr_tail(stderr),
+            self.repeat_command(case, &entrant.flags, *seed)
+        )
     }
 
     fn repeat_command(&self, case: &Case, flags: &str, seed: i32) -> String {
-        format!("blockout arena --turns {} {flags} -- {}", self.arena.turns.unwrap_or(0), shell_word(&case.with_seed(seed)))
+        format!(
+            "blockout arena --turns {} {flags} -- {}",
+            self.arena.turns.unwrap_or(0),
+            shell_word(&case.with_seed(seed))
+        )
     }
 
     fn player_json(&self, index: usize) -> Value {

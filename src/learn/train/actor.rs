@@ -58,14 +58,18 @@ impl Actor {
         let pit = *game.pit();
         let risks = task.simulator.best_costs(network, &pit);
         let mean = risks.iter().sum::<f64>() / risks.len() as f64;
-        let risk = network.discount(mean) / (1.0 + extra_curvature * mean.ln().powi(2)) + hazard(&pit);
+        let risk =
+            network.discount(mean) / (1.0 + extra_curvature * mean.ln().powi(2)) + hazard(&pit);
 
         if game.blocks().is_multiple_of(EXPLORATION_TURNS) {
             let epsilon = self.random.random::<f64>().powi(2) * MAX_EPSILON;
-            self.exploration = Exploration { is_unlucky: risk < SAFE && self.random.random(), epsilon };
+            self.exploration =
+                Exploration { is_unlucky: risk < SAFE && self.random.random(), epsilon };
         }
-        let chances = risks.iter().map(|&risk| if self.exploration.is_unlucky { risk } else { 1.0 });
-        let drawn = self.random.sample(WeightedIndex::new(chances).expect("every risk is positive"));
+        let chances =
+            risks.iter().map(|&risk| if self.exploration.is_unlucky { risk } else { 1.0 });
+        let drawn =
+            self.random.sample(WeightedIndex::new(chances).expect("every risk is positive"));
         let moves = &task.simulator.blocks[drawn];
         let mut candidates = Vec::new();
         network.rank(&pit, moves, ROOT_CANDIDATES, &mut candidates);

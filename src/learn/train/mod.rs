@@ -57,7 +57,10 @@ impl Method for Training {
 
     fn contest(&self, state: &State) -> Result<(Vec<Case>, [Settings; 2])> {
         let networks = [state.best()?, NetworkFile::default()];
-        Ok((self.distinct_cases(), networks.map(|network| Settings { network, ..self.old.clone() })))
+        Ok((
+            self.distinct_cases(),
+            networks.map(|network| Settings { network, ..self.old.clone() }),
+        ))
     }
 }
 
@@ -88,8 +91,12 @@ impl Training {
 
     fn heights(&self, case: &Case) -> RangeInclusive<usize> {
         let own = case.size.height;
-        self.heights.as_ref().map_or(own..=own, |heights| own.min(*heights.start())..=own.max(*heights.end()))
+        self.heights
+            .as_ref()
+            .map_or(own..=own, |heights| own.min(*heights.start())..=own.max(*heights.end()))
     }
 }
 
-pub fn knob(name: &str, default: f64) -> f64 { std::env::var(name).map_or(default, |v| v.parse().unwrap()) } //KNOB
+pub fn knob(name: &str, default: f64) -> f64 {
+    std::env::var(name).map_or(default, |v| v.parse().unwrap())
+} //KNOB

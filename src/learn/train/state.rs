@@ -55,7 +55,13 @@ impl State {
         let (coverage, weights) = first_weights(training, width, inherited.map(|old| &**old));
         // No longer than the model that it replaces, so that the upload still fits.
         let characters = same_width.map_or(weights.len() / 5, |old| pack(&old.weights).len());
-        let header = Header { floor, width, least_discount: super::knob("LD", LEAST_DISCOUNT as f64) as usize, clearance: CLEARANCE, coverage };
+        let header = Header {
+            floor,
+            width,
+            least_discount: super::knob("LD", LEAST_DISCOUNT as f64) as usize,
+            clearance: CLEARANCE,
+            coverage,
+        };
         let mut file = training.old.network.clone();
         file.replace_model(Model::new(header, Quantisation::FINEST.round(&weights)).into());
         Self {
@@ -93,7 +99,8 @@ impl State {
             self.quantisation.iter_mut().for_each(|steps| steps.insert(at, missing));
         }
         ensure!(model.weights.len() == self.weights.len(), "it has the wrong number of weights");
-        let has_heads = training.cases.iter().all(|case| coverage.iter().any(|head| head.set == case.set));
+        let has_heads =
+            training.cases.iter().all(|case| coverage.iter().any(|head| head.set == case.set));
         ensure!(has_heads, "its network lacks a head for these cases");
         let in_range = self.weights.iter().all(|weight| weight.abs() <= MAX_WEIGHT.into());
         ensure!(in_range && self.samples < 1 << 48, "a value is out of range");
@@ -128,16 +135,25 @@ impl State {
 }
 
 fn task_names(training: &Training) -> Vec<String> {
-    training.cases.iter().map(|case| format!("{} {:?}", case.with_seed(0), training.heights(case))).collect()
+    training
+        .cases
+        .iter()
+        .map(|case| format!("{} {:?}", case.with_seed(0), training.heights(case)))
+        .collect()
 }
 
 fn checksum(training: &Training) -> i64 {
-    let weights = training.old.network.model(training.floor()).into_iter().flat_map(|model| &model.weights);
+    let weights =
+        training.old.network.model(training.floor()).into_iter().flat_map(|model| &model.weights);
     weights.fold(0, |sum: i64, &weight| sum.wrapping_mul(31).wrapping_add(weight.into()))
 }
 
 /// A head for each set among the cases. Other heads are dropped, as the embeddings move on.
-fn first_weights(training: &Training, width: Width, old: Option<&Model>) -> (Vec<Coverage>, Vec<f32>) {
+fn first_weights(
+    training: &Training,
+    width: Width,
+    old: Option<&Model>,
+) -> (Vec<Coverage>, Vec<f32>) {
     let random = &mut random_stream(training.seed, u64::MAX);
     let mut weights = match old {
         Some(old) => floats(&old.weights[width.embeddings()]),
@@ -147,11 +163,13 @@ fn first_weights(training: &Training, width: Width, old: Option<&Model>) -> (Vec
     for case in &training.cases {
         let heights = training.heights(case);
         if let Some(head) = coverage.iter_mut().find(|head| head.set == case.set) {
-            head.heights = *head.heights.start().min(heights.start())..=*head.heights.end().max(heights.end());
+            head.heights =
+                *head.heights.start().min(heights.start())..=*head.heights.end().max(heights.end());
             continue;
         }
         coverage.push(Coverage { heights, set: case.set.clone() });
-        let old_head = old.and_then(|old| old.header.coverage.iter().position(|head| head.set == case.set));
+        let old_head =
+            old.and_then(|old| old.header.coverage.iter().position(|head| head.set == case.set));
         weights.extend(match old.zip(old_head) {
             Some((old, head)) => floats(&old.weights[width.head(head)]),
             None => random_head(width, random),

@@ -12,7 +12,8 @@ use crate::risk::{Danger, Replica, Splitting};
 use std::ops::RangeInclusive;
 use std::sync::Arc;
 
-const HARVEST: Splitting = Splitting { turns: 120, horizon: 120, walkers: 6, danger: Danger::Shape };
+const HARVEST: Splitting =
+    Splitting { turns: 120, horizon: 120, walkers: 6, danger: Danger::Shape };
 
 pub struct Task {
     pub simulator: Simulator,
@@ -34,11 +35,23 @@ impl Task {
     }
 
     /// Runs a small replica of the risk estimator. Returns it, and the pits of its walkers.
-    pub fn explore(&self, model: &Arc<Model>, random: &mut Random, monitor: &dyn Monitor) -> Option<(Replica, Vec<Pit>)> {
+    pub fn explore(
+        &self,
+        model: &Arc<Model>,
+        random: &mut Random,
+        monitor: &dyn Monitor,
+    ) -> Option<(Replica, Vec<Pit>)> {
         let mut pits = Vec::new();
         let [mut player, mut guide] = [self.network(model), self.network(model)];
         let keep = &mut |pit: &Pit| pits.push(*pit);
-        let replica = HARVEST.greedy_replica(&self.simulator, &mut player, Some(&mut guide), random, monitor, keep)?;
+        let replica = HARVEST.greedy_replica(
+            &self.simulator,
+            &mut player,
+            Some(&mut guide),
+            random,
+            monitor,
+            keep,
+        )?;
         Some((replica, pits))
     }
 }

@@ -42,7 +42,9 @@ pub fn train(training: &Training, session: &mut Session<Training>) -> Result<()>
         trainer.round(&model, session.state(), spent, monitor);
         let status = format!("{} samples", count(session.state().samples));
         session.advance(status)?;
-        if session.goes_on() && (session.spent() * VALIDATIONS).floor() > (spent * VALIDATIONS).floor() {
+        if session.goes_on()
+            && (session.spent() * VALIDATIONS).floor() > (spent * VALIDATIONS).floor()
+        {
             trainer.validate(session)?;
         }
     }
@@ -70,7 +72,11 @@ impl Trainer {
         for case in &cases {
             tasks.push(Task {
                 simulator: Simulator::new(case),
-                head: header.coverage.iter().position(|head| head.set == case.set).expect("each set has a head"),
+                head: header
+                    .coverage
+                    .iter()
+                    .position(|head| head.set == case.set)
+                    .expect("each set has a head"),
                 heights: training.heights(case),
                 heuristic: training.old.heuristic(case.size, Some(&case.set)),
                 starts: Vec::new(),
@@ -79,12 +85,22 @@ impl Trainer {
         let mut random = random_stream(training.seed, state.samples);
         let mut actors = Vec::new();
         for case in training.cases.iter().cycle().take(ACTORS.max(training.cases.len())) {
-            let task = cases.iter().position(|distinct| distinct == case).expect("each case has a task");
+            let task =
+                cases.iter().position(|distinct| distinct == case).expect("each case has a task");
             actors.push(Actor::new(task, random_stream(random.random(), 0)));
         }
         let learner = Learner::new(header.floor, header.width, state.weights.clone());
         let buffer = ReplayBuffer::new(state.from_zero);
-        Self { header, tasks, actors, learner, buffer, random, explorations: 0, exploring_time: Duration::ZERO }
+        Self {
+            header,
+            tasks,
+            actors,
+            learner,
+            buffer,
+            random,
+            explorations: 0,
+            exploring_time: Duration::ZERO,
+        }
     }
 
     fn model(&self, quantisation: &Quantisation) -> Arc<Model> {
@@ -95,7 +111,9 @@ impl Trainer {
     fn quantisation(&self, state: &State) -> Quantisation {
         let Learner { weights, .. } = &self.learner;
         let chosen = state.quantisation.clone();
-        chosen.unwrap_or_else(|| Quantisation::to_fit(weights, self.learner.sensitivity(), state.characters))
+        chosen.unwrap_or_else(|| {
+            Quantisation::to_fit(weights, self.learner.sensitivity(), state.characters)
+        })
     }
 
     /// Renews the starting pits of the next actor's task, so that tasks get them as they get samples.
@@ -131,9 +149,12 @@ impl Trainer {
             let task = &tasks[actor.task];
             let mut network = task.network(model);
             let count = if monitor.should_stop() { 0 } else { SAMPLES_PER_ACTOR };
-            (0..count).map(|_| actor.step(task, &mut network, schedule.extra_curvature)).collect::<Vec<_>>()
+            (0..count)
+                .map(|_| actor.step(task, &mut network, schedule.extra_curvature))
+                .collect::<Vec<_>>()
         };
-        let ((), fresh): (_, Vec<Sample>) = rayon::join(learn, || actors.par_iter_mut().flat_map_iter(play).collect());
+        let ((), fresh): (_, Vec<Sample>) =
+            rayon::join(learn, || actors.par_iter_mut().flat_map_iter(play).collect());
         state.samples += fresh.len() as u64;
         state.weights.clone_from(&self.learner.weights);
         self.buffer.add(fresh, state.samples);
@@ -145,11 +166,16 @@ impl Trainer {
         let deadline = Instant::now() + session.budget().mul_f64(VALIDATION_SHARE / VALIDATIONS);
         let monitor = Until { deadline: Some(deadline), outer: session.user };
         let rates = validation::loss_rates(&self.tasks, &model, self.random.random(), &monitor);
-        let mut report = format!("{:.0}%, {} samples", 100.0 * session.spent(), count(session.state().samples));
+        let mut report =
+            format!("{:.0}%, {} samples", 100.0 * session.spent(), count(session.state().samples));
         for (task, rate) in self.tasks.iter().zip(&rates) {
             let Some(rate) = rate else { continue };
             session.plot(task.case(), rate.value.recip());
-            report += &format!("\n  {}: roughly {} blocks per loss", task.case(), figure(rate.value.recip()));
+            report += &format!(
+                "\n  {}: roughly {} blocks per loss",
+                task.case(),
+                figure(rate.value.recip())
+            );
         }
         if validation::is_clearly_worse(&rates, &session.state().best_rates) {
             report += "\n  That is worse than the best so far, which stays.";

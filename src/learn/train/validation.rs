@@ -9,11 +9,18 @@ use crate::stats::LogNormal;
 use std::sync::Arc;
 
 /// For each task, the model's rate of losses, from as many replicas as the monitor allows.
-pub fn loss_rates(tasks: &[Task], model: &Arc<Model>, seed: u64, monitor: &dyn Monitor) -> Vec<Option<LogNormal>> {
+pub fn loss_rates(
+    tasks: &[Task],
+    model: &Arc<Model>,
+    seed: u64,
+    monitor: &dyn Monitor,
+) -> Vec<Option<LogNormal>> {
     let by_thread = rayon::broadcast(|thread| {
         let random = &mut random_stream(seed, thread.index() as u64);
         let turns = tasks.iter().enumerate().cycle().skip(thread.index());
-        turns.map_while(|(index, task)| Some((index, task.explore(model, random, monitor)?.0))).collect::<Vec<_>>()
+        turns
+            .map_while(|(index, task)| Some((index, task.explore(model, random, monitor)?.0)))
+            .collect::<Vec<_>>()
     });
     let mut replicas = vec![Replicas::default(); tasks.len()];
     for (task, replica) in by_thread.into_iter().flatten() {

@@ -37,16 +37,30 @@ impl<'a> Fitness<'a> {
 
     /// In each case.
     pub fn blocks_per_loss(&self, weights: &Weights) -> Vec<f64> {
-        let splitting = Splitting { turns: HORIZON, horizon: HORIZON, walkers: self.walkers, danger: self.danger };
+        let splitting = Splitting {
+            turns: HORIZON,
+            horizon: HORIZON,
+            walkers: self.walkers,
+            danger: self.danger,
+        };
         let mut player = self.player.clone();
         let mut results = Vec::new();
         for simulator in &self.simulators {
             let Case { size, set, .. } = &simulator.case;
-            player.weights.replace_section(Scope { floor: size.floor, set: Some(set.clone()) }, *weights);
+            player
+                .weights
+                .replace_section(Scope { floor: size.floor, set: Some(set.clone()) }, *weights);
             let evaluator = &mut *player.evaluator(*size, Some(set));
             let mut guide = player.network(*size, Some(set));
             let random = &mut random_stream(self.seed, 0);
-            let replica = splitting.greedy_replica(simulator, evaluator, guide.as_mut(), random, self.monitor, &mut |_| {});
+            let replica = splitting.greedy_replica(
+                simulator,
+                evaluator,
+                guide.as_mut(),
+                random,
+                self.monitor,
+                &mut |_| {},
+            );
             results.push(replica.map_or(1.0, |replica| replica.loss_rate.recip().min(UNBEATEN)));
         }
         results

@@ -44,7 +44,8 @@ impl Method for Tuning {
 
     fn start(&self) -> Result<State> {
         let from_zero = self.origin == Origin::Zero;
-        let mut state = State::new(self.case_names(), &self.player.weights, from_zero, self.is_for_network());
+        let mut state =
+            State::new(self.case_names(), &self.player.weights, from_zero, self.is_for_network());
         self.begin_group(&mut state);
         Ok(state)
     }
@@ -64,7 +65,10 @@ impl Method for Tuning {
             let old = state.old()?;
             let mut edited = self.player.weights.clone();
             for Case { size, set, .. } in self.groups.iter().flatten() {
-                edited.replace_section(Scope { floor: size.floor, set: Some(set.clone()) }, *old.weights(size.floor, Some(set)));
+                edited.replace_section(
+                    Scope { floor: size.floor, set: Some(set.clone()) },
+                    *old.weights(size.floor, Some(set)),
+                );
             }
             state.old = edited.to_string();
         }
@@ -84,7 +88,8 @@ impl Method for Tuning {
 
     fn spent(&self, state: &State) -> f64 {
         let Some(generations) = self.generations else { return 0.0 };
-        (state.group() as f64 + state.generation as f64 / generations as f64) / self.groups.len() as f64
+        (state.group() as f64 + state.generation as f64 / generations as f64)
+            / self.groups.len() as f64
     }
 
     fn output(&self, state: &State) -> Result<String> {
@@ -111,7 +116,10 @@ impl Tuning {
         for (index, group) in self.groups.iter().enumerate() {
             let Some(weights) = state.result(index) else { continue };
             for case in group {
-                file.replace_section(Scope { floor: case.size.floor, set: Some(case.set.clone()) }, weights);
+                file.replace_section(
+                    Scope { floor: case.size.floor, set: Some(case.set.clone()) },
+                    weights,
+                );
             }
         }
         Ok(file)
@@ -121,7 +129,10 @@ impl Tuning {
         let Some([first, ..]) = self.groups.get(state.group()).map(Vec::as_slice) else { return };
         match self.origin {
             Origin::Zero => state.begin_group(&[0.0; FEATURE_COUNT], 1.0),
-            _ => state.begin_group(self.player.weights.weights(first.size.floor, Some(&first.set)), FIRST_STEP),
+            _ => state.begin_group(
+                self.player.weights.weights(first.size.floor, Some(&first.set)),
+                FIRST_STEP,
+            ),
         }
     }
 
@@ -131,18 +142,23 @@ impl Tuning {
         let cases = &self.groups[group];
         let fitness = RwLock::new(Fitness::new(cases, self.player.clone(), session.monitor));
         let start = session.state().mean();
-        let free: Vec<usize> = (0..FEATURE_COUNT).filter(|&i| !self.keeps_zeros || start[i] != 0.0).collect();
+        let free: Vec<usize> =
+            (0..FEATURE_COUNT).filter(|&i| !self.keeps_zeros || start[i] != 0.0).collect();
         let objective = |point: &DVector<f64>| {
-            let results = fitness.read().expect("no thread panics").blocks_per_loss(&expand(&free, point));
+            let results =
+                fitness.read().expect("no thread panics").blocks_per_loss(&expand(&free, point));
             geometric_mean(results.into_iter()).ln()
         };
         let mut random = random_stream(self.seed, session.state().generation);
-        let mut cmaes = CMAESOptions::new(free.iter().map(|&i| start[i]).collect::<Vec<_>>(), session.state().step)
-            .mode(Mode::Maximize)
-            .population_size(POPULATION)
-            .seed(random.random())
-            .build(objective)
-            .map_err(|error| anyhow!("cannot start CMA-ES: {error:?}"))?;
+        let mut cmaes = CMAESOptions::new(
+            free.iter().map(|&i| start[i]).collect::<Vec<_>>(),
+            session.state().step,
+        )
+        .mode(Mode::Maximize)
+        .population_size(POPULATION)
+        .seed(random.random())
+        .build(objective)
+        .map_err(|error| anyhow!("cannot start CMA-ES: {error:?}"))?;
         loop {
             let done = session.spent() * self.groups.len() as f64 - group as f64;
             if done > 1.0 - 1e-9 || !session.goes_on() {
@@ -151,15 +167,23 @@ impl Tuning {
             // Rough rankings do while the weights are far off; fine ones need many walkers.
             let walkers = 2.0 + self.losses as f64 / 10.0 * (0.1 + 0.9 * done.max(0.0).powi(2));
             let generation = session.state().generation;
-            fitness.write().expect("no thread panics").prepare(generation, walkers as u32, random.random());
-            let measured = fitness.read().expect("no thread panics").blocks_per_loss(&session.state().mean());
+            fitness.write().expect("no thread panics").prepare(
+                generation,
+                walkers as u32,
+                random.random(),
+            );
+            let measured =
+                fitness.read().expect("no thread panics").blocks_per_loss(&session.state().mean());
             // The run ends by its budget: CMA-ES takes noise or a plateau for a reason to stop.
             let _ = cmaes.next_parallel();
             if session.monitor.should_stop() {
                 return Ok(());
             }
             if generation == 0 && measured.iter().all(|&blocks| blocks == UNBEATEN) {
-                session.monitor.note(format!("{}: no walker loses, so its weights stay as they are.", cases[0]));
+                session.monitor.note(format!(
+                    "{}: no walker loses, so its weights stay as they are.",
+                    cases[0]
+                ));
                 return Ok(());
             }
             let variance = cmaes.covariance_matrix().trace() / free.len() as f64;
@@ -175,7 +199,8 @@ fn report(session: &mut Session<Tuning>, cases: &[Case], blocks_per_loss: &[f64]
     }
     let generation = session.state().generation;
     let overall = figure(geometric_mean(blocks_per_loss.iter().copied()));
-    let status = format!("{}, generation {generation}: roughly {overall} blocks per loss", cases[0]);
+    let status =
+        format!("{}, generation {generation}: roughly {overall} blocks per loss", cases[0]);
     if generation.is_multiple_of(20) {
         session.monitor.note(status.clone());
     }

@@ -36,13 +36,20 @@ pub struct State {
 
 impl State {
     pub fn new(cases: Vec<String>, old: &WeightsFile, from_zero: bool, for_network: bool) -> Self {
-        Self { cases, old: old.to_string(), from_zero: Some(from_zero), for_network, ..Self::default() }
+        Self {
+            cases,
+            old: old.to_string(),
+            from_zero: Some(from_zero),
+            for_network,
+            ..Self::default()
+        }
     }
 
     pub fn check(&self) -> Result<()> {
         let named = self.finished.iter().flatten().chain([&self.mean, &self.result]);
         let mut values = named.flat_map(Named::values).chain([&self.step]);
-        let in_range = values.all(|value| value.abs() < 1e9) && self.step > 0.0 && self.generation < 1 << 32;
+        let in_range =
+            values.all(|value| value.abs() < 1e9) && self.step > 0.0 && self.generation < 1 << 32;
         ensure!(in_range, "a value is out of range");
         self.old().map(drop)
     }

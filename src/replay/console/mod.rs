@@ -16,10 +16,19 @@ pub fn read(text: &str) -> Result<Replay> {
     let mut replay = Replay { title: "turns of protocol input".into(), ..Replay::default() };
     for (index, entry) in entries.iter().enumerate() {
         let is_same_size = entry.pit.size() == entries[0].pit.size();
-        ensure!(is_same_size, "line {}: this turn's pit has another size than the one before", entry.line);
+        ensure!(
+            is_same_size,
+            "line {}: this turn's pit has another size than the one before",
+            entry.line
+        );
         let next = entries.get(index + 1);
         let fault = match &entry.block {
-            Some(block) => add_turn(&mut replay, Turn { pit: &entry.pit, block }, entry, next.map(|next| &next.pit))?,
+            Some(block) => add_turn(
+                &mut replay,
+                Turn { pit: &entry.pit, block },
+                entry,
+                next.map(|next| &next.pit),
+            )?,
             None => {
                 replay.last_step().is_before_gap = true;
                 next.map(|_| format!("the turn after it, at line {}, is cut off", entry.line))
@@ -29,7 +38,11 @@ pub fn read(text: &str) -> Result<Replay> {
             replay.disagreement = fault.map(|cause| replay.disagreement(cause));
         }
     }
-    let loss = replay.steps.last().and_then(|step| step.loss).or(entries.last().and_then(|entry| entry.loss));
+    let loss = replay
+        .steps
+        .last()
+        .and_then(|step| step.loss)
+        .or(entries.last().and_then(|entry| entry.loss));
     if let Some(cause) = loss {
         replay.ending = Ending::loss(cause);
     } else if replay.score()[0] as u64 == TURNS_TO_WIN && replay.disagreement.is_none() {
@@ -39,7 +52,12 @@ pub fn read(text: &str) -> Result<Replay> {
 }
 
 /// Returns how the turn disagrees with what follows it, if it does.
-fn add_turn(replay: &mut Replay, turn: Turn, entry: &Entry, next: Option<&Pit>) -> Result<Option<String>> {
+fn add_turn(
+    replay: &mut Replay,
+    turn: Turn,
+    entry: &Entry,
+    next: Option<&Pit>,
+) -> Result<Option<String>> {
     // An answer that comes too late does not count.
     let answer = answer_line(turn, entry, next).filter(|_| entry.loss != Some(Loss::Timeout));
     let step = replay.push(turn)?;
@@ -52,15 +70,20 @@ fn add_turn(replay: &mut Replay, turn: Turn, entry: &Entry, next: Option<&Pit>) 
         step.loss = entry.loss;
         let Some(next) = next else { return Ok(None) };
         let all = Placement::all(turn.pit.size().floor, turn.block);
-        step.placement = all.into_iter().find(|it| step.loss.is_none() && leads_to(turn.pit, it, next));
+        step.placement =
+            all.into_iter().find(|it| step.loss.is_none() && leads_to(turn.pit, it, next));
         step.is_before_gap = step.placement.is_none();
         let cause = step.loss.map_or("no move leads to the next turn's pit".into(), goes_on);
         return Ok(step.is_before_gap.then_some(cause));
     };
     let fault = match (replay.answer(line.into()), next, entry.loss) {
         (Err(loss), Some(_), _) => goes_on(loss),
-        (Ok((after, _)), Some(next), _) if after != *next => "it does not lead to the next turn's pit".into(),
-        (result, _, Some(reported)) if result.err() != Some(reported) => format!("the console says `{reported}`"),
+        (Ok((after, _)), Some(next), _) if after != *next => {
+            "it does not lead to the next turn's pit".into()
+        }
+        (result, _, Some(reported)) if result.err() != Some(reported) => {
+            format!("the console says `{reported}`")
+        }
         _ => return Ok(None),
     };
     replay.last_step().is_before_gap = next.is_some();
@@ -80,11 +103,16 @@ fn answer_line(turn: Turn, entry: &Entry, next: Option<&Pit>) -> Option<usize> {
     let mut candidates = Vec::new();
     for (index, (stream, line)) in entry.lines.iter().enumerate() {
         let words: Vec<&str> = line.split_whitespace().collect();
-        if *stream != Stream::Unknown || words.len() < 3 || words[..3].iter().any(|word| word.parse::<i64>().is_err()) {
+        if *stream != Stream::Unknown
+            || words.len() < 3
+            || words[..3].iter().any(|word| word.parse::<i64>().is_err())
+        {
             continue;
         }
         let placement = judge(turn, line.trim()).ok();
-        let leads_on = placement.zip(next).is_some_and(|(placement, next)| leads_to(turn.pit, &placement, next));
+        let leads_on = placement
+            .zip(next)
+            .is_some_and(|(placement, next)| leads_to(turn.pit, &placement, next));
         // A longer row of numbers or cells that is no legal move is a bot's own table.
         let is_table = words.get(3).is_some_and(|word| !word.contains(char::is_alphabetic));
         if placement.is_some() || !is_table {

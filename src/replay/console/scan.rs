@@ -40,7 +40,8 @@ impl Stream {
 /// Fails only if no turn is whole, and then with the fault of the first that seems to begin.
 pub fn entries(text: &str) -> Result<Vec<Entry<'_>>, InputError> {
     let all = text.lines().map(|line| line.trim_start_matches('\u{feff}').trim_end());
-    let (numbers, lines): (Vec<usize>, Vec<&str>) = (1..).zip(all).filter(|(_, line)| !line.is_empty()).unzip();
+    let (numbers, lines): (Vec<usize>, Vec<&str>) =
+        (1..).zip(all).filter(|(_, line)| !line.is_empty()).unzip();
     let mut entries = Vec::<Entry>::new();
     let mut first_fault = None;
     // Lines that a bot prints before it echoes its input belong to the turn that follows.
@@ -52,7 +53,8 @@ pub fn entries(text: &str) -> Result<Vec<Entry<'_>>, InputError> {
         let start = next;
         next += 1;
         if let Some(heading) = Stream::of_heading(line) {
-            is_early = entries.is_empty() || heading == Stream::Stderr && matches!(stream, Stream::Stdout | Stream::Game);
+            is_early = entries.is_empty()
+                || heading == Stream::Stderr && matches!(stream, Stream::Stdout | Stream::Game);
             stream = heading;
             continue;
         }
@@ -60,14 +62,21 @@ pub fn entries(text: &str) -> Result<Vec<Entry<'_>>, InputError> {
         let begun = match turn {
             Some(Ok((pit, block))) => Some((pit, Some(block))),
             Some(Err(error)) => {
-                first_fault.get_or_insert(InputError { line: numbers[start + error.line - 1], ..error });
+                first_fault
+                    .get_or_insert(InputError { line: numbers[start + error.line - 1], ..error });
                 cut_turn(&lines[start..], entries.last()).map(|pit| (pit, None))
             }
             None => None,
         };
         if let Some((pit, block)) = begun {
             next += block.as_ref().map_or(0, |block| 1 + block.rotations().len());
-            entries.push(Entry { line: numbers[start], pit, block, lines: std::mem::take(&mut early), loss: None });
+            entries.push(Entry {
+                line: numbers[start],
+                pit,
+                block,
+                lines: std::mem::take(&mut early),
+                loss: None,
+            });
             is_early = false;
             stream = if stream == Stream::Stderr { stream } else { Stream::Unknown };
             continue;
@@ -88,7 +97,9 @@ pub fn entries(text: &str) -> Result<Vec<Entry<'_>>, InputError> {
 
 fn looks_like_pit(line: &str) -> bool {
     let words: Vec<&str> = line.split_whitespace().take(5).collect();
-    words.len() == 4 && words[..3].iter().all(|word| word.parse::<u64>().is_ok()) && words[3].starts_with(['#', '.'])
+    words.len() == 4
+        && words[..3].iter().all(|word| word.parse::<u64>().is_ok())
+        && words[3].starts_with(['#', '.'])
 }
 
 fn whole_turn(lines: &[&str]) -> Result<(Pit, Block), InputError> {

@@ -56,8 +56,17 @@ pub struct Analyst<'a> {
 }
 
 impl<'a> Analyst<'a> {
-    pub fn new(settings: &Settings, size: Size, set: Option<&BlockSet>, blocks: &'a [Arc<Moves>]) -> Self {
-        let length = settings.heuristic(size, set).weights.iter().fold(1.0, |length: f64, &it| length.hypot(it.into()));
+    pub fn new(
+        settings: &Settings,
+        size: Size,
+        set: Option<&BlockSet>,
+        blocks: &'a [Arc<Moves>],
+    ) -> Self {
+        let length = settings
+            .heuristic(size, set)
+            .weights
+            .iter()
+            .fold(1.0, |length: f64, &it| length.hypot(it.into()));
         Self {
             evaluator: settings.evaluator(size, set),
             network: settings.network(size, set),
@@ -73,12 +82,23 @@ impl<'a> Analyst<'a> {
         let Some(moves) = block.map(|block| self.moves(step, block)) else {
             let kind = step.loss.map(Kind::Loss);
             let verdict = if kind.is_some() { Verdict::Blunder } else { Verdict::Unknown };
-            let danger = self.network.as_mut().map_or(0.0, |network| network.risk(&step.pit).log2());
+            let danger =
+                self.network.as_mut().map_or(0.0, |network| network.risk(&step.pit).log2());
             let risk = self.network.is_some().then_some(1.0);
-            return TurnReview { luck: None, error: -danger, verdict, kind, alternatives: Vec::new(), danger: 0.0, risk };
+            return TurnReview {
+                luck: None,
+                error: -danger,
+                verdict,
+                kind,
+                alternatives: Vec::new(),
+                danger: 0.0,
+                risk,
+            };
         };
         let view = self.evaluator.view(&step.pit, &moves);
-        let pit = step.pit.with_height((step.top() + ROOM).clamp(view.size().height, step.pit.size().height));
+        let pit = step
+            .pit
+            .with_height((step.top() + ROOM).clamp(view.size().height, step.pit.size().height));
         let played = step.placement.filter(|placement| pit.fits(placement));
         let mut alternatives = self.alternatives(&pit, &moves, played, thorough);
         if !thorough && Verdict::of(error(&alternatives, played), 0.0) > Verdict::Good {
@@ -89,16 +109,35 @@ impl<'a> Analyst<'a> {
         self.conclude(step, alternatives, luck)
     }
 
-    fn conclude(&self, step: &Step, alternatives: Vec<Alternative>, luck: Option<f64>) -> TurnReview {
+    fn conclude(
+        &self,
+        step: &Step,
+        alternatives: Vec<Alternative>,
+        luck: Option<f64>,
+    ) -> TurnReview {
         let certain = self.network.is_some().then_some(1.0);
         let lost = self.lost(alternatives.first().map_or(0.0, |best| best.danger));
-        let played = alternatives.iter().find(|it| step.placement.is_some_and(|played| played.mv == it.placement.mv));
-        let mut review = TurnReview { luck, error: 0.0, verdict: Verdict::Unknown, kind: None, alternatives: Vec::new(), danger: lost, risk: certain };
+        let played = alternatives
+            .iter()
+            .find(|it| step.placement.is_some_and(|played| played.mv == it.placement.mv));
+        let mut review = TurnReview {
+            luck,
+            error: 0.0,
+            verdict: Verdict::Unknown,
+            kind: None,
+            alternatives: Vec::new(),
+            danger: lost,
+            risk: certain,
+        };
         match (alternatives.first(), played, step.loss) {
             (Some(best), Some(played), _) => {
                 review.error = played.danger - best.danger;
-                review.verdict = Verdict::of(review.error, if certain.is_some() { played.danger } else { -lost });
-                review.kind = (review.verdict > Verdict::Good).then(|| Kind::of(&step.pit, &played.placement, &best.placement));
+                review.verdict = Verdict::of(
+                    review.error,
+                    if certain.is_some() { played.danger } else { -lost },
+                );
+                review.kind = (review.verdict > Verdict::Good)
+                    .then(|| Kind::of(&step.pit, &played.placement, &best.placement));
                 review.danger = played.danger;
                 review.risk = played.risk;
             }
@@ -126,13 +165,23 @@ impl<'a> Analyst<'a> {
 
     /// The best moves and the one played, the least dangerous first. A thorough search takes in every
     /// move, and if the one played is not the best at first sight, looks a block ahead.
-    fn alternatives(&mut self, pit: &Pit, moves: &Moves, played: Option<Placement>, thorough: bool) -> Vec<Alternative> {
+    fn alternatives(
+        &mut self,
+        pit: &Pit,
+        moves: &Moves,
+        played: Option<Placement>,
+        thorough: bool,
+    ) -> Vec<Alternative> {
         let count = if thorough { moves.placements.len().max(1) } else { ROOT_CANDIDATES };
         self.evaluator.rank(pit, moves, count, &mut self.ranked);
         // The move played comes first, so that it wins a tie.
         let mut placements = Vec::from_iter(played);
         let others = self.ranked.iter().map(|candidate| moves.placements[candidate.placement]);
-        placements.extend(others.filter(|other| played.is_none_or(|played| played.mv != other.mv)).take(ALTERNATIVES));
+        placements.extend(
+            others
+                .filter(|other| played.is_none_or(|played| played.mv != other.mv))
+                .take(ALTERNATIVES),
+        );
         let mut alternatives = Vec::new();
         for placement in placements {
             let cost = self.evaluator.cost(pit, &placement);
@@ -153,7 +202,9 @@ impl<'a> Analyst<'a> {
         after.place(&alternative.placement);
         let dangers = self.dangers_by_block(&after, alternative.danger);
         match self.network {
-            Some(_) => self.evaluator.discount(mean(dangers.iter().map(|danger| danger.exp2()))).log2(),
+            Some(_) => {
+                self.evaluator.discount(mean(dangers.iter().map(|danger| danger.exp2()))).log2()
+            }
             None => mean(dangers.into_iter()),
         }
     }
@@ -161,7 +212,9 @@ impl<'a> Analyst<'a> {
     /// A mean of logarithms, so that luck adds up to nothing in the long run.
     fn luck(&mut self, pit: &Pit, moves: &Moves) -> f64 {
         let drawn = self.best_danger(pit, moves);
-        let usual = drawn.or_else(|| self.set.iter().find_map(|other| self.best_danger(pit, other))).unwrap_or(0.0);
+        let usual = drawn
+            .or_else(|| self.set.iter().find_map(|other| self.best_danger(pit, other)))
+            .unwrap_or(0.0);
         mean(self.dangers_by_block(pit, usual).into_iter()) - drawn.unwrap_or(self.lost(usual))
     }
 
@@ -178,7 +231,9 @@ impl<'a> Analyst<'a> {
     /// The moves were compared under a lowered rim. Their risks keep those ratios, and take their
     /// scale from the best move in the real pit.
     fn add_risks(&mut self, pit: &Pit, alternatives: &mut [Alternative]) {
-        let Some((network, best)) = self.network.as_mut().zip(alternatives.first().copied()) else { return };
+        let Some((network, best)) = self.network.as_mut().zip(alternatives.first().copied()) else {
+            return;
+        };
         let least = network.cost(pit, &best.placement);
         for alternative in alternatives {
             alternative.risk = Some((least * (alternative.danger - best.danger).exp2()).min(0.99));
@@ -186,17 +241,26 @@ impl<'a> Analyst<'a> {
     }
 
     fn danger(&self, cost: f64) -> f64 {
-        if self.network.is_some() { cost.log2() } else { cost / self.score_unit }
+        if self.network.is_some() {
+            cost.log2()
+        } else {
+            cost / self.score_unit
+        }
     }
 
     /// The danger of a lost game, beside a `usual` one.
     fn lost(&self, usual: f64) -> f64 {
-        if self.network.is_some() { 0.0 } else { usual + OVERFLOW_DOUBLINGS }
+        if self.network.is_some() {
+            0.0
+        } else {
+            usual + OVERFLOW_DOUBLINGS
+        }
     }
 }
 
 fn error(alternatives: &[Alternative], played: Option<Placement>) -> f64 {
-    let played = alternatives.iter().find(|it| played.is_some_and(|played| played.mv == it.placement.mv));
+    let played =
+        alternatives.iter().find(|it| played.is_some_and(|played| played.mv == it.placement.mv));
     played.map_or(f64::INFINITY, |played| played.danger - alternatives[0].danger)
 }
 

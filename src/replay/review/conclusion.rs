@@ -47,7 +47,8 @@ impl Totals {
 
     pub fn sentence(&self) -> String {
         let [blunders, mistakes, inaccuracies] =
-            [Verdict::Blunder, Verdict::Mistake, Verdict::Inaccuracy].map(|it| self.verdicts.get(&it).copied().unwrap_or(0));
+            [Verdict::Blunder, Verdict::Mistake, Verdict::Inaccuracy]
+                .map(|it| self.verdicts.get(&it).copied().unwrap_or(0));
         format!(
             "In all: luck {:+.1} and error {:.1}, from {}, {} and {}.",
             self.luck,
@@ -89,12 +90,16 @@ impl Conclusion {
             }
             Ending::Known(Outcome::Loss { .. }) | Ending::UnknownLoss => {
                 let ending = replay.ending.to_string().replacen("loss: ", "", 1);
-                (Some(Blame::Bot), format!("The loss is the bot's fault, and no block's: {ending}."))
+                (
+                    Some(Blame::Bot),
+                    format!("The loss is the bot's fault, and no block's: {ending}."),
+                )
             }
             Ending::Known(_) => (None, "The game was not lost.".into()),
             Ending::Unknown => (None, "The file does not say how the game ended.".into()),
         };
-        let mut decisive: Vec<usize> = (first..turns.len()).filter(|&index| harm(&turns[index]) > 0.0).collect();
+        let mut decisive: Vec<usize> =
+            (first..turns.len()).filter(|&index| harm(&turns[index]) > 0.0).collect();
         decisive.sort_by(|&a, &b| harm(&turns[b]).total_cmp(&harm(&turns[a])));
         decisive.truncate(DECISIVE_TURNS);
 
@@ -107,7 +112,10 @@ impl Conclusion {
             );
         }
         if turns.len() > THOROUGH_TURNS {
-            remarks.push(format!("Luck is measured in the last {} turns only.", count(THOROUGH_TURNS as u64)));
+            remarks.push(format!(
+                "Luck is measured in the last {} turns only.",
+                count(THOROUGH_TURNS as u64)
+            ));
         }
         if replay.steps.iter().any(|step| step.is_before_gap) {
             remarks.push("Some turns are missing from the file.".into());
@@ -125,8 +133,11 @@ fn harm(turn: &TurnReview) -> f64 {
 
 /// The turn after the last calm one. The review's own rim moves, so the real risk comes first.
 fn start_of_collapse(turns: &[TurnReview]) -> usize {
-    let start = turns[0].alternatives.first().map_or(0.0, |best| best.risk.map_or(best.danger, f64::log2));
-    let is_calm = |turn: &TurnReview| turn.risk.map_or(turn.danger, f64::log2) <= start + CALM && turn.verdict < Verdict::Mistake;
+    let start =
+        turns[0].alternatives.first().map_or(0.0, |best| best.risk.map_or(best.danger, f64::log2));
+    let is_calm = |turn: &TurnReview| {
+        turn.risk.map_or(turn.danger, f64::log2) <= start + CALM && turn.verdict < Verdict::Mistake
+    };
     turns[..turns.len() - 1].iter().rposition(is_calm).map_or(0, |calm| calm + 1)
 }
 
@@ -134,7 +145,9 @@ fn weigh_collapse(turns: &[TurnReview], first: usize) -> (Blame, String) {
     let Totals { luck, error, kinds, .. } = Totals::of(&turns[first..]);
     let share = error / (error + (-luck).max(f64::MIN_POSITIVE));
     let (blame, words) = match share {
-        _ if share > MOSTLY_BOT || kinds.contains_key(&Kind::Loss(Loss::Overflow)) => (Blame::Bot, "the bot's fault"),
+        _ if share > MOSTLY_BOT || kinds.contains_key(&Kind::Loss(Loss::Overflow)) => {
+            (Blame::Bot, "the bot's fault")
+        }
         _ if share < MOSTLY_LUCK => (Blame::Luck, "bad luck"),
         _ => (Blame::Both, "partly the bot's fault and partly bad luck"),
     };

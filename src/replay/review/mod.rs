@@ -44,7 +44,11 @@ impl<'a> Reviewer<'a> {
     pub fn new(replay: &'a Replay, settings: &'a Settings) -> Self {
         let size = replay.steps[0].pit.size();
         if let Some(set) = &replay.set {
-            let blocks = set.blocks(size).iter().map(|block| Moves::new(Isa::detect(), size.floor, block).into()).collect();
+            let blocks = set
+                .blocks(size)
+                .iter()
+                .map(|block| Moves::new(Isa::detect(), size.floor, block).into())
+                .collect();
             return Self { replay, settings, set: Some(set.clone()), blocks };
         }
         let mut agent = settings.clone().into_agent();
@@ -62,23 +66,39 @@ impl<'a> Reviewer<'a> {
         let all = self.replay.steps.len();
         let done = AtomicUsize::new(0);
         let indices = (0..all).into_par_iter().with_min_len(TURNS_PER_TASK);
-        let turns = indices.map_init(|| self.analyst(), |analyst, index| {
-            let done = done.fetch_add(1, Relaxed);
-            if done.is_multiple_of(TURNS_PER_TASK) {
-                monitor.progress(done as f64 / all as f64, format!("reviewing {} turns", count(all as u64)));
-            }
-            self.review(analyst, index, all - index <= THOROUGH_TURNS)
-        });
-        let has_network = self.settings.network(self.replay.steps[0].pit.size(), self.set.as_ref()).is_some();
+        let turns = indices.map_init(
+            || self.analyst(),
+            |analyst, index| {
+                let done = done.fetch_add(1, Relaxed);
+                if done.is_multiple_of(TURNS_PER_TASK) {
+                    monitor.progress(
+                        done as f64 / all as f64,
+                        format!("reviewing {} turns", count(all as u64)),
+                    );
+                }
+                self.review(analyst, index, all - index <= THOROUGH_TURNS)
+            },
+        );
+        let has_network =
+            self.settings.network(self.replay.steps[0].pit.size(), self.set.as_ref()).is_some();
         Review { has_network, turns: turns.collect() }
     }
 
     fn analyst(&self) -> Analyst<'_> {
-        Analyst::new(self.settings, self.replay.steps[0].pit.size(), self.set.as_ref(), &self.blocks)
+        Analyst::new(
+            self.settings,
+            self.replay.steps[0].pit.size(),
+            self.set.as_ref(),
+            &self.blocks,
+        )
     }
 
     fn review(&self, analyst: &mut Analyst, index: usize, thorough: bool) -> TurnReview {
-        analyst.review(&self.replay.steps[index], self.replay.turn(index).map(|turn| turn.block), thorough)
+        analyst.review(
+            &self.replay.steps[index],
+            self.replay.turn(index).map(|turn| turn.block),
+            thorough,
+        )
     }
 }
 
@@ -89,7 +109,10 @@ impl TurnReview {
 
     /// The turn in a sentence or two.
     pub fn comment(&self) -> String {
-        let best = self.alternatives.first().map_or(String::new(), |best| format!(" Best is {}.", best.placement.mv));
+        let best = self
+            .alternatives
+            .first()
+            .map_or(String::new(), |best| format!(" Best is {}.", best.placement.mv));
         let mut text = match (self.verdict, self.kind) {
             (verdict, Some(kind @ Kind::Loss(_))) => format!("A {verdict}: it {kind}.{best}"),
             (verdict, Some(kind)) => {
@@ -110,7 +133,9 @@ impl TurnReview {
     fn times(&self, doublings: f64) -> String {
         let factor = doublings.exp2();
         match self.risk {
-            Some(_) if factor < 1000.0 => format!(" (risk × {factor:.*})", usize::from(factor < 10.0)),
+            Some(_) if factor < 1000.0 => {
+                format!(" (risk × {factor:.*})", usize::from(factor < 10.0))
+            }
             Some(_) => format!(" (risk × {})", figure(factor)),
             None => String::new(),
         }

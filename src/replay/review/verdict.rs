@@ -29,7 +29,15 @@ pub enum Verdict {
 }
 
 impl Verdict {
-    pub const ALL: [Self; 7] = [Self::Unknown, Self::Forced, Self::Best, Self::Good, Self::Inaccuracy, Self::Mistake, Self::Blunder];
+    pub const ALL: [Self; 7] = [
+        Self::Unknown,
+        Self::Forced,
+        Self::Best,
+        Self::Good,
+        Self::Inaccuracy,
+        Self::Mistake,
+        Self::Blunder,
+    ];
 
     pub(super) fn of(error: f64, danger: f64) -> Self {
         let noise = 1.0 + (danger / TWICE_AS_NOISY).clamp(0.0, 1.0);

@@ -39,9 +39,16 @@ pub struct Heuristic {
 
 impl Heuristic {
     pub fn new(weights: &Weights) -> Self {
-        let largest = weights.iter().fold(f64::MIN_POSITIVE, |largest, weight| weight.abs().max(largest));
+        let largest =
+            weights.iter().fold(f64::MIN_POSITIVE, |largest, weight| weight.abs().max(largest));
         let weights = weights.map(|weight| (weight / largest * LARGEST_WEIGHT).round() as i16);
-        Self { weights, shortlist_len: 0, shortlist: Shortlist::default(), batches: Batches::default(), scores: Vec::new() }
+        Self {
+            weights,
+            shortlist_len: 0,
+            shortlist: Shortlist::default(),
+            batches: Batches::default(),
+            scores: Vec::new(),
+        }
     }
 
     /// With a file's weights for a floor and a set, and its shortlist.
@@ -84,7 +91,11 @@ impl Evaluator for Heuristic {
         let mut threshold = OVERFLOW;
         for (&index, &score) in batches.indices.iter().zip(&self.scores) {
             if score > threshold {
-                insert(ranked, Candidate { placement: index.into(), cost: -f64::from(score) }, count);
+                insert(
+                    ranked,
+                    Candidate { placement: index.into(), cost: -f64::from(score) },
+                    count,
+                );
                 threshold = ranked.get(count - 1).map_or(OVERFLOW, |last| -last.cost as i32);
             }
         }

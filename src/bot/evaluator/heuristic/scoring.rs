@@ -11,7 +11,13 @@ use crate::game::{Pit, LAYER_SLOTS, MAX_SIDE};
 pub const OVERFLOW: i32 = i32::MIN;
 
 /// Fills `scores` with one score for each placement in `batches`.
-pub fn score(isa: Isa, weights: &[i16; FEATURE_COUNT], pit: &Pit, batches: &Batches, scores: &mut Vec<i32>) {
+pub fn score(
+    isa: Isa,
+    weights: &[i16; FEATURE_COUNT],
+    pit: &Pit,
+    batches: &Batches,
+    scores: &mut Vec<i32>,
+) {
     isa.run_on_lanes(pit.size().floor.cells(), Scoring { weights, pit, batches, scores });
 }
 

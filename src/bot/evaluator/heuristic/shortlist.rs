@@ -24,7 +24,13 @@ pub struct Shortlist {
 impl Shortlist {
     /// Fills `indices` with the `count` placements of least misfit, and those that tie with them.
     /// Returns false if all placements have to be scored instead.
-    pub fn select(&mut self, pit: &Pit, moves: &Moves, count: usize, indices: &mut Vec<u16>) -> bool {
+    pub fn select(
+        &mut self,
+        pit: &Pit,
+        moves: &Moves,
+        count: usize,
+        indices: &mut Vec<u16>,
+    ) -> bool {
         let Some((lowest, solid)) = surface(pit) else { return false };
         self.positions.clear();
         for underside in &moves.undersides {

@@ -67,7 +67,10 @@ impl WeightsFile {
 
     /// The sets that have a section, each with its floor.
     pub(crate) fn sets(&self) -> Vec<(Floor, BlockSet)> {
-        self.sections.iter().filter_map(|(scope, _)| Some((scope.floor, scope.set.clone()?))).collect()
+        self.sections
+            .iter()
+            .filter_map(|(scope, _)| Some((scope.floor, scope.set.clone()?)))
+            .collect()
     }
 
     #[cfg(feature = "lab")]
@@ -160,7 +163,9 @@ impl std::fmt::Display for WeightsFile {
                 "\n[{floor}{}]",
                 set.as_ref().map_or(String::new(), |set| format!(" {set}"))
             )?;
-            for (name, weight) in FEATURE_NAMES.iter().zip(weights).filter(|(_, &weight)| weight != 0.0) {
+            for (name, weight) in
+                FEATURE_NAMES.iter().zip(weights).filter(|(_, &weight)| weight != 0.0)
+            {
                 writeln!(f, "{name} = {weight}")?;
             }
         }

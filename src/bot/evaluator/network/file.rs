@@ -26,7 +26,9 @@ impl NetworkFile {
     pub(crate) fn sets(&self) -> Vec<(Floor, BlockSet)> {
         let mut sets = Vec::new();
         for model in &self.models {
-            sets.extend(model.header.coverage.iter().map(|head| (model.header.floor, head.set.clone())));
+            sets.extend(
+                model.header.coverage.iter().map(|head| (model.header.floor, head.set.clone())),
+            );
         }
         sets
     }
@@ -54,7 +56,8 @@ impl FromStr for NetworkFile {
             }
             while lines.parse_line("the model's `end`", |line| draft.add_line(line))? {}
             let model = draft.finish(version);
-            let model = model.map_err(|cause| lines.error(format!("in the model that ends here, {cause}")))?;
+            let model = model
+                .map_err(|cause| lines.error(format!("in the model that ends here, {cause}")))?;
             file.models.push(Arc::new(model));
         }
         Ok(file)
@@ -69,11 +72,18 @@ struct Draft {
 
 impl Draft {
     fn start(line: &str) -> Result<Self, String> {
-        let (floor, units) = after("model", line)
-            .and_then(|rest| rest.split_once(char::is_whitespace))
-            .ok_or_else(|| format!("expected a line such as `model 5x5 64`, found {}", quote(line)))?;
+        let (floor, units) =
+            after("model", line).and_then(|rest| rest.split_once(char::is_whitespace)).ok_or_else(
+                || format!("expected a line such as `model 5x5 64`, found {}", quote(line)),
+            )?;
         let width = units.trim().parse()?;
-        let header = Header { floor: floor.parse()?, width, least_discount: 0, clearance: 0, coverage: Vec::new() };
+        let header = Header {
+            floor: floor.parse()?,
+            width,
+            least_discount: 0,
+            clearance: 0,
+            coverage: Vec::new(),
+        };
         Ok(Self { header, packed: String::new() })
     }
 
@@ -92,7 +102,9 @@ impl Draft {
             self.packed += line;
         }
         if header.coverage.len().max(header.clearance) > MAX_HEADS || header.least_discount > 99 {
-            return Err(format!("the limits are {MAX_HEADS} for heads and clearance, and 99 for the discount"));
+            return Err(format!(
+                "the limits are {MAX_HEADS} for heads and clearance, and 99 for the discount"
+            ));
         }
         Ok(true)
     }
@@ -100,8 +112,10 @@ impl Draft {
     fn finish(self, version: usize) -> Result<Model, String> {
         let width = self.header.width;
         // The features that version 1 lacked get embeddings of zero, so it plays as it did.
-        let missing = if version == 1 { (FEATURES - VERSION_1_FEATURES) * width.units() } else { 0 };
-        let stored = packing::unpack(&self.packed, width.head(self.header.coverage.len()).start - missing)?;
+        let missing =
+            if version == 1 { (FEATURES - VERSION_1_FEATURES) * width.units() } else { 0 };
+        let stored =
+            packing::unpack(&self.packed, width.head(self.header.coverage.len()).start - missing)?;
         let (embeddings, heads) = stored.split_at(width.embeddings().end - missing);
         Ok(Model::new(self.header, [embeddings, &vec![0; missing], heads].concat()))
     }

@@ -43,7 +43,8 @@ impl Job for Forward<'_> {
         let output = &model.weights[model.header.width.output_layer(head)];
         // In two passes, as only the first can be vectorised.
         for i in 0..NEURONS {
-            let neuron = neurons[i] * (EMBEDDING_SCALE * HIDDEN_SCALE) + f32::from(output[i]) * BIAS_SCALE;
+            let neuron =
+                neurons[i] * (EMBEDDING_SCALE * HIDDEN_SCALE) + f32::from(output[i]) * BIAS_SCALE;
             neurons[i] = neuron.max(0.0) * f32::from(output[OUTPUT_WEIGHTS + i]);
         }
         neurons.iter().sum::<f32>() * OUTPUT_SCALE + f32::from(output[OUTPUT_BIAS]) * BIAS_SCALE
@@ -53,7 +54,11 @@ impl Job for Forward<'_> {
 const ZEROS: Accumulator = [Words([0; 16]); 2];
 
 #[inline(always)]
-fn accumulate<S: Simd>(mut sum: Accumulator, embeddings: &[Accumulator; FEATURES], features: &[u16]) -> Accumulator {
+fn accumulate<S: Simd>(
+    mut sum: Accumulator,
+    embeddings: &[Accumulator; FEATURES],
+    features: &[u16],
+) -> Accumulator {
     for &feature in features {
         let embedding = &embeddings[feature as usize];
         sum = [S::add(sum[0], embedding[0]), S::add(sum[1], embedding[1])];
@@ -63,17 +68,27 @@ fn accumulate<S: Simd>(mut sum: Accumulator, embeddings: &[Accumulator; FEATURES
 
 /// Each part adds its embeddings to its level's. The result is clamped and squared (SCReLU).
 #[inline(always)]
-fn pool<S: Simd, const N: usize>(pooled: &mut Accumulator, levels: &[Accumulator], embeddings: &[Accumulator; FEATURES], parts: &[Part<N>]) {
+fn pool<S: Simd, const N: usize>(
+    pooled: &mut Accumulator,
+    levels: &[Accumulator],
+    embeddings: &[Accumulator; FEATURES],
+    parts: &[Part<N>],
+) {
     for part in parts {
         let units = accumulate::<S>(levels[part.level as usize], embeddings, &part.features);
         for half in 0..2 {
-            pooled[half] = S::saturating_add(pooled[half], S::square(S::clamp(units[half], CEILING)));
+            pooled[half] =
+                S::saturating_add(pooled[half], S::square(S::clamp(units[half], CEILING)));
         }
     }
 }
 
 #[inline(always)]
-fn add_hidden_layer<S: Simd>(neurons: &mut [f32; NEURONS], pooled: &Accumulator, weights: &HiddenWeights) {
+fn add_hidden_layer<S: Simd>(
+    neurons: &mut [f32; NEURONS],
+    pooled: &Accumulator,
+    weights: &HiddenWeights,
+) {
     let mut sums = [[0; 8]; NEURONS / 8];
     for (pair, weights) in weights.iter().enumerate() {
         let units = &pooled[pair / 8].0[pair % 8 * 2..];

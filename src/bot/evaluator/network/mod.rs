@@ -62,11 +62,20 @@ impl Evaluator for Network {
         ranked.clear();
         for index in 0..self.candidates.len() {
             let placement = self.candidates[index].placement;
-            insert(ranked, Candidate { placement, cost: self.cost(pit, &moves.placements[placement]) }, count);
+            insert(
+                ranked,
+                Candidate { placement, cost: self.cost(pit, &moves.placements[placement]) },
+                count,
+            );
         }
     }
 
-    fn greedy(&mut self, pit: &Pit, moves: &Moves, buffer: &mut Vec<Candidate>) -> Option<Candidate> {
+    fn greedy(
+        &mut self,
+        pit: &Pit,
+        moves: &Moves,
+        buffer: &mut Vec<Candidate>,
+    ) -> Option<Candidate> {
         self.rank(pit, moves, ROOT_CANDIDATES, buffer);
         buffer.first().copied()
     }
@@ -76,7 +85,9 @@ impl Evaluator for Network {
     /// in trouble, and more height than that changes nothing.
     fn view(&mut self, pit: &Pit, moves: &Moves) -> Pit {
         let header = &self.model.header;
-        let Some(flattest) = moves.placements.first().filter(|_| header.clearance > 0) else { return *pit };
+        let Some(flattest) = moves.placements.first().filter(|_| header.clearance > 0) else {
+            return *pit;
+        };
         let lowest = pit.layers().len() + header.clearance.max(flattest.layers().len());
         for height in lowest.max(*header.coverage[self.head].heights.start())..pit.size().height {
             let lowered = pit.with_height(height);

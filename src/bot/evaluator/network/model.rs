@@ -67,7 +67,9 @@ impl FromStr for Width {
 
     fn from_str(text: &str) -> Result<Self, String> {
         let units = (1..=MAX_SLICES).map(|n| n * SLICE).find(|&units| text.parse() == Ok(units));
-        units.map(Self).ok_or_else(|| format!("expected 32, 64, ... 256 units, found {}", quote(text)))
+        units
+            .map(Self)
+            .ok_or_else(|| format!("expected 32, 64, ... 256 units, found {}", quote(text)))
     }
 }
 
@@ -108,7 +110,9 @@ impl Model {
         let mut hidden = vec![Vec::new(); header.coverage.len()];
         for first in (0..units).step_by(SLICE) {
             let slice = &weights[first..];
-            embeddings.push(from_fn(|feature| from_fn(|half| Words(from_fn(|i| slice[feature * units + 16 * half + i])))));
+            embeddings.push(from_fn(|feature| {
+                from_fn(|half| Words(from_fn(|i| slice[feature * units + 16 * half + i])))
+            }));
             for (head, slices) in hidden.iter_mut().enumerate() {
                 slices.push(interleave(&slice[width.head(head).start..], units));
             }
@@ -142,5 +146,7 @@ impl Model {
 
 /// `rows` has a row of `units` weights for each neuron.
 fn interleave(rows: &[i16], units: usize) -> HiddenWeights {
-    from_fn(|pair| from_fn(|eight| Words(from_fn(|i| rows[(8 * eight + i / 2) * units + 2 * pair + i % 2]))))
+    from_fn(|pair| {
+        from_fn(|eight| Words(from_fn(|i| rows[(8 * eight + i / 2) * units + 2 * pair + i % 2])))
+    })
 }

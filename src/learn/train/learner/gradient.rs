@@ -22,12 +22,23 @@ pub struct Gradient {
 
 impl Gradient {
     pub fn new(floor: Floor, width: Width, weights: usize) -> Self {
-        Self { sums: vec![0.0; weights], width, inputs: Inputs::new(floor), levels: Vec::new(), derivatives: Vec::new() }
+        Self {
+            sums: vec![0.0; weights],
+            width,
+            inputs: Inputs::new(floor),
+            levels: Vec::new(),
+            derivatives: Vec::new(),
+        }
     }
 
     /// Returns the predicted log odds, and adds their gradient, times `loss_gradient(log odds)`.
     #[inline(always)]
-    pub fn add(&mut self, weights: &[f32], sample: &Sample, loss_gradient: impl Fn(f32) -> f32) -> f32 {
+    pub fn add(
+        &mut self,
+        weights: &[f32],
+        sample: &Sample,
+        loss_gradient: impl Fn(f32) -> f32,
+    ) -> f32 {
         self.inputs.describe(&sample.pit);
         let pooled = self.pool(weights.as_chunks().0);
         let head = self.width.head(sample.head);
@@ -56,7 +67,8 @@ impl Gradient {
                     for (pooled, unit) in pooled.iter_mut().zip(&mut units) {
                         let clamped = unit.clamp(0.0, CEILING.into());
                         *pooled += clamped * clamped * EMBEDDING_SCALE;
-                        *unit = if clamped == *unit { 2.0 * EMBEDDING_SCALE * clamped } else { 0.0 };
+                        *unit =
+                            if clamped == *unit { 2.0 * EMBEDDING_SCALE * clamped } else { 0.0 };
                     }
                     derivatives.push(units);
                 },
@@ -76,7 +88,8 @@ impl Gradient {
             inputs.for_each_part(
                 #[inline(always)]
                 |level, features| {
-                    let mut gradient = *derivatives.next().expect("the parts are those that were pooled");
+                    let mut gradient =
+                        *derivatives.next().expect("the parts are those that were pooled");
                     for unit in 0..SLICE {
                         gradient[unit] *= pooled_gradient[unit];
                     }

@@ -6,7 +6,9 @@ mod gradient;
 mod optimiser;
 
 use super::actor::Sample;
-use crate::bot::evaluator::network::model::{Width, BIAS_SCALE, NEURONS, OUTPUT_BIAS, OUTPUT_LAYER_LEN, OUTPUT_WEIGHTS};
+use crate::bot::evaluator::network::model::{
+    Width, BIAS_SCALE, NEURONS, OUTPUT_BIAS, OUTPUT_LAYER_LEN, OUTPUT_WEIGHTS,
+};
 use crate::bot::evaluator::network::sigmoid;
 use crate::bot::simd::{Isa, Job, Simd};
 use crate::game::Floor;

@@ -45,7 +45,9 @@ impl Optimiser {
             let mut hidden = self.adam_step(gradient, width.head(head).start..output.start, 0.0);
             orthogonalise(&mut hidden, width.units(), HIDDEN_RATE);
             step.extend(hidden);
-            step.extend(self.adam_step(gradient, output, 0.0).iter().map(|step| step * OUTPUT_RATE));
+            step.extend(
+                self.adam_step(gradient, output, 0.0).iter().map(|step| step * OUTPUT_RATE),
+            );
         }
         let decay = 1.0 - rate * DECAY;
         let limit = f32::from(MAX_WEIGHT);

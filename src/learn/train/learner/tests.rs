@@ -2,8 +2,8 @@ use super::*;
 use crate::bot::evaluator::heuristic::Heuristic;
 use crate::bot::evaluator::network::model::*;
 use crate::bot::evaluator::network::Network;
-use crate::random::random_stream;
 use crate::learn::train::quantisation::Quantisation;
+use crate::random::random_stream;
 
 /// Two slices and a second head, so that their offsets are tested too, and a pit with holes and a
 /// locked layer.
@@ -55,9 +55,16 @@ fn the_quantised_model_computes_what_the_learner_does() {
     let (mut learner, sample) = setup();
     learner.weights.iter_mut().for_each(|weight| *weight = weight.round());
     let coverage = vec!["1-24 flat".parse().unwrap(); 2];
-    let header = Header { floor: sample.pit.size().floor, width: Width::DEFAULT, least_discount: 0, clearance: 0, coverage };
+    let header = Header {
+        floor: sample.pit.size().floor,
+        width: Width::DEFAULT,
+        least_discount: 0,
+        clearance: 0,
+        coverage,
+    };
     let model = Model::new(header, Quantisation::FINEST.round(&learner.weights));
-    let quantised = Network::new(model.into(), 1, Heuristic::only(0), Isa::detect()).risk(&sample.pit);
+    let quantised =
+        Network::new(model.into(), 1, Heuristic::only(0), Isa::detect()).risk(&sample.pit);
     let error = (quantised / (1.0 - quantised)).ln() - f64::from(learner.log_odds(&sample));
     // The only rounding is of each part's squares, to whole numbers: a variance of 1/12 for each of
     // up to 16 parts, which reaches the output through each unit's weights in the head.
@@ -68,5 +75,8 @@ fn the_quantised_model_computes_what_the_learner_does() {
         let scale = output * OUTPUT_SCALE * HIDDEN_SCALE * EMBEDDING_SCALE;
         variance += row.iter().map(|weight| (weight * scale).powi(2) * 16.0 / 12.0).sum::<f32>();
     }
-    assert!(error.abs() < 2.0 * f64::from(variance.sqrt()), "{error} with a variance of {variance}");
+    assert!(
+        error.abs() < 2.0 * f64::from(variance.sqrt()),
+        "{error} with a variance of {variance}"
+    );
 }
