@@ -4,6 +4,7 @@ mod bundle;
 mod check;
 mod link;
 mod load;
+mod output;
 mod package;
 mod prune;
 mod render;
@@ -107,7 +108,10 @@ fn run(arguments: &Arguments, manifest: &Path, sources: &mut Sources) -> Result<
         return print(&text);
     }
     ensure!(!sources.contains(&path), "{} is one of the package's sources", path.display());
-    write_atomically(&path, &text).with_context(|| format!("cannot write {}", path.display()))?;
+    let written = output::write(&path, &text, &package.target_dir.join("bundler-outputs"));
+    if let Some(kept) = written.with_context(|| format!("cannot write {}", path.display()))? {
+        note(&format!("The earlier {} is kept as {}.", path.display(), kept.display()));
+    }
     sources.excuse(&path);
     print(&format!("Wrote {}: {summary}\n", path.display()))
 }
@@ -117,19 +121,4 @@ fn print(text: &str) -> Result<()> {
         Err(error) if error.kind() != ErrorKind::BrokenPipe => Err(error.into()),
         _ => Ok(()),
     }
-}
-
-fn write_atomically(path: &Path, text: &str) -> std::io::Result<()> {
-    if path.exists() && !path.is_file() {
-        return std::fs::write(path, text);
-    }
-    let path = path.canonicalize().or_else(|_| std::path::absolute(path))?;
-    let folder = path.parent().unwrap_or(Path::new("."));
-    std::fs::create_dir_all(folder)?;
-    let mut file =
-        tempfile::Builder::new().make_in(folder, |path| std::fs::File::create_new(path))?;
-    file.write_all(text.as_bytes())?;
-    file.as_file().sync_data()?;
-    file.persist(path)?;
-    Ok(())
 }

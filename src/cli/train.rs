@@ -43,6 +43,9 @@ pub struct Arguments {
     /// About how much of the upload the model may take [default: as much as the old one]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1000..))]
     characters: Option<u32>,
+    /// How much of a small risk counts one block earlier. More sees further, but may not converge [default: the old model's, or 86]
+    #[arg(long, value_name = "PERCENT", value_parser = clap::value_parser!(u8).range(50..=99))]
+    discount: Option<u8>,
     /// A budget of time, such as 90s or 5m
     #[arg(long, default_value = "5m", value_parser = values::duration)]
     time: Duration,
@@ -86,6 +89,7 @@ impl Arguments {
             origin: start.origin(&self.output),
             width: self.units,
             characters: self.characters.map(|count| count as usize),
+            discount: self.discount.map(usize::from),
             seed: self.seed,
         };
         let mut warning = String::new();

@@ -57,22 +57,6 @@ fn a_game_cut_short_is_censored_and_gives_a_bound() {
 }
 
 #[test]
-fn a_comparison_gives_a_verdict() {
-    let folder = Folder::new();
-    folder.write("weak.txt", "blockout-weights 1\n[3x3]\nlanding_height = -1");
-    let compare = |against| {
-        folder.run(&format!("arena 3x3x6-extended --turns 0 --games 60 --eval heuristic {against}"))
-    };
-    has(
-        &compare("--against '--weights weak.txt'").ok(),
-        &["B: --depth 0 --eval heuristic --weights weak.txt", "A is better"],
-    );
-    let same = &compare("--against '' --json").json()["comparison"][0];
-    assert_eq!((&same["verdict"], &same["ratio"]["value"]), (&"unclear".into(), &1.0.into()));
-    compare("--against=--nonsense").fails(2, &["--against", "--nonsense"]);
-}
-
-#[test]
 fn cancelling_luck_narrows_the_interval_and_leaves_the_games_alone() {
     let [plain, precise] = ["", "--cancel-luck"].map(|flag| {
         let arguments = format!("arena 3x3x8-extended --turns 0 --games 100 --json {flag}");
@@ -125,4 +109,38 @@ fn the_fixed_games_have_not_changed() {
         checksums,
         ["9d2eeb5ca5338bf9", "5add86325f76decb", "c9cf974a8eeccdef", "7717ccaf65101d62"]
     );
+}
+
+#[test]
+fn games_cut_short_do_not_bias_the_win_rate() {
+    let rate = |budget| {
+        let arguments = format!("arena 3x3x6-basic --eval heuristic --turns 3000 --json {budget}");
+        Folder::new().run(&arguments).json()["cases"][0]["win_rate"].clone()
+    };
+    let truth = number(&rate("--games 200")["value"]);
+    for cut in [rate("--blocks 100000"), rate("--blocks 250000")] {
+        assert!(truth > 0.05 && holds(&cut, truth), "{cut} against {truth}");
+    }
+}
+
+#[test]
+fn the_depth_reached_is_reported() {
+    let json =
+        Folder::new().run("arena 3x3x8-flat --turns 20 --depth 2 --eval heuristic --json").json();
+    assert_eq!(json["cases"][0]["depth_reached"]["max"], 2);
+}
+
+#[test]
+fn flags_that_cannot_act_are_refused() {
+    let folder = Folder::new();
+    folder.write("n", project_file("tests/samples/network-1.txt"));
+    for (command, message) in [
+        ("arena --eval heuristic --network n", "drop one of them"),
+        ("arena --bot cat --depth 1", "cannot be used with"),
+        ("arena --sprt 10", "--against"),
+        ("arena --save -", "name a folder"),
+        ("replay n --review --depth 1", "cannot be used with"),
+    ] {
+        folder.run(command).fails(2, &[message]);
+    }
 }

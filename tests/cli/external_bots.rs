@@ -64,11 +64,43 @@ fn ctrl_c_prints_the_results_and_leaves_no_process() {
     kill_process(Pid::from_child(&arena), Signal::INT).unwrap();
     let json = Ran::from(arena).json();
     assert_eq!((&json["interrupted"], &json["cases"][0]["censored"]), (&true.into(), &1.into()));
-    // Dead, though perhaps not yet reaped by the system.
-    wait_until(|| {
-        let state = std::process::Command::new("ps")
-            .args(["-o", "stat=", "-p", folder.read("pid").trim()])
-            .output();
-        matches!(state.unwrap().stdout.trim_ascii(), [] | [b'Z', ..])
-    });
+    wait_until(|| is_dead(&folder.read("pid")));
+}
+
+/// Dead, though perhaps not yet reaped by the system.
+fn is_dead(pid: &str) -> bool {
+    let state = std::process::Command::new("ps").args(["-o", "stat=", "-p", pid.trim()]).output();
+    matches!(state.unwrap().stdout.trim_ascii(), [] | [b'Z', ..])
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn no_bot_outlives_a_killed_arena() {
+    let folder = Folder::new();
+    let bot = "sleep 600 & echo $! > new; mv new pid; wait";
+    let arena = Running(folder.spawn(&format!("arena 1 --timeout-ms 600000 --bot '{bot}'")));
+    wait_until(|| folder.path("pid").exists());
+    drop(arena);
+    wait_until(|| is_dead(&folder.read("pid")));
+}
+
+#[test]
+fn a_budget_holds_with_a_hung_bot() {
+    // Without the budget, each would wait for a day.
+    for command in ["arena", "risk"] {
+        let flags = "1 --time 0.3s --timeout-ms 86400000 --threads 65 --bot 'sleep 86400'";
+        let ran = Folder::new().run(&format!("{command} {flags}"));
+        has(&ran.stderr, &["65 bots at once"]);
+        ran.ok();
+    }
+}
+
+#[test]
+fn a_printed_command_survives_the_shell() {
+    let folder = Folder::new();
+    let first = folder.run("arena 1 --json --timeout-ms 30000 --bot \"yes '0 0 0\t'\"").json();
+    let repeat = first["cases"][0]["first_losses"][0]["repeat"].as_str().unwrap();
+    let again = folder.shell(&repeat.replacen("arena", "arena --json", 1)).json();
+    assert_eq!(first["cases"][0]["causes"], again["cases"][0]["causes"]);
+    assert_eq!(first["player"], again["player"]);
 }

@@ -23,10 +23,23 @@ fn tuning_from_zero_learns_to_play() {
 }
 
 #[test]
-fn tuning_an_easy_case_lowers_the_pit() {
-    let ran = Folder::new().run("tune 3x3x6-flat --generations 1 --losses 2");
-    has(&ran.stderr, &["in a lower pit"]);
-    ran.ok();
+fn an_easy_case_is_tuned_at_its_real_height_and_the_verdict_names_the_uploads() {
+    let folder = Folder::new();
+    let advice = folder.run("tune 3x3x8-flat --generations 1 --losses 2 --eval network").ok();
+    has(&advice, &["The network with", "3x3x8-flat", "In the default upload,", "moves differ"]);
+    // No count of so few games could give a figure this large.
+    let row = advice.lines().find(|line| line.contains("3x3x8-flat")).unwrap();
+    assert!(row.contains("e") && !folder.read("tuned.txt.svg").contains("3x3x4"), "{row}");
+}
+
+#[test]
+fn a_feature_that_matters_is_shown_to_pay() {
+    let folder = Folder::new();
+    folder.write("w", "blockout-weights 2\n[3x3]\nholes = -3\nlanding_height = -1");
+    let json = folder.run("features 3x3x5-flat --weights w --time 3s --json").json();
+    let features = json["features"].as_array().unwrap();
+    let holes = features.iter().find(|feature| feature["feature"] == "holes").unwrap();
+    assert!(features.len() == 2 && number(&holes["strength_without"]["value"]) < 0.8, "{json}");
 }
 
 #[test]
@@ -35,15 +48,10 @@ fn both_resume_after_a_kill() {
         [("tune", "--generations 99999", "--generations 1"), ("train", "--time 1h", "--time 0.5s")]
     {
         let folder = Folder::new();
-        let mut run = folder.spawn(&format!("{command} 3x3x4-basic -o out {long}"));
-        let seconds = || {
-            serde_json::from_str::<serde_json::Value>(&folder.read("out.checkpoint")).unwrap()
-                ["seconds"]
-                .as_f64()
-        };
-        wait_until(|| folder.path("out.checkpoint").exists() && seconds() > Some(0.0));
-        run.kill().unwrap();
-        run.wait().unwrap();
+        drop(folder.start_learning(&format!("{command} 3x3x4-basic {long}"), "out"));
+        folder
+            .run(&format!("{command} 3x3x4-basic -o out {short} --from zero"))
+            .fails(2, &["out.checkpoint", "another --from"]);
         folder
             .run(&format!("{command} 3x3x5-basic -o out {short}"))
             .fails(2, &["out.checkpoint", "other cases"]);
@@ -59,7 +67,10 @@ fn a_users_own_pit_and_blocks_get_a_network() {
     folder.run(&format!("train {case} --time 1s --units 32 --characters 2500")).ok();
     let network = folder.read("trained.txt");
     let (_, model) = network.split_once("model 4x2 32\n").unwrap();
-    assert!((1000..3500).contains(&model.chars().count()), "{model}");
+    // The grain of the weights is chosen to fit the length, in steps of a few percent. Fixing them
+    // one by one then moves the rest a little.
+    let packed = model.chars().filter(|char| !char.is_ascii()).count();
+    assert!((2250..=2750).contains(&packed), "{packed} characters");
     folder.run(&format!("arena {case} --save . --turns 30")).ok();
     let explain = |flags| {
         folder.run(&format!("replay 1-4x2x20-custom-seed0.json --turn 10 --explain {flags}")).ok()
@@ -76,27 +87,4 @@ fn training_says_when_it_did_not_beat_the_heuristic() {
         &["failed to beat the heuristic"],
     );
     Folder::new().run("train hard").fails(2, &["one floor"]);
-}
-
-#[test]
-fn files_of_version_1_still_open() {
-    let folder = Folder::new();
-    for (sample, name) in [
-        ("weights-1.txt", "w"),
-        ("network-1.txt", "n"),
-        ("tune-1.json", "a.checkpoint"),
-        ("train-1.json", "b.checkpoint"),
-    ] {
-        folder.write(name, project_file(&format!("tests/samples/{sample}")));
-    }
-    // The network plays far better than the weights that pick its candidates only if it is read right.
-    let [network, heuristic] = ["--network n", "--eval heuristic"]
-        .map(|flags| blocks(&folder, &format!("3x3x4-basic --weights w {flags}")));
-    assert!(heuristic > 1500 && network > 2 * heuristic, "{network} against {heuristic}");
-    folder.run("train 3x3x4-basic -o b --units 64").fails(2, &["b.checkpoint", "other --units"]);
-    for command in ["tune 3x3x4-basic -o a --generations 1", "train 3x3x4-basic -o b --time 0.1s"] {
-        let ran = folder.run(command);
-        has(&ran.stderr, &["Resuming"]);
-        ran.ok();
-    }
 }

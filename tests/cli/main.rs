@@ -2,10 +2,16 @@
 #![cfg(feature = "lab")]
 
 mod arena;
+mod comparisons;
+mod console;
 mod external_bots;
 mod fixed_games;
 mod learning;
+mod lost_work;
 mod play;
+mod promises;
 mod puzzle;
 mod replay;
+mod review;
+mod risk;
 mod support;

@@ -55,7 +55,7 @@ fn weights_files_steer_the_heuristic() {
     let answer = |weights: &[u8]| {
         folder.write("w.txt", weights).feed("--depth 0 --weights w.txt", turn).ok()
     };
-    let high = "blockout-weights 1\n# Climb.\n[3x1]\nlanding_height = 1 # on purpose\n";
+    let high = "blockout-weights 1\n# Climb.\n[3x1]  # any set\nlanding_height = 1 # on purpose\n";
     let utf16: Vec<u8> = untidy(high).encode_utf16().flat_map(u16::to_le_bytes).collect();
     assert_eq!([high.as_bytes(), untidy(high).as_bytes(), &utf16].map(answer), ["0 0 0\n"; 3]);
     assert_eq!(answer(high.replace("= 1", "= -1").as_bytes()), "0 1 0\n");
@@ -80,9 +80,9 @@ fn faults_in_a_weights_file_are_named() {
             .fails(2, &[message]);
     }
     folder
-        .write("w.txt", "blockout-weights 2\n")
+        .write("w.txt", "blockout-weights 3\n")
         .run("--weights w.txt")
-        .fails(2, &["up to version 1, not 2"]);
+        .fails(2, &["up to version 2, not 3"]);
     folder.run("--weights absent.txt").fails(2, &["absent.txt"]);
 }
 
@@ -95,7 +95,7 @@ fn faults_in_a_network_file_are_named() {
         ([&lines[..4], &lines[lines.len() - 1..]].concat().join("\n"), "the weights are cut off"),
         (network.replacen(lines[4], "oops", 1), "stray character 'o'"),
         (network.replacen(" 32\n", " 33\n", 1), "line 2: expected 32, 64, ... 256 units"),
-        (project_file("weights/heuristic.txt"), "line 1: expected `blockout-network 1`"),
+        (project_file("weights/heuristic.txt"), "line 1: expected `blockout-network"),
     ];
     for (text, message) in faults {
         folder.write("n.txt", text).run("--network n.txt").fails(2, &[message]);
@@ -104,10 +104,22 @@ fn faults_in_a_network_file_are_named() {
 
 #[test]
 fn every_help_has_examples() {
-    for command in ["", "play", "arena", "replay", "tune", "train", "puzzle"] {
+    for command in ["", "play", "arena", "risk", "replay", "tune", "features", "train", "puzzle"] {
         has(
             &Folder::new().run(&format!("{command} --help")).ok(),
             &["Examples:", &format!("  blockout {command}")],
         );
+    }
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_failed_write_is_an_error() {
+    let folder = Folder::new();
+    folder.write("turn", TURN).write("game", project_file("tests/samples/replay-1.json"));
+    for command in ["--depth 0", "arena 1", "replay game", "replay game --html -"] {
+        folder
+            .shell(&format!("blockout {command} < turn > /dev/full"))
+            .fails(2, &["No space left"]);
     }
 }

@@ -35,6 +35,7 @@ fn the_shipped_replays_and_the_version_1_sample_verify() {
 #[test]
 fn only_losses_are_saved_on_request() {
     let folder = Folder::new();
+    has(&folder.run("arena 1 --save games --losses-only").stderr, &["no replay was saved"]);
     folder.run("arena 1 3x3x6-extended --save games --losses-only").ok();
     assert_eq!(folder.path("games").read_dir().unwrap().count(), 1);
 }
@@ -87,6 +88,7 @@ fn verify_names_the_first_turn_that_disagrees() {
         ),
         ("/turns/6/landing/cleared", json!(3), "turn 7 disagrees"),
         ("/turns/8/block", json!(99), "turn 9 disagrees"),
+        ("/turns/0/answer", json!(null), "turn 1 disagrees"),
         ("/blocks", json!(200), "the moves give 30 blocks"),
     ];
     for (pointer, value, message) in edits {
@@ -132,7 +134,7 @@ fn files_that_are_no_replay_are_refused() {
     let game = folder.read("game.json");
     let faults = [
         (game[..game.len() / 2].to_owned(), "cut off"),
-        (game.replace("\"version\":1", "\"version\":2"), "up to version 1, not 2"),
+        (game.replace("\"version\":1", "\"version\":3"), "up to version 2, not 3"),
         (json!({"frames": [{"view": " 0\n{\"entities\":[]}"}]}).to_string(), "another game"),
         ("{\"name\": 1}".into(), "no replay"),
         (project_file("tests/samples/tune-1.json"), "not a blockout-replay"),
@@ -164,5 +166,15 @@ fn opens_the_puzzle_authors_game() {
             Folder::new().feed("replay - --verify", game).ok(),
             "200 blocks, 33 layers, win\n"
         );
+    }
+}
+
+#[test]
+#[ignore = "needs the reference material in ../shared"]
+fn a_crashed_game_from_codingame_keeps_its_cause_and_stderr() {
+    for (name, turn) in [("sdk-crash", 4), ("server-crash", 4), ("server-first-turn-crash", 1)] {
+        let game = project_file(&format!("../shared/replays/{name}.json"));
+        let last = Folder::new().feed(&format!("replay - --turn {turn}"), game).ok();
+        has(&last, &["lost: timeout", "stderr | panicked"]);
     }
 }

@@ -49,6 +49,27 @@ impl Folder {
         command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap()
     }
 
+    /// A line as it would be pasted into a shell, with `blockout` on the PATH.
+    #[cfg(unix)]
+    pub fn shell(&self, line: &str) -> Ran {
+        let script = format!("blockout() {{ '{BLOCKOUT}' \"$@\"; }}\n{line}");
+        let mut command = Command::new("sh");
+        command.args(["-c", &script]).current_dir(&self.0);
+        Ran::from(command.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap())
+    }
+
+    /// Starts a learning run, and returns once its checkpoint shows some progress.
+    pub fn start_learning(&self, arguments: &str, output: &str) -> Running {
+        let run = Running(self.spawn(&format!("{arguments} -o {output}")));
+        wait_until(|| {
+            let text = fs::read_to_string(self.path(&format!("{output}.checkpoint")));
+            text.is_ok_and(|text| {
+                number(&serde_json::from_str::<Value>(&text).unwrap()["seconds"]) > 0.0
+            })
+        });
+        run
+    }
+
     pub fn run(&self, arguments: &str) -> Ran {
         self.feed(arguments, "")
     }
@@ -60,6 +81,26 @@ impl Folder {
         std::thread::spawn(move || stdin.write_all(&input));
         Ran::from(child)
     }
+}
+
+/// A command that is killed when this is dropped.
+pub struct Running(pub Child);
+
+impl Drop for Running {
+    fn drop(&mut self) {
+        self.0.kill().unwrap();
+        self.0.wait().unwrap();
+    }
+}
+
+#[track_caller]
+pub fn number(json: &Value) -> f64 {
+    json.as_f64().unwrap_or_else(|| panic!("{json} is no number"))
+}
+
+/// Whether an estimate's interval holds a value.
+pub fn holds(estimate: &Value, value: f64) -> bool {
+    (number(&estimate["low"])..=number(&estimate["high"])).contains(&value)
 }
 
 #[derive(Debug)]

@@ -258,3 +258,14 @@ fn settings_stay_readable_and_the_sample_input_must_be_answered() {
     demo.write("src/main.rs", &main.replace("== \"ping\"", "== \"other\""));
     demo.fails(1, &["no answer to the sample input", "no ping"]);
 }
+
+#[test]
+fn an_edited_bundle_is_kept_and_an_untouched_one_is_not() {
+    let demo = Demo::new("", &[("src/main.rs", "fn main() { println!(\"1\") }")]);
+    demo.bundle(&[]);
+    let edited = demo.bundle(&["--minify"]) + "// mine";
+    assert!(!demo.path("out.rs.old1").exists());
+    demo.write("out.rs", &edited);
+    demo.bundle(&[]);
+    assert_eq!(demo.read("out.rs.old1"), edited);
+}

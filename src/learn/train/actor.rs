@@ -82,7 +82,7 @@ impl Actor {
 
     fn start_episode(&mut self, task: &Task, network: &mut Network) -> Game {
         let random = &mut self.random;
-        let is_dangerous = random.random_bool(super::knob("DS", DANGEROUS_STARTS));
+        let is_dangerous = random.random_bool(DANGEROUS_STARTS);
         let start = task.starts.choose(random).filter(|_| is_dangerous);
         self.length = if start.is_some() { SHORT_EPISODE } else { LONG_EPISODE };
         let mut pit = start.copied().unwrap_or(Pit::empty(task.case().size));

@@ -28,9 +28,11 @@ pub struct Training {
     /// The result is this network with a new model for the floor.
     pub old: Settings,
     pub origin: Origin,
-    /// `None` for either of these keeps what the old model has.
+    /// `None` for any of these three keeps what the old model has.
     pub width: Option<Width>,
     pub characters: Option<usize>,
+    /// The least discount, in percent.
+    pub discount: Option<usize>,
     pub seed: u64,
 }
 
@@ -96,7 +98,3 @@ impl Training {
             .map_or(own..=own, |heights| own.min(*heights.start())..=own.max(*heights.end()))
     }
 }
-
-pub fn knob(name: &str, default: f64) -> f64 {
-    std::env::var(name).map_or(default, |v| v.parse().unwrap())
-} //KNOB

@@ -17,7 +17,7 @@ use std::sync::Arc;
 
 /// Nearer to 100, value iteration drifts: errors of fit pile up faster than the discount removes
 /// them. Further from it, the network sees no reason to dig for holes.
-const LEAST_DISCOUNT: usize = 94;
+const LEAST_DISCOUNT: usize = 86;
 /// The lowered rim stays this far above the stack.
 const CLEARANCE: usize = 3;
 
@@ -55,10 +55,11 @@ impl State {
         let (coverage, weights) = first_weights(training, width, inherited.map(|old| &**old));
         // No longer than the model that it replaces, so that the upload still fits.
         let characters = same_width.map_or(weights.len() / 5, |old| pack(&old.weights).len());
+        let old_discount = inherited.map(|old| old.header.least_discount).filter(|&it| it > 0);
         let header = Header {
             floor,
             width,
-            least_discount: super::knob("LD", LEAST_DISCOUNT as f64) as usize,
+            least_discount: training.discount.or(old_discount).unwrap_or(LEAST_DISCOUNT),
             clearance: CLEARANCE,
             coverage,
         };
@@ -80,10 +81,12 @@ impl State {
     pub fn resume(&mut self, training: &Training) -> Result<()> {
         ensure!(self.tasks == task_names(training), other_run("on other cases"));
         let model = self.best_model(training.floor())?;
-        let Header { width, coverage, .. } = &model.header;
+        let Header { width, coverage, least_discount, .. } = &model.header;
         let is_same_size = training.width.is_none_or(|wanted| wanted == *width)
             && training.characters.is_none_or(|characters| characters == self.characters);
         ensure!(is_same_size, other_run("with other --units or --characters"));
+        let is_same_discount = training.discount.is_none_or(|wanted| wanted == *least_discount);
+        ensure!(is_same_discount, other_run("with another --discount"));
         let is_same_start = match training.origin {
             Origin::Shipped | Origin::Output => true,
             Origin::Zero => self.from_zero,

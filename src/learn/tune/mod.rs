@@ -20,7 +20,10 @@ use std::sync::RwLock;
 
 const POPULATION: usize = 24;
 /// The spread of the first candidates, around weights of length 10.
-const FIRST_STEP: f64 = 0.25;
+const FIRST_STEP: f64 = 0.3;
+/// "Mutate large, inherit small": near a good start, the mean moves only this share of the way to
+/// the best candidates. Else the noise of their fitness walks it off faster than it improves.
+const INHERITANCE: f64 = 0.5;
 
 pub struct Tuning {
     /// One set of weights is fitted to each group, in turn.
@@ -156,6 +159,7 @@ impl Tuning {
         )
         .mode(Mode::Maximize)
         .population_size(POPULATION)
+        .cm(if self.origin == Origin::Zero { 1.0 } else { INHERITANCE })
         .seed(random.random())
         .build(objective)
         .map_err(|error| anyhow!("cannot start CMA-ES: {error:?}"))?;
@@ -165,7 +169,7 @@ impl Tuning {
                 return Ok(());
             }
             // Rough rankings do while the weights are far off; fine ones need many walkers.
-            let walkers = 2.0 + self.losses as f64 / 10.0 * (0.1 + 0.9 * done.max(0.0).powi(2));
+            let walkers = 2.0 + self.losses as f64 / 10.0 * (0.4 + 0.6 * done.max(0.0));
             let generation = session.state().generation;
             fitness.write().expect("no thread panics").prepare(
                 generation,

@@ -7,8 +7,9 @@ use std::collections::BTreeMap;
 
 /// Only the proportions of weights matter, so they are kept at this length.
 const LENGTH: f64 = 10.0;
-/// The share of the newest mean in the result. Averaging takes out some of the games' noise.
-const AVERAGING: f64 = 0.1;
+/// Polyak averaging takes the games' noise out of the result. The n-th mean gets a share of about
+/// this over n, so that the early ones fade.
+const AVERAGING: f64 = 3.0;
 
 /// By name, so that a checkpoint outlives a new feature.
 type Named = BTreeMap<String, f64>;
@@ -90,7 +91,7 @@ impl State {
     /// Records a finished generation.
     pub fn advance(&mut self, mean: &Weights, step: f64) {
         self.generation += 1;
-        let averaging = AVERAGING.max(2.0 / (self.generation + 1) as f64);
+        let averaging = AVERAGING / (self.generation as f64 + AVERAGING - 1.0);
         self.step = step / scale(mean);
         self.mean = to_named(mean.map(|weight| weight / scale(mean)));
         for (name, weight) in &self.mean {

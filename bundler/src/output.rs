@@ -1,0 +1,64 @@
+//! Writes the bundle: whole or not at all, and never over a user's own work.
+
+use std::fs::{self, File};
+use std::hash::{DefaultHasher, Hash, Hasher};
+use std::io::{self, ErrorKind, Write};
+use std::path::{Path, PathBuf};
+
+/// If the file holds anything but the last bundle, such as one that was edited, that is first copied
+/// to a fresh name, which is returned. `notes` is a folder in which to remember the last bundle.
+pub fn write(path: &Path, text: &str, notes: &Path) -> io::Result<Option<PathBuf>> {
+    if path.starts_with("/dev/stdout") || path.exists() && !path.is_file() {
+        return File::options().append(true).open(path)?.write_all(text.as_bytes()).map(|()| None);
+    }
+    let path = follow_links(path)?;
+    let note = notes.join(hash(&path));
+    let old = if path.exists() { fs::read(&path)? } else { Vec::new() };
+    let is_expendable = old.is_empty()
+        || old == text.as_bytes()
+        || fs::read_to_string(&note).is_ok_and(|last| last == hash(&old[..]));
+    let kept = if is_expendable { None } else { Some(keep(&path, &old)?) };
+    replace(&path, text)?;
+    // Without the note, the next run only keeps a copy that nobody needs.
+    let _ = replace(&note, &hash(text.as_bytes()));
+    Ok(kept)
+}
+
+/// Also to a file that is not there yet.
+fn follow_links(path: &Path) -> io::Result<PathBuf> {
+    match (path.canonicalize(), path.read_link()) {
+        (Err(error), Ok(target)) if error.kind() == ErrorKind::NotFound => {
+            follow_links(&path.with_file_name(target))
+        }
+        (Err(error), _) if error.kind() == ErrorKind::NotFound => std::path::absolute(path),
+        (real, _) => real,
+    }
+}
+
+fn hash(value: impl Hash) -> String {
+    let mut hasher = DefaultHasher::new();
+    value.hash(&mut hasher);
+    format!("{:016x}", hasher.finish())
+}
+
+/// As the first free name of `bot.rs.old1`, `bot.rs.old2`, …, which Cargo takes for no source.
+fn keep(path: &Path, contents: &[u8]) -> io::Result<PathBuf> {
+    let mut number = 1;
+    loop {
+        let name = PathBuf::from(format!("{}.old{number}", path.display()));
+        match File::create_new(&name) {
+            Err(error) if error.kind() == ErrorKind::AlreadyExists => number += 1,
+            file => return file?.write_all(contents).map(|()| name),
+        }
+    }
+}
+
+fn replace(path: &Path, text: &str) -> io::Result<()> {
+    let folder = path.parent().unwrap_or(Path::new("."));
+    fs::create_dir_all(folder)?;
+    let mut file = tempfile::Builder::new().make_in(folder, |path| File::create_new(path))?;
+    file.write_all(text.as_bytes())?;
+    file.as_file().sync_data()?;
+    file.persist(path)?;
+    Ok(())
+}

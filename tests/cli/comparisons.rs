@@ -1,0 +1,74 @@
+//! `arena --against`.
+
+use crate::support::*;
+
+const GAMES: &str = "arena 3x3x6-extended --turns 0 --eval heuristic";
+
+fn folder() -> Folder {
+    let folder = Folder::new();
+    folder.write("weak", "blockout-weights 1\n[3x3]\nlanding_height = -1\nholes = -1");
+    folder.write("worst", "blockout-weights 1\n[3x3]\nlanding_height = 1");
+    folder
+}
+
+#[test]
+fn against_itself_the_ratio_is_exactly_1() {
+    let json = folder().run(&format!("{GAMES} --games 60 --against '' --json")).json();
+    let same = &json["comparison"][0];
+    assert_eq!(["value", "low", "high"].map(|key| number(&same["ratio"][key])), [1.0; 3]);
+    assert_eq!(same["verdict"], "unclear");
+}
+
+#[test]
+fn a_comparison_gives_a_verdict() {
+    let compare = |against| folder().run(&format!("{GAMES} --games 60 {against}"));
+    let text = compare("--against '--weights weak'").ok();
+    has(&text, &["B: --depth 0 --eval heuristic --weights weak", "A is better"]);
+    compare("--against=--nonsense").fails(2, &["--against", "--nonsense"]);
+}
+
+#[test]
+fn an_opponent_with_a_network_plays_with_it() {
+    let folder = folder();
+    folder.write("n", project_file("weights/network.txt"));
+    let json = folder.run(&format!("{GAMES} --games 300 --against '--network n' --json")).json();
+    assert_eq!(json["comparison"][0]["verdict"], "worse");
+}
+
+#[test]
+fn the_sequential_test_stops_by_itself() {
+    for (players, decision) in [
+        ("--against '--weights weak'", "accepted"),
+        ("--weights weak --against ''", "rejected"),
+        ("--against ''", "rejected"),
+    ] {
+        let json = folder().run(&format!("{GAMES} --sprt 10 --json {players}")).json();
+        assert_eq!(json["sprt"]["decision"], decision, "{players}");
+        assert!(json["comparison"][0]["verdict"].is_string());
+    }
+}
+
+#[test]
+fn several_players_are_ranked_over_several_cases() {
+    let players = "--weights weak --against '--weights worst' --against ''";
+    let json = folder().run(&format!("{GAMES} 3x3x5-basic --games 60 --json {players}")).json();
+    let files: Vec<_> = (0..3)
+        .map(|rank| {
+            json["ranking"][rank]["player"].as_str().unwrap().split(' ').next_back().unwrap()
+        })
+        .collect();
+    assert_eq!(files, ["heuristic", "weak", "worst"]);
+    assert_eq!(json["overall"]["verdict"], "better");
+}
+
+#[test]
+fn a_game_that_ended_differently_can_be_repeated() {
+    let folder = folder();
+    let json = folder.run(&format!("{GAMES} --games 9 --against '--weights weak' --json")).json();
+    let difference = &json["comparison"][0]["first_differences"][1];
+    for side in 0..2 {
+        let command = difference["repeat"][side].as_str().unwrap();
+        let again = folder.run(&command.replace("blockout arena", "arena --json")).json();
+        assert_eq!(again["cases"][0]["blocks"], difference["blocks"][side]);
+    }
+}

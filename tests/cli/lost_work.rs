@@ -1,0 +1,88 @@
+//! No command destroys a user's earlier work.
+
+use crate::support::*;
+
+const QUICK_TUNE: &str = "tune 3x3x4-basic --generations 1 --losses 2";
+
+#[test]
+fn an_earlier_result_is_kept_beside_the_new_one() {
+    let folder = Folder::new();
+    folder.run(QUICK_TUNE).ok();
+    let first = folder.read("tuned.txt");
+    has(&folder.run(&format!("{QUICK_TUNE} --seed 1")).stderr, &["kept as", "tuned.old1.txt"]);
+    assert_eq!(folder.read("tuned.old1.txt"), first);
+    assert_ne!(folder.read("tuned.txt"), first);
+}
+
+#[test]
+fn a_killed_run_has_not_lost_the_old_network() {
+    let folder = Folder::new();
+    let old = project_file("tests/samples/network-1.txt");
+    drop(folder.write("net.txt", &old).start_learning("train 3x3x4-basic --from zero", "net.txt"));
+    assert_eq!(folder.read("net.old1.txt"), old);
+}
+
+#[test]
+fn saved_games_get_fresh_names() {
+    let folder = Folder::new();
+    folder.run("arena 7 --save g --eval heuristic").ok();
+    let first = folder.read("g/1-4x4x10-basic-seed0.json");
+    folder.run("arena 7 --save g").ok();
+    assert_eq!(folder.read("g/1-4x4x10-basic-seed0.json"), first);
+    assert_eq!(folder.path("g").read_dir().unwrap().count(), 2);
+}
+
+#[test]
+fn an_input_that_is_named_as_the_output_survives() {
+    let folder = Folder::new();
+    let game = project_file("tests/samples/replay-1.json");
+    folder.write("r.json", &game).run("replay r.json --html r.json").ok();
+    assert_eq!(folder.read("r.json"), game);
+    has(&folder.read("r.json.html"), &["<!doctype html>"]);
+}
+
+#[test]
+fn edits_between_a_kill_and_a_resume_survive() {
+    let folder = Folder::new();
+    folder.write("mine", project_file("weights/heuristic.txt"));
+    drop(folder.start_learning("tune 3x3x4-basic --from mine", "mine"));
+    folder.write("mine", folder.read("mine") + "\n[7x7]\nholes = -5\n");
+    let ran = folder.run(&format!("{QUICK_TUNE} --from mine -o mine"));
+    has(&ran.stderr, &["Resuming"]);
+    has(&folder.read("mine"), &["[7x7]\nholes = -5"]);
+}
+
+#[test]
+fn two_runs_never_share_a_checkpoint() {
+    let folder = Folder::new();
+    let _first = folder.start_learning("tune 3x3x4-basic --threads 1", "out");
+    folder.run(&format!("{QUICK_TUNE} -o out")).fails(2, &["another run is writing out"]);
+}
+
+#[test]
+fn a_network_that_leaves_an_official_case_uncovered_is_warned_of() {
+    let ran = Folder::new().run("train 4x4x5-extended --time 0.01s");
+    has(&ran.stderr, &["will not cover the official 4x4x10-basic"]);
+}
+
+#[test]
+fn a_bad_output_is_found_before_the_work_and_a_dash_is_stdout() {
+    let folder = Folder::new();
+    folder.write("file", "");
+    for command in ["tune -o .", "train -o file/net", "arena --save file", "risk --save file"] {
+        folder.run(&format!("{command} --time 24h")).fails(2, &["cannot write"]);
+    }
+    assert!(folder.run(&format!("{QUICK_TUNE} -o -")).ok().starts_with("blockout-weights 2"));
+    assert_eq!(folder.path("").read_dir().unwrap().count(), 1);
+}
+
+#[cfg(unix)]
+#[test]
+fn links_are_followed_and_a_log_is_added_to() {
+    let folder = Folder::new();
+    folder.write("game", project_file("tests/samples/replay-1.json")).write("log", "earlier\n");
+    folder.shell("ln -s page link && blockout replay game --html link").ok();
+    assert!(folder.path("link").is_symlink() && folder.path("page").is_file());
+    folder.shell("blockout replay game --html /dev/stdout >> log").ok();
+    assert!(folder.read("log").starts_with("earlier\n<!doctype html>"));
+}

@@ -1,0 +1,109 @@
+//! `replay --review`.
+
+use crate::support::*;
+use blockout::{Agent, BlockSet, Floor, Game, Limit, Pit, Placement, Player, Size, Turn};
+use rand::{seq::IndexedRandom, SeedableRng};
+use serde_json::Value;
+use std::time::Instant;
+
+const PLANTED: [u64; 3] = [15, 40, 65];
+
+fn holes(pit: &Pit) -> u32 {
+    let mut covered = 0;
+    let mut holes = 0;
+    for layer in pit.layers().iter().rev() {
+        holes += (covered & !layer).count_ones();
+        covered |= layer;
+    }
+    holes
+}
+
+/// The placement that makes the most holes, and of those the highest.
+fn bad_move(pit: &Pit, placements: &[Placement]) -> Placement {
+    let harm = |placement: &&Placement| {
+        let mut after = *pit;
+        after.place(placement).map(|_| (holes(&after), after.layers().len()))
+    };
+    *placements.iter().max_by_key(harm).unwrap()
+}
+
+/// Our bot's game as console text, with bad moves planted in it.
+fn spoiled_game([width, depth, height]: [usize; 3], set: BlockSet, seed: u64) -> String {
+    let [weights, network] =
+        ["heuristic", "network"].map(|name| project_file(&format!("weights/{name}.txt")));
+    let mut bot =
+        Agent::with_network(weights.parse().unwrap(), network.parse().unwrap(), Limit::Depth(0));
+    let size = Size::new(Floor::new(width, depth).unwrap(), height).unwrap();
+    let blocks = set.blocks(size);
+    let mut random = rand_pcg::Pcg64::seed_from_u64(seed);
+    let mut game = Game::new(size);
+    let mut text = String::new();
+    for number in 1..=80 {
+        let turn = Turn { pit: game.pit(), block: blocks.choose(&mut random).unwrap() };
+        let placements = Placement::all(size.floor, turn.block);
+        let mv = bot.choose(turn, Instant::now());
+        let good = *placements.iter().find(|placement| placement.mv == mv).unwrap();
+        let placement =
+            if PLANTED.contains(&number) { bad_move(turn.pit, &placements) } else { good };
+        text += &format!("{turn}{}\n", placement.mv);
+        game.place(&placement).unwrap();
+    }
+    text
+}
+
+#[test]
+fn planted_moves_are_the_worst_and_no_other_is_a_blunder() {
+    for (seed, (size, set)) in (0..).zip([
+        ([5, 5, 12], BlockSet::Extended),
+        ([4, 4, 10], BlockSet::Basic),
+        ([5, 5, 12], BlockSet::Flat),
+        ([10, 1, 20], BlockSet::Classic),
+    ]) {
+        let json =
+            Folder::new().feed("replay - --review --json", spoiled_game(size, set, seed)).json();
+        let mut turns: Vec<&Value> = json["turns"].as_array().unwrap().iter().collect();
+        turns.sort_by(|a, b| number(&b["error"]).total_cmp(&number(&a["error"])));
+        for (rank, turn) in turns.iter().enumerate() {
+            let is_planted = PLANTED.contains(&turn["turn"].as_u64().unwrap());
+            assert_eq!(is_planted, rank < PLANTED.len(), "{size:?}: {turn}");
+            assert!(is_planted || turn["verdict"] != "blunder", "{size:?}: {turn}");
+            assert_eq!(number(&turn["error"]) == 0.0, turn["best"] == turn["played"], "{turn}");
+        }
+        assert_eq!(turns[0]["verdict"], "blunder", "{size:?}");
+    }
+}
+
+#[test]
+fn a_good_bots_loss_is_bad_luck_and_a_poor_ones_its_fault() {
+    let folder = Folder::new();
+    folder.write("poor", "blockout-weights 1\n[3x3]\nlanding_height = -1");
+    let games = "arena 3x3x6-extended --turns 0 --games 8 --save";
+    for (name, flags) in [("good", "--depth 1"), ("bad", "--eval heuristic --weights poor")] {
+        folder.run(&format!("{games} {name} {flags}")).ok();
+    }
+    let [good, bad] = ["good", "bad"].map(|name| {
+        let files = folder.path(name).read_dir().unwrap();
+        let files: String =
+            files.map(|file| format!(" '{}'", file.unwrap().path().display())).collect();
+        let json = folder.run(&format!("replay --review --json{files}")).json();
+        let unlucky =
+            json["games"].as_array().unwrap().iter().filter(|game| game["blame"] == "luck");
+        (unlucky.count(), folder.run(&format!("replay --review{files}")).ok())
+    });
+    assert!(good.0 >= 7 && bad.0 <= 1, "{good:?}\n{bad:?}");
+    has(&bad.1, &["The most common fault", "Of 8 games, 8 lost"]);
+}
+
+#[test]
+fn a_bad_answer_is_named_as_the_cause() {
+    let text = Folder::new()
+        .feed("replay - --review", "3 6 1 ..................\n1\n0 1 1 1 #\n0 5 0\n")
+        .ok();
+    has(&text, &["the bot's fault", "x coordinate out of range", "only the heuristic"]);
+}
+
+#[test]
+fn the_terminal_shows_the_verdicts() {
+    let text = Folder::new().feed("replay -", spoiled_game([4, 4, 10], BlockSet::Basic, 1)).ok();
+    has(&text, &["The best move.", "A blunder", "Best is"]);
+}

@@ -1,0 +1,78 @@
+//! `risk`. Its intervals are held to an exact chance in `src/risk/tests.rs`.
+
+use crate::support::*;
+
+const LOW_PIT: &str = "3x3x5-basic --eval heuristic";
+
+#[test]
+fn it_agrees_with_counted_losses() {
+    let folder = Folder::new();
+    let counted = &folder.run(&format!("arena {LOW_PIT} --games 4000 --json")).json()["cases"][0];
+    let estimated = &folder.run(&format!("risk {LOW_PIT} --replicas 12 --json")).json()["cases"][0];
+    assert_eq!(estimated["case"], "3x3x5-basic");
+    let ratios = [
+        number(&estimated["loss_chance"]["value"]) / (number(&counted["losses"]) / 4000.0),
+        number(&estimated["blocks_per_loss"]["value"])
+            / number(&counted["blocks_per_loss"]["value"]),
+    ];
+    // Each side has a standard error of about 3%.
+    assert!(ratios.iter().all(|ratio| (0.87..1.15).contains(ratio)), "{ratios:?}");
+}
+
+#[test]
+fn results_depend_on_the_seed_and_not_on_the_threads() {
+    let run = |flags| {
+        let json = Folder::new().run(&format!("risk {LOW_PIT} --replicas 4 --json {flags}")).json();
+        format!("{:.9}", number(&json["cases"][0]["loss_chance"]["value"]))
+    };
+    assert_eq!(run("--threads 1"), run("--threads 3"));
+    assert_ne!(run(""), run("--seed 1"));
+}
+
+#[test]
+fn no_loss_is_not_a_chance_of_0() {
+    let run = |flags| Folder::new().run(&format!("risk '0;1 3 1;1 1 1 #' --replicas 4 {flags}"));
+    has(&run("").ok(), &["no walker lost"]);
+    assert!(run("--json").json()["cases"][0]["loss_chance"]["value"].is_null());
+}
+
+#[test]
+fn with_no_case_it_measures_a_submission() {
+    let json = Folder::new().run("risk --eval heuristic --replicas 1 --walkers 2 --json").json();
+    assert_eq!(json["cases"].as_array().unwrap().len(), 8);
+    assert!(json["submission"].is_object() && json["submission"]["high"].is_null(), "{json}");
+}
+
+#[test]
+fn saved_losses_are_whole_games() {
+    let folder = Folder::new();
+    folder.run("risk 3x3x7-flat --eval heuristic --replicas 2 --save lost").ok();
+    let games: Vec<_> = folder.path("lost").read_dir().unwrap().collect();
+    assert!(!games.is_empty());
+    for game in games {
+        let text = std::fs::read(game.unwrap().path()).unwrap();
+        has(&folder.feed("replay - --verify", text).ok(), &["loss: The pit is full"]);
+    }
+}
+
+#[test]
+fn a_weaker_opponent_is_found_worse() {
+    let folder = Folder::new();
+    folder.write("weak", "blockout-weights 1\n[3x3]\nlanding_height = -1\nholes = -1");
+    let json = folder
+        .run(&format!("risk {LOW_PIT} --replicas 6 --against '--weights weak' --json"))
+        .json();
+    assert_eq!(json["comparison"][0]["verdict"], "better");
+}
+
+#[cfg(unix)]
+#[test]
+fn a_misbehaving_bot_is_reported_as_in_the_arena() {
+    for (bot, reason) in [
+        ("echo boom >&2; exit 3", "the bot exited (exit status: 3)\n  stderr | boom"),
+        ("yes 0 9 0", "x coordinate out of range"),
+    ] {
+        let flags = format!("--replicas 4 --walkers 2 --timeout-ms 30000 --bot '{bot}'");
+        has(&Folder::new().run(&format!("risk 1 {flags}")).ok(), &[reason]);
+    }
+}
