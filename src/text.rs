@@ -34,11 +34,18 @@ pub fn printable(text: &str) -> String {
     safe
 }
 
-/// Quotes text for a shell, where it needs that. Control characters are spelled out in `$'…'`, so
+/// Quotes text for a shell, where it needs that. Control characters are spelled out for `printf`, so
 /// that the word can be printed and still means the same.
 pub fn shell_word(text: &str) -> String {
     if !text.contains(char::is_control) {
         return shlex::try_quote(text).map_or_else(|_| text.into(), Into::into);
     }
-    format!("$'{}'", text.as_bytes().escape_ascii())
+    let mut escaped = String::new();
+    for byte in text.bytes() {
+        match byte {
+            b' '..=b'~' if !b"\\'".contains(&byte) => escaped.push(byte.into()),
+            _ => escaped += &format!("\\0{byte:03o}"),
+        }
+    }
+    format!("\"$(printf %b '{escaped}')\"")
 }

@@ -234,7 +234,7 @@ fn the_shortlist_seldom_drops_the_best_move_and_never_changes_a_score() {
         let scores = plain.score_all(&pit, moves);
         assert!(some.iter().all(|it| it.cost == -f64::from(scores[it.placement])));
         dropped += usize::from(some[0].cost > all[0].cost);
-        pruned += usize::from(some[39].cost > all[39].cost);
+        pruned += usize::from(some.last().unwrap().cost > all.last().unwrap().cost);
     }
     assert!(pruned > 300 && dropped < 20, "{pruned} pruned, and {dropped} lost the best move");
 }

@@ -8,7 +8,7 @@ use serde_json::{json, Value};
 
 /// A longer game's table has only the turns that stand out, and so many of them at most.
 const MAX_ROWS: usize = 1000;
-const UNITS: &str = "Luck and error are in doublings of the risk: an error of 3 makes it 8 times what the best move leaves.\n";
+const UNITS: &str = "Luck and error are in doublings of the odds of a loss: an error of 3 makes them 8 times what the best move leaves.\n";
 
 pub struct Report {
     pub file: String,

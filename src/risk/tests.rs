@@ -34,7 +34,7 @@ fn intervals_cover_an_exact_chance_about_as_often_as_they_claim() {
         "blockout-weights 1\n[3x1]\nholes = -4\nlanding_height = -1\nslopes = -0.3"
             .parse()
             .unwrap();
-    for (height, most) in [(6, 1e-1), (HIGH, 1e-9)] {
+    for (height, most) in [(9, 1e-1), (22, 1e-9)] {
         let case: Case =
             format!("0;3 {height} 1;2 1 1 ##;2 2 1 ###.;3 1 1 ###;2 2 1 ####").parse().unwrap();
         let simulator = Simulator::new(&case);
@@ -68,8 +68,6 @@ fn intervals_cover_an_exact_chance_about_as_often_as_they_claim() {
         assert!((mean / exact - 1.0).abs() < 0.06, "{mean} against {exact}");
     }
 }
-
-const HIGH: usize = 22;
 
 #[test]
 fn replicas_that_disagree_give_no_upper_bound() {

@@ -64,13 +64,13 @@ fn both_resume_after_a_kill() {
 #[test]
 fn a_users_own_pit_and_blocks_get_a_network() {
     let (folder, case) = (Folder::new(), "'0;4 20 2;2 2 1 ###.;2 2 1 ####;2 2 2 ##...#.#'");
-    folder.run(&format!("train {case} --time 1s --units 32 --characters 2500")).ok();
+    folder.run(&format!("train {case} --time 1s --units 32 --characters 1200")).ok();
     let network = folder.read("trained.txt");
     let (_, model) = network.split_once("model 4x2 32\n").unwrap();
-    // The grain of the weights is chosen to fit the length, in steps of a few percent. Fixing them
-    // one by one then moves the rest a little.
+    // The grain of the weights is chosen to fit. Fixing them one by one moves the rest a little.
+    // How near it comes from below depends on the run's speed, so `quantisation.rs` tests that.
     let packed = model.chars().filter(|char| !char.is_ascii()).count();
-    assert!((2250..=2750).contains(&packed), "{packed} characters");
+    assert!(packed <= 1260, "{packed} characters");
     folder.run(&format!("arena {case} --save . --turns 30")).ok();
     let explain = |flags| {
         folder.run(&format!("replay 1-4x2x20-custom-seed0.json --turn 10 --explain {flags}")).ok()

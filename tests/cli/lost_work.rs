@@ -23,12 +23,12 @@ fn a_killed_run_has_not_lost_the_old_network() {
 }
 
 #[test]
-fn saved_games_get_fresh_names() {
+fn an_earlier_saved_game_is_kept() {
     let folder = Folder::new();
     folder.run("arena 7 --save g --eval heuristic").ok();
     let first = folder.read("g/1-4x4x10-basic-seed0.json");
     folder.run("arena 7 --save g").ok();
-    assert_eq!(folder.read("g/1-4x4x10-basic-seed0.json"), first);
+    assert_eq!(folder.read("g/1-4x4x10-basic-seed0.old1.json"), first);
     assert_eq!(folder.path("g").read_dir().unwrap().count(), 2);
 }
 

@@ -87,7 +87,12 @@ impl Printer {
 
     fn separate(&mut self, previous: Option<&TokenTree>, token: &TokenTree) {
         let is_name = matches!(token, TokenTree::Ident(_)) && !self.text.ends_with('\'');
-        if self.layout == Layout::NameALine && is_name {
+        // Before white space, the `2.` of `2.pow(3)` would be a float.
+        let follows_number = self
+            .text
+            .strip_suffix('.')
+            .is_some_and(|text| text.ends_with(|c: char| c.is_ascii_digit()));
+        if self.layout == Layout::NameALine && is_name && !follows_number {
             self.text.push('\n');
             self.lines.push(token.span());
         } else if previous.is_some_and(|previous| would_merge(previous, token)) {

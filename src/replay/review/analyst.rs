@@ -1,7 +1,8 @@
 //! Splits one turn into luck and error, as GNU Backgammon does.
 //!
-//! Both are differences in danger, which is the risk's logarithm to base 2: an error of 3 made the
-//! risk eight times what the best move leaves.
+//! Both are differences in danger, which is the log odds of a loss, to base 2: an error of 3 made a
+//! small risk eight times what the best move leaves. Odds still tell moves apart where all risks
+//! are near 1.
 
 use super::verdict::{Kind, Verdict};
 use crate::bot::evaluator::network::Network;
@@ -22,6 +23,8 @@ const ROOM: usize = 2;
 /// those that an overflow adds. Both are rough guesses, which put a new hole at about 4.
 const SCORE_DOUBLINGS: f64 = 3.0;
 const OVERFLOW_DOUBLINGS: f64 = 20.0;
+/// A little above any risk that the discount leaves.
+const CERTAIN: f64 = 0.995;
 
 pub struct TurnReview {
     /// Positive for a block that is kinder than the set's mean. `None` if it was not measured.
@@ -83,11 +86,11 @@ impl<'a> Analyst<'a> {
             let kind = step.loss.map(Kind::Loss);
             let verdict = if kind.is_some() { Verdict::Blunder } else { Verdict::Unknown };
             let danger =
-                self.network.as_mut().map_or(0.0, |network| network.risk(&step.pit).log2());
+                self.network.as_mut().map_or(0.0, |network| log_odds(network.risk(&step.pit)));
             let risk = self.network.is_some().then_some(1.0);
             return TurnReview {
                 luck: None,
-                error: -danger,
+                error: log_odds(1.0) - danger,
                 verdict,
                 kind,
                 alternatives: Vec::new(),
@@ -142,7 +145,7 @@ impl<'a> Analyst<'a> {
                 review.risk = played.risk;
             }
             (Some(best), None, Some(loss)) => {
-                review.error = lost - best.risk.map_or(best.danger, f64::log2);
+                review.error = lost - best.risk.map_or(best.danger, log_odds);
                 review.verdict = Verdict::Blunder;
                 review.kind = Some(Kind::Loss(loss));
             }
@@ -202,9 +205,7 @@ impl<'a> Analyst<'a> {
         after.place(&alternative.placement);
         let dangers = self.dangers_by_block(&after, alternative.danger);
         match self.network {
-            Some(_) => {
-                self.evaluator.discount(mean(dangers.iter().map(|danger| danger.exp2()))).log2()
-            }
+            Some(_) => log_odds(self.evaluator.discount(mean(dangers.into_iter().map(chance)))),
             None => mean(dangers.into_iter()),
         }
     }
@@ -236,13 +237,14 @@ impl<'a> Analyst<'a> {
         };
         let least = network.cost(pit, &best.placement);
         for alternative in alternatives {
-            alternative.risk = Some((least * (alternative.danger - best.danger).exp2()).min(0.99));
+            alternative.risk =
+                Some(chance(log_odds(least) + alternative.danger - best.danger).min(0.99));
         }
     }
 
     fn danger(&self, cost: f64) -> f64 {
         if self.network.is_some() {
-            cost.log2()
+            log_odds(cost)
         } else {
             cost / self.score_unit
         }
@@ -251,11 +253,20 @@ impl<'a> Analyst<'a> {
     /// The danger of a lost game, beside a `usual` one.
     fn lost(&self, usual: f64) -> f64 {
         if self.network.is_some() {
-            0.0
+            log_odds(1.0)
         } else {
             usual + OVERFLOW_DOUBLINGS
         }
     }
+}
+
+/// To base 2. A lost game counts as `CERTAIN`.
+pub fn log_odds(risk: f64) -> f64 {
+    (risk.min(CERTAIN) / (1.0 - risk.min(CERTAIN))).log2()
+}
+
+fn chance(log_odds: f64) -> f64 {
+    1.0 / (1.0 + (-log_odds).exp2())
 }
 
 fn error(alternatives: &[Alternative], played: Option<Placement>) -> f64 {

@@ -134,9 +134,9 @@ impl TurnReview {
         let factor = doublings.exp2();
         match self.risk {
             Some(_) if factor < 1000.0 => {
-                format!(" (risk × {factor:.*})", usize::from(factor < 10.0))
+                format!(" (odds of a loss × {factor:.*})", usize::from(factor < 10.0))
             }
-            Some(_) => format!(" (risk × {})", figure(factor)),
+            Some(_) => format!(" (odds of a loss × {})", figure(factor)),
             None => String::new(),
         }
     }
