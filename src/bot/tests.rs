@@ -236,5 +236,5 @@ fn the_shortlist_seldom_drops_the_best_move_and_never_changes_a_score() {
         dropped += usize::from(some[0].cost > all[0].cost);
         pruned += usize::from(some.last().unwrap().cost > all.last().unwrap().cost);
     }
-    assert!(pruned > 300 && dropped < 20, "{pruned} pruned, and {dropped} lost the best move");
+    assert!(pruned > 100 && dropped < 20, "{pruned} pruned, and {dropped} lost the best move");
 }

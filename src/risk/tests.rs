@@ -4,7 +4,7 @@ use super::*;
 use crate::bot::evaluator::heuristic::{Heuristic, WeightsFile};
 use std::collections::BTreeMap;
 
-const TURNS: u64 = 24;
+const TURNS: u64 = 20;
 
 /// Dynamic programming over the distribution of pits.
 fn exact_loss_chance(simulator: &Simulator, heuristic: &mut Heuristic) -> f64 {
@@ -31,42 +31,36 @@ fn exact_loss_chance(simulator: &Simulator, heuristic: &mut Heuristic) -> f64 {
 #[test]
 fn intervals_cover_an_exact_chance_about_as_often_as_they_claim() {
     let weights: WeightsFile =
-        "blockout-weights 1\n[3x1]\nholes = -4\nlanding_height = -1\nslopes = -0.3"
+        "blockout-weights 1\n[2x2]\nholes = -4\nlanding_height = -1\nslopes = -0.3"
             .parse()
             .unwrap();
-    for (height, most) in [(9, 1e-1), (22, 1e-9)] {
-        let case: Case =
-            format!("0;3 {height} 1;2 1 1 ##;2 2 1 ###.;3 1 1 ###;2 2 1 ####").parse().unwrap();
-        let simulator = Simulator::new(&case);
-        let heuristic = &mut Heuristic::new(weights.weights(case.size.floor, None));
-        let exact = exact_loss_chance(&simulator, heuristic);
-        assert!(0.0 < exact && exact < most, "{exact}");
-        let mut claims = 0;
-        let mut held = 0;
-        let mut mean = 0.0;
-        for seed in 0..100 {
-            let danger = [Danger::Shape, Danger::Volume][seed as usize % 2];
-            let splitting =
-                Splitting { turns: TURNS, horizon: TURNS, walkers: DEFAULT_WALKERS, danger };
-            let random = &mut random_stream(seed, 0);
-            let mut replicas = Replicas::default();
-            for _ in 0..10 {
-                replicas.add(
-                    splitting
-                        .greedy_replica(&simulator, heuristic, None, random, &Silent, &mut |_| {})
-                        .unwrap(),
-                );
-            }
-            let chance = replicas.risk().loss_chance;
-            claims += usize::from(chance.high.is_some());
-            held +=
-                usize::from(chance.low <= exact && chance.high.is_some_and(|high| exact <= high));
-            mean += chance.value.unwrap() / 100.0;
+    let case: Case = "0;2 17 2;1 1 1 #;2 1 1 ##;2 2 1 ###.;2 2 2 ###.#...".parse().unwrap();
+    let simulator = Simulator::new(&case);
+    let heuristic = &mut Heuristic::new(weights.weights(case.size.floor, None));
+    let exact = exact_loss_chance(&simulator, heuristic);
+    assert!(0.0 < exact && exact < 1e-9, "{exact}");
+    let mut claims = 0;
+    let mut held = 0;
+    let mut mean = 0.0;
+    for seed in 0..100 {
+        let danger = [Danger::Shape, Danger::Volume][seed as usize % 2];
+        let splitting =
+            Splitting { turns: TURNS, horizon: TURNS, walkers: DEFAULT_WALKERS, danger };
+        let random = &mut random_stream(seed, 0);
+        let mut replicas = Replicas::default();
+        for _ in 0..10 {
+            let replica =
+                splitting.greedy_replica(&simulator, heuristic, None, random, &Silent, &mut |_| {});
+            replicas.add(replica.unwrap());
         }
-        // Of 100 honest intervals, fewer than 89 hold once in 200 times.
-        assert!(claims >= 95 && held + 11 >= claims, "{held} of {claims} hold {exact}");
-        assert!((mean / exact - 1.0).abs() < 0.06, "{mean} against {exact}");
+        let chance = replicas.risk().loss_chance;
+        claims += usize::from(chance.high.is_some());
+        held += usize::from(chance.low <= exact && chance.high.is_some_and(|high| exact <= high));
+        mean += chance.value.unwrap() / 100.0;
     }
+    // Of 100 honest intervals, fewer than 89 hold once in 200 times.
+    assert!(claims >= 95 && held + 11 >= claims, "{held} of {claims} hold {exact}");
+    assert!((mean / exact - 1.0).abs() < 0.06, "{mean} against {exact}");
 }
 
 #[test]

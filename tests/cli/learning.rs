@@ -58,6 +58,7 @@ fn both_resume_after_a_kill() {
         let resumed = folder.run(&format!("{command} 3x3x4-basic -o out {short}"));
         has(&resumed.stderr, &["Resuming"]);
         has(&resumed.ok(), &["verdict"]);
+        has(&folder.read("out.svg"), &["3x3x4-basic"]);
     }
 }
 
@@ -77,7 +78,6 @@ fn a_users_own_pit_and_blocks_get_a_network() {
     };
     has(&explain(""), &["judged by the heuristic"]);
     has(&explain("--network trained.txt"), &["judged by the network"]);
-    has(&folder.read("trained.txt.svg"), &["4x2x20-custom"]);
 }
 
 #[test]

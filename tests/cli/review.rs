@@ -6,7 +6,8 @@ use rand::{seq::IndexedRandom, SeedableRng};
 use serde_json::Value;
 use std::time::Instant;
 
-const PLANTED: [u64; 3] = [15, 40, 65];
+/// From each of these turns on, the first block that can make three holes does.
+const PLANT_FROM: [u64; 3] = [10, 35, 60];
 
 fn holes(pit: &Pit) -> u32 {
     let mut covered = 0;
@@ -18,17 +19,21 @@ fn holes(pit: &Pit) -> u32 {
     holes
 }
 
-/// The placement that makes the most holes, and of those the highest.
-fn bad_move(pit: &Pit, placements: &[Placement]) -> Placement {
+/// The placement that makes the most holes, if that is three or more.
+fn bad_move(pit: &Pit, placements: &[Placement]) -> Option<Placement> {
     let harm = |placement: &&Placement| {
         let mut after = *pit;
-        after.place(placement).map(|_| (holes(&after), after.layers().len()))
+        after.place(placement).map(|_| holes(&after))
     };
-    *placements.iter().max_by_key(harm).unwrap()
+    placements.iter().max_by_key(harm).filter(|it| harm(it) >= Some(holes(pit) + 3)).copied()
 }
 
-/// Our bot's game as console text, with bad moves planted in it.
-fn spoiled_game([width, depth, height]: [usize; 3], set: BlockSet, seed: u64) -> String {
+/// Our bot's game as console text, and the turns of the bad moves planted in it.
+fn spoiled_game(
+    [width, depth, height]: [usize; 3],
+    set: BlockSet,
+    seed: u64,
+) -> (String, Vec<u64>) {
     let [weights, network] =
         ["heuristic", "network"].map(|name| project_file(&format!("weights/{name}.txt")));
     let mut bot =
@@ -38,17 +43,21 @@ fn spoiled_game([width, depth, height]: [usize; 3], set: BlockSet, seed: u64) ->
     let mut random = rand_pcg::Pcg64::seed_from_u64(seed);
     let mut game = Game::new(size);
     let mut text = String::new();
+    let mut planted = Vec::new();
     for number in 1..=80 {
         let turn = Turn { pit: game.pit(), block: blocks.choose(&mut random).unwrap() };
         let placements = Placement::all(size.floor, turn.block);
         let mv = bot.choose(turn, Instant::now());
         let good = *placements.iter().find(|placement| placement.mv == mv).unwrap();
-        let placement =
-            if PLANTED.contains(&number) { bad_move(turn.pit, &placements) } else { good };
+        let is_due = PLANT_FROM.get(planted.len()).is_some_and(|&from| number >= from);
+        let bad = bad_move(turn.pit, &placements).filter(|_| is_due);
+        planted.extend(bad.map(|_| number));
+        let placement = bad.unwrap_or(good);
         text += &format!("{turn}{}\n", placement.mv);
         game.place(&placement).unwrap();
     }
-    text
+    assert_eq!(planted.len(), PLANT_FROM.len());
+    (text, planted)
 }
 
 #[test]
@@ -59,13 +68,13 @@ fn planted_moves_are_the_worst_and_no_other_is_a_blunder() {
         ([5, 5, 12], BlockSet::Flat),
         ([10, 1, 20], BlockSet::Classic),
     ]) {
-        let json =
-            Folder::new().feed("replay - --review --json", spoiled_game(size, set, seed)).json();
+        let (game, planted) = spoiled_game(size, set, seed);
+        let json = Folder::new().feed("replay - --review --json", game).json();
         let mut turns: Vec<&Value> = json["turns"].as_array().unwrap().iter().collect();
         turns.sort_by(|a, b| number(&b["error"]).total_cmp(&number(&a["error"])));
         for (rank, turn) in turns.iter().enumerate() {
-            let is_planted = PLANTED.contains(&turn["turn"].as_u64().unwrap());
-            assert_eq!(is_planted, rank < PLANTED.len(), "{size:?}: {turn}");
+            let is_planted = planted.contains(&turn["turn"].as_u64().unwrap());
+            assert_eq!(is_planted, rank < planted.len(), "{size:?}: {turn}");
             assert!(is_planted || turn["verdict"] != "blunder", "{size:?}: {turn}");
             assert_eq!(number(&turn["error"]) == 0.0, turn["best"] == turn["played"], "{turn}");
         }
@@ -104,6 +113,6 @@ fn a_bad_answer_is_named_as_the_cause() {
 
 #[test]
 fn the_terminal_shows_the_verdicts() {
-    let text = Folder::new().feed("replay -", spoiled_game([4, 4, 10], BlockSet::Basic, 1)).ok();
+    let text = Folder::new().feed("replay -", spoiled_game([4, 4, 10], BlockSet::Basic, 1).0).ok();
     has(&text, &["The best move.", "A blunder", "Best is"]);
 }

@@ -37,7 +37,7 @@ pub fn train(training: &Training, session: &mut Session<Training>) -> Result<()>
         let spent = session.spent();
         let model = trainer.model(&Quantisation::FINEST);
         if trainer.exploring_time <= start.elapsed().mul_f64(EXPLORING_SHARE) {
-            trainer.explore(&model, monitor);
+            trainer.explore(&model, session);
         }
         trainer.round(&model, session.state(), spent, monitor);
         let status = format!("{} samples", count(session.state().samples));
@@ -117,14 +117,18 @@ impl Trainer {
     }
 
     /// Renews the starting pits of the next actor's task, so that tasks get them as they get samples.
-    fn explore(&mut self, model: &Arc<Model>, monitor: &dyn Monitor) {
+    fn explore(&mut self, model: &Arc<Model>, session: &mut Session<Training>) {
         let start = Instant::now();
         let index = match self.explorations {
             first_round if first_round < self.tasks.len() => first_round,
             _ => self.actors[self.random.random_range(0..self.actors.len())].task,
         };
-        if let Some((_, pits)) = self.tasks[index].explore(model, &mut self.random, monitor) {
-            self.tasks[index].starts = pits;
+        let task = &mut self.tasks[index];
+        if let Some((replica, pits)) = task.explore(model, &mut self.random, session.monitor) {
+            task.starts = pits;
+            if replica.loss_rate > 0.0 {
+                session.plot(task.case(), replica.loss_rate.recip());
+            }
         }
         self.explorations += 1;
         self.exploring_time += start.elapsed();
@@ -170,7 +174,6 @@ impl Trainer {
             format!("{:.0}%, {} samples", 100.0 * session.spent(), count(session.state().samples));
         for (task, rate) in self.tasks.iter().zip(&rates) {
             let Some(rate) = rate else { continue };
-            session.plot(task.case(), rate.value.recip());
             report += &format!(
                 "\n  {}: roughly {} blocks per loss",
                 task.case(),

@@ -7,7 +7,7 @@ use std::fmt;
 
 /// The errors, in doublings of the risk, from which a move is an inaccuracy, a mistake, a blunder.
 /// The first is the evaluator's own noise.
-const THRESHOLDS: [f64; 3] = [0.6, 1.2, 2.4];
+const THRESHOLDS: [f64; 3] = [0.6, 1.2, 2.0];
 /// The network's errors grow with the logarithm of the risk. So do the thresholds: at this danger,
 /// they have doubled.
 const TWICE_AS_NOISY: f64 = -20.0;
