@@ -100,7 +100,7 @@ impl Arena<'_> {
         {
             let end = all_games.min(played + SPRT_BATCH.max(played / 16));
             run.play(played..end)?;
-            run.evidence = evidence(sprt, &*run.tallies.lock().expect("no thread panics"));
+            run.evidence = evidence(sprt, &run.tallies.lock().expect("no thread panics"));
             played = end;
         }
         Ok(run.tallies.into_inner()?)

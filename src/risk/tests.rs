@@ -34,7 +34,7 @@ fn intervals_cover_an_exact_chance_about_as_often_as_they_claim() {
         "blockout-weights 1\n[2x2]\nholes = -4\nlanding_height = -1\nslopes = -0.3"
             .parse()
             .unwrap();
-    let case: Case = "0;2 17 2;1 1 1 #;2 1 1 ##;2 2 1 ###.;2 2 2 ###.#...".parse().unwrap();
+    let case: Case = "0;2 16 2;1 1 1 #;2 1 1 ##;2 2 1 ###.;2 2 2 ###.#...".parse().unwrap();
     let simulator = Simulator::new(&case);
     let heuristic = &mut Heuristic::new(weights.weights(case.size.floor, None));
     let exact = exact_loss_chance(&simulator, heuristic);

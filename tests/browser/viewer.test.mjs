@@ -148,6 +148,7 @@ test("marks lead to mistakes, with the better move and the other candidates", as
   assert.match(await heading(page), new RegExp(`^${await mistake.locator("span").first().textContent()} of`));
   assert.match(await page.textContent("#comment"), /blunder.*Best is/);
   assert.match(await page.textContent("#candidates [aria-pressed=true]"), /best 1 in/);
+  assert.ok(Number(await page.getAttribute("#pit", "data-candidate")) >= 3);
   const best = await pixels(page);
   await page.locator("#candidates button").nth(1).click();
   assert.notEqual(await pixels(page), best);

@@ -33,7 +33,7 @@ export class Camera {
     const [sinPitch, cosPitch] = [Math.sin(this.pitch), Math.cos(this.pitch)];
     const distance = 3 * Math.hypot(...box);
     const fit = Math.min(height / Math.hypot(box[1], 1.2 * box[2]), width / Math.hypot(box[0], box[2]));
-    const focus = 0.86 * fit * this.zoom * distance;
+    const focus = 0.8 * fit * this.zoom * distance;
     const toEye = [sinYaw * cosPitch, sinPitch, cosYaw * cosPitch].map((part, axis) => box[axis] / 2 + part * distance);
     /** @type {(point: Vector) => [number, number]} */
     const project = (point) => {
@@ -42,7 +42,7 @@ export class Camera {
       const scale = focus / (distance - near * cosPitch - y * sinPitch);
       return [
         width / 2 + this.pan.x + (x * cosYaw - z * sinYaw) * scale,
-        height / 2 + this.pan.y - (y * cosPitch - near * sinPitch) * scale,
+        0.47 * height + this.pan.y - (y * cosPitch - near * sinPitch) * scale,
       ];
     };
     return { eye: vector(toEye[0], toEye[1], toEye[2]), project };

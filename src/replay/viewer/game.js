@@ -105,13 +105,13 @@ export function riskText(risk) {
 }
 
 /**
- * Such as 4,300 or 2×10¹².
+ * Such as 4,300 or 2.5×10¹².
  * @param {number} value At least 1.
  */
 export function roundNumber(value) {
   if (value < 1e6) return number(Number(value.toPrecision(2)));
-  const [digit, power] = value.toExponential(0).split("e+");
-  return `${digit === "1" ? "" : `${digit}×`}10${[...power].map((char) => "⁰¹²³⁴⁵⁶⁷⁸⁹"[Number(char)]).join("")}`;
+  const [digit, power] = value.toExponential(1).split("e+");
+  return `${digit === "1.0" ? "" : `${digit}×`}10${[...power].map((char) => "⁰¹²³⁴⁵⁶⁷⁸⁹"[Number(char)]).join("")}`;
 }
 
 /** @type {(value: number) => string} */

@@ -42,6 +42,7 @@ export function drawPit(canvas, camera, cubes, options) {
     drawCube(context, view, cube, false, true);
   }
   drawAxes(context, view);
+  canvas.dataset.candidate = String(shown.filter((cube) => cube.kind === "candidate").length);
   canvas.dataset.cubes = String(shown.filter((cube) => cube.kind === "settled").length);
 }
 

@@ -12,8 +12,8 @@ import { cellsOf, clamp, dropped, game, pitBefore, vector } from "viewer/game.js
  * @property {number} vanished From 0 to 1, while its layer clears.
  */
 
-/** The moment of a turn when the block has landed. The rest of the turn is for clearing. */
-export const LANDED = 0.55;
+/** The moment of a turn when the block has landed. The rest is for clearing. A half adds to a turn without rounding. */
+export const LANDED = 0.5;
 
 /**
  * @param {number} index The turn.
