@@ -1,9 +1,9 @@
 //! The published Tetris controllers, as a bot that speaks the protocol:
 //! `published_tetris bcts|dt10|dt20`. They are our outside yardstick.
 //!
-//! BCTS is from Thiery and Scherrer, "Building Controllers for Tetris" (2009). DT-10 and DT-20 are
-//! from Gabillon, Ghavamzadeh and Scherrer, "Approximate Dynamic Programming Finally Performs Well
-//! in the Game of Tetris" (2013). Each plays the move with the best weighted sum of nine features.
+//! The features and weights are those of Scherrer et al., "Approximate Modified Policy Iteration
+//! and its Application to the Game of Tetris", JMLR 2015, table 1. Each controller plays the move
+//! with the best weighted sum of nine features.
 
 use blockout::{answer_turns, Agent, Evaluator, Limit, Pit, Placement};
 use std::process::ExitCode;

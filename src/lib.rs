@@ -9,6 +9,10 @@
 //!
 //! Without the default feature `lab` the crate needs only std. `docs/library.md` has a whole bot.
 
+#[cfg(doctest)]
+#[doc = include_str!("../docs/library.md")]
+struct LibraryManual;
+
 mod bot;
 mod game;
 

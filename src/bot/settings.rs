@@ -31,7 +31,7 @@ impl Settings {
     }
 
     pub fn heuristic(&self, size: Size, set: Option<&BlockSet>) -> Heuristic {
-        Heuristic::from_file(&self.weights, size.floor, set)
+        Heuristic::from_file(&self.weights, size, set)
     }
 
     /// The network for a pit and a set, if it covers them.
@@ -60,7 +60,7 @@ impl Agent {
     pub fn with_weights(weights: WeightsFile, limit: Limit) -> Self {
         let own_sets = weights.sets();
         Self::new(
-            Box::new(move |size, set| Box::new(Heuristic::from_file(&weights, size.floor, set))),
+            Box::new(move |size, set| Box::new(Heuristic::from_file(&weights, size, set))),
             own_sets,
             limit,
             Isa::detect(),

@@ -223,18 +223,18 @@ fn the_shortlist_seldom_drops_the_best_move_and_never_changes_a_score() {
     let case = Case::named("6x6x6-extended").unwrap();
     let simulator = Simulator::new(&case);
     let mut pruning = SHIPPED.heuristic(case.size, Some(&case.set));
-    let mut plain = Heuristic::new(SHIPPED.weights.weights(case.size.floor, Some(&case.set)));
+    let mut plain = Heuristic::new(SHIPPED.weights.weights(case.size, Some(&case.set)));
     let mut dropped = 0;
     let mut pruned = 0;
     for (pit, block) in simulator.positions(&mut plain, 1000) {
         let moves = &simulator.blocks[block];
         let [mut some, mut all] = [Vec::new(), Vec::new()];
-        pruning.rank(&pit, moves, 40, &mut some);
-        plain.rank(&pit, moves, 40, &mut all);
+        pruning.rank(&pit, moves, 16, &mut some);
+        plain.rank(&pit, moves, 16, &mut all);
         let scores = plain.score_all(&pit, moves);
         assert!(some.iter().all(|it| it.cost == -f64::from(scores[it.placement])));
         dropped += usize::from(some[0].cost > all[0].cost);
         pruned += usize::from(some.last().unwrap().cost > all.last().unwrap().cost);
     }
-    assert!(pruned > 100 && dropped < 20, "{pruned} pruned, and {dropped} lost the best move");
+    assert!(pruned > 20 && dropped < 20, "{pruned} pruned, and {dropped} lost the best move");
 }

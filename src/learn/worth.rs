@@ -2,7 +2,7 @@
 
 use crate::arena::referee::TURNS_TO_WIN;
 use crate::arena::{Case, Entrant, Simulator};
-use crate::bot::evaluator::heuristic::{Heuristic, Scope, Weights, FEATURE_COUNT};
+use crate::bot::evaluator::heuristic::{Heuristic, Weights, FEATURE_COUNT};
 use crate::bot::settings::Settings;
 use crate::monitor::Monitor;
 use crate::risk::{Danger, Splitting, Survey};
@@ -31,7 +31,7 @@ pub fn measure(
     seed: u64,
     monitor: &dyn Monitor,
 ) -> Result<Vec<Worth>> {
-    let weights = *player.weights.weights(case.size.floor, Some(&case.set));
+    let weights = *player.weights.weights(case.size, Some(&case.set));
     let features: Vec<usize> =
         (0..FEATURE_COUNT).filter(|&feature| weights[feature] != 0.0).collect();
     let mut variants = vec![weights];
@@ -43,10 +43,7 @@ pub fn measure(
     let mut entrants = Vec::new();
     for &variant in &variants {
         let mut player = player.clone();
-        player.weights.replace_section(
-            Scope { floor: case.size.floor, set: Some(case.set.clone()) },
-            variant,
-        );
+        player.weights.set_weights(case.size, &case.set, variant);
         entrants.push(Entrant::in_process(String::new(), move || player.clone().into_agent()));
     }
     let survey = Survey {

@@ -36,7 +36,7 @@ fn intervals_cover_an_exact_chance_about_as_often_as_they_claim() {
             .unwrap();
     let case: Case = "0;2 16 2;1 1 1 #;2 1 1 ##;2 2 1 ###.;2 2 2 ###.#...".parse().unwrap();
     let simulator = Simulator::new(&case);
-    let heuristic = &mut Heuristic::new(weights.weights(case.size.floor, None));
+    let heuristic = &mut Heuristic::new(weights.weights(case.size, None));
     let exact = exact_loss_chance(&simulator, heuristic);
     assert!(0.0 < exact && exact < 1e-9, "{exact}");
     let mut claims = 0;

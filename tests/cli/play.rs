@@ -62,6 +62,20 @@ fn weights_files_steer_the_heuristic() {
 }
 
 #[test]
+fn a_section_with_a_height_is_for_pits_up_to_it() {
+    let folder = Folder::new();
+    let [plain, low] = ["[3x1]\nlanding_height = -1\n", "[3x1x4]\nlanding_height = 1\n"];
+    for sections in [[plain, low], [low, plain]] {
+        folder.write("w", format!("blockout-weights 2\n{}", sections.concat()));
+        let answers = [3, 4, 5].map(|height| {
+            let turn = format!("3 {height} 1 #.##{}\n1\n0 1 1 1 #\n", ".".repeat(3 * height - 4));
+            folder.feed("--depth 0 --weights w", turn).ok()
+        });
+        assert_eq!(answers, ["0 0 0\n", "0 0 0\n", "0 1 0\n"]);
+    }
+}
+
+#[test]
 fn faults_in_a_weights_file_are_named() {
     let faults = [
         ("[3x3]\nhoels = 1", "w.txt: line 3: unknown feature \"hoels\"; did you mean `holes`?"),

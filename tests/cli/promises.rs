@@ -4,7 +4,8 @@ use crate::support::*;
 use serde_json::Value;
 use std::process::ExitCode;
 
-const _: (fn(bool) -> ExitCode, fn() -> ExitCode) = (blockout::play, blockout::run_command_line);
+const _: fn(bool) -> ExitCode = blockout::play;
+const _: fn() -> ExitCode = blockout::run_command_line;
 
 fn samples() -> Folder {
     let folder = Folder::new();

@@ -27,7 +27,9 @@ pub fn compress(tokens: TokenStream, fixed: &BTreeSet<String>) -> TokenStream {
     count(tokens.clone(), &mut candidates);
     let mut entries: Vec<(String, Entry)> = candidates.into_iter().collect();
     entries.retain(|(text, entry)| {
-        entry.saving > text.chars().count() + ENTRY_LENGTH && !fixed.contains(text)
+        // Hygiene again: every `self` comes from the arguments, whether alone or in an idiom.
+        let pays = entry.saving > text.chars().count() + ENTRY_LENGTH;
+        (pays || text == "self" || is_idiom(&entry.token)) && !fixed.contains(text)
     });
 
     let variables: Vec<Ident> = short_names()
@@ -51,10 +53,18 @@ struct Entry {
 /// Whether a token can be an argument. A macro's rules have to be one, since they hold `$` themselves.
 fn is_unit(before: &[TokenTree], token: &TokenTree) -> bool {
     match token {
-        TokenTree::Group(_) => attribute_start(before).is_some() || defined_macro(before).is_some(),
+        TokenTree::Group(_) => {
+            attribute_start(before).is_some() || defined_macro(before).is_some() || is_idiom(token)
+        }
         TokenTree::Ident(name) => name != "macro_rules" && !ends_with_punct(before, '\''),
         _ => false,
     }
+}
+
+/// Groups that most programs repeat, and that name no variable but `self`.
+fn is_idiom(token: &TokenTree) -> bool {
+    let text = token.to_string().replace(' ', "");
+    ["(self)", "(&self)", "(&mutself)", "(super)", "(crate)"].contains(&text.as_str())
 }
 
 fn count(tokens: TokenStream, entries: &mut BTreeMap<String, Entry>) {

@@ -1,7 +1,7 @@
 //! How good a candidate's weights are: its blocks per loss at the cases' real heights, by splitting.
 
 use crate::arena::{Case, Simulator};
-use crate::bot::evaluator::heuristic::{Scope, Weights};
+use crate::bot::evaluator::heuristic::Weights;
 use crate::bot::settings::Settings;
 use crate::monitor::Monitor;
 use crate::random::random_stream;
@@ -47,9 +47,7 @@ impl<'a> Fitness<'a> {
         let mut results = Vec::new();
         for simulator in &self.simulators {
             let Case { size, set, .. } = &simulator.case;
-            player
-                .weights
-                .replace_section(Scope { floor: size.floor, set: Some(set.clone()) }, *weights);
+            player.weights.set_weights(*size, set, *weights);
             let evaluator = &mut *player.evaluator(*size, Some(set));
             let mut guide = player.network(*size, Some(set));
             let random = &mut random_stream(self.seed, 0);

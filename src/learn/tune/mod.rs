@@ -5,7 +5,7 @@ mod state;
 
 use super::driver::{other_run, Method, Origin, Session};
 use crate::arena::Case;
-use crate::bot::evaluator::heuristic::{Scope, Weights, WeightsFile, FEATURE_COUNT};
+use crate::bot::evaluator::heuristic::{Weights, WeightsFile, FEATURE_COUNT};
 use crate::bot::evaluator::network::NetworkFile;
 use crate::bot::settings::Settings;
 use crate::random::random_stream;
@@ -68,10 +68,7 @@ impl Method for Tuning {
             let old = state.old()?;
             let mut edited = self.player.weights.clone();
             for Case { size, set, .. } in self.groups.iter().flatten() {
-                edited.replace_section(
-                    Scope { floor: size.floor, set: Some(set.clone()) },
-                    *old.weights(size.floor, Some(set)),
-                );
+                edited.set_weights(*size, set, *old.weights(*size, Some(set)));
             }
             state.old = edited.to_string();
         }
@@ -119,10 +116,7 @@ impl Tuning {
         for (index, group) in self.groups.iter().enumerate() {
             let Some(weights) = state.result(index) else { continue };
             for case in group {
-                file.replace_section(
-                    Scope { floor: case.size.floor, set: Some(case.set.clone()) },
-                    weights,
-                );
+                file.set_weights(case.size, &case.set, weights);
             }
         }
         Ok(file)
@@ -132,10 +126,8 @@ impl Tuning {
         let Some([first, ..]) = self.groups.get(state.group()).map(Vec::as_slice) else { return };
         match self.origin {
             Origin::Zero => state.begin_group(&[0.0; FEATURE_COUNT], 1.0),
-            _ => state.begin_group(
-                self.player.weights.weights(first.size.floor, Some(&first.set)),
-                FIRST_STEP,
-            ),
+            _ => state
+                .begin_group(self.player.weights.weights(first.size, Some(&first.set)), FIRST_STEP),
         }
     }
 

@@ -11,13 +11,13 @@ pub use features::FEATURE_COUNT;
 pub use features::FEATURE_NAMES;
 pub use scoring::OVERFLOW;
 #[cfg(feature = "lab")]
-pub use weights::{Scope, UNKNOWN_FEATURE};
+pub use weights::UNKNOWN_FEATURE;
 pub use weights::{Weights, WeightsFile};
 
 use super::{insert, Candidate, Evaluator};
 use crate::bot::moves::{Batches, Moves};
 use crate::bot::simd::Isa;
-use crate::game::{BlockSet, Floor, Pit, Placement};
+use crate::game::{BlockSet, Pit, Placement, Size};
 use shortlist::Shortlist;
 
 /// The largest weight is scaled to this: fine enough, and no sum can leave an `i32`.
@@ -30,8 +30,8 @@ const PRUNED_FROM_CELLS: usize = 17;
 pub struct Heuristic {
     /// Integers, so that every instruction set comes to the same sums.
     pub weights: [i16; FEATURE_COUNT],
-    /// About how many placements are scored on a wide floor. 0 is all.
-    shortlist_len: usize,
+    /// About how many more placements than are wanted are scored on a wide floor. 0 is all.
+    shortlist_margin: usize,
     shortlist: Shortlist,
     batches: Batches,
     scores: Vec<i32>,
@@ -44,16 +44,16 @@ impl Heuristic {
         let weights = weights.map(|weight| (weight / largest * LARGEST_WEIGHT).round() as i16);
         Self {
             weights,
-            shortlist_len: 0,
+            shortlist_margin: 0,
             shortlist: Shortlist::default(),
             batches: Batches::default(),
             scores: Vec::new(),
         }
     }
 
-    /// With a file's weights for a floor and a set, and its shortlist.
-    pub fn from_file(file: &WeightsFile, floor: Floor, set: Option<&BlockSet>) -> Self {
-        Self { shortlist_len: file.shortlist, ..Self::new(file.weights(floor, set)) }
+    /// With a file's weights for a pit and a set, and its shortlist.
+    pub fn from_file(file: &WeightsFile, size: Size, set: Option<&BlockSet>) -> Self {
+        Self { shortlist_margin: file.shortlist, ..Self::new(file.weights(size, set)) }
     }
 
     /// The heuristic whose score is one feature's count.
@@ -79,9 +79,11 @@ impl Evaluator for Heuristic {
 
     fn rank(&mut self, pit: &Pit, moves: &Moves, count: usize, ranked: &mut Vec<Candidate>) {
         let floor = pit.size().floor;
+        let listed = count.saturating_add(self.shortlist_margin);
         let is_pruned = floor.cells() >= PRUNED_FROM_CELLS
-            && (count..moves.placements.len() / 2).contains(&self.shortlist_len)
-            && self.shortlist.select(pit, moves, self.shortlist_len, &mut self.batches.indices);
+            && self.shortlist_margin > 0
+            && listed < moves.placements.len() / 2
+            && self.shortlist.select(pit, moves, listed, &mut self.batches.indices);
         if is_pruned {
             self.batches.pack(moves.isa, floor, &moves.placements);
         }

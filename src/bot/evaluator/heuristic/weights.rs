@@ -1,7 +1,7 @@
 //! The weights file: for each kind of pit, a weight for each feature.
 
 use super::features::{FEATURE_COUNT, FEATURE_NAMES};
-use crate::game::{number, quote, BlockSet, Floor, InputError, LineReader};
+use crate::game::{number, quote, BlockSet, Floor, InputError, LineReader, Size, MAX_HEIGHT};
 use std::str::FromStr;
 
 const FORMAT: &str = "blockout-weights";
@@ -17,52 +17,66 @@ pub type Weights = [f64; FEATURE_COUNT];
 
 /// What a section's weights are for.
 #[derive(Clone, Debug, PartialEq)]
-pub struct Scope {
-    pub floor: Floor,
-    pub set: Option<BlockSet>,
+struct Scope {
+    floor: Floor,
+    /// The greatest height.
+    height: usize,
+    set: Option<BlockSet>,
 }
 
-/// Reads `5x5` or `5x5 flat`.
+/// Reads `5x5`, `5x5 flat` or `5x5x6 flat`.
 impl FromStr for Scope {
     type Err = String;
 
     fn from_str(text: &str) -> Result<Self, String> {
-        Ok(match text.trim().split_once(char::is_whitespace) {
-            Some((floor, set)) => Self { floor: floor.parse()?, set: Some(set.parse()?) },
-            None => Self { floor: text.trim().parse()?, set: None },
-        })
+        let (size, set) = text.split_once(char::is_whitespace).unwrap_or((text, ""));
+        let set = if set.is_empty() { None } else { Some(set.parse()?) };
+        let (floor, height) = match size.rsplit_once(['x', 'X']) {
+            Some((floor, height)) if floor.contains(['x', 'X']) => {
+                (floor, number(height, "height")?)
+            }
+            _ => (size, MAX_HEIGHT),
+        };
+        let Size { floor, height } = Size::new(floor.parse()?, height)?;
+        Ok(Self { floor, height, set })
     }
 }
 
 /// The heuristic's weights, parsed from the text of a file such as `weights/heuristic.txt`.
 #[derive(Clone, Debug, PartialEq)]
 pub struct WeightsFile {
-    /// How many placements of a block are scored on a wide floor. 0 is all, as in version 1.
+    /// How many spare placements of a block are scored on a wide floor. 0 is all, as in version 1.
     pub(super) shortlist: usize,
     /// At least one.
     sections: Vec<(Scope, Weights)>,
 }
 
 impl Scope {
-    /// Orders sections: the most similar floor, and there the one for this set, then one for no set.
-    fn distance(&self, floor: Floor, set: Option<&BlockSet>) -> (usize, usize, bool, bool, bool) {
+    /// Orders sections: the most similar floor, and there those that are high enough. Of these, the
+    /// one for this set, then one for no set, and last the lowest.
+    fn distance(&self, Size { floor, height }: Size, set: Option<&BlockSet>) -> [usize; 7] {
         let own = self.floor;
-        let short_side = own.width.min(own.depth).abs_diff(floor.width.min(floor.depth));
-        let long_side = own.width.max(own.depth).abs_diff(floor.width.max(floor.depth));
-        (short_side, long_side, own != floor, self.set.as_ref() != set, self.set.is_some())
+        [
+            own.width.min(own.depth).abs_diff(floor.width.min(floor.depth)),
+            own.width.max(own.depth).abs_diff(floor.width.max(floor.depth)),
+            usize::from(own != floor),
+            height.saturating_sub(self.height),
+            usize::from(self.set.as_ref() != set),
+            usize::from(self.set.is_some()),
+            self.height,
+        ]
     }
 }
 
 impl WeightsFile {
-    /// The weights of the nearest section, or of the first among equals.
-    pub(crate) fn weights(&self, floor: Floor, set: Option<&BlockSet>) -> &Weights {
-        let mut nearest = &self.sections[0];
-        for section in &self.sections {
-            if section.0.distance(floor, set) < nearest.0.distance(floor, set) {
-                nearest = section;
-            }
-        }
-        &nearest.1
+    pub(crate) fn weights(&self, size: Size, set: Option<&BlockSet>) -> &Weights {
+        &self.sections[self.nearest(size, set)].1
+    }
+
+    /// The index of the nearest section, or of the first among equals.
+    fn nearest(&self, size: Size, set: Option<&BlockSet>) -> usize {
+        let distance = |&index: &usize| self.sections[index].0.distance(size, set);
+        (0..self.sections.len()).min_by_key(distance).unwrap_or(0)
     }
 
     /// The sets that have a section, each with its floor.
@@ -73,11 +87,21 @@ impl WeightsFile {
             .collect()
     }
 
+    /// Replaces the section of this very floor and set that plays the pit, or adds one.
     #[cfg(feature = "lab")]
-    pub(crate) fn replace_section(&mut self, scope: Scope, weights: Weights) {
-        match self.sections.iter_mut().find(|section| section.0 == scope) {
-            Some(section) => section.1 = weights,
-            None => self.sections.push((scope, weights)),
+    pub(crate) fn set_weights(&mut self, size: Size, set: &BlockSet, weights: Weights) {
+        let nearest = self.nearest(size, Some(set));
+        let (scope, old) = &mut self.sections[nearest];
+        if scope.floor == size.floor
+            && scope.height >= size.height
+            && scope.set.as_ref() == Some(set)
+        {
+            *old = weights;
+        } else {
+            self.sections.push((
+                Scope { floor: size.floor, height: MAX_HEIGHT, set: Some(set.clone()) },
+                weights,
+            ));
         }
     }
 
@@ -86,7 +110,7 @@ impl WeightsFile {
         if !rest.is_empty() && !rest.trim().starts_with('#') {
             return Err(format!("{} follows the section's name", quote(rest)));
         }
-        let scope = name.parse()?;
+        let scope = name.trim().parse()?;
         if self.sections.iter().any(|section| section.0 == scope) {
             return Err("this section is there twice".into());
         }
@@ -157,12 +181,10 @@ impl std::fmt::Display for WeightsFile {
         if self.shortlist > 0 {
             writeln!(f, "shortlist = {}", self.shortlist)?;
         }
-        for (Scope { floor, set }, weights) in &self.sections {
-            writeln!(
-                f,
-                "\n[{floor}{}]",
-                set.as_ref().map_or(String::new(), |set| format!(" {set}"))
-            )?;
+        for (Scope { floor, height, set }, weights) in &self.sections {
+            let height = if *height < MAX_HEIGHT { format!("x{height}") } else { String::new() };
+            let set = set.as_ref().map_or(String::new(), |set| format!(" {set}"));
+            writeln!(f, "\n[{floor}{height}{set}]")?;
             for (name, weight) in
                 FEATURE_NAMES.iter().zip(weights).filter(|(_, &weight)| weight != 0.0)
             {
