@@ -138,6 +138,7 @@ fn files_that_are_no_replay_are_refused() {
         (json!({"frames": [{"view": " 0\n{\"entities\":[]}"}]}).to_string(), "another game"),
         ("{\"name\": 1}".into(), "no replay"),
         (project_file("tests/samples/tune-1.json"), "not a blockout-replay"),
+        ("1 1 1 .\r1\r0 1 1 1 #\r".into(), "CR alone"),
         ("Dear diary".into(), "no turn of BlockOut"),
         ("3 1 3 ........\n".into(), "line 1: the shape has 8 characters"),
     ];

@@ -96,7 +96,7 @@ fn shorten(
     fixed.extend(spelled.names());
     let survey = survey::Survey::of(body, &fixed, compiler.toolchain.has_codingame_target())?;
     let renamed = rename::shorten(body, &survey, &original, &compile)?;
-    let compressed = dictionary::compress(renamed.clone(), &spelled.names().into_iter().collect());
+    let compressed = dictionary::compress(renamed.clone(), &spelled.names().collect());
     let is_same = compile(compressed.clone())?.is_ok_and(|compiled| compiled == original);
     Ok(if is_same { compressed } else { renamed })
 }
