@@ -1,0 +1,41 @@
+#!/usr/bin/env bash
+# The method behind the shipped weights: one more round of it, from the files in this folder.
+#
+# Run it in an empty folder, with `blockout` on the PATH. It takes about two hours, and the last
+# files that it names are the result. Budgets are times, so no two runs end alike: compare each case
+# with `blockout risk --against ""` before you ship it.
+set -euo pipefail
+shipped=$(dirname "$0")
+cp "$shipped/heuristic.txt" heuristic-0.txt
+cp "$shipped/network.txt" network-0.txt
+tuned=0
+trained=0
+
+tune() {
+  blockout tune "$@" --keep-zeros --from "heuristic-$tuned.txt" -o "heuristic-$((tuned + 1)).txt"
+  tuned=$((tuned + 1))
+}
+
+train() {
+  blockout train "$@" --weights "heuristic-$tuned.txt" --from "network-$trained.txt" -o "network-$((trained + 1)).txt"
+  trained=$((trained + 1))
+}
+
+# A case that is named N times gets N shares of the samples.
+times() { for _ in $(seq "$1"); do echo "$2"; done; }
+
+tune 3x3x8-flat --time 4m
+tune 4x4x10-basic --time 4m
+tune 5x5x12-basic --time 4m
+tune 5x5x12-extended --time 12m
+tune 6x6x6-extended --time 10m
+tune 10x1x20-classic --time 10m
+
+# The 3x3 model is left as it is. Trained again in fewer characters, it is 6% weaker on
+# 3x3x12-extended. A floor's first model can be a copy of a similar floor's, as 6x6 began from 5x5.
+train $(times 31 4x4x6-extended) 4x4x7-basic --heights 6-12 --time 15m
+train $(times 3 5x5x6-extended) $(times 2 5x5x12-extended) --heights 6-12 --time 25m
+train $(times 15 6x6x6-extended) 6x6x9-extended --heights 6-12 --time 30m
+train $(times 6 10x1x10-classic) $(times 2 10x1x20-classic) 10x1x10-tetris --heights 10-20 --time 10m
+
+echo "The result: heuristic-$tuned.txt and network-$trained.txt"
