@@ -26,7 +26,6 @@ times() { for _ in $(seq "$1"); do echo "$2"; done; }
 
 tune 3x3x8-flat --time 4m
 tune 4x4x10-basic --time 4m
-tune 5x5x12-basic --time 4m
 tune 5x5x12-extended --time 12m
 tune 6x6x6-extended --time 10m
 tune 10x1x20-classic --time 10m

@@ -45,8 +45,8 @@ fn answer(
 }
 
 /// Says on stderr what is wrong with a file, and returns the exit code for bad input.
-pub fn refuse(file: &str, error: impl std::fmt::Display) -> ExitCode {
-    log(format!("error: {file}: {error}\n"));
+pub fn refuse(file: &str, cause: impl std::fmt::Display) -> ExitCode {
+    log(format!("error: {file}: {cause}\n"));
     ExitCode::from(2)
 }
 

@@ -103,6 +103,6 @@ pub fn number(word: &str, what: &str) -> Result<usize, String> {
 
 /// A user's text, made short and harmless to a terminal.
 pub fn quote(text: &str) -> String {
-    let start: String = text.chars().take(40).collect();
-    format!("{start:?}{}", if start.len() < text.len() { "..." } else { "" })
+    let excerpt: String = text.chars().take(40).collect();
+    format!("{excerpt:?}{}", if excerpt.len() < text.len() { "..." } else { "" })
 }

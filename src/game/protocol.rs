@@ -31,14 +31,14 @@ pub fn read_turn(
     lines: &mut LineReader<impl BufRead>,
 ) -> Result<(Pit, Block), InputError> {
     let pit = first_line.parse().map_err(|cause: String| lines.error(cause))?;
-    let count = lines.parse_line("the count of rotations", |line| {
+    let total = lines.parse_line("the count of rotations", |line| {
         match number(line, "count of rotations")? {
             count @ 1..=MAX_ROTATIONS => Ok(count),
-            count => Err(format!("a turn lists 1 to {MAX_ROTATIONS} rotations, not {count}")),
+            other => Err(format!("a turn lists 1 to {MAX_ROTATIONS} rotations, not {other}")),
         }
     })?;
-    let rotations = (0..count).map(|index| {
-        lines.parse_line(&format!("rotation {index} of the {count} announced"), |line| {
+    let rotations = (0..total).map(|index| {
+        lines.parse_line(&format!("rotation {index} of the {total} announced"), |line| {
             parse_rotation(line, index)
         })
     });
