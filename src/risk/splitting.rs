@@ -7,7 +7,7 @@
 use super::danger::{Bins, Danger};
 use crate::arena::Case;
 use crate::bot::evaluator::network::Network;
-use crate::game::{Game, Pit};
+use crate::game::{Game, Pit, Size};
 use crate::monitor::Monitor;
 use crate::random::Random;
 use anyhow::Result;
@@ -55,6 +55,14 @@ pub struct Replica {
 }
 
 impl Splitting {
+    /// The shortest replica whose rate of losses has settled. A large pit takes long to fill, and a
+    /// shorter one would see only the quick ways to lose there.
+    pub fn brief(size: Size, walkers: u32, danger: Danger) -> Self {
+        let cells = (size.floor.cells() * size.height) as u64;
+        let turns = (cells * 2 / 3).clamp(100, 200);
+        Self { turns, horizon: turns, walkers, danger }
+    }
+
     /// `None` if the monitor stopped it. `visit` sees each pit that a walker reaches.
     pub fn replica<P: Policy>(
         self,

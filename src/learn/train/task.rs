@@ -12,8 +12,7 @@ use crate::risk::{Danger, Replica, Splitting};
 use std::ops::RangeInclusive;
 use std::sync::Arc;
 
-const HARVEST: Splitting =
-    Splitting { turns: 120, horizon: 120, walkers: 6, danger: Danger::Shape };
+const WALKERS: u32 = 6;
 
 pub struct Task {
     pub simulator: Simulator,
@@ -44,7 +43,7 @@ impl Task {
         let mut pits = Vec::new();
         let [mut player, mut guide] = [self.network(model), self.network(model)];
         let keep = &mut |pit: &Pit| pits.push(*pit);
-        let replica = HARVEST.greedy_replica(
+        let replica = Splitting::brief(self.case().size, WALKERS, Danger::Shape).greedy_replica(
             &self.simulator,
             &mut player,
             Some(&mut guide),

@@ -7,8 +7,6 @@ use crate::monitor::Monitor;
 use crate::random::random_stream;
 use crate::risk::{Danger, Splitting};
 
-/// Half an official game: long enough for the rate of losses to settle.
-const HORIZON: u64 = 100;
 /// The blocks per loss of a candidate none of whose walkers lost.
 pub const UNBEATEN: f64 = 1e140;
 
@@ -37,12 +35,6 @@ impl<'a> Fitness<'a> {
 
     /// In each case.
     pub fn blocks_per_loss(&self, weights: &Weights) -> Vec<f64> {
-        let splitting = Splitting {
-            turns: HORIZON,
-            horizon: HORIZON,
-            walkers: self.walkers,
-            danger: self.danger,
-        };
         let mut player = self.player.clone();
         let mut results = Vec::new();
         for simulator in &self.simulators {
@@ -51,7 +43,7 @@ impl<'a> Fitness<'a> {
             let evaluator = &mut *player.evaluator(*size, Some(set));
             let mut guide = player.network(*size, Some(set));
             let random = &mut random_stream(self.seed, 0);
-            let replica = splitting.greedy_replica(
+            let replica = Splitting::brief(*size, self.walkers, self.danger).greedy_replica(
                 simulator,
                 evaluator,
                 guide.as_mut(),
