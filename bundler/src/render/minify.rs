@@ -32,11 +32,19 @@ pub fn print_as_written(tokens: TokenStream) -> String {
     printer.text
 }
 
+/// With the source's line breaks and indentation too.
+pub fn print_in_lines(tokens: TokenStream) -> String {
+    let mut printer = Printer::new(Layout::InLines);
+    printer.print(tokens);
+    printer.text + "\n"
+}
+
 #[derive(Clone, Copy, PartialEq)]
 enum Layout {
     Dense,
     NameALine,
     AsWritten,
+    InLines,
 }
 
 struct Printer {
@@ -95,21 +103,27 @@ impl Printer {
         if self.layout == Layout::NameALine && is_name && !follows_number {
             self.text.push('\n');
             self.lines.push(token.span());
-        } else if previous.is_some_and(|previous| would_merge(previous, token)) {
+            return;
+        }
+        let has_gap = self.keep_gap(previous.map(TokenTree::span), Some(token.span()));
+        if !has_gap && previous.is_some_and(|previous| would_merge(previous, token)) {
             self.text.push(' ');
-        } else {
-            self.keep_gap(previous.map(TokenTree::span), Some(token.span()));
         }
     }
 
-    fn keep_gap(&mut self, left: Option<Span>, right: Option<Span>) {
-        let Some((left, right)) = left.zip(right).filter(|_| self.layout == Layout::AsWritten)
-        else {
-            return;
-        };
-        if left.file() == right.file() && left.end() < right.start() {
+    /// Prints the white space that the layout keeps between two tokens, and says if there is any.
+    fn keep_gap(&mut self, left: Option<Span>, right: Option<Span>) -> bool {
+        let (Some(left), Some(right)) = (left, right) else { return false };
+        let keeps_gaps = matches!(self.layout, Layout::AsWritten | Layout::InLines);
+        if !keeps_gaps || left.file() != right.file() || left.end() >= right.start() {
+            return false;
+        }
+        if self.layout == Layout::InLines && left.end().line < right.start().line {
+            self.text += &format!("\n{}", " ".repeat(right.start().column));
+        } else {
             self.text.push(' ');
         }
+        true
     }
 }
 

@@ -3,6 +3,8 @@
 //! In a bundle nearly all code is several modules deep, where indenting would take a fifth of the
 //! characters.
 
+use super::minify::print_in_lines;
+use quote::ToTokens;
 use syn::{Item, ItemMod};
 
 pub fn print(items: &[Item]) -> String {
@@ -15,6 +17,8 @@ pub fn print(items: &[Item]) -> String {
                 let header = header.trim_end().trim_end_matches('}').trim_end();
                 text += &format!("\n{header}\n{}}} // mod {}\n", print(inner), module.ident);
             }
+            // Only its author knows how to lay out what a macro is given.
+            Item::Macro(_) => text += &print_in_lines(item.to_token_stream()),
             _ => text += &format_item(item.clone()),
         }
     }
