@@ -180,6 +180,8 @@ impl Trainer {
                 figure(rate.value.recip())
             );
         }
+        let cases: Vec<_> = self.tasks.iter().map(Task::case).collect();
+        let rates = validation::deciding(&cases, rates);
         if validation::is_clearly_worse(&rates, &session.state().best_rates) {
             report += "\n  That is worse than the best so far, which stays.";
         } else {

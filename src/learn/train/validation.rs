@@ -1,6 +1,7 @@
 //! Chooses among a run's models by their estimated risk.
 
 use super::task::Task;
+use crate::arena::Case;
 use crate::bot::evaluator::network::model::Model;
 use crate::monitor::Monitor;
 use crate::random::random_stream;
@@ -29,6 +30,17 @@ pub fn loss_rates(
     replicas.iter().map(Replicas::loss_rate).collect()
 }
 
+/// The rates by which a model is chosen: those of the official kinds, if the run has any. A low pit
+/// that is trained beside them would otherwise decide alone.
+pub fn deciding(cases: &[&Case], mut rates: Vec<Option<LogNormal>>) -> Vec<Option<LogNormal>> {
+    if cases.iter().any(|case| case.official_count() > 0) {
+        for (case, rate) in cases.iter().zip(&mut rates) {
+            *rate = rate.filter(|_| case.official_count() > 0);
+        }
+    }
+    rates
+}
+
 /// Whether the summed rate of losses is higher by two standard errors and by a quarter. The sum is
 /// what a submission risks. Where it is too close to tell, more training is the better bet.
 pub fn is_clearly_worse(new: &[Option<LogNormal>], best: &[Option<LogNormal>]) -> bool {
@@ -37,8 +49,8 @@ pub fn is_clearly_worse(new: &[Option<LogNormal>], best: &[Option<LogNormal>]) -
     for (new, best) in new.iter().zip(best).filter_map(|(new, best)| new.zip(*best)) {
         for (total, rate) in totals.iter_mut().zip([new, best]) {
             *total += rate.value;
-            // A few replicas can agree by chance, so each rate keeps an error of a tenth.
-            variance += rate.value.powi(2) * (rate.log_variance + 0.01);
+            // A few replicas can agree by chance, so each rate keeps an error of a third.
+            variance += rate.value.powi(2) * (rate.log_variance + 0.1);
         }
     }
     totals[0] - totals[1] > (2.0 * variance.sqrt()).max(totals[1] / 4.0)
@@ -51,9 +63,22 @@ mod tests {
     #[test]
     fn only_a_clear_drop_loses_the_place_of_the_best() {
         let rate = |value, log_variance| [Some(LogNormal { value, log_variance }), None];
-        assert!(is_clearly_worse(&rate(2e-6, 0.01), &rate(1e-6, 0.01)));
-        assert!(!is_clearly_worse(&rate(2e-6, 0.5), &rate(1e-6, 0.5)));
+        assert!(is_clearly_worse(&rate(5e-6, 0.01), &rate(1e-6, 0.01)));
+        assert!(!is_clearly_worse(&rate(2e-6, 0.01), &rate(1e-6, 0.01)));
+        assert!(!is_clearly_worse(&rate(5e-6, 0.5), &rate(1e-6, 0.5)));
         assert!(!is_clearly_worse(&rate(1e-6, 0.01), &rate(2e-6, 0.01)));
         assert!(!is_clearly_worse(&rate(1.0, 0.0), &[]));
+    }
+
+    #[test]
+    fn the_official_kinds_decide_where_there_are_any() {
+        let [low, official]: [Case; 2] =
+            ["5x5x6-extended", "5x5x12-extended"].map(|name| name.parse().unwrap());
+        let decide = |cases: &[&Case]| -> Vec<bool> {
+            let rates = vec![Some(LogNormal { value: 1e-6, log_variance: 0.0 }); cases.len()];
+            deciding(cases, rates).iter().map(Option::is_some).collect()
+        };
+        assert_eq!(decide(&[&low, &official]), [false, true]);
+        assert_eq!(decide(&[&low]), [true]);
     }
 }
