@@ -144,7 +144,7 @@ impl Survey<'_> {
             random: random_stream(random.random(), 0),
             losses: Losses::default(),
         };
-        let replica = self.splitting.replica(
+        let replica = self.splitting.settled_in(case.size).replica(
             case,
             &mut policy,
             guide.as_mut(),

@@ -55,12 +55,16 @@ pub struct Replica {
 }
 
 impl Splitting {
-    /// The shortest replica whose rate of losses has settled. A large pit takes long to fill, and a
-    /// shorter one would see only the quick ways to lose there.
+    /// The shortest replica that measures a pit's rate of losses.
     pub fn brief(size: Size, walkers: u32, danger: Danger) -> Self {
-        let cells = (size.floor.cells() * size.height) as u64;
-        let turns = (cells * 2 / 3).clamp(100, 200);
-        Self { turns, horizon: turns, walkers, danger }
+        Self { turns: 0, horizon: 0, walkers, danger }.settled_in(size)
+    }
+
+    /// Plays on until the rate of losses has settled. In a tall pit most losses take hundreds of
+    /// blocks to build up, and a shorter replica would see only the quick ones.
+    pub fn settled_in(self, size: Size) -> Self {
+        let settling = (35 * size.height.max(6) - 100) as u64;
+        Self { horizon: self.horizon.max(settling), ..self }
     }
 
     /// `None` if the monitor stopped it. `visit` sees each pit that a walker reaches.
