@@ -26,8 +26,9 @@ times() { for _ in $(seq "$1"); do echo "$2"; done; }
 
 tune 3x3x8-flat --time 4m
 tune 4x4x10-basic --time 4m
-tune 5x5x12-extended --time 12m
+tune 5x5x12-extended 5x5x8-extended --time 15m
 tune 6x6x6-extended --time 10m
+# The shipped Tetris weights are a mean of tuned ones and DT-20's, adjusted with `blockout risk`.
 tune 10x1x20-classic --time 10m
 
 # The 3x3 model is left as it is. Trained again in fewer characters, it is 6% weaker on
@@ -35,6 +36,6 @@ tune 10x1x20-classic --time 10m
 train $(times 31 4x4x6-extended) 4x4x7-basic --heights 6-12 --time 15m
 train $(times 3 5x5x6-extended) $(times 2 5x5x12-extended) --heights 6-12 --time 25m
 train $(times 15 6x6x6-extended) 6x6x9-extended --heights 6-12 --time 30m
-train $(times 6 10x1x10-classic) $(times 2 10x1x20-classic) 10x1x10-tetris --heights 10-20 --time 10m
+train $(times 5 10x1x10-classic) $(times 3 10x1x20-classic) 10x1x10-tetris --heights 10-20 --time 10m
 
 echo "The result: heuristic-$tuned.txt and network-$trained.txt"
