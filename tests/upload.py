@@ -76,9 +76,9 @@ def check_published_controllers(scratch):
     (bot / "Cargo.toml").write_text(f'[package]\nname = "bot"\nedition = "2024"\n[dependencies]\n{library}\n')
     _, program, *allowance = build(scratch, "published", run(BINARIES / "bundler", bot, "-o", "-"), 3)
     for controller, lines in [("bcts", 3800), ("dt10", 5000), ("dt20", 4300)]:
-        games = ["10x1x10-classic", "--turns", "0", "--games", "40", "--json", "--bot", f"{program} {controller}"]
+        games = ["10x1x10-classic", "--turns", "0", "--games", "80", "--json", "--bot", f"{program} {controller}"]
         lasts = json.loads(run(BINARIES / "blockout", "arena", *games, *allowance))["cases"][0]["blocks_per_loss"]
-        assert lasts["low"] < 2.5 * lines < lasts["high"], (controller, lasts)
+        assert 1 / 1.5 < lasts["value"] / (2.5 * lines) < 1.5, (controller, lasts)
 
 
 with tempfile.TemporaryDirectory() as scratch:
