@@ -83,6 +83,7 @@ impl Isa {
     }
 
     /// Runs a job on the narrowest lanes that hold so many bits.
+    #[cfg_attr(not(target_arch = "x86_64"), allow(unused_variables))]
     pub fn run_on_lanes(self, bits: usize, job: impl LaneJob) {
         match self {
             Self::Portable => job.run::<u64>(),
