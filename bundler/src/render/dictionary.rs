@@ -6,7 +6,7 @@
 
 use super::rename::short_names;
 use crate::tokens::{attribute_start, captures, defined_macro, ends_with_punct, regroup, walk};
-use proc_macro2::{Ident, Span, TokenStream, TokenTree};
+use proc_macro2::{Delimiter, Ident, Span, TokenStream, TokenTree};
 use quote::quote;
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -63,8 +63,9 @@ fn is_unit(before: &[TokenTree], token: &TokenTree) -> bool {
 
 /// Groups that most programs repeat, and that name no variable but `self`.
 fn is_idiom(token: &TokenTree) -> bool {
-    let text = token.to_string().replace(' ', "");
-    ["(self)", "(&self)", "(&mutself)", "(super)", "(crate)"].contains(&text.as_str())
+    const IDIOMS: [&str; 5] = ["(self)", "(&self)", "(&mutself)", "(super)", "(crate)"];
+    matches!(token, TokenTree::Group(group) if group.delimiter() == Delimiter::Parenthesis)
+        && IDIOMS.contains(&token.to_string().replace(' ', "").as_str())
 }
 
 fn count(tokens: TokenStream, entries: &mut BTreeMap<String, Entry>) {
