@@ -145,6 +145,12 @@ impl<'a> Surface<'a> {
             self.cells(|x, y, z| open(x, y, z) && sides(closed(x, y, z)))
         };
         let empty = |x, y, z| !pit.is_wall(x, z) && !pit.is_filled(x, y, z);
+        let shafts = |depth| {
+            self.cells(|x, y, z| {
+                (y + 1 - depth..=y).all(|y| y >= 0 && empty(x, y, z))
+                    && !SIDES.iter().any(|(dx, dz)| empty(x + dx, y, z + dz))
+            })
+        };
         let has_step = |sides: [usize; 2], rise| {
             self.columns(|x, h, z| sides.iter().any(|&side| around(x, z)[side] == Some(h + rise)))
                 .min(1)
@@ -190,6 +196,10 @@ impl<'a> Surface<'a> {
             "well_depths" => {
                 self.cells(|x, y, z| open(x, y - 1, z) && closed(x, y, z) == [true; 4])
             }
+            "shafts" => shafts(1),
+            "shafts_2_deep" => shafts(2),
+            "shafts_3_deep" => shafts(3),
+            "shafts_5_deep" => shafts(5),
             "block_cubes" => self.cells(|x, y, z| pit.cell(x, y, z) == Cell::NewCube),
             _ => return None,
         })

@@ -220,6 +220,27 @@ features! {
         deep_wells(layer)
     }
 
+    /// Empty cells between cubes or walls on all four sides: wells, whether open or covered.
+    fn shafts(layer) -> Cells {
+        let [west, east, north, south] = layer.neighbours(layer.holes | layer.open);
+        (layer.holes | layer.open).and_not(west | east | north | south)
+    }
+
+    /// Those above an empty cell. With the next two, Dellacherie's cumulative wells in steps.
+    fn shafts_2_deep(layer) -> Cells {
+        layer.over_empty(1, shafts(layer))
+    }
+
+    /// Those above two empty cells.
+    fn shafts_3_deep(layer) -> Cells {
+        layer.over_empty(2, shafts(layer))
+    }
+
+    /// Those above four empty cells.
+    fn shafts_5_deep(layer) -> Cells {
+        layer.over_empty(4, shafts(layer))
+    }
+
     /// The new block's cubes that did not clear: the opposite of Dellacherie's eroded cells.
     fn block_cubes(layer) -> Cells {
         layer.block

@@ -36,6 +36,8 @@ pub struct Layer<'a, L> {
     pub headroom: usize,
     pub filled: L,
     pub filled_above: L,
+    /// The filled cells of every lower layer, from the floor up.
+    pub filled_below: &'a [L],
     pub holes: L,
     pub open: L,
     /// Filled cells and holes: all that a falling block cannot reach.
@@ -82,6 +84,16 @@ impl<L: Lanes> Layer<'_, L> {
     #[inline(always)]
     pub fn ground(&self) -> L {
         self.open & self.solid_below
+    }
+
+    /// Those of `cells` that have `count` empty cells right under them.
+    #[inline(always)]
+    pub fn over_empty(&self, count: usize, mut cells: L) -> L {
+        let Some(first) = self.filled_below.len().checked_sub(count) else { return L::splat(0) };
+        for &filled in &self.filled_below[first..] {
+            cells = cells.and_not(filled);
+        }
+        cells
     }
 
     /// `cells`, if this layer has the given headroom.

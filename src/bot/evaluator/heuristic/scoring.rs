@@ -164,6 +164,7 @@ impl<'a, L: Lanes> Batch<'a, L> {
                 headroom: self.pit.size().height - 1 - y,
                 filled,
                 filled_above: self.filled[y + 1],
+                filled_below: &self.filled[..y],
                 holes: solid.and_not(filled),
                 open: when(solid, self.grid.all.and_not(solid)),
                 solid,
