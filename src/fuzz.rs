@@ -92,7 +92,7 @@ fn first_move(settings: &Settings, case: &Case) {
 fn turns() {
     let settings = settings();
     fuzz(TURNS, |text| {
-        let mut lines = LineReader::new(text.as_bytes());
+        let mut lines = LineReader::new(text);
         let (pit, block) = read_turn(&lines.next_line().ok()??, &mut lines).ok()?;
         settings.clone().into_agent().decide(Turn { pit: &pit, block: &block }, &Instant::now());
         Some(())

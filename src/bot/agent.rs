@@ -69,9 +69,7 @@ impl Agent {
             self.memory = Memory::default();
             self.evaluators.clear();
         }
-        let belief = self.belief.get_or_insert_with(|| {
-            Belief::new(size, self.isa, known_sets(&self.own_sets, size.floor))
-        });
+        let belief = self.belief.get_or_insert_with(|| Belief::new(size, self.isa, &self.own_sets));
         let moves = belief.observe(block, &mut self.memory);
         let guess = belief.cautious_guess(self.memory);
         let known = self.evaluators.iter().position(|(made_for, _)| *made_for == guess);
@@ -103,16 +101,6 @@ impl Agent {
     pub(crate) fn believed_set(&self) -> Option<&BlockSet> {
         self.belief.as_ref().and_then(|belief| belief.set(belief.cautious_guess(self.memory)))
     }
-}
-
-fn known_sets(own_sets: &[(Floor, BlockSet)], floor: Floor) -> Vec<BlockSet> {
-    let mut sets = BlockSet::NAMED.to_vec();
-    for (own_floor, set) in own_sets {
-        if *own_floor == floor && !sets.contains(set) {
-            sets.push(set.clone());
-        }
-    }
-    sets
 }
 
 impl Player for Agent {

@@ -2,7 +2,7 @@
 
 use super::moves::Moves;
 use super::simd::Isa;
-use crate::game::{Block, BlockSet, Size};
+use crate::game::{Block, BlockSet, Floor, Size};
 use std::sync::Arc;
 
 /// A set stays in play while it is at least this likely, relative to the likeliest one.
@@ -43,17 +43,30 @@ pub struct Belief {
 }
 
 impl Belief {
-    pub fn new(size: Size, isa: Isa, sets: Vec<BlockSet>) -> Self {
-        let mut hypotheses = Vec::new();
-        for set in sets {
-            hypotheses.push(Hypothesis {
-                blocks: set.blocks(size),
-                set,
+    /// Weighs the named sets, and those of `own_sets` that are for this floor.
+    pub fn new(size: Size, isa: Isa, own_sets: &[(Floor, BlockSet)]) -> Self {
+        let mut belief = Self { size, isa, hypotheses: Vec::new(), known: Vec::new() };
+        for (_, set) in BlockSet::NAMED {
+            belief.consider(set);
+        }
+        for (floor, set) in own_sets {
+            if *floor == size.floor {
+                belief.consider(set);
+            }
+        }
+        belief
+    }
+
+    fn consider(&mut self, set: &BlockSet) {
+        if !self.hypotheses.iter().any(|hypothesis| hypothesis.set == *set) {
+            let blocks = set.blocks(self.size);
+            self.hypotheses.push(Hypothesis {
+                set: set.clone(),
+                blocks,
                 moves: Vec::new(),
                 members: 0,
             });
         }
-        Self { size, isa, hypotheses, known: Vec::new() }
     }
 
     /// Takes in a turn's block, and returns its moves.
@@ -78,7 +91,7 @@ impl Belief {
         }
         let index = self.known.len();
         for hypothesis in &mut self.hypotheses {
-            let is_member = hypothesis.blocks.iter().any(|member| member.id() == block.id());
+            let is_member = block.is_among(&hypothesis.blocks);
             hypothesis.members =
                 hypothesis.members & !(1 << index) | u128::from(is_member) << index;
         }
@@ -89,16 +102,20 @@ impl Belief {
     /// The hypothesis to plan for: the largest set that is still plausible, because larger sets
     /// hold the harder blocks. `None` if the blocks seen fit no set.
     pub fn cautious_guess(&self, memory: Memory) -> Option<usize> {
-        let possible =
-            self.hypotheses.iter().enumerate().filter(|(_, it)| memory.seen & !it.members == 0);
-        let smallest = possible.clone().map(|(_, it)| it.blocks.len()).min()?;
+        let is_possible = |hypothesis: &Hypothesis| memory.seen & !hypothesis.members == 0;
+        let mut smallest = usize::MAX;
+        for hypothesis in &self.hypotheses {
+            if is_possible(hypothesis) {
+                smallest = smallest.min(hypothesis.blocks.len());
+            }
+        }
         let mut guess = None;
         let mut largest = 0;
-        for (index, hypothesis) in possible {
+        for (index, hypothesis) in self.hypotheses.iter().enumerate() {
             // Each turn, a set of n blocks had a chance of 1 in n to give the block that came.
             let size = hypothesis.blocks.len();
             let likelihood = (smallest as f64 / size as f64).powi(memory.turns.min(999));
-            if likelihood >= PLAUSIBLE && size >= largest {
+            if is_possible(hypothesis) && likelihood >= PLAUSIBLE && size >= largest {
                 guess = Some(index);
                 largest = size;
             }
@@ -112,22 +129,30 @@ impl Belief {
 
     /// The moves of each block that may come: those of the guess, or else those seen.
     pub fn next_blocks(&mut self, memory: Memory) -> Vec<Arc<Moves>> {
+        let mut blocks = Vec::new();
         let Some(guess) = self.cautious_guess(memory) else {
-            let seen = (0..self.known.len()).filter(|index| memory.seen >> index & 1 == 1);
-            return seen.map(|index| self.known[index].1.clone()).collect();
+            for (index, (_, moves)) in self.known.iter().enumerate() {
+                if memory.seen >> index & 1 == 1 {
+                    blocks.push(moves.clone());
+                }
+            }
+            return blocks;
         };
-        if self.hypotheses[guess].moves.is_empty() {
-            let moves = self.hypotheses[guess].blocks.iter().map(|block| self.moves_of(block));
-            self.hypotheses[guess].moves = moves.collect();
+        for index in 0..self.hypotheses[guess].blocks.len() {
+            if index == self.hypotheses[guess].moves.len() {
+                let moves = self.moves_of(&self.hypotheses[guess].blocks[index]);
+                self.hypotheses[guess].moves.push(moves);
+            }
+            blocks.push(self.hypotheses[guess].moves[index].clone());
         }
-        self.hypotheses[guess].moves.clone()
+        blocks
     }
 
     fn moves_of(&self, block: &Block) -> Arc<Moves> {
-        for hypothesis in &self.hypotheses {
-            for (known, moves) in hypothesis.blocks.iter().zip(&hypothesis.moves) {
-                if known == block {
-                    return moves.clone();
+        for Hypothesis { blocks, moves, .. } in &self.hypotheses {
+            for index in 0..moves.len() {
+                if blocks[index] == *block {
+                    return moves[index].clone();
                 }
             }
         }

@@ -25,13 +25,16 @@ pub struct Underside {
 
 impl Underside {
     fn new(floor: Floor, first: u16, rotation: &[Placement]) -> Self {
-        let positions =
-            rotation.iter().fold(0, |all, it| all | floor.bit(it.mv.x.into(), it.mv.z.into()));
+        let mut positions = 0;
+        for Placement { mv, .. } in rotation {
+            positions |= floor.bit(mv.x.into(), mv.z.into());
+        }
         let layers = rotation[0].layers();
         let mut columns = Vec::new();
         for cell in 0..u64::BITS {
-            columns
-                .extend(layers.iter().position(|layer| layer >> cell & 1 == 1).map(|y| (cell, y)));
+            if let Some(y) = layers.iter().position(|layer| layer >> cell & 1 == 1) {
+                columns.push((cell, y));
+            }
         }
         Self { first, height: layers.len(), positions, columns }
     }
@@ -42,23 +45,29 @@ impl Moves {
         // A batch costs as much as its tallest placement, so equal heights go together.
         let mut placements = Vec::new();
         let unsorted = Placement::all(floor, block);
-        for height in 1..=crate::game::MAX_SIDE {
-            placements
-                .extend(unsorted.iter().filter(|placement| placement.layers().len() == height));
+        for height in 1..crate::game::MAX_SIDE + 1 {
+            for placement in &unsorted {
+                if placement.layers().len() == height {
+                    placements.push(*placement);
+                }
+            }
         }
         Self::from_placements(isa, floor, placements)
     }
 
     pub(super) fn from_placements(isa: Isa, floor: Floor, placements: Vec<Placement>) -> Self {
-        let mut all =
-            Batches { indices: (0..placements.len() as u16).collect(), ..Batches::default() };
-        all.pack(isa, floor, &placements);
+        let mut all = Batches::default();
         let mut undersides = Vec::new();
         let mut first = 0;
-        for rotation in placements.chunk_by(|a, b| a.mv.rotation == b.mv.rotation) {
-            undersides.push(Underside::new(floor, first, rotation));
-            first += rotation.len() as u16;
+        for (index, placement) in placements.iter().enumerate() {
+            all.indices.push(index as u16);
+            let next = placements.get(index + 1);
+            if next.is_none_or(|next| next.mv.rotation != placement.mv.rotation) {
+                undersides.push(Underside::new(floor, first as u16, &placements[first..index + 1]));
+                first = index + 1;
+            }
         }
+        all.pack(isa, floor, &placements);
         Self { placements, isa, all, undersides }
     }
 
@@ -76,7 +85,7 @@ pub struct Batches {
     /// Which placements, in rising order.
     pub indices: Vec<u16>,
     /// For each batch, the height of its tallest placement.
-    pub heights: Vec<usize>,
+    pub heights: Vec<u16>,
     /// Batch after batch, and within each layer after layer.
     pub words: Vec<u64>,
 }
@@ -95,19 +104,26 @@ struct Pack<'a> {
 
 impl LaneJob for Pack<'_> {
     fn run<L: Lanes>(self) {
+        self.lay_out(L::COUNT, L::WORDS);
+    }
+}
+
+impl Pack<'_> {
+    #[inline(never)]
+    fn lay_out(self, lanes: usize, register_words: usize) {
         let Batches { indices, heights, words } = self.batches;
-        let lane_bits = 64 * L::WORDS / L::COUNT;
+        let lane_bits = 64 * register_words / lanes;
         heights.clear();
         words.clear();
-        for batch in indices.chunks(L::COUNT) {
+        for batch in indices.chunks(lanes) {
             let height = self.placements[batch[batch.len() - 1] as usize].layers().len();
             let start = words.len();
-            heights.push(height);
-            words.resize(start + height * L::WORDS, 0);
+            heights.push(height as u16);
+            words.resize(start + height * register_words, 0);
             for (lane, &index) in batch.iter().enumerate() {
                 let bit = lane * lane_bits;
                 for (y, layer) in self.placements[index as usize].layers().iter().enumerate() {
-                    words[start + y * L::WORDS + bit / 64] |= layer << (bit % 64);
+                    words[start + y * register_words + bit / 64] |= layer << (bit % 64);
                 }
             }
         }

@@ -95,7 +95,7 @@ impl<'a, E: Evaluator + ?Sized> Search<'a, E> {
         self.buffers.nodes.reserve(MAX_NODES);
         self.push_beam(pit, moves, ROOT_CANDIDATES, ROOT_BEAM);
         let mut result = SearchResult { best: self.best(0..ROOT_BEAM), ..self.so_far };
-        for round in 1..=rounds {
+        for round in 1..rounds + 1 {
             let Some(best) = result.best.filter(|best| !self.is_easy_move(best.cost)) else {
                 break;
             };
@@ -125,11 +125,14 @@ impl<'a, E: Evaluator + ?Sized> Search<'a, E> {
     }
 
     fn best(&self, beam: Range<usize>) -> Option<Candidate> {
-        let node = self.buffers.nodes[beam]
-            .iter()
-            .filter(|node| node.placement.is_some())
-            .min_by(|a, b| a.cost.total_cmp(&b.cost))?;
-        Some(Candidate { placement: node.placement?.into(), cost: node.cost })
+        let mut best: Option<Candidate> = None;
+        for &Node { cost, placement, .. } in &self.buffers.nodes[beam] {
+            let Some(placement) = placement else { break };
+            if best.is_none_or(|best| cost < best.cost) {
+                best = Some(Candidate { placement: placement.into(), cost });
+            }
+        }
+        best
     }
 
     fn cheapest(&self, beam: Range<usize>) -> f64 {
@@ -137,9 +140,15 @@ impl<'a, E: Evaluator + ?Sized> Search<'a, E> {
     }
 
     fn is_easy_move(&self, cheapest: f64) -> bool {
-        let moves = self.buffers.nodes[..ROOT_BEAM].iter().filter(|node| node.placement.is_some());
-        moves.filter(|node| self.evaluator.effort_share(node.cost, cheapest) > EASY_MOVE).count()
-            < 2
+        let mut contenders = 0;
+        for node in &self.buffers.nodes[..ROOT_BEAM] {
+            if node.placement.is_some()
+                && self.evaluator.effort_share(node.cost, cheapest) > EASY_MOVE
+            {
+                contenders += 1;
+            }
+        }
+        contenders < 2
     }
 
     /// A max node: searches the placements of one block in `pit`, `depth` unknown blocks ahead.

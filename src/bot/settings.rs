@@ -49,7 +49,9 @@ impl Settings {
     }
 
     pub fn into_agent(self) -> Agent {
-        let own_sets = [self.weights.sets(), self.network.sets()].concat();
+        let mut own_sets = Vec::new();
+        self.weights.add_sets(&mut own_sets);
+        self.network.add_sets(&mut own_sets);
         let Self { limit, isa, .. } = self;
         Agent::new(Box::new(move |size, set| self.evaluator(size, set)), own_sets, limit, isa)
     }
@@ -58,7 +60,8 @@ impl Settings {
 impl Agent {
     /// The bot that plays by the heuristic alone.
     pub fn with_weights(weights: WeightsFile, limit: Limit) -> Self {
-        let own_sets = weights.sets();
+        let mut own_sets = Vec::new();
+        weights.add_sets(&mut own_sets);
         Self::new(
             Box::new(move |size, set| Box::new(Heuristic::from_file(&weights, size, set))),
             own_sets,

@@ -1,7 +1,6 @@
 //! A block: the rotations that a turn offers.
 
 use super::Shape;
-use std::hash::{DefaultHasher, Hash, Hasher};
 
 /// A block, as the rotations that a turn offers.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -13,11 +12,10 @@ pub struct Block {
 impl Block {
     /// A block with just these rotations.
     pub fn new(rotations: Vec<Shape>) -> Self {
-        let id = rotations.iter().fold(0, |id: u64, shape| {
-            let mut hasher = DefaultHasher::new();
-            shape.hash(&mut hasher);
-            id.wrapping_add(hasher.finish())
-        });
+        let mut id = 0_u64;
+        for shape in &rotations {
+            id = id.wrapping_add(shape.id());
+        }
         Self { id, rotations }
     }
 
@@ -34,7 +32,8 @@ impl Block {
     fn turned_about(shape: Shape, axes: &[usize]) -> Self {
         let mut rotations = vec![shape];
         for &axis in axes {
-            for mut shape in std::mem::take(&mut rotations) {
+            let before = std::mem::take(&mut rotations);
+            for &(mut shape) in &before {
                 for _ in 0..4 {
                     if !rotations.contains(&shape) {
                         rotations.push(shape);
@@ -49,6 +48,11 @@ impl Block {
     /// In the order in which an answer numbers them.
     pub fn rotations(&self) -> &[Shape] {
         &self.rotations
+    }
+
+    /// Whether one of `blocks` has the same rotations, in any order.
+    pub(crate) fn is_among(&self, blocks: &[Self]) -> bool {
+        blocks.iter().any(|block| block.id == self.id)
     }
 
     /// A hash of the rotations that ignores their order.

@@ -9,9 +9,12 @@ mod sets;
 mod shape;
 mod size;
 mod state;
+pub mod words;
 
 pub use block::Block;
-pub use input::{number, quote, InputError, LineReader};
+#[cfg(feature = "lab")]
+pub use input::CR_ALONE;
+pub use input::{InputError, LineReader};
 pub use pit::{Pit, LAYER_SLOTS};
 pub use placement::{Move, Placement};
 #[cfg(feature = "lab")]
@@ -21,3 +24,5 @@ pub use sets::BlockSet;
 pub use shape::{Shape, MAX_SIDE};
 pub use size::{Floor, Size, MAX_CELLS, MAX_HEIGHT};
 pub use state::Game;
+#[cfg(feature = "lab")]
+pub use words::{number, quote};

@@ -1,7 +1,8 @@
 //! The pit as bitboards, with the two rules that change it: dropping and clearing.
 
-use super::shape::{check_pattern, positions, symbol};
-use super::{quote, Placement, Size, MAX_HEIGHT, MAX_SIDE};
+use super::shape::{position, read_pattern, write_pattern};
+use super::words::{four_words, quote};
+use super::{Placement, Size, MAX_HEIGHT, MAX_SIDE};
 use std::fmt;
 use std::str::FromStr;
 
@@ -47,7 +48,6 @@ impl Pit {
     }
 
     /// The layer where the lowest cube of a dropped block comes to rest.
-    #[inline]
     pub fn landing(&self, placement: &Placement) -> usize {
         for y in (0..self.top).rev() {
             if placement.layers().iter().zip(&self.layers[y..]).any(|(block, pit)| block & pit != 0)
@@ -71,7 +71,6 @@ impl Pit {
 
     /// Drops a block and returns how many layers it cleared. If it overflows, which comes before
     /// clearing, the result is `None` and the pit stays as it was.
-    #[inline]
     pub fn place(&mut self, placement: &Placement) -> Option<usize> {
         let base = self.landing(placement);
         (base + placement.layers().len() <= self.size.height)
@@ -79,7 +78,6 @@ impl Pit {
     }
 
     /// Adds cubes from the layer `base` up, and returns how many layers that cleared.
-    #[inline]
     pub(crate) fn lock(&mut self, base: usize, cubes: &[u64]) -> usize {
         for (pit, block) in self.layers[base..].iter_mut().zip(cubes) {
             *pit |= block;
@@ -88,7 +86,6 @@ impl Pit {
         self.clear_full_layers()
     }
 
-    #[inline]
     fn clear_full_layers(&mut self) -> usize {
         let full = self.size.floor.full_layer();
         let before = self.top;
@@ -105,7 +102,6 @@ impl Pit {
         cleared
     }
 
-    #[inline]
     fn lower_top(&mut self) {
         while self.layers().last() == Some(&0) {
             self.top -= 1;
@@ -118,21 +114,18 @@ impl FromStr for Pit {
     type Err = String;
 
     fn from_str(text: &str) -> Result<Self, String> {
-        let [width, height, depth, pattern] = text.split_whitespace().collect::<Vec<_>>()[..]
-        else {
+        let Some([width, height, depth, pattern]) = four_words(text) else {
             return Err(format!(
                 "expected a pit, `width height depth shape`, found {}",
                 quote(text)
             ));
         };
         let size = Size::parse(width, height, depth)?;
-        check_pattern(pattern, size.sides())?;
         let mut pit = Self { top: size.height, ..Self::empty(size) };
-        for ([x, y, z], cell) in positions(size.sides()).zip(pattern.bytes()) {
-            if cell == b'#' {
-                pit.layers[y] |= size.floor.bit(x, z);
-            }
-        }
+        read_pattern(pattern, size.sides(), &mut |index| {
+            let [x, y, z] = position(size.sides(), index);
+            pit.layers[y] |= size.floor.bit(x, z);
+        })?;
         pit.lower_top();
         Ok(pit)
     }
@@ -140,8 +133,7 @@ impl FromStr for Pit {
 
 impl fmt::Display for Pit {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        let [width, height, depth] = self.size.sides();
-        let cells = positions(self.size.sides()).map(|at| symbol(self.is_filled(at)));
-        write!(f, "{width} {height} {depth} {}", cells.collect::<String>())
+        let sides = self.size.sides();
+        write_pattern(f, sides, &|index| self.is_filled(position(sides, index)))
     }
 }

@@ -32,7 +32,10 @@ pub struct Placement {
 impl Placement {
     /// `shape`, shifted by `mv`, must lie within the floor.
     pub(crate) fn new(floor: Floor, shape: &Shape, mv: Move) -> Self {
-        let bottom = shape.cubes().map(|[_, y, _]| y).min().unwrap_or(0);
+        let mut bottom = MAX_SIDE;
+        for [_, y, _] in shape.cubes() {
+            bottom = bottom.min(y);
+        }
         let mut placement = Self { mv, height: 0, layers: [0; MAX_SIDE] };
         for [x, y, z] in shape.cubes() {
             placement.layers[y - bottom] |= floor.bit(x + mv.x as usize, z + mv.z as usize);
@@ -50,10 +53,13 @@ impl Placement {
                 continue;
             }
             let corner = Self::new(floor, shape, Move::default());
-            for z in 0..=floor.depth - depth {
-                for x in 0..=floor.width - width {
+            for z in 0..floor.depth - depth + 1 {
+                for x in 0..floor.width - width + 1 {
                     let mv = Move { rotation: rotation as u8, x: x as u8, z: z as u8 };
-                    let layers = corner.layers.map(|layer| layer << (z * floor.width + x));
+                    let mut layers = corner.layers;
+                    for layer in &mut layers {
+                        *layer <<= z * floor.width + x;
+                    }
                     all.push(Self { mv, layers, ..corner });
                 }
             }

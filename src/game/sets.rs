@@ -1,16 +1,19 @@
 //! The sets that blocks are drawn from.
 
-use super::{quote, Block, Shape, Size};
+use super::shape::longest;
+use super::words::{is_word, quote, split, trim};
+use super::{Block, Shape, Size};
 use std::fmt;
 use std::str::FromStr;
 
 /// The most blocks in a set of one's own.
 const MAX_BLOCKS: usize = 100;
 
-/// Every block of up to five cubes. The order and orientations decide what a seed draws, so they
-/// are those of the puzzle's cases (eulerscheZahl/BlockOut).
+/// The 41 blocks of up to five cubes. The order and orientations decide what a seed draws, so they
+/// are those of the puzzle's cases (eulerscheZahl/BlockOut). J and S follow: in space they are
+/// rotations of L and Z, but not in the plane.
 #[rustfmt::skip]
-const POLYCUBES: [&str; 41] = [
+const POLYCUBES: [&str; 43] = [
     "1 1 1 #", "2 1 1 ##", "3 1 1 ###", "4 1 1 ####",
     "5 1 1 #####", "2 2 1 ###.", "2 2 1 ####", "3 2 1 ###.#.",
     "3 2 1 ##..##", "3 2 1 ####..", "3 3 1 ####..#..", "3 3 1 ###.#..#.",
@@ -21,11 +24,8 @@ const POLYCUBES: [&str; 41] = [
     "3 2 2 .##.#....##.", "3 2 2 .#..####....", "3 2 2 ###..##.....", "3 2 2 ..####...#..",
     "2 2 2 ##...#.#", "2 2 2 ##..#.#.", "2 2 2 ##.#.#..", "3 2 2 ###.#..#....",
     "2 2 2 ####.#..", "3 2 2 ###..#..#...", "3 2 2 .####..#....", "3 2 2 .#.....####.",
-    "2 2 2 ###..##.",
+    "2 2 2 ###..##.", "3 2 1 ###..#", "3 2 1 .####.",
 ];
-
-/// J and S: in space they are rotations of L and Z, but not in the plane.
-const MIRRORED_TETROMINOES: [&str; 2] = ["3 2 1 ###..#", "3 2 1 .####."];
 
 /// What a game's blocks are drawn from.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -48,33 +48,49 @@ pub enum BlockSet {
 }
 
 impl BlockSet {
-    pub(crate) const NAMED: [Self; 6] =
-        [Self::Simple, Self::Flat, Self::Basic, Self::Extended, Self::Tetris, Self::Classic];
+    pub(crate) const NAMED: &[(&str, Self)] = &[
+        ("simple", Self::Simple),
+        ("flat", Self::Flat),
+        ("basic", Self::Basic),
+        ("extended", Self::Extended),
+        ("tetris", Self::Tetris),
+        ("classic", Self::Classic),
+    ];
 
     fn shapes(&self) -> Vec<Shape> {
-        let pick = |indices: &[usize]| indices.iter().map(|&i| POLYCUBES[i]).collect();
-        let texts: Vec<&str> = match self {
-            Self::Simple => pick(&[0, 1, 2]),
-            Self::Flat => pick(&[0, 1, 2, 5, 6, 7, 8, 9]),
-            Self::Basic => pick(&[5, 6, 7, 8, 9, 32, 33, 34]),
-            Self::Extended => POLYCUBES.to_vec(),
-            Self::Tetris => pick(&[3, 6, 7, 8, 9]),
-            Self::Classic => [pick(&[3, 6, 7, 8, 9]), MIRRORED_TETROMINOES.to_vec()].concat(),
-            Self::Custom(shapes) => return shapes.clone(),
-        };
-        texts.iter().map(|text| text.parse().expect("the built-in shapes are valid")).collect()
+        let mut shapes = Vec::new();
+        for (index, text) in POLYCUBES.iter().enumerate() {
+            let is_member = match self {
+                Self::Simple => index < 3,
+                Self::Flat => matches!(index, 0..=2 | 5..=9),
+                Self::Basic => matches!(index, 5..=9 | 32..=34),
+                Self::Extended => index < 41,
+                Self::Tetris => matches!(index, 3 | 6..=9),
+                Self::Classic => matches!(index, 3 | 6..=9 | 41..),
+                Self::Custom(shapes) => return shapes.clone(),
+            };
+            if is_member {
+                shapes.push(text.parse().expect("the built-in shapes are valid"));
+            }
+        }
+        shapes
     }
 
     /// The blocks that the referee draws from in a pit. It leaves out those that are longer than
     /// the pit's shortest side, unless that leaves none.
     pub fn blocks(&self, size: Size) -> Vec<Block> {
-        let fits = |shape: &Shape| shape.sides.iter().max() <= size.sides().iter().min();
-        let mut shapes = self.shapes();
-        if shapes.iter().any(fits) {
-            shapes.retain(fits);
-        }
+        let shortest = size.height.min(size.floor.width).min(size.floor.depth);
+        let fits = |shape: &Shape| longest(shape.sides) <= shortest;
         let rotate = if *self == Self::Classic { Block::in_plane } else { Block::in_space };
-        shapes.into_iter().map(rotate).collect()
+        let shapes = self.shapes();
+        let any_fits = shapes.iter().any(fits);
+        let mut blocks = Vec::new();
+        for shape in &shapes {
+            if fits(shape) || !any_fits {
+                blocks.push(rotate(*shape));
+            }
+        }
+        blocks
     }
 }
 
@@ -83,37 +99,39 @@ impl FromStr for BlockSet {
     type Err = String;
 
     fn from_str(text: &str) -> Result<Self, String> {
-        let text = text.trim();
-        if !text.starts_with(|first: char| first.is_ascii_digit()) {
-            let named =
-                Self::NAMED.into_iter().find(|set| set.to_string().eq_ignore_ascii_case(text));
-            let names = Self::NAMED.map(|set| set.to_string()).join(", ");
-            return named
-                .ok_or_else(|| format!("unknown block set {} (known: {names})", quote(text)));
+        let mut text = trim(text);
+        if !text.as_bytes().first().is_some_and(u8::is_ascii_digit) {
+            return match Self::NAMED.iter().find(|(name, _)| is_word(text, name)) {
+                Some((_, set)) => Ok(set.clone()),
+                None => Err(format!(
+                    "unknown block set {} (known: simple, flat, basic, extended, tetris, classic)",
+                    quote(text)
+                )),
+            };
         }
-        let shapes: Vec<Shape> =
-            text.split_terminator(';').map(str::parse).collect::<Result<_, _>>()?;
+        let mut shapes = Vec::new();
+        while !text.is_empty() {
+            let (shape, rest) = split(text, b';').unwrap_or((text, ""));
+            shapes.push(shape.parse()?);
+            text = rest;
+        }
         if shapes.len() > MAX_BLOCKS {
             return Err(format!("a set has at most {MAX_BLOCKS} blocks, not {}", shapes.len()));
         }
-        let named =
-            Self::NAMED.into_iter().find(|set| *set != Self::Classic && set.shapes() == shapes);
-        Ok(named.unwrap_or(Self::Custom(shapes)))
+        for (_, set) in Self::NAMED {
+            if *set != Self::Classic && set.shapes() == shapes {
+                return Ok(set.clone());
+            }
+        }
+        Ok(Self::Custom(shapes))
     }
 }
 
 impl fmt::Display for BlockSet {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        f.write_str(&match self {
-            Self::Custom(shapes) => {
-                shapes.iter().map(Shape::to_string).collect::<Vec<_>>().join(";")
-            }
-            Self::Simple => "simple".into(),
-            Self::Flat => "flat".into(),
-            Self::Basic => "basic".into(),
-            Self::Extended => "extended".into(),
-            Self::Tetris => "tetris".into(),
-            Self::Classic => "classic".into(),
-        })
+        if let Some((name, _)) = Self::NAMED.iter().find(|(_, set)| set == self) {
+            return f.write_str(name);
+        }
+        f.write_str(&self.shapes().iter().map(Shape::to_string).collect::<Vec<_>>().join(";"))
     }
 }

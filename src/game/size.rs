@@ -1,6 +1,6 @@
 //! The dimensions of a pit.
 
-use super::{number, quote};
+use super::words::{number, quote, split};
 use std::fmt;
 use std::str::FromStr;
 
@@ -46,8 +46,7 @@ impl FromStr for Floor {
     type Err = String;
 
     fn from_str(text: &str) -> Result<Self, String> {
-        let (width, depth) = text
-            .split_once(['x', 'X'])
+        let (width, depth) = split(text, b'x')
             .ok_or_else(|| format!("expected a floor such as 5x5, found {}", quote(text)))?;
         Self::new(number(width, "width")?, number(depth, "depth")?)
     }

@@ -130,10 +130,7 @@ impl Replay {
             }
         };
         let has_only_cr = text.contains('\r') && !text.contains('\n');
-        ensure!(
-            !replay.steps.is_empty() || !has_only_cr,
-            "line 1: a line ends in CR alone; save the text with LF or CRLF"
-        );
+        ensure!(!replay.steps.is_empty() || !has_only_cr, "line 1: {}", crate::game::CR_ALONE);
         ensure!(!replay.steps.is_empty(), "there is no turn of BlockOut in it");
         Ok(replay)
     }

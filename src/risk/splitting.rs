@@ -57,14 +57,12 @@ pub struct Replica {
 impl Splitting {
     /// The shortest replica that measures a pit's rate of losses.
     pub fn brief(size: Size, walkers: u32, danger: Danger) -> Self {
-        Self { turns: 0, horizon: 0, walkers, danger }.settled_in(size)
+        Self { turns: 0, horizon: settling_turns(size), walkers, danger }
     }
 
-    /// Plays on until the rate of losses has settled. In a tall pit most losses take hundreds of
-    /// blocks to build up, and a shorter replica would see only the quick ones.
+    /// Plays on until the rate of losses has settled.
     pub fn settled_in(self, size: Size) -> Self {
-        let settling = (35 * size.height.max(6) - 100) as u64;
-        Self { horizon: self.horizon.max(settling), ..self }
+        Self { horizon: self.horizon.max(settling_turns(size)), ..self }
     }
 
     /// `None` if the monitor stopped it. `visit` sees each pit that a walker reaches.
@@ -160,6 +158,12 @@ impl Splitting {
         let lost_later = -alive * (turns_left * (-late_rate.min(0.999)).ln_1p()).exp_m1();
         Replica { loss_chance: (lost + lost_later).min(1.0), loss_rate: 1.0 / (played + to_come) }
     }
+}
+
+/// In a tall pit most losses take hundreds of blocks to build up, and a shorter replica would see
+/// only the quick ones.
+fn settling_turns(size: Size) -> u64 {
+    (35 * size.height.max(6) - 100) as u64
 }
 
 /// The weight that was alive at the start of a turn, and that which the turn lost.

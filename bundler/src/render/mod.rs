@@ -1,6 +1,7 @@
 //! The bundle as text, in the most readable form that CodinGame's limit allows.
 
 mod dictionary;
+mod imports;
 pub mod minify;
 mod opening;
 mod readable;
@@ -96,7 +97,9 @@ fn shorten(
     fixed.extend(spelled.names());
     let survey = survey::Survey::of(body, &fixed, compiler.toolchain.has_codingame_target())?;
     let renamed = rename::shorten(body, &survey, &original, &compile)?;
-    let compressed = dictionary::compress(renamed.clone(), &spelled.names().collect());
+    let mut merged = syn::parse2::<syn::File>(renamed.clone())?;
+    imports::merge(&mut merged.items);
+    let compressed = dictionary::compress(merged.into_token_stream(), &spelled.names().collect());
     let is_same = compile(compressed.clone())?.is_ok_and(|compiled| compiled == original);
     Ok(if is_same { compressed } else { renamed })
 }

@@ -33,6 +33,18 @@ fn names_that_std_has_too_keep_their_meaning() {
 }
 
 #[test]
+fn a_modules_imports_are_merged() {
+    let main = r#"mod tools { pub use std::cmp::Reverse; use std::cmp::max; use std::fmt::{self as text}; pub use std::iter::*;
+            pub fn larger() -> Result<u8, text::Error> { Ok(max(1, 2)) } }
+        use std::collections::BTreeSet; use std::collections::{btree_map::{self}, VecDeque}; use tools::{larger, once, Reverse};
+        fn main() { let (set, queue) = (BTreeSet::from([Reverse(1)]), VecDeque::from_iter(once(3)));
+            print!("{set:?} {queue:?} {:?} {:?}", larger(), btree_map::BTreeMap::from([(4, 5)])); }"#;
+    let [_, short] =
+        Demo::new("", &[("src/main.rs", main)]).prints(&[], "{Reverse(1)} [3] Ok(2) {4: 5}");
+    assert_eq!(short.matches("collections").count(), 1, "{short}");
+}
+
+#[test]
 fn frequent_words_go_into_a_dictionary() {
     let method = |n| {
         format!("#[inline(always)] fn method{n}(&self, seen: usize) -> usize {{ let step = twice!(seen); step + self.0.iter().enumerate().count() }}")

@@ -105,6 +105,12 @@ pub trait Evaluator {
 
 /// Insertion sort that keeps the cheapest `count`. Among equals, the earlier one wins.
 fn insert(ranked: &mut Vec<Candidate>, candidate: Candidate, count: usize) {
-    ranked.insert(ranked.partition_point(|other| other.cost <= candidate.cost), candidate);
+    let mut at = ranked.len();
+    ranked.push(candidate);
+    while at > 0 && ranked[at - 1].cost > candidate.cost {
+        ranked[at] = ranked[at - 1];
+        at -= 1;
+    }
+    ranked[at] = candidate;
     ranked.truncate(count);
 }

@@ -1,30 +1,39 @@
 //! Plain integers: one lane, on any processor.
 
 use super::{Lanes, Simd, Words};
-use std::array::from_fn;
 
 pub struct Portable;
 
 impl Simd for Portable {
     fn add(a: Words, b: Words) -> Words {
-        Words(from_fn(|i| a.0[i] + b.0[i]))
+        each(a, b, |a, b| a + b)
     }
 
     fn saturating_add(a: Words, b: Words) -> Words {
-        Words(from_fn(|i| a.0[i].saturating_add(b.0[i])))
+        each(a, b, i16::saturating_add)
     }
 
     fn clamp(a: Words, ceiling: i16) -> Words {
-        Words(a.0.map(|word| word.clamp(0, ceiling)))
+        each(a, a, |a, _| a.max(0).min(ceiling))
     }
 
     fn square(a: Words) -> Words {
-        Words(a.0.map(|word| ((i32::from(word).pow(2) + 64) >> 7) as i16))
+        each(a, a, |a, b| ((a as i32 * b as i32 + 64) >> 7) as i16)
     }
 
-    fn add_dots(sums: [i32; 8], [a, b]: [i16; 2], Words(words): Words) -> [i32; 8] {
-        from_fn(|i| sums[i] + a as i32 * words[2 * i] as i32 + b as i32 * words[2 * i + 1] as i32)
+    fn add_dots(mut sums: [i32; 8], [a, b]: [i16; 2], Words(words): Words) -> [i32; 8] {
+        for i in 0..8 {
+            sums[i] += a as i32 * words[2 * i] as i32 + b as i32 * words[2 * i + 1] as i32;
+        }
+        sums
     }
+}
+
+fn each(mut a: Words, b: Words, operation: impl Fn(i16, i16) -> i16) -> Words {
+    for i in 0..16 {
+        a.0[i] = operation(a.0[i], b.0[i]);
+    }
+    a
 }
 
 impl Lanes for u64 {
@@ -69,7 +78,9 @@ impl Lanes for u64 {
 
     #[inline]
     fn dot(tallies: &[Self], weights: &[i16], sums: &mut [i32]) {
-        sums[0] =
-            tallies.iter().zip(weights).map(|(&tally, &weight)| tally as i32 * weight as i32).sum();
+        sums[0] = 0;
+        for i in 0..tallies.len() {
+            sums[0] += tallies[i] as i32 * weights[i] as i32;
+        }
     }
 }

@@ -105,8 +105,9 @@ fn looks_like_pit(line: &str) -> bool {
 fn whole_turn(lines: &[&str]) -> Result<(Pit, Block), InputError> {
     let count = lines.get(1).and_then(|line| line.trim().parse().ok()).unwrap_or(0);
     let text = lines[..lines.len().min(2 + MAX_ROTATIONS.min(count))].join("\n");
-    let mut reader = LineReader::new(text.as_bytes());
-    read_turn(&reader.next_line()?.unwrap_or_default(), &mut reader)
+    let mut reader = LineReader::new(&text);
+    let turn = reader.expect_line("the pit").and_then(|pit| read_turn(&pit, &mut reader));
+    turn.map_err(|cause| reader.error(cause))
 }
 
 /// The pit of a turn that is cut off. Without a count after it, it is a bot's own drawing.

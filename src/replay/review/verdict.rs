@@ -5,7 +5,7 @@ use crate::game::{Pit, Placement};
 use serde::Serialize;
 use std::fmt;
 
-/// The errors, in doublings of the risk, from which a move is an inaccuracy, a mistake, a blunder.
+/// The errors, in doublings of the odds of a loss, from which a move is an inaccuracy, a mistake, a blunder.
 /// The first is the evaluator's own noise.
 const THRESHOLDS: [f64; 3] = [0.6, 1.2, 2.0];
 /// The network's errors grow with the logarithm of the risk. So do the thresholds: at this danger,

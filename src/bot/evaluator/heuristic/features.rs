@@ -137,19 +137,19 @@ features! {
 
     /// Open cells closed along both axes: the inner corners of the surface.
     fn nooks(layer) -> Cells {
-        let [west, east, north, south] = layer.closed_sides();
+        let [west, east, north, south] = layer.closed_sides;
         layer.open & (west | east) & (north | south)
     }
 
     /// Open cells closed on two opposite sides.
     fn trenches(layer) -> Cells {
-        let [west, east, north, south] = layer.closed_sides();
+        let [west, east, north, south] = layer.closed_sides;
         layer.open & (west & east | north & south)
     }
 
     /// Open cells closed on all four sides.
     fn wells(layer) -> Cells {
-        let [west, east, north, south] = layer.closed_sides();
+        let [west, east, north, south] = layer.closed_sides;
         layer.open & (west & east) & (north & south)
     }
 
@@ -176,38 +176,36 @@ features! {
 
     /// Whether the surface steps up by one to the west or north.
     fn has_step_back(layer) -> Once {
-        let [west, _, north, _] = layer.neighbours(layer.solid.and_not(layer.solid_above));
+        let [west, _, north, _] = layer.grid.neighbours(layer.solid.and_not(layer.solid_above));
         layer.ground() & (west | north)
     }
 
     /// Whether the surface steps up by one to the east or south.
     fn has_step_forth(layer) -> Once {
-        let [_, east, _, south] = layer.neighbours(layer.solid.and_not(layer.solid_above));
+        let [_, east, _, south] = layer.grid.neighbours(layer.solid.and_not(layer.solid_above));
         layer.ground() & (east | south)
     }
 
     /// Whether the surface steps up by two to the west or north.
     fn has_cliff_back(layer) -> Once {
-        let [west, _, north, _] = layer.neighbours(layer.solid_above.and_not(layer.solid_two_above));
+        let [west, _, north, _] = layer.grid.neighbours(layer.solid_above.and_not(layer.solid_two_above));
         layer.ground() & (west | north)
     }
 
     /// Whether the surface steps up by two to the east or south.
     fn has_cliff_forth(layer) -> Once {
-        let [_, east, _, south] = layer.neighbours(layer.solid_above.and_not(layer.solid_two_above));
+        let [_, east, _, south] = layer.grid.neighbours(layer.solid_above.and_not(layer.solid_two_above));
         layer.ground() & (east | south)
     }
 
     /// Runs of empty cells along x: half of Dellacherie's row transitions.
     fn row_transitions(layer) -> Cells {
-        let empty = layer.holes | layer.open;
-        empty.and_not(layer.neighbours(empty)[0])
+        layer.empty.and_not(layer.empty_sides[0])
     }
 
     /// The same along z.
     fn depth_transitions(layer) -> Cells {
-        let empty = layer.holes | layer.open;
-        empty.and_not(layer.neighbours(empty)[2])
+        layer.empty.and_not(layer.empty_sides[2])
     }
 
     /// Runs of holes in a column: half of Dellacherie's column transitions.
@@ -222,8 +220,8 @@ features! {
 
     /// Empty cells between cubes or walls on all four sides: wells, whether open or covered.
     fn shafts(layer) -> Cells {
-        let [west, east, north, south] = layer.neighbours(layer.holes | layer.open);
-        (layer.holes | layer.open).and_not(west | east | north | south)
+        let [west, east, north, south] = layer.empty_sides;
+        layer.empty.and_not(west | east | north | south)
     }
 
     /// Those above an empty cell. With the next two, Dellacherie's cumulative wells in steps.

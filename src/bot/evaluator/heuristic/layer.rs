@@ -17,14 +17,27 @@ impl<L: Lanes> Grid<L> {
     #[inline(always)]
     pub fn new(floor: Floor) -> Self {
         let all = L::splat(floor.full_layer());
-        let west = (0..floor.depth).fold(0, |mask, z| mask | floor.bit(0, z));
         let north = u64::MAX >> (64 - floor.width);
+        // The first bit of each row, as 999999 / 99 is 10101.
+        let west = floor.full_layer() / north;
         let east = west << (floor.width - 1);
         let south = north << (floor.cells() - floor.width);
         let [west, east, north, south] =
             [L::splat(west), L::splat(east), L::splat(north), L::splat(south)];
         let inner = [all.and_not(west), all.and_not(east), all.and_not(north), all.and_not(south)];
         Self { all, walls: [west, east, north, south], inner, width: floor.width as u32 }
+    }
+
+    /// The cells whose neighbour to the west, east, north and south is among `cells`.
+    #[inline(always)]
+    pub fn neighbours(&self, cells: L) -> [L; 4] {
+        let Self { inner: [west, east, north, south], width, .. } = *self;
+        [
+            cells.shift_up(1) & west,
+            cells.shift_down(1) & east,
+            cells.shift_up(width) & north,
+            cells.shift_down(width) & south,
+        ]
     }
 }
 
@@ -40,11 +53,17 @@ pub struct Layer<'a, L> {
     pub filled_below: &'a [L],
     pub holes: L,
     pub open: L,
+    /// Holes and open cells.
+    pub empty: L,
     /// Filled cells and holes: all that a falling block cannot reach.
     pub solid: L,
     pub solid_above: L,
     pub solid_two_above: L,
     pub solid_below: L,
+    /// The cells that are closed by a wall or a solid cell, to the west, east, north and south.
+    pub closed_sides: [L; 4],
+    /// The cells with an empty neighbour, on the same four sides.
+    pub empty_sides: [L; 4],
     /// The cells with a hole anywhere under them.
     pub over_holes: L,
     /// The cubes of the new block.
@@ -54,30 +73,11 @@ pub struct Layer<'a, L> {
 }
 
 impl<L: Lanes> Layer<'_, L> {
-    /// The cells whose neighbour to the west, east, north and south is among `cells`.
-    #[inline(always)]
-    pub fn neighbours(&self, cells: L) -> [L; 4] {
-        let Grid { inner: [west, east, north, south], width, .. } = *self.grid;
-        [
-            cells.shift_up(1) & west,
-            cells.shift_down(1) & east,
-            cells.shift_up(width) & north,
-            cells.shift_down(width) & south,
-        ]
-    }
-
     /// The cells with any neighbour among `cells`.
     #[inline(always)]
     pub fn beside(&self, cells: L) -> L {
-        let [west, east, north, south] = self.neighbours(cells);
+        let [west, east, north, south] = self.grid.neighbours(cells);
         west | east | north | south
-    }
-
-    /// The cells that are closed by a wall or a solid cell, on each of the four sides.
-    #[inline(always)]
-    pub fn closed_sides(&self) -> [L; 4] {
-        let (solid, walls) = (self.neighbours(self.solid), self.grid.walls);
-        [solid[0] | walls[0], solid[1] | walls[1], solid[2] | walls[2], solid[3] | walls[3]]
     }
 
     /// The open cells where a cube would come to rest.

@@ -39,11 +39,16 @@ pub struct Heuristic {
 
 impl Heuristic {
     pub fn new(weights: &Weights) -> Self {
-        let largest =
-            weights.iter().fold(f64::MIN_POSITIVE, |largest, weight| weight.abs().max(largest));
-        let weights = weights.map(|weight| (weight / largest * LARGEST_WEIGHT).round() as i16);
+        let mut largest = f64::MIN_POSITIVE;
+        for weight in weights {
+            largest = largest.max(weight.abs());
+        }
+        let mut scaled = [0; FEATURE_COUNT];
+        for i in 0..FEATURE_COUNT {
+            scaled[i] = (weights[i] / largest * LARGEST_WEIGHT).round() as i16;
+        }
         Self {
-            weights,
+            weights: scaled,
             shortlist_margin: 0,
             shortlist: Shortlist::default(),
             batches: Batches::default(),
@@ -91,11 +96,11 @@ impl Evaluator for Heuristic {
         scoring::score(moves.isa, &self.weights, pit, batches, &mut self.scores);
         ranked.clear();
         let mut threshold = OVERFLOW;
-        for (&index, &score) in batches.indices.iter().zip(&self.scores) {
+        for (index, &score) in self.scores.iter().enumerate() {
             if score > threshold {
                 insert(
                     ranked,
-                    Candidate { placement: index.into(), cost: -f64::from(score) },
+                    Candidate { placement: batches.indices[index].into(), cost: -f64::from(score) },
                     count,
                 );
                 threshold = ranked.get(count - 1).map_or(OVERFLOW, |last| -last.cost as i32);

@@ -35,9 +35,11 @@ impl LaneJob for Scoring<'_> {
         scores.resize(batches.heights.len() * L::COUNT, 0);
         let mut batch = Batch::<L>::new(pit);
         let mut start = 0;
-        for (&height, scores) in batches.heights.iter().zip(scores.chunks_exact_mut(L::COUNT)) {
-            let overflowing = batch.drop_block(&batches.words[start..start + height * L::WORDS]);
-            start += height * L::WORDS;
+        for (index, &height) in batches.heights.iter().enumerate() {
+            let scores = &mut scores[index * L::COUNT..][..L::COUNT];
+            let words = &batches.words[start..][..height as usize * L::WORDS];
+            start += words.len();
+            let overflowing = batch.drop_block(words);
             batch.clear_full_layers();
             L::dot(&batch.tally(weights), weights, scores);
             if overflowing.any() {
@@ -52,8 +54,8 @@ impl LaneJob for Scoring<'_> {
 fn mark_overflows<L: Lanes>(overflowing: L, scores: &mut [i32]) {
     let mut flags = [0; 16];
     L::dot(&[when(overflowing, L::splat(1))], &[1], &mut flags);
-    for (score, flag) in scores.iter_mut().zip(flags) {
-        *score = if flag == 0 { *score } else { OVERFLOW };
+    for lane in 0..L::COUNT {
+        scores[lane] = if flags[lane] == 0 { scores[lane] } else { OVERFLOW };
     }
 }
 
@@ -78,11 +80,11 @@ impl<'a, L: Lanes> Batch<'a, L> {
     fn new(pit: &'a Pit) -> Self {
         let floor = pit.size().floor;
         let mut obstacles = [0; LAYER_SLOTS];
-        for (y, layer) in pit.layers().iter().enumerate().rev() {
-            obstacles[y] = layer | obstacles[y + 1];
+        let mut lowest_open = 0;
+        for y in (0..pit.layers().len()).rev() {
+            obstacles[y] = pit.layers()[y] | obstacles[y + 1];
+            lowest_open += usize::from(obstacles[y] == floor.full_layer());
         }
-        let lowest_open =
-            obstacles.iter().take_while(|&&layer| layer == floor.full_layer()).count();
         let none = [L::splat(0); LAYER_SLOTS];
         let grid = Grid::new(floor);
         Self {
@@ -159,25 +161,37 @@ impl<'a, L: Lanes> Batch<'a, L> {
         for y in 0..self.top {
             let filled = self.filled[y];
             let solid = self.solid[y];
+            let holes = solid.and_not(filled);
+            let open = when(solid, self.grid.all.and_not(solid));
+            let [west, east, north, south] = self.grid.neighbours(solid);
+            let walls = self.grid.walls;
             let layer = Layer {
                 grid: &self.grid,
                 headroom: self.pit.size().height - 1 - y,
                 filled,
                 filled_above: self.filled[y + 1],
                 filled_below: &self.filled[..y],
-                holes: solid.and_not(filled),
-                open: when(solid, self.grid.all.and_not(solid)),
+                holes,
+                open,
+                empty: holes | open,
                 solid,
                 solid_above: self.solid[y + 1],
                 solid_two_above: self.solid[y + 2],
                 solid_below,
+                closed_sides: [
+                    west | walls[0],
+                    east | walls[1],
+                    north | walls[2],
+                    south | walls[3],
+                ],
+                empty_sides: self.grid.neighbours(holes | open),
                 over_holes,
                 block: self.block[y],
                 block_shadow: self.block_shadow[y],
             };
             tally_layer(&mut tallies, weights, &layer);
             solid_below = solid;
-            over_holes = over_holes | layer.holes;
+            over_holes = over_holes | holes;
         }
         finish_tallies(tallies)
     }

@@ -48,8 +48,11 @@ impl Shortlist {
             misfits += 1;
         }
         indices.clear();
-        for (underside, positions) in moves.undersides.iter().zip(&self.positions) {
-            let mut chosen = positions[..misfits].iter().fold(0, |all, some| all | some);
+        for (rotation, underside) in moves.undersides.iter().enumerate() {
+            let mut chosen = 0;
+            for positions in &self.positions[rotation][..misfits] {
+                chosen |= positions;
+            }
             while chosen != 0 {
                 let earlier = underside.positions & ((1 << chosen.trailing_zeros()) - 1);
                 indices.push(underside.first + earlier.count_ones() as u16);
@@ -63,14 +66,14 @@ impl Shortlist {
 /// The height of the lowest column and what lies above it, unless that is too rough.
 fn surface(pit: &Pit) -> Option<(usize, Solid)> {
     let full = pit.size().floor.full_layer();
-    let mut solid: Solid = Default::default();
+    let mut solid: Solid = [0; MAX_RELIEF + MAX_SIDE + 1];
     let mut lowest = pit.layers().len();
     while lowest > 0 && pit.layer(lowest - 1) | solid[1] != full {
         if pit.layers().len() - lowest == MAX_RELIEF {
             return None;
         }
         lowest -= 1;
-        solid = std::array::from_fn(|level| solid[level.saturating_sub(1)]);
+        solid.copy_within(..MAX_RELIEF + MAX_SIDE, 1);
         solid[1] = pit.layer(lowest) | solid[2];
     }
     solid[0] = full;
@@ -82,13 +85,13 @@ fn by_misfit(underside: &Underside, solid: &Solid, room: usize) -> [u64; MISFITS
     let mut positions = [0; MISFITS];
     let mut falling = underside.positions;
     // From the top down, a position lands at the first base where any of its columns is supported.
-    for base in (0..=MAX_RELIEF).rev() {
+    for base in (0..MAX_RELIEF + 1).rev() {
         let mut supported = 0;
         let mut more_gaps_than = [0; MAX_GAPS + 1];
         for &(cell, y) in &underside.columns {
             let support = solid[base + y] >> cell;
             supported |= support;
-            for gaps in (1..=MAX_GAPS).rev() {
+            for gaps in (1..MAX_GAPS + 1).rev() {
                 more_gaps_than[gaps] |= more_gaps_than[gaps - 1] & !support;
             }
             more_gaps_than[0] |= !support;

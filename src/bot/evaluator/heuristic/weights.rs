@@ -1,7 +1,8 @@
 //! The weights file: for each kind of pit, a weight for each feature.
 
 use super::features::{FEATURE_COUNT, FEATURE_NAMES};
-use crate::game::{number, quote, BlockSet, Floor, InputError, LineReader, Size, MAX_HEIGHT};
+use crate::game::words::{first_word, is_word, number, quote, split, trim};
+use crate::game::{BlockSet, Floor, InputError, LineReader, Size, MAX_HEIGHT};
 use std::str::FromStr;
 
 const FORMAT: &str = "blockout-weights";
@@ -29,13 +30,13 @@ impl FromStr for Scope {
     type Err = String;
 
     fn from_str(text: &str) -> Result<Self, String> {
-        let (size, set) = text.split_once(char::is_whitespace).unwrap_or((text, ""));
+        let (size, set) = first_word(text);
         let set = if set.is_empty() { None } else { Some(set.parse()?) };
-        let (floor, height) = match size.rsplit_once(['x', 'X']) {
-            Some((floor, height)) if floor.contains(['x', 'X']) => {
-                (floor, number(height, "height")?)
+        let (floor, height) = match split(size, b'x').and_then(|(_, rest)| split(rest, b'x')) {
+            Some((_, height)) => {
+                (&size[..size.len() - height.len() - 1], number(height, "height")?)
             }
-            _ => (size, MAX_HEIGHT),
+            None => (size, MAX_HEIGHT),
         };
         let Size { floor, height } = Size::new(floor.parse()?, height)?;
         Ok(Self { floor, height, set })
@@ -75,16 +76,24 @@ impl WeightsFile {
 
     /// The index of the nearest section, or of the first among equals.
     fn nearest(&self, size: Size, set: Option<&BlockSet>) -> usize {
-        let distance = |&index: &usize| self.sections[index].0.distance(size, set);
-        (0..self.sections.len()).min_by_key(distance).unwrap_or(0)
+        let mut nearest = 0;
+        let mut least = [usize::MAX; 7];
+        for (index, (scope, _)) in self.sections.iter().enumerate() {
+            let distance = scope.distance(size, set);
+            if distance < least {
+                (nearest, least) = (index, distance);
+            }
+        }
+        nearest
     }
 
-    /// The sets that have a section, each with its floor.
-    pub(crate) fn sets(&self) -> Vec<(Floor, BlockSet)> {
-        self.sections
-            .iter()
-            .filter_map(|(scope, _)| Some((scope.floor, scope.set.clone()?)))
-            .collect()
+    /// Adds the sets that have a section, each with its floor.
+    pub(crate) fn add_sets(&self, sets: &mut Vec<(Floor, BlockSet)>) {
+        for (scope, _) in &self.sections {
+            if let Some(set) = &scope.set {
+                sets.push((scope.floor, set.clone()));
+            }
+        }
     }
 
     /// Replaces the section of this very floor and set that plays the pit, or adds one.
@@ -106,11 +115,11 @@ impl WeightsFile {
     }
 
     fn add_section(&mut self, header: &str) -> Result<(), String> {
-        let (name, rest) = header.split_once(']').ok_or("the section's name lacks its `]`")?;
-        if !rest.is_empty() && !rest.trim().starts_with('#') {
+        let (name, rest) = split(header, b']').ok_or("the section's name lacks its `]`")?;
+        if !rest.is_empty() && !trim(rest).starts_with('#') {
             return Err(format!("{} follows the section's name", quote(rest)));
         }
-        let scope = name.trim().parse()?;
+        let scope = name.parse()?;
         if self.sections.iter().any(|section| section.0 == scope) {
             return Err("this section is there twice".into());
         }
@@ -123,19 +132,18 @@ impl WeightsFile {
 
     /// `given` marks the features that the current section has named so far.
     fn add_weight(&mut self, line: &str, given: &mut [bool; FEATURE_COUNT]) -> Result<(), String> {
-        let (name, value) = line
-            .split_once('=')
+        let (name, value) = split(line, b'=')
             .ok_or_else(|| format!("expected `feature = weight`, found {}", quote(line)))?;
-        let name = name.trim();
-        let value = value.split('#').next().unwrap_or(value).trim();
-        if name.eq_ignore_ascii_case("shortlist") {
+        let name = trim(name);
+        let value = trim(split(value, b'#').unwrap_or((value, "")).0);
+        if is_word(name, "shortlist") {
             if !self.sections.is_empty() || self.shortlist != 0 {
                 return Err("`shortlist` is given once, before the first section".into());
             }
             self.shortlist = number(value, "shortlist")?;
             return Ok(());
         }
-        let feature = FEATURE_NAMES.iter().position(|known| known.eq_ignore_ascii_case(name));
+        let feature = FEATURE_NAMES.iter().position(|known| is_word(name, known));
         let feature = feature.ok_or_else(|| format!("{UNKNOWN_FEATURE} {}", quote(name)))?;
         let weight = value.parse().ok().filter(|weight: &f64| weight.is_finite());
         let weight = weight
@@ -148,28 +156,32 @@ impl WeightsFile {
         weights[feature] = weight;
         Ok(())
     }
+
+    fn read(&mut self, lines: &mut LineReader) -> Result<(), String> {
+        lines.expect_format(FORMAT, VERSION)?;
+        let mut given = [false; FEATURE_COUNT];
+        while let Some(line) = lines.next_line()? {
+            if line.starts_with('[') {
+                given = [false; FEATURE_COUNT];
+                self.add_section(&line[1..])?;
+            } else {
+                self.add_weight(&line, &mut given)?;
+            }
+        }
+        if self.sections.is_empty() {
+            return Err("the file has no section, such as [5x5]".into());
+        }
+        Ok(())
+    }
 }
 
 impl FromStr for WeightsFile {
     type Err = InputError;
 
     fn from_str(text: &str) -> Result<Self, InputError> {
-        let mut lines = LineReader::new(text.as_bytes()).with_comments();
-        lines.expect_format(FORMAT, VERSION)?;
+        let mut lines = LineReader::new(text);
         let mut file = Self { shortlist: 0, sections: Vec::new() };
-        let mut given = [false; FEATURE_COUNT];
-        while let Some(line) = lines.next_line()? {
-            let added = if let Some(header) = line.strip_prefix('[') {
-                given = [false; FEATURE_COUNT];
-                file.add_section(header)
-            } else {
-                file.add_weight(&line, &mut given)
-            };
-            added.map_err(|cause| lines.error(cause))?;
-        }
-        if file.sections.is_empty() {
-            return Err(lines.error("the file has no section, such as [5x5]"));
-        }
+        file.read(&mut lines).map_err(|cause| lines.error(cause))?;
         Ok(file)
     }
 }

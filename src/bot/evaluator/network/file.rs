@@ -3,7 +3,8 @@
 use super::inputs::{FEATURES, VERSION_1_FEATURES};
 use super::model::{Coverage, Header, Model};
 use super::packing;
-use crate::game::{number, quote, BlockSet, Floor, InputError, LineReader};
+use crate::game::words::{after, first_word, is_word, number, quote, split};
+use crate::game::{BlockSet, Floor, InputError, LineReader};
 use std::str::FromStr;
 use std::sync::Arc;
 
@@ -22,15 +23,13 @@ impl NetworkFile {
         self.models.iter().find(|model| model.header.floor == floor)
     }
 
-    /// The sets that have a head, each with its floor.
-    pub(crate) fn sets(&self) -> Vec<(Floor, BlockSet)> {
-        let mut sets = Vec::new();
+    /// Adds the sets that have a head, each with its floor.
+    pub(crate) fn add_sets(&self, sets: &mut Vec<(Floor, BlockSet)>) {
         for model in &self.models {
-            sets.extend(
-                model.header.coverage.iter().map(|head| (model.header.floor, head.set.clone())),
-            );
+            for head in &model.header.coverage {
+                sets.push((model.header.floor, head.set.clone()));
+            }
         }
-        sets
     }
 
     #[cfg(feature = "lab")]
@@ -40,91 +39,75 @@ impl NetworkFile {
             None => self.models.push(model),
         }
     }
+
+    fn read(&mut self, lines: &mut LineReader) -> Result<(), String> {
+        let version = lines.expect_format(FORMAT, VERSION)?;
+        while let Some(line) = lines.next_line()? {
+            let mut header = start_header(&line)?;
+            if self.model(header.floor).is_some() {
+                return Err(format!("there are two models for {}", header.floor));
+            }
+            let packed = read_body(lines, &mut header)?;
+            // The features that version 1 lacked get embeddings of zero, so it plays as it did.
+            let features = if version == 1 { VERSION_1_FEATURES } else { FEATURES };
+            let missing = features * header.width.units()..header.width.embeddings().end;
+            let count = header.width.head(header.coverage.len()).start;
+            let weights = packing::unpack(&packed, count, missing)
+                .map_err(|cause| format!("in the model that ends here, {cause}"))?;
+            self.models.push(Arc::new(Model::new(header, weights)));
+        }
+        Ok(())
+    }
 }
 
 impl FromStr for NetworkFile {
     type Err = InputError;
 
     fn from_str(text: &str) -> Result<Self, InputError> {
-        let mut lines = LineReader::new(text.as_bytes()).with_comments();
-        let version = lines.expect_format(FORMAT, VERSION)?;
+        let mut lines = LineReader::new(text);
         let mut file = Self::default();
-        while let Some(line) = lines.next_line()? {
-            let mut draft = Draft::start(&line).map_err(|cause| lines.error(cause))?;
-            if file.model(draft.header.floor).is_some() {
-                return Err(lines.error(format!("there are two models for {}", draft.header.floor)));
-            }
-            while lines.parse_line("the model's `end`", |line| draft.add_line(line))? {}
-            let model = draft.finish(version);
-            let model = model
-                .map_err(|cause| lines.error(format!("in the model that ends here, {cause}")))?;
-            file.models.push(Arc::new(model));
-        }
+        file.read(&mut lines).map_err(|cause| lines.error(cause))?;
         Ok(file)
     }
 }
 
-/// A model whose lines are still being read.
-struct Draft {
-    header: Header,
-    packed: String,
+fn start_header(line: &str) -> Result<Header, String> {
+    let (floor, units) = first_word(after("model", line).unwrap_or(""));
+    if units.is_empty() {
+        return Err(format!("expected a line such as `model 5x5 64`, found {}", quote(line)));
+    }
+    let width = units.parse()?;
+    Ok(Header {
+        floor: floor.parse()?,
+        width,
+        least_discount: 0,
+        clearance: 0,
+        coverage: Vec::new(),
+    })
 }
 
-impl Draft {
-    fn start(line: &str) -> Result<Self, String> {
-        let (floor, units) =
-            after("model", line).and_then(|rest| rest.split_once(char::is_whitespace)).ok_or_else(
-                || format!("expected a line such as `model 5x5 64`, found {}", quote(line)),
-            )?;
-        let width = units.trim().parse()?;
-        let header = Header {
-            floor: floor.parse()?,
-            width,
-            least_discount: 0,
-            clearance: 0,
-            coverage: Vec::new(),
-        };
-        Ok(Self { header, packed: String::new() })
-    }
-
-    /// Returns whether the model goes on.
-    fn add_line(&mut self, line: &str) -> Result<bool, String> {
-        let header = &mut self.header;
+/// Reads a model's other lines into its header, and returns the packed weights among them.
+fn read_body(lines: &mut LineReader, header: &mut Header) -> Result<String, String> {
+    let mut packed = String::new();
+    loop {
+        let line = &lines.expect_line("the model's `end`")?;
         if let Some(head) = after("head", line) {
             header.coverage.push(head.parse()?);
         } else if let Some(percent) = after("discount", line) {
             header.least_discount = number(percent, "discount")?;
         } else if let Some(layers) = after("clearance", line) {
             header.clearance = number(layers, "clearance")?;
-        } else if line.eq_ignore_ascii_case("end") {
-            return Ok(false);
+        } else if is_word(line, "end") {
+            return Ok(packed);
         } else {
-            self.packed += line;
+            packed += line;
         }
         if header.coverage.len().max(header.clearance) > MAX_HEADS || header.least_discount > 99 {
             return Err(format!(
                 "the limits are {MAX_HEADS} for heads and clearance, and 99 for the discount"
             ));
         }
-        Ok(true)
     }
-
-    fn finish(self, version: usize) -> Result<Model, String> {
-        let width = self.header.width;
-        // The features that version 1 lacked get embeddings of zero, so it plays as it did.
-        let missing =
-            if version == 1 { (FEATURES - VERSION_1_FEATURES) * width.units() } else { 0 };
-        let stored =
-            packing::unpack(&self.packed, width.head(self.header.coverage.len()).start - missing)?;
-        let (embeddings, heads) = stored.split_at(width.embeddings().end - missing);
-        Ok(Model::new(self.header, [embeddings, &vec![0; missing], heads].concat()))
-    }
-}
-
-/// The rest of a line that starts with `keyword`.
-fn after<'a>(keyword: &str, line: &'a str) -> Option<&'a str> {
-    let (word, rest) = line.split_once(char::is_whitespace)?;
-    word.eq_ignore_ascii_case(keyword).then_some(rest.trim())
 }
 
 /// Reads `6-12 flat`.
@@ -132,10 +115,13 @@ impl FromStr for Coverage {
     type Err = String;
 
     fn from_str(text: &str) -> Result<Self, String> {
-        let expected =
-            || format!("expected heights and a set, such as `6-12 flat`, found {}", quote(text));
-        let (heights, set) = text.split_once(char::is_whitespace).ok_or_else(expected)?;
-        let (low, high) = heights.split_once('-').ok_or_else(expected)?;
+        let (heights, set) = first_word(text);
+        let Some((low, high)) = split(heights, b'-').filter(|_| !set.is_empty()) else {
+            return Err(format!(
+                "expected heights and a set, such as `6-12 flat`, found {}",
+                quote(text)
+            ));
+        };
         Ok(Self { heights: number(low, "height")?..=number(high, "height")?, set: set.parse()? })
     }
 }

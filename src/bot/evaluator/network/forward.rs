@@ -3,7 +3,7 @@
 
 use super::inputs::{Inputs, Part, FEATURES};
 use super::model::*;
-use crate::bot::simd::{Isa, Job, Simd, Words};
+use crate::bot::simd::{Isa, Job, Simd};
 use crate::game::{Pit, MAX_HEIGHT};
 
 pub fn risk(isa: Isa, model: &Model, head: usize, pit: &Pit, inputs: &mut Inputs) -> f32 {
@@ -30,9 +30,11 @@ impl Job for Forward<'_> {
         inputs.describe(pit);
         let mut levels = [ZEROS; MAX_HEIGHT + 1];
         let mut neurons = [0.0; NEURONS];
-        for (embeddings, hidden) in model.embeddings.iter().zip(&model.hidden[head]) {
-            for (level, features) in levels.iter_mut().zip(&inputs.levels) {
-                *level = accumulate::<S>(ZEROS, embeddings, features);
+        for slice in 0..model.header.width.units() / SLICE {
+            let embeddings = &model.embeddings[slice * FEATURES..][..FEATURES];
+            let hidden = &model.hidden[slice * model.header.coverage.len() + head];
+            for (y, features) in inputs.levels.iter().enumerate() {
+                levels[y] = accumulate::<S>(ZEROS, embeddings, features);
             }
             let mut pooled = ZEROS;
             pool::<S, 8>(&mut pooled, &levels, embeddings, &inputs.columns);
@@ -47,16 +49,18 @@ impl Job for Forward<'_> {
                 neurons[i] * (EMBEDDING_SCALE * HIDDEN_SCALE) + f32::from(output[i]) * BIAS_SCALE;
             neurons[i] = neuron.max(0.0) * f32::from(output[OUTPUT_WEIGHTS + i]);
         }
-        neurons.iter().sum::<f32>() * OUTPUT_SCALE + f32::from(output[OUTPUT_BIAS]) * BIAS_SCALE
+        let mut sum = 0.0;
+        for neuron in &neurons {
+            sum += neuron;
+        }
+        sum * OUTPUT_SCALE + f32::from(output[OUTPUT_BIAS]) * BIAS_SCALE
     }
 }
-
-const ZEROS: Accumulator = [Words([0; 16]); 2];
 
 #[inline(always)]
 fn accumulate<S: Simd>(
     mut sum: Accumulator,
-    embeddings: &[Accumulator; FEATURES],
+    embeddings: &[Accumulator],
     features: &[u16],
 ) -> Accumulator {
     for &feature in features {
@@ -71,7 +75,7 @@ fn accumulate<S: Simd>(
 fn pool<S: Simd, const N: usize>(
     pooled: &mut Accumulator,
     levels: &[Accumulator],
-    embeddings: &[Accumulator; FEATURES],
+    embeddings: &[Accumulator],
     parts: &[Part<N>],
 ) {
     for part in parts {
@@ -92,11 +96,11 @@ fn add_hidden_layer<S: Simd>(
     let mut sums = [[0; 8]; NEURONS / 8];
     for (pair, weights) in weights.iter().enumerate() {
         let units = &pooled[pair / 8].0[pair % 8 * 2..];
-        for (sum, &weights) in sums.iter_mut().zip(weights) {
-            *sum = S::add_dots(*sum, [units[0], units[1]], weights);
+        for i in 0..NEURONS / 8 {
+            sums[i] = S::add_dots(sums[i], [units[0], units[1]], weights[i]);
         }
     }
-    for (neuron, &sum) in neurons.iter_mut().zip(sums.as_flattened()) {
-        *neuron += sum as f32;
+    for i in 0..NEURONS {
+        neurons[i] += sums[i / 8][i % 8] as f32;
     }
 }

@@ -80,8 +80,12 @@ pub struct Inputs {
 
 impl Inputs {
     pub fn new(floor: Floor) -> Self {
-        let neighbours = (0..floor.cells()).map(|cell| neighbours(floor, cell)).collect();
-        Self { neighbours, columns: vec![part(0, [0; 8]); floor.cells()], ..Self::default() }
+        let mut inputs = Self::default();
+        for cell in 0..floor.cells() {
+            inputs.neighbours.push(neighbours(floor, cell));
+            inputs.columns.push(part(0, [0; 8]));
+        }
+        inputs
     }
 
     #[inline(always)]
@@ -188,7 +192,8 @@ impl<'a> Surface<'a> {
         let mut at_depth = [0; 4];
         let mut hole_layers = 0;
         let mut lowest = 0;
-        for (y, filled) in pit.layers().iter().enumerate().rev() {
+        for y in (0..top).rev() {
+            let filled = pit.layers()[y];
             solid[y] = filled | solid[y + 1];
             holes[y] = solid[y] & !filled;
             for depth in 1..4 {
@@ -200,7 +205,8 @@ impl<'a> Surface<'a> {
         }
         let mut heights = [WALL_HEIGHT; 256];
         let mut hole_depths = [0; MAX_CELLS];
-        for first in (0..floor.cells()).step_by(8) {
+        for eight in 0..floor.cells().div_ceil(8) {
+            let first = 8 * eight;
             let mut height = 0;
             for layer in &solid[..top] {
                 height += bits_to_bytes(layer >> first);
@@ -305,9 +311,10 @@ impl<'a> Surface<'a> {
     fn hole(&self, cell: usize, neighbours: &[u8; 8], y: usize, layer: usize) -> Part<4> {
         // 0 for an open cell, 1 for a cube, 2 for a hole, 3 for a wall.
         let mut sides = [3; 4];
-        for (side, &cell) in sides.iter_mut().zip(neighbours) {
+        for side in 0..4 {
+            let cell = neighbours[side];
             if cell != WALL {
-                *side = ((self.solid[y] >> cell & 1) + (self.holes[y] >> cell & 1)) as usize;
+                sides[side] = ((self.solid[y] >> cell & 1) + (self.holes[y] >> cell & 1)) as usize;
             }
         }
         let depth = self.heights[cell] as usize - y - 2;

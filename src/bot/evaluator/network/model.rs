@@ -2,14 +2,14 @@
 
 use super::inputs::FEATURES;
 use crate::bot::simd::Words;
-use crate::game::{quote, BlockSet, Floor, Size};
-use std::array::from_fn;
+use crate::game::words::quote;
+use crate::game::{BlockSet, Floor, Size};
 use std::ops::{Range, RangeInclusive};
 use std::str::FromStr;
 
 /// The network works on so many of its units at a time: one cache line.
 pub const SLICE: usize = 32;
-const MAX_SLICES: usize = 8;
+const MAX_UNITS: usize = 256;
 /// How many neurons a head's hidden layer has.
 pub const NEURONS: usize = 24;
 /// A unit is clamped to this before it is squared.
@@ -30,6 +30,7 @@ pub const OUTPUT_LAYER_LEN: usize = 2 * SLICE;
 
 /// One slice of the units.
 pub type Accumulator = [Words; 2];
+pub const ZEROS: Accumulator = [Words([0; 16]); 2];
 /// For each pair of a slice's units, each neuron's two weights side by side.
 pub type HiddenWeights = [[Words; NEURONS / 8]; SLICE / 2];
 
@@ -66,10 +67,10 @@ impl FromStr for Width {
     type Err = String;
 
     fn from_str(text: &str) -> Result<Self, String> {
-        let units = (1..=MAX_SLICES).map(|n| n * SLICE).find(|&units| text.parse() == Ok(units));
-        units
-            .map(Self)
-            .ok_or_else(|| format!("expected 32, 64, ... 256 units, found {}", quote(text)))
+        match text.parse() {
+            Ok(units @ SLICE..=MAX_UNITS) if units % SLICE == 0 => Ok(Self(units)),
+            _ => Err(format!("expected 32, 64, ... 256 units, found {}", quote(text))),
+        }
     }
 }
 
@@ -97,9 +98,10 @@ pub struct Header {
 pub struct Model {
     pub header: Header,
     pub weights: Vec<i16>,
-    /// The weights again, slice by slice, as the forward pass reads them.
-    pub(super) embeddings: Vec<[Accumulator; FEATURES]>,
-    pub(super) hidden: Vec<Vec<HiddenWeights>>,
+    /// The weights again, as the forward pass reads them: slice by slice, and within a slice a row
+    /// for each feature and a layer for each head.
+    pub(super) embeddings: Vec<Accumulator>,
+    pub(super) hidden: Vec<HiddenWeights>,
 }
 
 impl Model {
@@ -107,14 +109,17 @@ impl Model {
         let width = header.width;
         let units = width.units();
         let mut embeddings = Vec::new();
-        let mut hidden = vec![Vec::new(); header.coverage.len()];
-        for first in (0..units).step_by(SLICE) {
-            let slice = &weights[first..];
-            embeddings.push(from_fn(|feature| {
-                from_fn(|half| Words(from_fn(|i| slice[feature * units + 16 * half + i])))
-            }));
-            for (head, slices) in hidden.iter_mut().enumerate() {
-                slices.push(interleave(&slice[width.head(head).start..], units));
+        let mut hidden = Vec::new();
+        for slice in 0..units / SLICE {
+            let weights = &weights[slice * SLICE..];
+            for feature in 0..FEATURES {
+                let mut row = ZEROS;
+                row[0].0.copy_from_slice(&weights[feature * units..][..16]);
+                row[1].0.copy_from_slice(&weights[feature * units + 16..][..16]);
+                embeddings.push(row);
+            }
+            for head in 0..header.coverage.len() {
+                hidden.push(interleave(&weights[width.head(head).start..], units));
             }
         }
         Self { header, weights, embeddings, hidden }
@@ -123,15 +128,17 @@ impl Model {
     /// The head of the smallest set that has all these blocks and was trained at this height.
     pub fn head_for(&self, size: Size, set: &BlockSet) -> Option<usize> {
         let blocks = set.blocks(size);
-        let mut fitting = Vec::new();
+        let mut best = None;
+        let mut fewest = usize::MAX;
         for (head, coverage) in self.header.coverage.iter().enumerate() {
             let trained = coverage.set.blocks(size);
-            let has_all = blocks.iter().all(|block| trained.iter().any(|it| it.id() == block.id()));
-            if has_all && coverage.heights.contains(&size.height) {
-                fitting.push((coverage.set != *set, trained.len(), head));
+            let count = if coverage.set == *set { 0 } else { trained.len() };
+            let has_all = blocks.iter().all(|block| block.is_among(&trained));
+            if has_all && coverage.heights.contains(&size.height) && count < fewest {
+                (best, fewest) = (Some(head), count);
             }
         }
-        Some(fitting.iter().min()?.2)
+        best
     }
 
     /// A risk, seen from one block earlier. With no discount, the risk would be 1 everywhere in a
@@ -146,7 +153,10 @@ impl Model {
 
 /// `rows` has a row of `units` weights for each neuron.
 fn interleave(rows: &[i16], units: usize) -> HiddenWeights {
-    from_fn(|pair| {
-        from_fn(|eight| Words(from_fn(|i| rows[(8 * eight + i / 2) * units + 2 * pair + i % 2])))
-    })
+    let mut weights = [[ZEROS[0]; NEURONS / 8]; SLICE / 2];
+    for index in 0..NEURONS * SLICE {
+        let (neuron, unit) = (index / SLICE, index % SLICE);
+        weights[unit / 2][neuron / 8].0[neuron % 8 * 2 + unit % 2] = rows[neuron * units + unit];
+    }
+    weights
 }

@@ -7,6 +7,7 @@
 //! syllable: printable characters that CodinGame counts as one.
 
 use super::model::MAX_WEIGHT;
+use std::ops::Range;
 
 pub const GROUP: usize = 32;
 pub const ZEROS: u32 = 7;
@@ -15,12 +16,12 @@ const IDEOGRAPHS: u32 = 0x3400;
 const IDEOGRAPH_COUNT: u32 = 0x6c00;
 const SYLLABLES: u32 = 0xac00;
 
-/// Reads exactly `count` weights, which fill whole groups.
-pub fn unpack(text: &str, count: usize) -> Result<Vec<i16>, String> {
+/// Returns `count` weights, which fill whole groups. The `missing` ones are not in the text, and zero.
+pub fn unpack(text: &str, count: usize, missing: Range<usize>) -> Result<Vec<i16>, String> {
     let mut bits = BitReader { chars: text.chars(), buffer: 0, buffered: 0 };
-    let mut weights = Vec::with_capacity(count);
+    let mut weights = Vec::new();
     while weights.len() < count {
-        let shift = bits.read(3)?;
+        let shift = if missing.contains(&weights.len()) { ZEROS } else { bits.read(3)? };
         let width = if shift == ZEROS { 0 } else { bits.read(3)? };
         for _ in 0..GROUP {
             weights.push(if shift == ZEROS { 0 } else { bits.read_weight(shift, width)? });

@@ -1,0 +1,65 @@
+//! Merges each module's `use` items into one tree, so that a shared path is written once.
+
+use proc_macro2::TokenStream;
+use quote::{quote, ToTokens};
+use std::collections::BTreeMap;
+use syn::{Item, UseTree};
+
+/// Items with an attribute or a leading `::` stay as they are.
+pub fn merge(items: &mut Vec<Item>) {
+    let mut by_visibility = BTreeMap::<String, (syn::Visibility, Trie)>::new();
+    items.retain_mut(|item| match item {
+        Item::Use(import) if import.attrs.is_empty() && import.leading_colon.is_none() => {
+            let key = import.vis.to_token_stream().to_string();
+            let (_, trie) =
+                by_visibility.entry(key).or_insert((import.vis.clone(), Trie::default()));
+            trie.insert(&import.tree);
+            false
+        }
+        Item::Mod(module) => {
+            module.content.iter_mut().for_each(|(_, items)| merge(items));
+            true
+        }
+        _ => true,
+    });
+    for (visibility, trie) in by_visibility.into_values() {
+        let tree = trie.tokens();
+        items.push(Item::Verbatim(quote!(#visibility use #tree;)));
+    }
+}
+
+#[derive(Default)]
+struct Trie {
+    leaves: Vec<UseTree>,
+    branches: BTreeMap<syn::Ident, Trie>,
+}
+
+impl Trie {
+    fn insert(&mut self, tree: &UseTree) {
+        match tree {
+            UseTree::Path(path) => {
+                self.branches.entry(path.ident.clone()).or_default().insert(&path.tree)
+            }
+            UseTree::Group(group) => group.items.iter().for_each(|tree| self.insert(tree)),
+            leaf => self.leaves.push(leaf.clone()),
+        }
+    }
+
+    fn tokens(&self) -> TokenStream {
+        let mut parts: Vec<_> = self.leaves.iter().map(ToTokens::to_token_stream).collect();
+        for (name, branch) in &self.branches {
+            let rest = branch.tokens();
+            parts.push(quote!(#name::#rest));
+        }
+        // `self` is allowed only in braces.
+        let has_self = self.leaves.iter().any(|leaf| match leaf {
+            UseTree::Name(syn::UseName { ident })
+            | UseTree::Rename(syn::UseRename { ident, .. }) => ident == "self",
+            _ => false,
+        });
+        match &parts[..] {
+            [only] if !has_self => only.clone(),
+            _ => quote!({ #(#parts),* }),
+        }
+    }
+}
