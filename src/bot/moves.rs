@@ -1,7 +1,7 @@
 //! A block's placements, prepared so that many can be scored at once.
 
 use super::simd::{Isa, LaneJob, Lanes};
-use crate::game::{Block, Floor, Pit, Placement};
+use crate::game::{Block, Floor, Pit, Placement, MAX_SIDE};
 
 /// Every legal placement of one block on one floor.
 pub struct Moves {
@@ -19,24 +19,29 @@ pub struct Underside {
     pub height: usize,
     /// A bit for each cell that the corner of its box may be shifted to.
     pub positions: u64,
-    /// With no shift: the cell of each column, and the layer of its lowest cube.
+    /// With no shift: its cubes, and for each column the cell and the layer of its lowest cube.
+    layers: [u64; MAX_SIDE],
     pub columns: Vec<(u32, usize)>,
 }
 
 impl Underside {
     fn new(floor: Floor, first: u16, rotation: &[Placement]) -> Self {
-        let mut positions = 0;
+        let mut positions = 0_u64;
         for Placement { mv, .. } in rotation {
             positions |= floor.bit(mv.x.into(), mv.z.into());
         }
-        let layers = rotation[0].layers();
+        let height = rotation[0].layers().len();
+        let mut layers = [0; MAX_SIDE];
+        for (y, layer) in rotation[0].layers().iter().enumerate() {
+            layers[y] = layer >> positions.trailing_zeros();
+        }
         let mut columns = Vec::new();
         for cell in 0..u64::BITS {
             if let Some(y) = layers.iter().position(|layer| layer >> cell & 1 == 1) {
                 columns.push((cell, y));
             }
         }
-        Self { first, height: layers.len(), positions, columns }
+        Self { first, height, positions, layers, columns }
     }
 }
 
@@ -45,7 +50,7 @@ impl Moves {
         // A batch costs as much as its tallest placement, so equal heights go together.
         let mut placements = Vec::new();
         let unsorted = Placement::all(floor, block);
-        for height in 1..crate::game::MAX_SIDE + 1 {
+        for height in 1..MAX_SIDE + 1 {
             for placement in &unsorted {
                 if placement.layers().len() == height {
                     placements.push(*placement);
@@ -60,14 +65,15 @@ impl Moves {
         let mut undersides = Vec::new();
         let mut first = 0;
         for (index, placement) in placements.iter().enumerate() {
-            all.indices.push(index as u16);
             let next = placements.get(index + 1);
             if next.is_none_or(|next| next.mv.rotation != placement.mv.rotation) {
-                undersides.push(Underside::new(floor, first as u16, &placements[first..index + 1]));
+                let underside = Underside::new(floor, first as u16, &placements[first..index + 1]);
+                all.positions.push(underside.positions);
+                undersides.push(underside);
                 first = index + 1;
             }
         }
-        all.pack(isa, floor, &placements);
+        all.pack(isa, floor, &undersides);
         Self { placements, isa, all, undersides }
     }
 
@@ -82,7 +88,9 @@ impl Moves {
 /// Some placements as a structure of arrays: one register holds the same layer of a whole batch.
 #[derive(Clone, Default)]
 pub struct Batches {
-    /// Which placements, in rising order.
+    /// Which placements: for each rotation, a bit for each position.
+    pub positions: Vec<u64>,
+    /// Their indices, in rising order.
     pub indices: Vec<u16>,
     /// For each batch, the height of its tallest placement.
     pub heights: Vec<u16>,
@@ -91,40 +99,56 @@ pub struct Batches {
 }
 
 impl Batches {
-    /// Lays out the placements that `indices` names.
-    pub fn pack(&mut self, isa: Isa, floor: Floor, placements: &[Placement]) {
-        isa.run_on_lanes(floor.cells(), Pack { batches: self, placements });
+    /// Lays out the placements that `positions` names. It shifts the rotations into place, as the
+    /// placements of a large set are too many to stay in the processor's cache.
+    pub fn pack(&mut self, isa: Isa, floor: Floor, undersides: &[Underside]) {
+        isa.run_on_lanes(floor.cells(), Pack { batches: self, undersides });
     }
 }
 
 struct Pack<'a> {
     batches: &'a mut Batches,
-    placements: &'a [Placement],
+    undersides: &'a [Underside],
 }
 
 impl LaneJob for Pack<'_> {
     fn run<L: Lanes>(self) {
-        self.lay_out(L::COUNT, L::WORDS);
+        self.lay_out(64 * L::WORDS / L::COUNT, L::WORDS);
     }
 }
 
 impl Pack<'_> {
     #[inline(never)]
-    fn lay_out(self, lanes: usize, register_words: usize) {
-        let Batches { indices, heights, words } = self.batches;
-        let lane_bits = 64 * register_words / lanes;
+    fn lay_out(self, lane_bits: usize, register_words: usize) {
+        let Batches { positions, indices, heights, words } = self.batches;
+        indices.clear();
         heights.clear();
         words.clear();
-        for batch in indices.chunks(lanes) {
-            let height = self.placements[batch[batch.len() - 1] as usize].layers().len();
-            let start = words.len();
-            heights.push(height as u16);
-            words.resize(start + height * register_words, 0);
-            for (lane, &index) in batch.iter().enumerate() {
-                let bit = lane * lane_bits;
-                for (y, layer) in self.placements[index as usize].layers().iter().enumerate() {
-                    words[start + y * register_words + bit / 64] |= layer << (bit % 64);
+        // Where the batch starts among the words, and the next lane among a register's bits.
+        let mut start = 0;
+        let mut bit = 0;
+        for (rotation, underside) in self.undersides.iter().enumerate() {
+            let mut left = positions[rotation];
+            while left != 0 {
+                let shift = left.trailing_zeros();
+                left &= left - 1;
+                let earlier = underside.positions & ((1 << shift) - 1);
+                indices.push(underside.first + earlier.count_ones() as u16);
+                if bit == 0 {
+                    start = words.len();
+                } else {
+                    heights.pop();
                 }
+                // The batch's last placement is its tallest.
+                heights.push(underside.height as u16);
+                while words.len() < start + underside.height * register_words {
+                    words.push(0);
+                }
+                for y in 0..underside.height {
+                    words[start + y * register_words + bit / 64] |=
+                        underside.layers[y] << shift << (bit % 64);
+                }
+                bit = (bit + lane_bits) & (64 * register_words - 1);
             }
         }
     }

@@ -88,9 +88,9 @@ impl Evaluator for Heuristic {
         let is_pruned = floor.cells() >= PRUNED_FROM_CELLS
             && self.shortlist_margin > 0
             && listed < moves.placements.len() / 2
-            && self.shortlist.select(pit, moves, listed, &mut self.batches.indices);
+            && self.shortlist.select(pit, moves, listed, &mut self.batches.positions);
         if is_pruned {
-            self.batches.pack(moves.isa, floor, &moves.placements);
+            self.batches.pack(moves.isa, floor, &moves.undersides);
         }
         let batches = if is_pruned { &self.batches } else { &moves.all };
         scoring::score(moves.isa, &self.weights, pit, batches, &mut self.scores);

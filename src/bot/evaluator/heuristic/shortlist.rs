@@ -22,14 +22,14 @@ pub struct Shortlist {
 }
 
 impl Shortlist {
-    /// Fills `indices` with the `count` placements of least misfit, and those that tie with them.
+    /// Marks in `chosen` the `count` placements of least misfit, and those that tie with them.
     /// Returns false if all placements have to be scored instead.
     pub fn select(
         &mut self,
         pit: &Pit,
         moves: &Moves,
         count: usize,
-        indices: &mut Vec<u16>,
+        chosen: &mut Vec<u64>,
     ) -> bool {
         let Some((lowest, solid)) = surface(pit) else { return false };
         self.positions.clear();
@@ -47,17 +47,13 @@ impl Shortlist {
             }
             misfits += 1;
         }
-        indices.clear();
-        for (rotation, underside) in moves.undersides.iter().enumerate() {
-            let mut chosen = 0;
-            for positions in &self.positions[rotation][..misfits] {
-                chosen |= positions;
+        chosen.clear();
+        for by_misfit in &self.positions {
+            let mut all = 0;
+            for positions in &by_misfit[..misfits] {
+                all |= positions;
             }
-            while chosen != 0 {
-                let earlier = underside.positions & ((1 << chosen.trailing_zeros()) - 1);
-                indices.push(underside.first + earlier.count_ones() as u16);
-                chosen &= chosen - 1;
-            }
+            chosen.push(all);
         }
         true
     }
