@@ -1,31 +1,20 @@
-//! The plain, portable and vector versions side by side: `cargo bench`.
+//! The plain, portable and vector versions side by side: `cargo bench --bench speed`.
 
 use blockout::bench::{puzzle, scoring, Version, Workload};
-use criterion::{Criterion, Throughput};
 use std::hint::black_box;
 use std::time::{Duration, Instant};
 
 const ROUNDS: usize = 25;
 
 fn main() {
-    let mut criterion = Criterion::default()
-        .warm_up_time(Duration::from_millis(300))
-        .measurement_time(Duration::from_secs(2))
-        .sample_size(10)
-        .configure_from_args();
     let mut workloads =
         [scoring("6x6x6-extended"), scoring("3x3x6-basic"), scoring("10x1x20-tetris"), puzzle()];
-    for Workload { name, elements, versions } in &mut workloads {
+    for Workload { name, versions, .. } in &mut workloads {
         let checksums: Vec<i64> = versions.iter_mut().map(|version| (version.run)()).collect();
         assert!(
             checksums.iter().all(|&sum| sum == checksums[0]),
             "{name}: the versions differ: {checksums:?}"
         );
-        let mut group = criterion.benchmark_group(&*name);
-        group.throughput(Throughput::Elements(*elements));
-        for version in versions {
-            group.bench_function(version.name, |bencher| bencher.iter(&mut version.run));
-        }
     }
     workloads.iter_mut().for_each(print_ratios);
 }

@@ -1,6 +1,6 @@
 //! The network in floating point, and one step of learning.
 //!
-//! Weights are laid out and scaled as in the quantised model, so quantising is just quantisation.
+//! Weights are laid out and scaled as in the quantised model, so quantising is just rounding.
 
 mod gradient;
 mod optimiser;
