@@ -79,8 +79,8 @@ impl Job for Step<'_> {
     }
 }
 
-/// The gradient of the Gamma deviance. It sums to zero where the prediction is the mean risk of the pits that look
-/// alike; fitting logarithms would give their geometric mean, which hides rare dangers.
+/// The gradient of the Gamma deviance. It sums to zero where the prediction is the mean risk of the
+/// pits that look alike; fitting logarithms would give their geometric mean, which hides rare dangers.
 fn loss_gradient(sample: &Sample, log_odds: f32) -> f32 {
     let risk = sigmoid(log_odds);
     // Safe pits count less, or the easy sets, with their huge range of risks, would shape the embeddings.

@@ -43,7 +43,7 @@ fn gradients_match_finite_differences() {
             );
             checked += usize::from(gradient.abs() > 1e-4);
         } else {
-            // The nudge crossed the bend of a clamp, where there is no one loss_gradient.
+            // The nudge crossed the bend of a clamp, where there is no one slope.
             kinks += 1;
         }
     }
