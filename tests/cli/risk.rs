@@ -29,6 +29,17 @@ fn results_depend_on_the_seed_and_not_on_the_threads() {
     assert_ne!(run(""), run("--seed 1"));
 }
 
+/// A tall pit's losses build up slowly, so a replica that ended with the game would see too few.
+#[test]
+fn blocks_per_loss_in_a_tall_pit_do_not_depend_on_the_length_of_a_game() {
+    let lasts = |turns: u64| {
+        let flags = format!("--eval heuristic --replicas 1 --walkers 2 --turns {turns} --json");
+        let json = Folder::new().run(&format!("risk 3x3x20-extended {flags}")).json();
+        number(&json["cases"][0]["blocks_per_loss"]["value"])
+    };
+    assert_eq!(lasts(20), lasts(600));
+}
+
 #[test]
 fn no_loss_is_not_a_chance_of_0() {
     let run = |flags| Folder::new().run(&format!("risk '0;1 3 1;1 1 1 #' --replicas 4 {flags}"));

@@ -47,6 +47,13 @@ pub struct Alternative {
     pub risk: Option<f64>,
 }
 
+impl Alternative {
+    /// Under the pit's own rim, where `danger` may be under a lowered one.
+    pub fn real_danger(&self) -> f64 {
+        self.risk.map_or(self.danger, log_odds)
+    }
+}
+
 pub struct Analyst<'a> {
     evaluator: Box<dyn Evaluator>,
     network: Option<Network>,
@@ -145,7 +152,7 @@ impl<'a> Analyst<'a> {
                 review.risk = played.risk;
             }
             (Some(best), None, Some(loss)) => {
-                review.error = lost - best.risk.map_or(best.danger, log_odds);
+                review.error = lost - best.real_danger();
                 review.verdict = Verdict::Blunder;
                 review.kind = Some(Kind::Loss(loss));
             }

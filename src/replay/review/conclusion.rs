@@ -1,6 +1,6 @@
 //! What a review comes to: the totals, the turns that decided the game, and who is to blame.
 
-use super::analyst::log_odds;
+use super::analyst::{log_odds, Alternative};
 use super::{Kind, Review, TurnReview, Verdict, THOROUGH_TURNS};
 use crate::arena::record::Outcome;
 use crate::arena::referee::Loss;
@@ -134,8 +134,7 @@ fn harm(turn: &TurnReview) -> f64 {
 
 /// The turn after the last calm one. The review's own rim moves, so the real risk comes first.
 fn start_of_collapse(turns: &[TurnReview]) -> usize {
-    let start =
-        turns[0].alternatives.first().map_or(0.0, |best| best.risk.map_or(best.danger, log_odds));
+    let start = turns[0].alternatives.first().map_or(0.0, Alternative::real_danger);
     let is_calm = |turn: &TurnReview| {
         turn.risk.map_or(turn.danger, log_odds) <= start + CALM && turn.verdict < Verdict::Mistake
     };
