@@ -7,7 +7,7 @@ use crate::bot::moves::{Moves, Underside};
 use crate::game::{Pit, MAX_SIDE};
 
 /// On a rougher surface the best move is often an odd one, so nothing is pruned.
-const MAX_RELIEF: usize = 3;
+const MAX_RELIEF: usize = 4;
 /// A placement that leaves a gap under more of its columns is never listed.
 const MAX_GAPS: usize = 2;
 const MISFITS: usize = 2 * MAX_RELIEF + MAX_SIDE + 2 * MAX_GAPS + 1;
@@ -32,6 +32,8 @@ impl Shortlist {
         chosen: &mut Vec<u64>,
     ) -> bool {
         let Some((lowest, solid)) = surface(pit) else { return false };
+        // The misfit says less on the roughest surface, so twice as many get their chance.
+        let count = if pit.layers().len() - lowest == MAX_RELIEF { 2 * count } else { count };
         self.positions.clear();
         for underside in &moves.undersides {
             self.positions.push(by_misfit(underside, &solid, pit.size().height - lowest));
