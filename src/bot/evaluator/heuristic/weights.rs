@@ -161,9 +161,9 @@ impl WeightsFile {
         lines.expect_format(FORMAT, VERSION)?;
         let mut given = [false; FEATURE_COUNT];
         while let Some(line) = lines.next_line()? {
-            if line.starts_with('[') {
+            if let Some(("", header)) = split(&line, b'[') {
                 given = [false; FEATURE_COUNT];
-                self.add_section(&line[1..])?;
+                self.add_section(header)?;
             } else {
                 self.add_weight(&line, &mut given)?;
             }
