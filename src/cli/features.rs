@@ -71,7 +71,7 @@ impl Arguments {
                 name,
                 weight,
                 hedged(strength_without),
-                format!("{:.0}%", 100.0 * time_share),
+                format!("{:.1}%", 100.0 * time_share),
                 remark
             ]);
             features.push(json!({"feature": name, "weight": weight, "strength_without": strength_without, "time_share": time_share}));

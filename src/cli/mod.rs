@@ -39,7 +39,7 @@ Examples:
   blockout arena 8 --save games              record a game
   blockout replay games/*.json               watch it
   blockout replay games/*.json --review      find its mistakes
-  blockout risk                              estimate the chance that a submission fails
+  blockout risk --time 5m                    estimate the chance that a submission fails
   blockout tune 3x3x6-basic --time 2m        improve the heuristic";
 
 #[derive(Subcommand)]

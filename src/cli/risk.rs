@@ -24,7 +24,7 @@ built-in bot plays at --depth 0 unless told otherwise. A --bot gets the turns of
 process and in any order, so its answer must depend on the turn alone.
 
 Examples:
-  blockout risk
+  blockout risk --time 5m
   blockout risk 6x6x6-extended --eval heuristic --time 20s --save lost
   blockout risk 5x5x6-extended --against \"--eval heuristic\"")]
 pub struct Arguments {

@@ -4,7 +4,7 @@ use crate::arena::referee::TURNS_TO_WIN;
 use crate::arena::{Case, Entrant, Simulator};
 use crate::bot::evaluator::heuristic::{Heuristic, Weights, FEATURE_COUNT};
 use crate::bot::settings::Settings;
-use crate::monitor::Monitor;
+use crate::monitor::{Monitor, Until};
 use crate::risk::{Danger, Splitting, Survey};
 use crate::stats::Estimate;
 use anyhow::Result;
@@ -12,7 +12,8 @@ use std::time::{Duration, Instant};
 
 const WALKERS: u32 = 8;
 const TIMED_POSITIONS: usize = 200;
-const TIMED_ROUNDS: usize = 15;
+/// The share of the budget that goes into timing. One feature is only a few percent of the time.
+const TIMING_SHARE: f64 = 0.1;
 
 pub struct Worth {
     pub feature: usize,
@@ -39,7 +40,9 @@ pub fn measure(
         variants
             .push(std::array::from_fn(|other| if other == feature { 0.0 } else { weights[other] }));
     }
-    let times = scoring_times(case, &variants);
+    let start = Instant::now();
+    let timing = Until { deadline: start.checked_add(time.mul_f64(TIMING_SHARE)), outer: monitor };
+    let times = scoring_times(case, &variants, &timing);
     let mut entrants = Vec::new();
     for &variant in &variants {
         let mut player = player.clone();
@@ -52,7 +55,7 @@ pub fn measure(
         entrants,
         splitting: Splitting::for_game(TURNS_TO_WIN, WALKERS, Danger::Shape),
         replicas: None,
-        time: Some(time),
+        time: Some(time.saturating_sub(start.elapsed())),
         seed,
         keeps_games: false,
     };
@@ -67,11 +70,11 @@ pub fn measure(
 }
 
 /// Each variant's fastest time for the same positions. They take turns, so noise hits them alike.
-fn scoring_times(case: &Case, variants: &[Weights]) -> Vec<f64> {
+fn scoring_times(case: &Case, variants: &[Weights], monitor: &dyn Monitor) -> Vec<f64> {
     let simulator = Simulator::new(case);
     let positions = simulator.positions(&mut Heuristic::new(&variants[0]), TIMED_POSITIONS);
     let mut fastest = vec![f64::INFINITY; variants.len()];
-    for _ in 0..TIMED_ROUNDS {
+    loop {
         for (variant, fastest) in variants.iter().zip(&mut fastest) {
             let mut heuristic = Heuristic::new(variant);
             let start = Instant::now();
@@ -80,6 +83,8 @@ fn scoring_times(case: &Case, variants: &[Weights]) -> Vec<f64> {
             }
             *fastest = fastest.min(start.elapsed().as_secs_f64());
         }
+        if monitor.should_stop() {
+            return fastest;
+        }
     }
-    fastest
 }
