@@ -1,7 +1,7 @@
 #!/usr/bin/env bash
 # The method behind the shipped weights: one more round of it, from the files in this folder.
 #
-# Run it in an empty folder, with `blockout` on the PATH. It takes about two hours, and the last
+# Run it in an empty folder, with `blockout` on the PATH. It takes about three hours, and the last
 # files that it names are the result. Budgets are times, so no two runs end alike: compare each case
 # with `blockout risk --against ""` before you ship it.
 set -euo pipefail
@@ -26,13 +26,13 @@ times() { for _ in $(seq "$1"); do echo "$2"; done; }
 
 tune 3x3x8-flat --time 4m
 tune 4x4x10-basic --time 4m
-tune 5x5x12-extended 5x5x8-extended --time 15m
-tune 6x6x6-extended --time 10m
-# The shipped Tetris weights are a mean of tuned ones and DT-20's, adjusted with `blockout risk`.
+tune 5x5x12-extended --losses 50 --time 20m
+tune 6x6x6-extended --losses 60 --time 13m
+# The shipped Tetris weights began as DT-20's, and were adjusted with `blockout risk` too.
 tune 10x1x20-classic --time 10m
 
-# The 3x3 model is left as it is. Trained again in fewer characters, it is 6% weaker on
-# 3x3x12-extended. A floor's first model can be a copy of a similar floor's, as 6x6 began from 5x5.
+# A floor's first model can be a copy of a similar floor's, as 6x6 began from 5x5.
+train $(times 4 3x3x6-basic) $(times 9 3x3x12-extended) $(times 3 3x3x8-flat) --heights 6-12 --time 26m
 train $(times 31 4x4x6-extended) 4x4x7-basic --heights 6-12 --time 15m
 train $(times 3 5x5x6-extended) $(times 2 5x5x12-extended) --heights 6-12 --time 25m
 train $(times 15 6x6x6-extended) 6x6x9-extended --heights 6-12 --time 30m
