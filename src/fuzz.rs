@@ -1,5 +1,5 @@
 //! Feeds every parser mutations of a good input. None may panic, and nor may what uses the result.
-//! For a long run: `FUZZ_ROUNDS=1000000 cargo test --lib fuzz`.
+//! For a long run: `FUZZ_ROUNDS=30000 cargo test --lib fuzz`.
 
 use crate::arena::Case;
 use crate::bot::clock::Limit;

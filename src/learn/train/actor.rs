@@ -106,8 +106,10 @@ impl Actor {
 }
 
 /// A risk far too small to matter in a hard pit. In an easy one the true risk has no floor that
-/// training could find, and this gives the network a reason to keep the stack low.
+/// training could find, and this gives the network a reason to keep the stack low. On a wide floor
+/// the real risks are smaller, and it must shrink with them, or it is all that a calm pit teaches.
 fn hazard(pit: &Pit) -> f64 {
     let headroom = pit.size().height - pit.layers().len();
-    (-12.0 - 2.0 * headroom as f64).exp()
+    let at_the_rim = if pit.size().floor.cells() > 16 { -18.0 } else { -12.0 };
+    (at_the_rim - 2.0 * headroom as f64).exp()
 }
