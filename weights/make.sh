@@ -34,7 +34,7 @@ tune 10x1x20-classic --time 10m
 # A floor's first model can be a copy of a similar floor's, as 6x6 began from 5x5.
 train $(times 4 3x3x6-basic) $(times 9 3x3x12-extended) $(times 3 3x3x8-flat) --heights 6-12 --time 26m
 train $(times 31 4x4x6-extended) 4x4x7-basic --heights 6-12 --time 15m
-train $(times 3 5x5x6-extended) $(times 2 5x5x12-extended) --heights 6-12 --time 12m
+train $(times 4 5x5x6-extended) $(times 2 5x5x12-extended) --heights 6-12 --time 12m
 train $(times 15 6x6x6-extended) 6x6x9-extended --heights 6-12 --time 13m
 train $(times 5 10x1x10-classic) $(times 3 10x1x20-classic) 10x1x10-tetris --heights 10-20 --time 10m
 
