@@ -39,6 +39,8 @@ mod files;
 #[cfg(all(test, feature = "lab"))]
 mod fuzz;
 #[cfg(feature = "lab")]
+mod judge;
+#[cfg(feature = "lab")]
 mod learn;
 #[cfg(feature = "lab")]
 mod monitor;

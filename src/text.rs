@@ -1,5 +1,8 @@
 //! Numbers and users' text, as people and shells read them.
 
+use crate::bot::evaluator::network::NEGLIGIBLE;
+use std::time::Duration;
+
 /// A whole number with thousands separators.
 pub fn count(value: u64) -> String {
     indicatif::HumanCount(value).to_string()
@@ -18,6 +21,25 @@ pub fn figure(value: f64) -> String {
         10.0.. => format!("{value:.1}"),
         _ if value > 0.0 && value < 0.01 => format!("{value:.1e}"),
         _ => format!("{value:.3}"),
+    }
+}
+
+/// A risk, to two digits unless it is negligible.
+pub fn chance(value: f64) -> String {
+    if value < NEGLIGIBLE {
+        format!("under {NEGLIGIBLE:e}")
+    } else {
+        format!("{value:.1e}")
+    }
+}
+
+/// A time that is rounded up, as `--time` takes it.
+pub fn rough_time(time: Duration) -> String {
+    match time.as_secs_f64() {
+        seconds @ ..10.0 => format!("{}s", seconds.ceil()),
+        seconds @ ..110.0 => format!("{}s", (seconds / 10.0).ceil() * 10.0),
+        seconds @ ..7200.0 => format!("{}m", (seconds / 60.0).ceil()),
+        seconds => format!("{}h", (seconds / 3600.0).ceil().min(10_000.0)),
     }
 }
 

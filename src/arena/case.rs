@@ -51,7 +51,7 @@ impl Case {
         let text = text.trim_start_matches('\u{feff}').trim().to_lowercase();
         match text.as_str() {
             "official" => (1..=OFFICIAL_COUNT).map(Self::official).collect(),
-            "hard" => HARD.into_iter().map(Self::named).collect(),
+            "hard" => Ok(Self::hard()),
             text if text.contains(';') => Ok(vec![Self::from_referee_string(text)?]),
             text => Ok(vec![text.parse().map_or_else(|_| Self::named(text), Self::official)?]),
         }
@@ -64,6 +64,11 @@ impl Case {
             .collect()
     }
 
+    /// Pits in which even our bot loses often enough to count.
+    pub(crate) fn hard() -> Vec<Self> {
+        HARD.map(|name| Self::named(name).expect("it is valid")).into()
+    }
+
     /// How many of the official cases are of this one's kind.
     pub(crate) fn official_count(&self) -> usize {
         let all = (1..=OFFICIAL_COUNT).filter_map(|number| Self::official(number).ok());
@@ -72,6 +77,11 @@ impl Case {
 
     pub(crate) fn is_same_kind(&self, other: &Self) -> bool {
         self.size == other.size && self.set == other.set
+    }
+
+    /// A number that tells kinds apart, and is the same in every build.
+    pub(crate) fn kind_hash(&self) -> u64 {
+        crate::random::checksum(self.with_seed(0).as_bytes())
     }
 
     /// The name with the official number, if there is one.

@@ -30,7 +30,8 @@ pub struct Entrant<'a> {
     pub flags: String,
     /// What a replay calls it.
     pub name: String,
-    pub is_command: bool,
+    /// `None` for a player in this process.
+    pub command: Option<String>,
     make: Box<dyn Fn() -> Box<dyn Contestant> + Sync + 'a>,
 }
 
@@ -50,14 +51,15 @@ impl<'a> Entrant<'a> {
     ) -> Self {
         let name = format!("blockout {flags}");
         let make = move || Box::new(InProcess { player: make(), limits, has_played: false }) as _;
-        Self { flags, name, is_command: false, make: Box::new(make) }
+        Self { flags, name, command: None, make: Box::new(make) }
     }
 
     #[cfg(unix)]
     pub fn command(flags: String, command: String, limits: TimeLimits) -> Result<Self> {
         let name = command.clone();
-        let make = move || Box::new(super::external::External::new(command.clone(), limits)) as _;
-        Ok(Self { flags, name, is_command: true, make: Box::new(make) })
+        let own = command.clone();
+        let make = move || Box::new(super::external::External::new(own.clone(), limits)) as _;
+        Ok(Self { flags, name, command: Some(command), make: Box::new(make) })
     }
 
     #[cfg(not(unix))]
@@ -137,6 +139,23 @@ impl Reply {
             Self::Failed(_, detail) => detail.clone(),
             _ => format!("it answered {}", quote(&self.line().unwrap_or_default())),
         }
+    }
+}
+
+/// A loss by a bot's own fault: a crash, a timeout or an illegal answer.
+#[derive(Clone, Debug, serde::Serialize)]
+pub struct Fault {
+    pub turn: u64,
+    pub cause: Loss,
+    pub detail: String,
+    pub stderr: String,
+    /// What the bot was sent in that turn.
+    pub input: String,
+}
+
+impl Fault {
+    pub fn new(turn: u64, cause: Loss, reply: &Reply, input: Turn, stderr: String) -> Self {
+        Self { turn, cause, detail: reply.detail(), stderr, input: input.to_string() }
     }
 }
 

@@ -50,8 +50,8 @@ pub fn measure<P: Player + 'static>(
     let tally = &arena.run(&Silent).expect("only files and commands can fail")[0][0];
     Measurement {
         wins: tally.wins,
-        losses: tally.survival.losses,
-        blocks: tally.survival.blocks,
-        blocks_per_loss: tally.strength().blocks_per_loss(),
+        losses: tally.losses(),
+        blocks: tally.blocks,
+        blocks_per_loss: tally.blocks_per_loss(),
     }
 }

@@ -15,7 +15,7 @@ mod stream;
 mod tally;
 
 pub use case::Case;
-pub use entrant::{Contestant, Entrant, Reply, TimeLimits};
+pub use entrant::{Contestant, Entrant, Fault, Reply, TimeLimits};
 pub use library::{measure, Measurement};
 pub use simulator::Simulator;
 pub use stream::{file_suffix, letter};
@@ -23,7 +23,7 @@ pub use tally::{Difference, LostGame, Tally};
 
 use crate::bot::settings::Settings;
 use crate::monitor::Monitor;
-use crate::stats::{Decision, Sprt};
+use crate::stats::{Decision, Duel, Sprt};
 use crate::text::count;
 use anyhow::Result;
 use rayon::prelude::*;
@@ -41,6 +41,11 @@ const MAX_STREAMS: u64 = 64;
 const MIN_STREAM_BLOCKS: u64 = 20_000;
 /// A sequential test looks at the results after this many games, or a 16th more than it has seen.
 const SPRT_BATCH: u64 = 8;
+/// With no other budget, a sequential test gives up when nobody has lost after either of these.
+const SPRT_PATIENCE_BLOCKS: u64 = 1_000_000;
+const SPRT_PATIENCE: Duration = Duration::from_secs(30);
+/// A run keeps a row of 32 bytes for each game, so it ends after so many in all.
+pub const MAX_GAMES: u64 = 20_000_000;
 
 #[derive(Default)]
 pub struct Arena<'a> {
@@ -69,9 +74,9 @@ pub struct Saving {
 /// For each case, each entrant's tally.
 pub type Tallies = Vec<Vec<Tally>>;
 
-/// The log-likelihood ratio of a sequential test, over all cases.
-pub fn evidence(sprt: Sprt, tallies: &Tallies) -> f64 {
-    tallies.iter().map(|tallies| sprt.log_likelihood_ratio(&tallies[1].pairs)).sum()
+/// One entrant against another, in each case.
+pub fn duels(tallies: &Tallies, first: usize, second: usize) -> Vec<Duel> {
+    tallies.iter().map(|tallies| tallies[first].against(&tallies[second])).collect()
 }
 
 impl Arena<'_> {
@@ -88,9 +93,10 @@ impl Arena<'_> {
             games: 0.into(),
             blocks: 0.into(),
             has_failed: false.into(),
+            has_loss: false.into(),
             evidence: 0.0,
         };
-        let all_games = self.games.unwrap_or(u64::MAX);
+        let all_games = self.games.unwrap_or(MAX_GAMES / (self.cases.len() * self.entrants.len()) as u64);
         let Some(sprt) = self.sprt else {
             run.play(0..all_games)?;
             return Ok(run.tallies.into_inner()?);
@@ -100,7 +106,8 @@ impl Arena<'_> {
         {
             let end = all_games.min(played + SPRT_BATCH.max(played / 16));
             run.play(played..end)?;
-            run.evidence = evidence(sprt, &run.tallies.lock().expect("no thread panics"));
+            let duels = duels(&run.tallies.lock().expect("no thread panics"), 0, 1);
+            run.evidence = sprt.log_likelihood_ratio(&duels);
             played = end;
         }
         Ok(run.tallies.into_inner()?)
@@ -116,6 +123,7 @@ struct Run<'a> {
     games: AtomicU64,
     blocks: AtomicU64,
     has_failed: AtomicBool,
+    has_loss: AtomicBool,
     evidence: f64,
 }
 
@@ -129,7 +137,7 @@ impl Run<'_> {
         // A sequential test's batches are short, so each stream may have all the time that is left.
         let waves = (count * cases.len() as u64).div_ceil(threads) as u32;
         let time = time.filter(|_| sprt.is_none()).map(|time| time / waves);
-        let earlier = self.tallies.lock().expect("no thread panics").clone();
+        let earlier = self.tallies.lock().expect("no thread panics");
         let mut streams = Vec::new();
         for index in 0..count {
             for (case, tallies) in earlier.iter().enumerate() {
@@ -142,6 +150,7 @@ impl Run<'_> {
                 streams.push(Stream { run: self, case, games, blocks: blocks.collect(), time });
             }
         }
+        drop(earlier);
         streams.into_iter().par_bridge().try_for_each(|stream| {
             let case = stream.case;
             let tallies = stream.play().inspect_err(|_| self.has_failed.store(true, Relaxed))?;
@@ -158,6 +167,14 @@ impl Run<'_> {
         let has_blocks =
             |tally: &Tally| self.arena.blocks.is_none_or(|blocks| spent(tally) < blocks);
         !self.should_stop() && tallies.iter().flatten().any(has_blocks)
+    }
+
+    fn is_hopeless(&self) -> bool {
+        let Arena { sprt, games, blocks, time, .. } = self.arena;
+        let is_endless = sprt.is_some() && games.or(*blocks).is_none() && time.is_none();
+        is_endless
+            && !self.has_loss.load(Relaxed)
+            && (self.blocks.load(Relaxed) >= SPRT_PATIENCE_BLOCKS || self.start.elapsed() >= SPRT_PATIENCE)
     }
 
     fn count(&self, games: u64, blocks: u64) {
@@ -182,7 +199,7 @@ impl Run<'_> {
 impl Monitor for Run<'_> {
     fn should_stop(&self) -> bool {
         let is_late = self.arena.time.is_some_and(|time| self.start.elapsed() >= time);
-        is_late || self.has_failed.load(Relaxed) || self.monitor.should_stop()
+        is_late || self.is_hopeless() || self.has_failed.load(Relaxed) || self.monitor.should_stop()
     }
 
     fn note(&self, message: String) {
@@ -192,5 +209,5 @@ impl Monitor for Run<'_> {
 
 /// A game that places nothing still uses the budget up, or a broken bot would never end.
 fn spent(tally: &Tally) -> u64 {
-    tally.survival.blocks.max(tally.games)
+    tally.blocks.max(tally.games())
 }

@@ -2,7 +2,7 @@
 
 use super::answers::Answers;
 use super::entrant::Contestant;
-use super::luck::{Luck, LuckMeter};
+use super::luck::LuckMeter;
 use super::record::{Outcome, Record, RecordedTurn, MAX_TURNS};
 use super::referee::JavaRandom;
 use super::tally::Played;
@@ -41,7 +41,7 @@ impl Fixture<'_> {
         let mut random = JavaRandom::new(self.seed);
         let most_blocks =
             self.blocks_left.min(if notes.record.is_some() { MAX_TURNS } else { u64::MAX });
-        let mut luck = Luck::zeros();
+        let mut luck = [0.0; 2];
         let mut moves = DefaultHasher::new();
         let mut reported = 0;
         let mut reported_at = Instant::now();
@@ -63,7 +63,7 @@ impl Fixture<'_> {
             let time = start.elapsed();
             notes.answers.add(time, contestant.depth());
             if let Some(meter) = &mut notes.luck_meter {
-                luck += meter.of_draw(game.pit(), drawn);
+                meter.add_draw(&mut luck, game.pit(), drawn);
             }
             reply.numbers(block).hash(&mut moves);
             let landing = reply.play(&mut game, block);
@@ -92,6 +92,6 @@ impl Fixture<'_> {
             record.outcome = outcome.clone();
         }
         let stderr = contestant.end_game();
-        Ok(Played { seed: self.seed, game, outcome, luck, moves: moves.finish(), stderr })
+        Ok(Played { seed: self.seed, game, outcome, luck, moves: moves.finish() as u32, stderr })
     }
 }

@@ -31,14 +31,6 @@ pub struct Record {
 impl Format for Record {
     const NAME: &'static str = "blockout-replay";
     const VERSION: u64 = 2;
-
-    fn version(&self) -> u64 {
-        if self.seeded {
-            1
-        } else {
-            2
-        }
-    }
 }
 
 fn yes() -> bool {

@@ -12,6 +12,7 @@ use anyhow::Result;
 use rand::Rng;
 use std::iter::StepBy;
 use std::ops::Range;
+use std::sync::atomic::Ordering::Relaxed;
 use std::time::{Duration, Instant};
 
 pub struct Stream<'a> {
@@ -59,7 +60,9 @@ impl Stream<'_> {
                 break;
             }
             for (seat, played) in seats.iter_mut().zip(&round).skip(1) {
-                seat.tally.add_pair(number + 1, round[0].as_ref(), played.as_ref());
+                if let Some((first, own)) = round[0].as_ref().zip(played.as_ref()) {
+                    seat.tally.compare(number + 1, first, own);
+                }
             }
         }
         Ok(seats.into_iter().map(|seat| seat.tally).collect())
@@ -90,6 +93,7 @@ impl Stream<'_> {
         let played = fixture.play(&mut *seat.contestant, notes)?;
 
         self.run.count(1, 0);
+        self.run.has_loss.fetch_or(played.outcome.is_loss(), Relaxed);
         seat.tally.add_game(number + 1, &played);
         if let Some((saving, record)) = arena.save.as_ref().zip(record) {
             if !saving.losses_only || played.outcome.is_loss() {

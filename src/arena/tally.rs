@@ -1,11 +1,10 @@
-//! What the arena keeps of one case's games. Its size does not grow with their number.
+//! What the arena keeps of one entrant's games in one case: a row for each, and a few examples.
 
 use super::answers::Answers;
-use super::luck::{Luck, LuckSums};
 use super::record::Outcome;
 use super::referee::Loss;
 use crate::game::Game;
-use crate::stats::{Estimate, Pairs, Strength, Survival};
+use crate::stats::{Duel, Estimate, GameRow, Luck, Strength};
 use serde::Serialize;
 use std::collections::BTreeMap;
 
@@ -19,31 +18,22 @@ pub struct Played {
     pub outcome: Outcome,
     pub luck: Luck,
     /// A hash of all the answers.
-    pub moves: u64,
+    pub moves: u32,
     pub stderr: String,
-}
-
-impl Played {
-    fn survival(&self) -> Survival {
-        Survival::of_game(self.game.blocks(), self.outcome.is_loss())
-    }
 }
 
 /// One entrant's games.
 #[derive(Clone, Default)]
 pub struct Tally {
-    pub games: u64,
+    pub rows: Vec<GameRow>,
+    pub blocks: u64,
     pub wins: u64,
     pub layers: u64,
-    pub survival: Survival,
-    luck: LuckSums,
     pub causes: BTreeMap<Loss, u64>,
     pub answers: Answers,
     /// The first games that were lost, by their numbers.
     pub first_losses: BTreeMap<u64, LostGame>,
-    /// Against the first entrant.
-    pub pairs: Pairs,
-    /// The first games that ended otherwise than that entrant's did.
+    /// The first games that ended otherwise than the first entrant's did.
     pub first_differences: BTreeMap<u64, Difference>,
 }
 
@@ -70,11 +60,17 @@ impl Tally {
     /// Games are numbered from 1.
     pub fn add_game(&mut self, game: u64, played: &Played) {
         let Played { seed, outcome, .. } = played;
-        self.games += 1;
+        self.rows.push(GameRow {
+            number: game as u32,
+            seed: *seed,
+            blocks: played.game.blocks(),
+            lost: outcome.is_loss(),
+            luck: played.luck,
+            moves: played.moves,
+        });
+        self.blocks += played.game.blocks();
         self.wins += u64::from(*outcome == Outcome::Win);
         self.layers += played.game.layers();
-        self.survival += played.survival();
-        self.luck.add_game(played.game.blocks(), outcome.is_loss(), played.luck);
         if let Outcome::Loss { cause, detail } = outcome.clone() {
             *self.causes.entry(cause).or_default() += 1;
             let (turn, stderr) = (played.game.blocks() + 1, played.stderr.clone());
@@ -83,66 +79,60 @@ impl Tally {
         }
     }
 
-    /// Either may be missing, if its entrant's budget had run out.
-    pub fn add_pair(&mut self, game: u64, first: Option<&Played>, own: Option<&Played>) {
-        let survivals =
-            [first, own].map(|played| played.map_or(Survival::default(), Played::survival));
-        let Some((first, own)) = first.zip(own) else { return self.pairs.add(survivals, false) };
-        self.pairs.add(survivals, first.moves == own.moves);
+    /// Notes the game if it ended otherwise for the first entrant.
+    pub fn compare(&mut self, game: u64, first: &Played, own: &Played) {
+        let blocks = [first, own].map(|played| played.game.blocks());
+        let lost = [first, own].map(|played| played.outcome.is_loss());
         let is_cut_short = [first, own].iter().any(|played| played.outcome == Outcome::Stopped);
-        if survivals[0] != survivals[1] && !is_cut_short {
-            let blocks = survivals.map(|survival| survival.blocks);
-            let lost = survivals.map(|survival| survival.losses > 0);
-            keep_first(
-                &mut self.first_differences,
-                [(game, Difference { game, seed: own.seed, blocks, lost })],
-            );
+        if (blocks[0] != blocks[1] || lost[0] != lost[1]) && !is_cut_short {
+            let difference = Difference { game, seed: own.seed, blocks, lost };
+            keep_first(&mut self.first_differences, [(game, difference)]);
         }
     }
 
     pub fn merge(&mut self, other: Self) {
-        self.games += other.games;
+        self.rows.extend(other.rows);
+        self.blocks += other.blocks;
         self.wins += other.wins;
         self.layers += other.layers;
-        self.survival += other.survival;
-        self.luck.merge(other.luck);
         for (cause, count) in other.causes {
             *self.causes.entry(cause).or_default() += count;
         }
         self.answers.merge(other.answers);
-        self.pairs.merge(other.pairs);
         keep_first(&mut self.first_losses, other.first_losses);
         keep_first(&mut self.first_differences, other.first_differences);
     }
 
-    /// Without the luck, if that was measured.
-    pub fn strength(&self) -> Strength {
-        match self.luck.blocks_per_loss() {
-            Some(estimate) => self.survival.strength_by(estimate),
-            None => self.survival.strength(),
-        }
+    pub fn games(&self) -> u64 {
+        self.rows.len() as u64
     }
 
-    /// The first entrant's blocks per loss over this one's.
-    pub fn ratio(&self, first: &Self) -> Estimate {
-        let without_luck =
-            first.luck.blocks_per_loss().and(first.strength().independent_ratio(self.strength()));
-        without_luck.filter(|_| !self.pairs.are_identical()).unwrap_or_else(|| self.pairs.ratio())
+    pub fn losses(&self) -> u64 {
+        self.causes.values().sum()
+    }
+
+    /// Without the luck, if that was measured.
+    pub fn blocks_per_loss(&self) -> Estimate {
+        Strength::of(&self.rows).blocks_per_loss()
+    }
+
+    pub fn against(&self, other: &Self) -> Duel {
+        Duel::new([&self.rows, &other.rows])
     }
 
     /// Games that were cut short: neither won nor lost.
     pub fn censored(&self) -> u64 {
-        self.games - self.wins - self.survival.losses
+        self.games() - self.wins - self.losses()
     }
 
     /// A game that is cut short is more likely a long one, so leaving it out would bias the rate.
     /// The interval allows for either end to each, and the value is given only if they are few.
     pub fn win_rate(&self) -> Estimate {
-        let (wins, losses, censored) = (self.wins, self.survival.losses, self.censored());
+        let (wins, losses, censored) = (self.wins, self.losses(), self.censored());
         Estimate {
             value: Estimate::proportion(wins, losses)
                 .value
-                .filter(|_| 100 * censored <= self.games),
+                .filter(|_| 100 * censored <= self.games()),
             low: Estimate::proportion(wins, losses + censored).low,
             high: Estimate::proportion(wins + censored, losses).high,
         }

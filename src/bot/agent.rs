@@ -113,7 +113,12 @@ impl Player for Agent {
     fn comment(&self) -> Option<String> {
         let (SearchResult { best, depth, placements }, time) = self.last;
         let (_, evaluator) = self.evaluators.get(self.current)?;
-        let value = best.map_or("no way out".into(), |best| evaluator.describe(best.cost));
+        let value = match best {
+            None => "no way out".into(),
+            Some(best) if self.belief.as_ref()?.is_settled(self.memory) => evaluator.describe(best.cost),
+            // The cost is that of harder blocks than are likely to come.
+            Some(_) => "still learning which blocks come".into(),
+        };
         let mut line = format!(
             "depth {depth}, {placements} placements, {:.1} ms, {value}",
             time.as_secs_f64() * 1e3

@@ -34,6 +34,12 @@ struct Hypothesis {
     members: u128,
 }
 
+impl Hypothesis {
+    fn is_possible(&self, memory: Memory) -> bool {
+        memory.seen & !self.members == 0
+    }
+}
+
 pub struct Belief {
     pub size: Size,
     isa: Isa,
@@ -102,25 +108,36 @@ impl Belief {
     /// The hypothesis to plan for: the largest set that is still plausible, because larger sets
     /// hold the harder blocks. `None` if the blocks seen fit no set.
     pub fn cautious_guess(&self, memory: Memory) -> Option<usize> {
-        let is_possible = |hypothesis: &Hypothesis| memory.seen & !hypothesis.members == 0;
-        let mut smallest = usize::MAX;
-        for hypothesis in &self.hypotheses {
-            if is_possible(hypothesis) {
-                smallest = smallest.min(hypothesis.blocks.len());
-            }
-        }
+        let smallest = self.smallest(memory);
         let mut guess = None;
         let mut largest = 0;
         for (index, hypothesis) in self.hypotheses.iter().enumerate() {
             // Each turn, a set of n blocks had a chance of 1 in n to give the block that came.
             let size = hypothesis.blocks.len();
             let likelihood = (smallest as f64 / size as f64).powi(memory.turns.min(999));
-            if is_possible(hypothesis) && likelihood >= PLAUSIBLE && size >= largest {
+            if hypothesis.is_possible(memory) && likelihood >= PLAUSIBLE && size >= largest {
                 guess = Some(index);
                 largest = size;
             }
         }
         guess
+    }
+
+    /// Whether the guess is also the likeliest set.
+    pub fn is_settled(&self, memory: Memory) -> bool {
+        let guess = self.cautious_guess(memory);
+        guess.is_none_or(|guess| self.hypotheses[guess].blocks.len() == self.smallest(memory))
+    }
+
+    /// The size of the smallest set that has all the blocks seen.
+    fn smallest(&self, memory: Memory) -> usize {
+        let mut smallest = usize::MAX;
+        for hypothesis in &self.hypotheses {
+            if hypothesis.is_possible(memory) {
+                smallest = smallest.min(hypothesis.blocks.len());
+            }
+        }
+        smallest
     }
 
     pub fn set(&self, guess: Option<usize>) -> Option<&BlockSet> {

@@ -6,6 +6,7 @@ pub mod clock;
 pub mod evaluator;
 pub mod moves;
 pub mod player;
+pub mod ranking;
 pub mod search;
 pub mod settings;
 pub mod simd;

@@ -8,6 +8,7 @@
 use super::clock::{Clock, Limit};
 use super::evaluator::{Candidate, Evaluator, CHILD_CANDIDATES, ROOT_CANDIDATES};
 use super::moves::Moves;
+use super::ranking::{rank_moves, real_scale};
 use crate::game::Pit;
 use std::ops::Range;
 use std::sync::Arc;
@@ -35,7 +36,7 @@ struct Node {
 /// What the last finished round found.
 #[derive(Clone, Copy, Default)]
 pub struct SearchResult {
-    /// `None` if every placement overflows.
+    /// With its cost at first sight, in the real pit. `None` if every placement overflows.
     pub best: Option<Candidate>,
     /// How many unknown blocks the longest line looked ahead.
     pub depth: usize,
@@ -47,6 +48,8 @@ pub struct SearchResult {
 #[derive(Default)]
 pub struct Buffers {
     nodes: Vec<Node>,
+    /// The candidates for the block in hand, and for one that may come.
+    root: Vec<Candidate>,
     ranked: Vec<Candidate>,
 }
 
@@ -77,13 +80,36 @@ impl<'a, E: Evaluator + ?Sized> Search<'a, E> {
         Self { evaluator, blocks, limit, clock, buffers, is_safe: false, max_depth: 0, so_far }
     }
 
-    pub fn run(mut self, real_pit: &Pit, moves: &Moves) -> SearchResult {
-        let pit = &self.evaluator.view(real_pit, moves);
-        let (max_depth, rounds) = match self.limit {
-            Limit::Depth(0) => {
-                let best = self.evaluator.greedy(pit, moves, &mut self.buffers.ranked);
-                return SearchResult { best, depth: 0, placements: moves.placements.len() };
+    pub fn run(mut self, pit: &Pit, moves: &Moves) -> SearchResult {
+        let wanted = if self.limit == Limit::Depth(0) { 1 } else { ROOT_CANDIDATES };
+        let view = rank_moves(self.evaluator, pit, moves, wanted, &mut self.buffers.root);
+        self.so_far.placements = moves.placements.len();
+        let Some(&first) = self.buffers.root.first() else { return self.so_far };
+        let scale = real_scale(self.evaluator, pit, &view, moves, first);
+        let mut result = self.deepen(pit, &view, moves, first);
+        for candidate in &self.buffers.root {
+            if result.best.is_some_and(|best| best.placement == candidate.placement) {
+                result.best = Some(Candidate { cost: candidate.cost * scale, ..*candidate });
             }
+        }
+        result
+    }
+
+    /// The cost of a pit, one unknown block ahead.
+    #[cfg(feature = "lab")]
+    pub fn look_ahead(mut self, pit: &Pit) -> f64 {
+        self.buffers.nodes.clear();
+        self.buffers.nodes.push(Node { cost: self.evaluator.loss(), children: 0, placement: None });
+        // Only a clock could interrupt so small a search, and then the pit counts as lost.
+        let _ = self.refine(0, pit, 1.0, 1);
+        self.buffers.nodes[0].cost
+    }
+
+    /// Iterative deepening, in the evaluator's view `pit` of the `real_pit`.
+    fn deepen(&mut self, real_pit: &Pit, pit: &Pit, moves: &Moves, first: Candidate) -> SearchResult {
+        let mut result = SearchResult { best: Some(first), ..self.so_far };
+        let (max_depth, rounds) = match self.limit {
+            Limit::Depth(0) => return result,
             // Enough effort to get that deep after every block, and on more than one line.
             Limit::Depth(depth) => {
                 (depth, MAX_ROUNDS.min(4 + (depth - 1) * (4 * self.blocks.len()).ilog2() as usize))
@@ -93,8 +119,7 @@ impl<'a, E: Evaluator + ?Sized> Search<'a, E> {
         self.buffers.nodes.clear();
         // Growing would copy the nodes in the middle of a turn. Untouched memory costs nothing.
         self.buffers.nodes.reserve(MAX_NODES);
-        self.push_beam(pit, moves, ROOT_CANDIDATES, ROOT_BEAM);
-        let mut result = SearchResult { best: self.best(0..ROOT_BEAM), ..self.so_far };
+        push_beam(&mut self.buffers.nodes, &self.buffers.root, ROOT_BEAM, self.evaluator.loss());
         for round in 1..rounds + 1 {
             let Some(best) = result.best.filter(|best| !self.is_easy_move(best.cost)) else {
                 break;
@@ -107,21 +132,6 @@ impl<'a, E: Evaluator + ?Sized> Search<'a, E> {
             result = SearchResult { best: self.best(0..ROOT_BEAM), ..self.so_far };
         }
         SearchResult { placements: self.so_far.placements, ..result }
-    }
-
-    /// Adds the cheapest `width` of a block's candidates to the tree.
-    fn push_beam(&mut self, pit: &Pit, moves: &Moves, candidates: usize, width: usize) {
-        let Buffers { nodes, ranked } = self.buffers;
-        self.evaluator.rank(pit, moves, candidates, ranked);
-        self.so_far.placements += moves.placements.len();
-        for rank in 0..width {
-            let cost = ranked.get(rank).map_or(self.evaluator.loss(), |it| it.cost);
-            nodes.push(Node {
-                cost,
-                children: 0,
-                placement: ranked.get(rank).map(|it| it.placement as u16),
-            });
-        }
     }
 
     fn best(&self, beam: Range<usize>) -> Option<Candidate> {
@@ -209,7 +219,10 @@ impl<'a, E: Evaluator + ?Sized> Search<'a, E> {
         for moves in self.blocks {
             // Checked block by block: an unoptimised build takes longer than a turn for them all.
             self.check_limits()?;
-            self.push_beam(pit, moves, CHILD_CANDIDATES, BEAM);
+            let Buffers { nodes, ranked, .. } = self.buffers;
+            self.evaluator.rank(pit, moves, CHILD_CANDIDATES, ranked);
+            self.so_far.placements += moves.placements.len();
+            push_beam(nodes, ranked, BEAM, self.evaluator.loss());
         }
         Ok(start as u32)
     }
@@ -220,5 +233,14 @@ impl<'a, E: Evaluator + ?Sized> Search<'a, E> {
             return Err(Interrupted);
         }
         Ok(())
+    }
+}
+
+/// Adds the first `width` of a block's candidates to the tree.
+fn push_beam(nodes: &mut Vec<Node>, ranked: &[Candidate], width: usize, loss: f64) {
+    for rank in 0..width {
+        let candidate = ranked.get(rank);
+        let placement = candidate.map(|it| it.placement as u16);
+        nodes.push(Node { cost: candidate.map_or(loss, |it| it.cost), children: 0, placement });
     }
 }

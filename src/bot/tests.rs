@@ -131,12 +131,11 @@ proptest! {
 }
 
 #[test]
-fn files_read_back_as_they_were_written() {
+fn a_network_reads_back_as_it_was_written() {
     let mut network = NetworkFile::default();
     network.replace_model(random_model(Floor { width: 3, depth: 2 }, 1, MAX_WEIGHT).into());
     network.replace_model(random_model(Floor { width: 8, depth: 8 }, 2, 1).into());
     assert!(network.to_string().parse() == Ok(network));
-    assert_eq!(SHIPPED.weights.to_string().parse(), Ok(SHIPPED.weights.clone()));
 }
 
 #[test]

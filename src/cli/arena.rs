@@ -3,7 +3,7 @@ use super::console::{finish, note};
 use super::players::{Players, GREEDY};
 use super::values::{self, Threads, CASE_HELP};
 use crate::arena::referee::TURNS_TO_WIN;
-use crate::arena::{Arena, Saving, Tally};
+use crate::arena::{Arena, Saving, Tally, MAX_GAMES};
 use crate::bot::settings::Settings;
 use crate::files;
 use crate::stats::Sprt;
@@ -43,8 +43,8 @@ pub struct Arguments {
     /// A budget of time for the whole run, such as 90s or 5m
     #[arg(long, value_parser = values::duration)]
     time: Option<Duration>,
-    /// Play until a sequential test decides whether the first player lasts so much longer than
-    /// the second, or no longer
+    /// Play until a sequential test decides between "the first player lasts PERCENT longer than the
+    /// second" and "they last equally long"
     #[arg(long, value_name = "PERCENT", requires = "against", conflicts_with = "cancel_luck", value_parser = sprt)]
     sprt: Option<Sprt>,
     /// Decides the games' seeds
@@ -91,7 +91,7 @@ impl Arguments {
         }
         if let Some(folder) = &self.save {
             let saved =
-                |tally: &Tally| if self.losses_only { tally.survival.losses } else { tally.games };
+                |tally: &Tally| if self.losses_only { tally.losses() } else { tally.games() };
             note(match tallies.iter().flatten().map(saved).sum() {
                 0 => "No game was lost, so no replay was saved.".into(),
                 count => format!("Saved {} in {}.", counted(count, "replay"), folder.display()),
@@ -115,9 +115,13 @@ impl Arguments {
             (false, false) => (Some(1), None),
         };
         let turns = self.turns.unwrap_or(if is_hard { 0 } else { TURNS_TO_WIN });
+        let cases = values::cases(&self.cases)?;
+        let entrants = self.players.entrants()?;
+        let all_games = games.unwrap_or(0).saturating_mul((cases.len() * entrants.len()) as u64);
+        ensure!(all_games <= MAX_GAMES, "a run has at most {} in all", counted(MAX_GAMES, "game"));
         Ok(Arena {
-            cases: values::cases(&self.cases)?,
-            entrants: self.players.entrants()?,
+            cases,
+            entrants,
             games,
             turns: (turns > 0).then_some(turns),
             blocks,

@@ -1,10 +1,12 @@
 //! The user's terminal: messages, the progress bar, tables, and Ctrl-C.
 
 use crate::monitor::Monitor;
-use crate::text::printable;
+use crate::arena::Fault;
+use crate::text::{printable, shell_word};
 use anyhow::Result;
 use comfy_table::{presets, CellAlignment, Table};
 use indicatif::{ProgressBar, ProgressStyle};
+use signal_hook::consts::{SIGINT, SIGTERM};
 use std::io::Write;
 use std::process::ExitCode;
 use std::sync::atomic::{AtomicBool, Ordering};
@@ -21,8 +23,10 @@ pub struct Console {
 impl Console {
     pub fn start() -> Result<Self> {
         let console = Self::progress_only()?;
-        let flag = console.interrupted.clone();
-        ctrlc::set_handler(move || flag.store(true, Ordering::Relaxed))?;
+        // A hangup is left as it is, so that a run under `nohup` goes on.
+        for signal in [SIGINT, SIGTERM] {
+            signal_hook::flag::register(signal, console.interrupted.clone())?;
+        }
         Ok(console)
     }
 
@@ -87,6 +91,16 @@ pub fn table(rows: Vec<Vec<String>>) -> String {
         }
     }
     table.trim_fmt() + "\n"
+}
+
+/// Why a bot lost, what it wrote, and the command that gives it that turn again.
+pub fn fault_text(Fault { cause, detail, stderr, input, .. }: &Fault, command: Option<&str>) -> String {
+    let mut text = printable(&format!("{cause} ({detail})\n")) + &stderr_tail(stderr);
+    if let Some(command) = command {
+        let lines: String = input.lines().map(|line| format!(" '{line}'")).collect();
+        text += &format!("  that turn again: printf '%s\\n'{lines} | sh -c {}\n", shell_word(command));
+    }
+    text
 }
 
 /// The last lines of a bot's stderr, each cut to its end.

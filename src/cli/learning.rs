@@ -2,19 +2,31 @@
 
 use super::console::{finish, note};
 use super::values::Threads;
-use crate::learn::driver::{Driver, Method, Origin};
-use crate::learn::verdict::Comparison;
-use anyhow::Result;
+use crate::learn::driver::{Driver, Method, Origin, OtherRun};
+use anyhow::{anyhow, Result};
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 use std::time::Duration;
 
+/// The files that a clone of the project bundles into the upload.
+pub const UPLOAD_WEIGHTS: &str = "weights/heuristic.txt";
+pub const UPLOAD_NETWORK: &str = "weights/network.txt";
+
+/// One of those, if the working folder has it. It may be newer than the copy in this binary.
+pub fn upload_file(name: &'static str) -> Option<&'static Path> {
+    Some(Path::new(name)).filter(|path| path.is_file())
+}
+
+pub fn is_same_file(a: &Path, b: &Path) -> bool {
+    a.canonicalize().is_ok_and(|a| b.canonicalize().is_ok_and(|b| a == b))
+}
+
 /// What `--from` names.
 #[derive(Clone, Default, PartialEq)]
 pub enum Start {
     #[default]
-    Shipped,
+    Upload,
     Zero,
     File(PathBuf),
 }
@@ -40,11 +52,9 @@ impl Start {
 
     pub fn origin(&self, output: &Path) -> Origin {
         match self {
-            Self::Shipped => Origin::Shipped,
+            Self::Upload => Origin::Default,
             Self::Zero => Origin::Zero,
-            Self::File(path) if path.canonicalize().ok() == output.canonicalize().ok() => {
-                Origin::Output
-            }
+            Self::File(path) if is_same_file(path, output) => Origin::Output,
             Self::File(_) => Origin::File,
         }
     }
@@ -59,19 +69,19 @@ pub struct Run<'a> {
 
 impl Run<'_> {
     /// Learns, and prints what `conclude` makes of the verdict.
-    pub fn drive(
+    pub fn drive<M: Method>(
         self,
-        method: &impl Method,
-        conclude: impl Fn(&Comparison) -> Result<String>,
+        method: &M,
+        conclude: impl Fn(M::Outcome) -> Result<String>,
     ) -> Result<ExitCode> {
         let Self { time, seed, threads, output } = self;
         let console = threads.start()?;
-        let comparison = Driver { time, seed, output, monitor: &console }.run(method)?;
+        let outcome = Driver { time, seed, output, monitor: &console }.run(method).map_err(explain)?;
         console.close();
-        let text = match comparison {
-            Some(comparison) => conclude(&comparison)?,
-            None if output.is_file() => {
-                "Interrupted. The output is saved, and the same command resumes the run.\n".into()
+        let text = match outcome {
+            Some(outcome) => conclude(outcome)?,
+            None if crate::files::companion(output, "checkpoint").is_file() => {
+                "Interrupted. The same command resumes the run.\n".into()
             }
             None => "Interrupted.\n".into(),
         };
@@ -82,4 +92,19 @@ impl Run<'_> {
         }
         finish(&text)
     }
+}
+
+/// Names the flag by which a checkpoint's run differs.
+fn explain(error: anyhow::Error) -> anyhow::Error {
+    let difference = match error.downcast_ref::<OtherRun>() {
+        None => return error,
+        Some(OtherRun::Cases) => "on other cases",
+        Some(OtherRun::Start) => "with another --from",
+        Some(OtherRun::Player) => "with another --eval or --bot",
+        Some(OtherRun::Limits) => "with another --hold, --bound, --only or --keep-zeros",
+        Some(OtherRun::Size) => "with other --units or --characters",
+        Some(OtherRun::Discount) => "with another --discount",
+        Some(OtherRun::Parameters) => "with another --param",
+    };
+    anyhow!("{error}: it is from a run {difference}; delete it, or choose another --output")
 }

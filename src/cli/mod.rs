@@ -5,9 +5,11 @@ mod arena_report;
 mod console;
 mod explanation;
 mod features;
+mod grade;
 mod learning;
 mod play;
 mod players;
+mod positions;
 mod puzzle;
 mod replay;
 mod review_report;
@@ -16,6 +18,8 @@ mod risk_report;
 mod terminal;
 mod train;
 mod tune;
+mod tune_bot;
+mod tune_report;
 mod values;
 
 use clap::{Parser, Subcommand};
@@ -39,8 +43,8 @@ Examples:
   blockout arena 8 --save games              record a game
   blockout replay games/*.json               watch it
   blockout replay games/*.json --review      find its mistakes
-  blockout risk --time 5m                    estimate the chance that a submission fails
-  blockout tune 3x3x6-basic --time 2m        improve the heuristic";
+  blockout risk                              estimate the chance that a submission fails
+  blockout tune                              improve the heuristic";
 
 #[derive(Subcommand)]
 enum Command {
@@ -50,6 +54,8 @@ enum Command {
     Replay(replay::Arguments),
     Tune(tune::Arguments),
     Features(features::Arguments),
+    Grade(grade::Arguments),
+    Positions(positions::Arguments),
     Train(train::Arguments),
     Puzzle(puzzle::Arguments),
 }
@@ -58,6 +64,9 @@ enum Command {
 /// a check failed, and 2 for bad usage or input.
 pub fn run_command_line() -> ExitCode {
     let line = CommandLine::parse();
+    // A limit on the size of files then makes a write fail with a message, and kills nothing.
+    #[cfg(unix)]
+    let _ = signal_hook::flag::register(signal_hook::consts::SIGXFSZ, Default::default());
     let result = match line.command.unwrap_or(Command::Play(line.play)) {
         Command::Play(arguments) => arguments.run(),
         Command::Arena(arguments) => arguments.run(),
@@ -65,6 +74,8 @@ pub fn run_command_line() -> ExitCode {
         Command::Features(arguments) => arguments.run(),
         Command::Replay(arguments) => arguments.run(),
         Command::Puzzle(arguments) => arguments.run(),
+        Command::Grade(arguments) => arguments.run(),
+        Command::Positions(arguments) => arguments.run(),
         Command::Tune(arguments) => arguments.run(),
         Command::Train(arguments) => arguments.run(),
     };

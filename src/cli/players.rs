@@ -1,6 +1,7 @@
 //! The flags that choose who plays.
 
 use super::console::note;
+use crate::arena::referee::{FIRST_TURN_LIMIT, TURN_LIMIT};
 use crate::arena::{Entrant, TimeLimits};
 use crate::bot::clock::Limit;
 use crate::bot::evaluator::network::NetworkFile;
@@ -17,9 +18,6 @@ use std::time::Duration;
 pub const GREEDY: Limit = Limit::Depth(0);
 /// Each player has a letter.
 const MAX_OPPONENTS: usize = 25;
-/// CodinGame's limits, in milliseconds.
-const FIRST_TURN_MS: u32 = 1000;
-const TURN_MS: u32 = 150;
 
 #[derive(Clone, Copy, PartialEq, ValueEnum)]
 pub enum Eval {
@@ -32,7 +30,7 @@ pub struct BotFlags {
     /// Think for up to N milliseconds a turn, and a tenth of that in a safe pit [play's default: 100]
     #[arg(long, value_name = "N", conflicts_with = "depth", value_parser = value_parser!(u64).range(..=3_600_000))]
     pub time_ms: Option<u64>,
-    /// Look up to N unknown blocks ahead and ignore the clock, which repeats exactly; 0 is greedy
+    /// Look up to N unknown blocks ahead instead of using the clock, so that games repeat exactly; 0 is greedy
     #[arg(long, value_name = "N", value_parser = value_parser!(u8).range(..=6))]
     pub depth: Option<u8>,
     /// The evaluator [default: network, wherever it is trained]
@@ -92,7 +90,7 @@ impl BotFlags {
 }
 
 /// A flag and its value, after a space. A value that looks like a flag has to be joined to its own.
-fn spell(flag: &str, value: &str) -> String {
+pub fn spell(flag: &str, value: &str) -> String {
     format!(" {flag}{}{}", if value.starts_with('-') { '=' } else { ' ' }, shell_word(value))
 }
 
@@ -121,12 +119,36 @@ pub struct Players {
     /// --time-ms. May be given several times
     #[arg(long, value_name = "FLAGS", allow_hyphen_values = true)]
     pub against: Vec<String>,
-    /// The time allowed for a turn, in milliseconds [default: 150 for a command, else no limit]
+    #[command(flatten)]
+    timeouts: Timeouts,
+}
+
+#[derive(Args)]
+pub struct Timeouts {
+    /// The time allowed for a turn, in milliseconds [default: 150, or no limit at a fixed --depth]
     #[arg(long, value_name = "N")]
     timeout_ms: Option<u32>,
     /// The same for the first turn [default: 1000, or --timeout-ms if that is more]
     #[arg(long, value_name = "N")]
     first_timeout_ms: Option<u32>,
+}
+
+impl Timeouts {
+    pub fn limits(&self) -> TimeLimits {
+        let duration = |ms: u32| Duration::from_millis(ms.into());
+        let later_turns = self.timeout_ms.map_or(TURN_LIMIT, duration);
+        let first_turn = self.first_timeout_ms.map_or(later_turns.max(FIRST_TURN_LIMIT), duration);
+        TimeLimits { first_turn, later_turns }
+    }
+
+    /// The flags as one would type them, each after a space, if any is given.
+    pub fn spelled(&self) -> String {
+        let TimeLimits { first_turn, later_turns } = self.limits();
+        match self.timeout_ms.or(self.first_timeout_ms) {
+            Some(_) => format!(" --timeout-ms {} --first-timeout-ms {}", later_turns.as_millis(), first_turn.as_millis()),
+            None => String::new(),
+        }
+    }
 }
 
 impl Players {
@@ -189,23 +211,16 @@ impl Players {
     }
 
     fn entrant(&self, PlayerFlags { bot, built_in }: &PlayerFlags) -> Result<Entrant<'static>> {
-        let later = self.timeout_ms.unwrap_or(TURN_MS);
-        let first = self.first_timeout_ms.unwrap_or(later.max(FIRST_TURN_MS));
-        let [first_turn, later_turns] = [first, later].map(|ms| Duration::from_millis(ms.into()));
-        let limits = TimeLimits { first_turn, later_turns };
-        let are_given = self.timeout_ms.or(self.first_timeout_ms).is_some();
-        let timeouts = if are_given {
-            format!(" --timeout-ms {later} --first-timeout-ms {first}")
-        } else {
-            String::new()
-        };
+        let limits = self.timeouts.limits();
+        let timeouts = self.timeouts.spelled();
         if let Some(command) = bot {
             let flags = spell("--bot", command).trim_start().to_owned() + &timeouts;
             return Entrant::command(flags, command.clone(), limits);
         }
         let settings = built_in.settings(GREEDY)?;
-        // Beside a command, the limits are meant for that alone.
-        let has_limits = are_given && self.all()?.iter().all(|player| player.bot.is_none());
+        // A fixed depth has no clock to keep. Beside a command, the limits are meant for that alone.
+        let has_limits = built_in.time_ms.is_some()
+            || !timeouts.is_empty() && self.all()?.iter().all(|player| player.bot.is_none());
         let flags = built_in.spelled() + if has_limits { &timeouts } else { "" };
         Ok(Entrant::timed(flags, has_limits.then_some(limits), move || {
             settings.clone().into_agent()

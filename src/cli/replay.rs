@@ -29,10 +29,10 @@ pub struct Arguments {
     #[arg(value_name = "FILE", required = true)]
     files: Vec<PathBuf>,
     /// Split each turn into luck and error, and say why the game was lost; sums up several files
-    #[arg(long, group = "mode", conflicts_with_all = ["depth", "time_ms"])]
+    #[arg(long, groups = ["mode", "report"], conflicts_with_all = ["depth", "time_ms"])]
     review: bool,
-    /// Print the review as JSON
-    #[arg(long, requires = "review", conflicts_with_all = ["verify", "html", "turn"])]
+    /// Print the review or the explanation as JSON
+    #[arg(long, requires = "report", conflicts_with_all = ["verify", "html"])]
     json: bool,
     /// Play the game through the rules, and exit with 1 if a turn disagrees
     #[arg(long, group = "mode")]
@@ -50,7 +50,7 @@ pub struct Arguments {
     #[arg(long, requires = "input", conflicts_with_all = ["verify", "html", "review", "explain"])]
     history: bool,
     /// Rank the turn's moves as our bot sees them
-    #[arg(long, requires = "turn", conflicts_with_all = ["verify", "html", "review", "input"])]
+    #[arg(long, group = "report", requires = "turn", conflicts_with_all = ["verify", "html", "review", "input"])]
     explain: bool,
     #[command(flatten, next_help_heading = "The bot that judges")]
     bot: BotFlags,
@@ -171,14 +171,12 @@ impl Arguments {
         let mut text = format!("{}{LEGEND}\n", picture(replay, index, &review));
         if self.explain {
             let played = replay.steps[index].placement.map(|placement| placement.mv);
-            text += &format!(
-                "\n{}",
-                explanation::text(
-                    &explain(replay, index, settings).with_context(no_block)?,
-                    turn,
-                    played
-                )
-            );
+            let explanation = explain(replay, index, settings).with_context(no_block)?;
+            if self.json {
+                text = format!("{:#}\n", explanation::json(&explanation, played));
+            } else {
+                text += &format!("\n{}", explanation::text(&explanation, played));
+            }
         }
         print_all([text].into_iter())
     }

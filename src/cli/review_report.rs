@@ -1,9 +1,10 @@
 //! Reviews as tables or as JSON.
 
 use super::console::{row, table};
+use crate::judge::RISK_MEANING;
 use crate::replay::review::{Blame, Conclusion, Review, Totals, TurnReview, Verdict};
 use crate::replay::Replay;
-use crate::text::{count, counted, printable};
+use crate::text::{chance, count, counted, printable};
 use serde_json::{json, Value};
 
 /// A longer game's table has only the turns that stand out, and so many of them at most.
@@ -34,7 +35,7 @@ impl Report {
             text += "These are the last mistakes and unlucky blocks; --json has every turn.\n";
         }
         if self.review.has_network {
-            text += UNITS;
+            text += &format!("{RISK_MEANING}\n{UNITS}");
         }
         let conclusion = Conclusion::new(&self.replay, &self.review);
         text += &format!(
@@ -68,7 +69,7 @@ impl Report {
             best(turn),
             turn.luck.map(|luck| format!("{luck:+.1}")),
             Some(format!("{:.1}", turn.error)),
-            turn.risk.map(|risk| if risk < 1.0 { format!("{risk:.1e}") } else { "lost".into() }),
+            turn.risk.map(|risk| if risk < 1.0 { chance(risk) } else { "lost".into() }),
         ];
         [row![index + 1], cells.map(|cell| cell.unwrap_or("-".into())).into(), row![verdict]]
             .concat()
@@ -84,6 +85,8 @@ impl Report {
                 "error": turn.error,
                 "played": step.placement.map(|placement| placement.mv.to_string()),
                 "best": best(turn),
+                "best_at_first_sight": turn.alternatives.first().map(|best| best.placement.mv.to_string()),
+                "best_ahead": turn.best_ahead.map(|best| best.to_string()),
                 "verdict": turn.verdict,
                 "kind": turn.kind.map(|kind| kind.to_string()),
                 "risk": turn.risk,
@@ -109,7 +112,7 @@ impl Report {
 }
 
 fn best(turn: &TurnReview) -> Option<String> {
-    turn.alternatives.first().map(|best| best.placement.mv.to_string())
+    turn.best().map(|best| best.to_string())
 }
 
 fn totals_json(totals: &Totals) -> Value {

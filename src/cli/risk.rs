@@ -6,7 +6,7 @@ use crate::arena::referee::TURNS_TO_WIN;
 use crate::arena::{file_suffix, Case};
 use crate::files::{self, Format, Output};
 use crate::monitor::Monitor;
-use crate::risk::{Danger, Findings, Splitting, Survey, DEFAULT_WALKERS};
+use crate::risk::{Danger, Findings, Splitting, Survey, Unfit, DEFAULT_WALKERS, MAX_REPLICAS};
 use crate::text::counted;
 use anyhow::Result;
 use clap::{value_parser, Args};
@@ -14,17 +14,20 @@ use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 use std::time::Duration;
 
-const DEFAULT_TIME: Duration = Duration::from_secs(60);
+const DEFAULT_TIME: Duration = Duration::from_secs(110);
 
 /// Estimate the chance to lose, even where losses are far too rare to count
 #[derive(Args)]
 #[command(after_help = "\
-With no case, it measures the 8 official kinds and the chance that a whole submission fails. The
-built-in bot plays at --depth 0 unless told otherwise. A --bot gets the turns of many games in one
-process and in any order, so its answer must depend on the turn alone.
+It plays many games, the walkers, side by side. After each turn it sorts them into bins by the danger
+of their pits, and copies those in the rare bins. One such run, a replica, is one estimate.
+
+With no case, it measures the 8 official kinds (their pits and sets) and the chance that a whole
+submission fails. The built-in bot plays at --depth 0 unless told otherwise. A --bot gets the turns of
+many games in one process and in any order, so its answer must depend on the turn alone.
 
 Examples:
-  blockout risk --time 5m
+  blockout risk
   blockout risk 6x6x6-extended --eval heuristic --time 20s --save lost
   blockout risk 5x5x6-extended --against \"--eval heuristic\"")]
 pub struct Arguments {
@@ -33,11 +36,11 @@ pub struct Arguments {
     /// Blocks that win a game
     #[arg(long, value_name = "N", default_value_t = TURNS_TO_WIN, value_parser = value_parser!(u64).range(1..))]
     turns: u64,
-    /// A budget of time for the whole run [default: 1m, unless --replicas is given]
+    /// A budget of time for the whole run [default: 110s, unless --replicas is given]
     #[arg(long, value_parser = values::duration)]
     time: Option<Duration>,
     /// Independent estimates for each case and player; with a fixed depth, this repeats exactly
-    #[arg(long, value_name = "N", value_parser = value_parser!(u64).range(1..))]
+    #[arg(long, value_name = "N", value_parser = value_parser!(u64).range(1..=MAX_REPLICAS))]
     replicas: Option<u64>,
     /// Walkers for each bin of danger: more make a replica slower and surer
     #[arg(long, value_name = "N", default_value_t = DEFAULT_WALKERS, value_parser = value_parser!(u32).range(2..=1000))]
@@ -77,16 +80,26 @@ impl Arguments {
         }
         let console = self.threads.start()?;
         self.players.warn_of_crowding()?;
-        let findings = survey.run(&console)?;
-        if let Some(folder) = &self.save {
-            save(folder, &survey.cases, &findings, &console)?;
-        }
+        let findings = survey.run(&console).map_err(point_to_arena)?;
+        // A failure to save does not discard the estimate.
+        let saved = self.save.as_ref().map(|folder| save(folder, &survey.cases, &findings, &console));
         let interrupted = console.close();
         if interrupted {
             note("Interrupted: these are the results so far.");
         }
         let report = Report { survey: &survey, findings: &findings };
-        finish(&if self.json { format!("{:#}\n", report.json(interrupted)) } else { report.text() })
+        finish(&if self.json { format!("{:#}\n", report.json(interrupted)) } else { report.text() })?;
+        saved.transpose().map(|_| ExitCode::SUCCESS)
+    }
+}
+
+fn point_to_arena(error: anyhow::Error) -> anyhow::Error {
+    match error.downcast_ref::<Unfit>() {
+        Some(unfit) => anyhow::anyhow!(
+            "{unfit}. The estimator mixes the turns of many games, so it can give no figure for this bot. \
+             Count its losses instead: `blockout arena` with the same cases and --bot, and --games 1000"
+        ),
+        None => error,
     }
 }
 

@@ -1,10 +1,12 @@
 //! The risk estimator's results as tables or as JSON.
 
-use super::console::{row, stderr_tail, table};
+use super::console::{fault_text, row, table};
 use crate::arena::{letter, Case};
-use crate::risk::{Fault, Findings, Reliability, Replicas, Risk, Survey};
+use crate::bot::evaluator::network::NEGLIGIBLE;
+use crate::risk::{Findings, Reliability, Replicas, Risk, Survey};
 use crate::stats::{Estimate, Verdict};
-use crate::text::{count, figure, printable};
+use crate::text::{count, counted, figure, printable, rough_time};
+use std::time::Duration;
 use serde_json::{json, Map, Value};
 
 pub struct Report<'a> {
@@ -49,38 +51,44 @@ impl Report<'_> {
     }
 
     fn player_text(&self, entrant: usize) -> String {
-        let heading =
-            format!("chance to lose in {} blocks (95%)", count(self.survey.splitting.turns));
+        let blocks = counted(self.survey.splitting.turns, "block");
+        let heading = format!("chance to lose in {blocks} (95%)");
         let mut rows = vec![row!["case", heading, "blocks per loss (95%)", "replicas", ""]];
         let mut faults = String::new();
         for (case, findings) in self.results(entrant) {
             let risk = findings.replicas.risk();
-            rows.push(row![
-                case.label(),
-                hedged(risk.loss_chance),
-                hedged(risk.blocks_per_loss),
-                count(risk.replicas),
-                remark(&risk)
-            ]);
-            for Fault { turn, cause, detail, stderr } in findings.losses.faults.values() {
-                faults +=
-                    &printable(&format!("\n{}, turn {turn}: {cause} ({detail})\n", case.label()));
-                faults += &stderr_tail(stderr);
+            let remark = remark(&risk, &blocks);
+            rows.push(row![case.label(), loss_chance(&risk), blocks_per_loss(&risk), count(risk.replicas), remark]);
+            for fault in findings.losses.faults.values() {
+                let command = self.survey.entrants[entrant].command.as_deref();
+                faults += &format!("\n{}, turn {}: {}", case.label(), fault.turn, fault_text(fault, command));
             }
         }
         let mut text = table(rows);
-        if let Some(chance) = self.submission(entrant) {
-            text += &format!(
-                "The chance that a submission of all 15 cases fails: {}.\n",
-                hedged(chance)
-            );
+        let submission = self.submission(entrant);
+        if let Some(chance) = submission {
+            text += &format!("The chance that a submission of all 15 cases fails: {}.\n", hedged(chance));
         }
         text += "These are estimates by splitting, not counts.";
-        if self.results(entrant).any(|(_, it)| it.replicas.risk().reliability != Reliability::Agree)
-        {
-            text += " A figure with `?` may be far too good: try more --time or --walkers.";
+        if self.results(entrant).any(|(_, it)| is_only_bounded(&it.replicas.risk())) {
+            text += " `under` is a rough bound, from the greatest danger that a walker reached.";
+        }
+        if !submission.is_some_and(Estimate::is_bounded) {
+            text += &self.advice(entrant);
         }
         text + "\n" + &faults
+    }
+
+    /// What it would take to get the figures that are missing.
+    fn advice(&self, entrant: usize) -> String {
+        let lacking = self.results(entrant).map(|(_, findings)| findings).filter(|findings| {
+            let risk = findings.replicas.risk();
+            matches!(risk.reliability, Reliability::TooFew | Reliability::Disagree) && !risk.is_negligible()
+        });
+        match time_needed(lacking, self.survey.cases.len() * self.survey.entrants.len()) {
+            Some(time) => format!("\nFor a reliable figure in every case, try --time {}.", rough_time(time)),
+            None => String::new(),
+        }
     }
 
     pub fn json(&self, interrupted: bool) -> Value {
@@ -128,55 +136,77 @@ impl Report<'_> {
     }
 }
 
+/// About how long a run of so many `jobs` must be, for the slowest of these to become reliable.
+pub fn time_needed<'a>(findings: impl Iterator<Item = &'a Findings>, jobs: usize) -> Option<Duration> {
+    let slowest = findings.filter_map(Findings::time_needed).max()?;
+    // A replica grows as it goes, and few replicas understate their spread.
+    Some(slowest.mul_f64(2.0 * jobs as f64 / rayon::current_num_threads() as f64))
+}
+
 /// The first player against another, in each case.
-pub fn comparison(
-    cases: &[Case],
-    findings: &[Vec<Findings>],
-    other: usize,
-    [first, second]: [&str; 2],
-) -> String {
+pub fn comparison(cases: &[Case], findings: &[Vec<Findings>], other: usize, [first, second]: [&str; 2]) -> String {
     let mut rows = vec![row!["blocks per loss (95%)", first, second, "ratio", "verdict"]];
     for (case, findings) in cases.iter().zip(findings) {
-        let [own, others] = [0, other].map(|index| findings[index].replicas);
-        let ratio = own.ratio(&others);
-        let verdict = match ratio.verdict() {
-            Verdict::Unclear if ratio.value.is_none() => "too few losses to tell".into(),
-            verdict => format!("{first} is {verdict}"),
-        };
-        rows.push(row![
-            case.label(),
-            blocks_per_loss(&own),
-            blocks_per_loss(&others),
-            hedged(ratio),
-            verdict
-        ]);
+        let [own, others] = [0, other].map(|index| &findings[index].replicas);
+        let [own_length, other_length] = [own, others].map(|it| blocks_per_loss(&it.risk()));
+        let ratio = Some(own.ratio(others)).filter(|ratio| ratio.is_bounded());
+        let ratio = ratio.map_or("-".into(), |ratio| ratio.to_string());
+        rows.push(row![case.label(), own_length, other_length, ratio, verdict(own, others, first)]);
     }
     table(rows)
 }
 
-fn blocks_per_loss(replicas: &Replicas) -> String {
-    hedged(replicas.risk().blocks_per_loss)
-}
-
-/// An estimate that lacks a bound is shown with one digit and a question mark.
-pub fn hedged(estimate: Estimate) -> String {
-    match estimate {
-        Estimate { value: None, .. } => "unknown".into(),
-        Estimate { value: Some(value), low, high }
-            if high.is_none() || low == 0.0 && value > 0.0 =>
-        {
-            format!("{value:.0e}?")
+fn verdict(own: &Replicas, other: &Replicas, name: &str) -> String {
+    let ratio = own.ratio(other);
+    match ratio.verdict() {
+        Verdict::Unclear if own.risk().is_negligible() && other.risk().is_negligible() => {
+            "both are too safe to tell apart".into()
         }
-        _ => estimate.to_string(),
+        Verdict::Unclear if !ratio.is_bounded() => "no verdict: a figure is unreliable".into(),
+        verdict => format!("{name} is {verdict}"),
     }
 }
 
-fn remark(risk: &Risk) -> String {
-    let [least, greatest] = risk.replica_range.map(figure);
+fn is_only_bounded(risk: &Risk) -> bool {
+    risk.at_most.is_some() && risk.reliability != Reliability::Agree
+}
+
+pub fn loss_chance(risk: &Risk) -> String {
+    match risk.at_most {
+        _ if risk.is_negligible() => format!("under {NEGLIGIBLE:e}"),
+        Some(most) if is_only_bounded(risk) => format!("under {}", figure(most)),
+        _ => hedged(risk.loss_chance),
+    }
+}
+
+fn blocks_per_loss(risk: &Risk) -> String {
+    let is_known = risk.blocks_per_loss.is_bounded() && !risk.is_negligible();
+    match risk.blocks_per_loss.value {
+        Some(0.0) if is_known => "0".into(),
+        _ if is_known => risk.blocks_per_loss.to_string(),
+        _ => "-".into(),
+    }
+}
+
+/// An estimate that lacks a bound is marked as a guess.
+pub fn hedged(estimate: Estimate) -> String {
+    match estimate.value {
+        Some(value) if value >= NEGLIGIBLE && !estimate.is_bounded() => format!("{}?", figure(value)),
+        Some(value) if value >= NEGLIGIBLE => estimate.to_string(),
+        _ => estimate.high.map_or("unknown".into(), |high| format!("under {}", figure(high.max(NEGLIGIBLE)))),
+    }
+}
+
+fn remark(risk: &Risk, blocks: &str) -> String {
+    let caution = match risk.loss_chance.value {
+        Some(value) if risk.at_most.is_none() && (NEGLIGIBLE..0.5).contains(&value) => ", so it may be far too good",
+        _ => "",
+    };
     match risk.reliability {
+        _ if risk.is_negligible() => String::new(),
         Reliability::Agree => String::new(),
-        Reliability::Disagree => format!("replicas disagree: {least} to {greatest}"),
-        Reliability::TooFew => "too few replicas".into(),
-        Reliability::NoLoss => "no walker lost".into(),
+        Reliability::Disagree => format!("replicas disagree{caution}"),
+        Reliability::TooFew => format!("too few replicas{caution}"),
+        Reliability::NoLoss => format!("no walker lost in {blocks}"),
     }
 }

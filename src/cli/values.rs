@@ -2,6 +2,8 @@
 
 use super::console::Console;
 use crate::arena::Case;
+use crate::bot::evaluator::heuristic::FEATURE_NAMES;
+use crate::files::nearest_feature;
 use crate::game::quote;
 use anyhow::{anyhow, Result};
 use std::time::Duration;
@@ -27,6 +29,26 @@ pub fn kinds(arguments: &[String]) -> Result<Vec<Case>> {
         }
     }
     Ok(kinds)
+}
+
+/// A feature's number.
+pub fn feature(text: &str) -> Result<usize, String> {
+    let name = text.trim().to_lowercase();
+    let feature = FEATURE_NAMES.iter().position(|known| *known == name);
+    feature.ok_or_else(|| format!("unknown feature {}; did you mean `{}`?", quote(text), nearest_feature(&name)))
+}
+
+pub fn number(text: &str) -> Result<f64, String> {
+    let number = text.trim().parse().ok().filter(|number: &f64| number.abs() < 1e12);
+    number.ok_or_else(|| format!("expected a number such as -1.5, found {}", quote(text)))
+}
+
+/// Reads `-3..0`. Either end may be left open.
+pub fn range(text: &str) -> Result<[f64; 2], String> {
+    let (low, high) = text.split_once("..").ok_or_else(|| format!("expected a range such as -3..0, found {}", quote(text)))?;
+    let end = |text: &str, open| if text.trim().is_empty() { Ok(open) } else { number(text) };
+    let range = [end(low, f64::NEG_INFINITY)?, end(high, f64::INFINITY)?];
+    (range[0] <= range[1]).then_some(range).ok_or_else(|| format!("the range {} is empty", quote(text)))
 }
 
 /// Reads `90`, `90s`, `1.5h` or `1h 30m`.

@@ -1,13 +1,14 @@
 //! Users' files: reading them within a size limit, and the versioned JSON formats.
 
 mod output;
+mod weights_text;
 
 pub use output::{check_folder, replace, Lock, Output};
+pub use weights_text::WeightsText;
 
-use crate::bot::evaluator::heuristic::{WeightsFile, FEATURE_NAMES, UNKNOWN_FEATURE};
+use crate::bot::evaluator::heuristic::{WeightsFile, FEATURE_NAMES};
 use crate::bot::evaluator::network::NetworkFile;
 use crate::bot::settings::{SHIPPED_NETWORK, SHIPPED_WEIGHTS};
-use crate::game::InputError;
 use anyhow::{anyhow, bail, ensure, Context, Result};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
@@ -63,18 +64,29 @@ pub fn companion(path: &Path, extension: &str) -> PathBuf {
     name.into()
 }
 
-/// A weights file, or else the shipped one.
-pub fn read_weights(path: Option<&Path>) -> Result<WeightsFile> {
+/// The text of a weights file, or else of the shipped one, and what it says.
+pub fn read_weights_text(path: Option<&Path>) -> Result<WeightsText> {
     let text = path.map_or(Ok(SHIPPED_WEIGHTS.into()), |path| read_text(path, MAX_WEIGHTS_MIB))?;
     let name = path.map_or("weights/heuristic.txt".into(), name);
-    text.parse().map_err(|error| anyhow!("{name}: {error}{}", suggestion(&error)))
+    WeightsText::new(text.clone()).map_err(|error| {
+        let line = text.lines().nth(error.line - 1).unwrap_or_default();
+        anyhow!("{name}: {error}{}", suggestion(line).unwrap_or_default())
+    })
 }
 
-fn suggestion(error: &InputError) -> String {
-    let Some(typed) = error.cause.strip_prefix(UNKNOWN_FEATURE) else { return String::new() };
-    let typed = typed.trim_matches([' ', '"']).to_lowercase();
-    let nearest = FEATURE_NAMES.into_iter().min_by_key(|known| strsim::levenshtein(known, &typed));
-    format!("; did you mean `{}`?", nearest.unwrap_or_default())
+pub fn read_weights(path: Option<&Path>) -> Result<WeightsFile> {
+    Ok(read_weights_text(path)?.weights)
+}
+
+/// For a line that gives a weight to no known feature.
+fn suggestion(line: &str) -> Option<String> {
+    let typed = line.split_once('=')?.0.trim().to_lowercase();
+    let nearest = nearest_feature(&typed);
+    (nearest != typed && typed != "shortlist").then(|| format!("; did you mean `{nearest}`?"))
+}
+
+pub fn nearest_feature(typed: &str) -> &'static str {
+    FEATURE_NAMES.into_iter().min_by_key(|known| strsim::levenshtein(known, typed)).unwrap_or_default()
 }
 
 /// A network file, or else the shipped one.
@@ -88,11 +100,6 @@ pub trait Format: Serialize + DeserializeOwned {
     const NAME: &'static str;
     const VERSION: u64;
 
-    /// The oldest version that can hold this value.
-    fn version(&self) -> u64 {
-        Self::VERSION
-    }
-
     fn to_json(&self) -> String {
         #[derive(Serialize)]
         struct Tagged<'a, T> {
@@ -101,7 +108,7 @@ pub trait Format: Serialize + DeserializeOwned {
             #[serde(flatten)]
             content: &'a T,
         }
-        let tagged = Tagged { format: Self::NAME, version: self.version(), content: self };
+        let tagged = Tagged { format: Self::NAME, version: Self::VERSION, content: self };
         serde_json::to_string(&tagged).expect("every key is a string") + "\n"
     }
 

@@ -5,6 +5,7 @@ use anyhow::{bail, ensure, Context, Result};
 use std::fs::{self, File, TryLockError};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
+use tempfile::NamedTempFile;
 
 /// Linux gives up on a chain of links at this length too.
 const MAX_LINKS: usize = 40;
@@ -53,12 +54,13 @@ impl Output {
                     .with_context(|| cannot_write(&self.path))?;
             }
             Target::File(file) => {
-                let is_expendable = |old: &[u8]| {
-                    old.is_empty()
-                        || old == text.as_bytes()
-                        || self.own_text.as_ref().is_some_and(|own| own.as_bytes() == old)
-                };
-                if file.exists() && !fs::read(file).is_ok_and(|old| is_expendable(&old)) {
+                let old = fs::read(file).ok();
+                // The file is then not this run's own: it may be an earlier run's only result.
+                if old.as_deref() == Some(text.as_bytes()) {
+                    return Ok(());
+                }
+                let own = self.own_text.as_deref().unwrap_or_default().as_bytes();
+                if file.exists() && !old.is_some_and(|old| old.is_empty() || old == own) {
                     let kept = keep_copy(file).with_context(|| cannot_write(&self.path))?;
                     monitor.note(format!(
                         "The earlier {} is kept as {}.",
@@ -94,6 +96,7 @@ impl Target {
             }
             let Ok(next) = file.read_link() else {
                 check_folder(folder_of(&file))?;
+                ensure!(!fs::metadata(&file).is_ok_and(|it| it.permissions().readonly()), "it is read-only");
                 return Ok(Self::File(file));
             };
             file = folder_of(&file).join(next);
@@ -115,35 +118,38 @@ pub fn check_folder(folder: &Path) -> Result<()> {
     Ok(())
 }
 
-/// Copies `tuned.txt` to the first free name of `tuned.old1.txt`, `tuned.old2.txt`, …
+/// Copies `tuned.txt` to the first free name of `tuned.old1.txt`, `tuned.old2.txt`, … The copy gets
+/// its name only once it is whole.
 fn keep_copy(file: &Path) -> io::Result<PathBuf> {
     let extension = file.extension().map_or(String::new(), |it| format!(".{}", it.display()));
+    let mut copy = draft(file, &fs::read(file)?)?;
     let mut number = 1;
     loop {
         let name = file.with_extension(format!("old{number}{extension}"));
-        match File::create_new(&name) {
-            Err(error) if error.kind() == io::ErrorKind::AlreadyExists => number += 1,
-            copy => {
-                let mut copy = copy?;
-                io::copy(&mut File::open(file)?, &mut copy)?;
-                return copy.sync_data().map(|()| name);
-            }
+        match copy.persist_noclobber(&name) {
+            Err(taken) if taken.error.kind() == io::ErrorKind::AlreadyExists => copy = taken.file,
+            result => return Ok(result.map(|_| name)?),
         }
+        number += 1;
     }
 }
 
 /// Replaces a file in one step, so that a kill leaves the old contents or the new.
 pub fn replace(path: &Path, text: &str) -> io::Result<()> {
+    draft(path, text.as_bytes())?.persist(path)?;
+    Ok(())
+}
+
+/// A temporary file beside `path`, with the permissions of that file from its first byte on.
+fn draft(path: &Path, bytes: &[u8]) -> io::Result<NamedTempFile> {
     let mut builder = tempfile::Builder::new();
-    let mut file =
-        builder.prefix(".blockout-").make_in(folder_of(path), |path| File::create_new(path))?;
-    file.write_all(text.as_bytes())?;
+    let mut file = builder.prefix(".blockout-").make_in(folder_of(path), |path| File::create_new(path))?;
     if let Ok(metadata) = fs::metadata(path) {
         file.as_file().set_permissions(metadata.permissions())?;
     }
+    file.write_all(bytes)?;
     file.as_file().sync_data()?;
-    file.persist(path)?;
-    Ok(())
+    Ok(file)
 }
 
 /// Keeps other runs off an output. The system frees it however this process ends.

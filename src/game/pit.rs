@@ -83,7 +83,12 @@ impl Pit {
             *pit |= block;
         }
         self.top = self.top.max(base + cubes.len());
-        self.clear_full_layers()
+        self.lower_top();
+        if self.layers().contains(&self.size.floor.full_layer()) {
+            self.clear_full_layers()
+        } else {
+            0
+        }
     }
 
     fn clear_full_layers(&mut self) -> usize {

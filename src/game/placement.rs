@@ -21,7 +21,7 @@ impl fmt::Display for Move {
 }
 
 /// A rotation shifted over the floor, ready to drop.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Placement {
     /// The answer that makes it.
     pub mv: Move,

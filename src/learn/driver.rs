@@ -1,9 +1,6 @@
 //! What every learning run needs: a budget, a checkpoint to resume from, a curve, and a verdict.
 
 use super::chart::Curves;
-use super::verdict::{self, Comparison};
-use crate::arena::Case;
-use crate::bot::settings::Settings;
 use crate::files::{self, Format, Lock, Output};
 use crate::monitor::{Monitor, Until};
 use anyhow::{ensure, Context, Result};
@@ -15,31 +12,53 @@ use std::time::{Duration, Instant};
 const MAX_CHECKPOINT_MIB: u64 = 64;
 const SAVE_EVERY: Duration = Duration::from_secs(2);
 /// The verdict's share of the time, and its bounds in seconds.
-const VERDICT_SHARE: f64 = 0.1;
+pub const VERDICT_SHARE: f64 = 0.15;
 const SHORTEST_VERDICT: f64 = 0.3;
-const LONGEST_VERDICT: f64 = 90.0;
+const LONGEST_VERDICT: f64 = 120.0;
 
-/// What `--from` named.
+/// What a run starts from.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Origin {
-    Shipped,
+    /// What would be uploaded now.
+    Default,
     Zero,
     File,
     /// A file that is the run's output too.
     Output,
 }
 
-/// Why a checkpoint is refused.
-pub fn other_run(difference: &str) -> String {
-    format!("it is from a run {difference}; delete it, or choose another --output")
+/// How the run that left a checkpoint differs from this one.
+#[derive(Debug, thiserror::Error)]
+#[error("it is from another run")]
+pub enum OtherRun {
+    Cases,
+    Start,
+    Player,
+    Limits,
+    Size,
+    Discount,
+    Parameters,
+}
+
+/// A measurement on random numbers of its own.
+#[derive(Clone, Copy)]
+pub struct Trial<'a> {
+    /// With none, it takes a fixed number of samples, and so repeats exactly.
+    pub time: Option<Duration>,
+    pub seed: u64,
+    pub monitor: &'a dyn Monitor,
 }
 
 /// A way to learn.
 pub trait Method: Sized {
     /// What has to outlive a kill.
     type State: Serialize + DeserializeOwned;
+    /// What the verdict found.
+    type Outcome;
     const FORMAT: &'static str;
     const VERSION: u64;
+    /// What its curves show.
+    const MEASURE: &'static str = "blocks per loss";
 
     fn start(&self) -> Result<Self::State>;
 
@@ -54,11 +73,13 @@ pub trait Method: Sized {
         0.0
     }
 
-    /// The text of the result so far.
-    fn output(&self, state: &Self::State) -> Result<String>;
+    /// The text of a result so far, if there is one that is known to be no worse than the start.
+    fn interim(&self, _state: &Self::State) -> Option<String> {
+        None
+    }
 
-    /// The cases of the verdict, the player with the result, and the one that it should beat.
-    fn contest(&self, state: &Self::State) -> Result<(Vec<Case>, [Settings; 2])>;
+    /// Measures what was learned on fresh seeds. Returns the text of the result, and the verdict.
+    fn conclude(&self, state: &Self::State, trial: Trial) -> Result<(String, Self::Outcome)>;
 }
 
 #[derive(Serialize, Deserialize)]
@@ -85,24 +106,30 @@ pub struct Driver<'a> {
 
 impl Driver<'_> {
     /// `None` if the monitor stopped the run. Then the checkpoint stays.
-    pub fn run<M: Method>(&self, method: &M) -> Result<Option<Comparison>> {
+    pub fn run<M: Method>(&self, method: &M) -> Result<Option<M::Outcome>> {
         let mut files = Files::open(self.output)?;
         let mut checkpoint = self.resume_or_start(method, &mut files)?;
-        files.save(method, &checkpoint, self.monitor)?;
+        let is_overspent = self.time.is_some_and(|time| checkpoint.seconds > time.as_secs_f64());
+        if is_overspent {
+            self.monitor.note("That is more than this whole budget, so only the verdict is left. The checkpoint stays, for a longer one.".into());
+        }
         self.learn(method, &mut checkpoint, &mut files)?;
         files.save(method, &checkpoint, self.monitor)?;
         if self.monitor.should_stop() {
             return Ok(None);
         }
         self.monitor.note("Comparing on fresh seeds...".into());
-        let (cases, players) = method.contest(&checkpoint.state)?;
-        let time = verdict_time(self.time.map_or(checkpoint.seconds, |time| time.as_secs_f64()));
-        let comparison = verdict::compare(cases, players, time, !self.seed, self.monitor)?;
+        let time = self.time.map(|time| verdict_time(time.as_secs_f64()));
+        let trial = Trial { time, seed: !self.seed, monitor: self.monitor };
+        let (result, outcome) = method.conclude(&checkpoint.state, trial)?;
         if self.monitor.should_stop() {
             return Ok(None);
         }
-        files.finish(method.output(&checkpoint.state)?, self.monitor)?;
-        Ok(Some(comparison))
+        files.output.write(result, self.monitor)?;
+        if let Some(beside) = files.beside.filter(|_| !is_overspent) {
+            std::fs::remove_file(&beside.checkpoint)?;
+        }
+        Ok(Some(outcome))
     }
 
     fn resume_or_start<M: Method>(&self, method: &M, files: &mut Files) -> Result<Checkpoint<M>> {
@@ -117,11 +144,11 @@ impl Driver<'_> {
         let text = files::read_text(&beside.checkpoint, MAX_CHECKPOINT_MIB)?;
         let mut checkpoint = Checkpoint::<M>::from_json(&text).context(name.clone())?;
         ensure!((0.0..1e9).contains(&checkpoint.seconds), "{name}: a value is out of range");
-        if let Ok(text) = method.output(&checkpoint.state) {
+        if let Some(text) = method.interim(&checkpoint.state) {
             files.output.adopt(text);
         }
         method.resume(&mut checkpoint.state).context(name.clone())?;
-        beside.curve.adopt(checkpoint.curves.to_svg()?);
+        beside.curve.adopt(checkpoint.curves.to_svg(M::MEASURE)?);
         self.monitor.note(format!("Resuming from {name} after {:.0} s.", checkpoint.seconds));
         Ok(checkpoint)
     }
@@ -171,32 +198,52 @@ pub struct Session<'a, M: Method> {
     saved: Instant,
 }
 
-impl<M: Method> Session<'_, M> {
+impl<'a, M: Method> Session<'a, M> {
     pub fn state(&mut self) -> &mut M::State {
         &mut self.checkpoint.state
     }
 
+    fn seconds(&self) -> f64 {
+        self.seconds_before + self.started.elapsed().as_secs_f64()
+    }
+
     /// How much of the budget is spent, from 0 to 1.
     pub fn spent(&self) -> f64 {
-        let by_time = self.budget.map_or(0.0, |budget| self.checkpoint.seconds / budget);
-        by_time.max(self.method.spent(&self.checkpoint.state)).min(1.0)
+        self.time_spent().max(self.method.spent(&self.checkpoint.state)).min(1.0)
+    }
+
+    /// The same of the budget of time alone.
+    pub fn time_spent(&self) -> f64 {
+        self.budget.map_or(0.0, |budget| self.seconds() / budget)
     }
 
     pub fn goes_on(&self) -> bool {
         self.spent() < 1.0 && !self.monitor.should_stop()
     }
 
-    pub fn budget(&self) -> Duration {
-        Duration::from_secs_f64(self.budget.unwrap_or(0.0))
+    /// The time for learning, which is without the verdict's.
+    pub fn budget(&self) -> Option<Duration> {
+        self.budget.map(Duration::from_secs_f64)
     }
 
-    pub fn plot(&mut self, case: &Case, blocks_per_loss: f64) {
-        self.checkpoint.curves.add(case.to_string(), self.checkpoint.seconds, blocks_per_loss);
+    /// A measurement that takes a share of the budget.
+    pub fn trial(&self, share: f64, seed: u64) -> Trial<'a> {
+        Trial { time: self.budget().map(|budget| budget.mul_f64(share)), seed, monitor: self.user }
+    }
+
+    pub fn plot(&mut self, name: &str, value: f64) {
+        let seconds = self.seconds();
+        self.checkpoint.curves.add(name, seconds, value);
+    }
+
+    /// Draws a level line for what a curve started from.
+    pub fn plot_start(&mut self, name: &str, value: f64) {
+        self.checkpoint.curves.set_baseline(name, value);
     }
 
     /// Ends a step: counts its time, shows the status, and now and then saves.
     pub fn advance(&mut self, status: String) -> Result<()> {
-        self.checkpoint.seconds = self.seconds_before + self.started.elapsed().as_secs_f64();
+        self.checkpoint.seconds = self.seconds();
         self.user.progress(self.spent(), status);
         if self.saved.elapsed() >= SAVE_EVERY {
             self.files.save(self.method, self.checkpoint, self.user)?;
@@ -243,12 +290,12 @@ impl Files {
         let Some(beside) = &mut self.beside else { return Ok(()) };
         let written = files::replace(&beside.checkpoint, &checkpoint.to_json());
         written.with_context(|| format!("cannot write {}", beside.checkpoint.display()))?;
-        self.output.write(method.output(&checkpoint.state)?, monitor)?;
-        beside.curve.write(checkpoint.curves.to_svg()?, monitor)
-    }
-
-    fn finish(mut self, result: String, monitor: &dyn Monitor) -> Result<()> {
-        self.output.write(result, monitor)?;
-        self.beside.map_or(Ok(()), |beside| Ok(std::fs::remove_file(&beside.checkpoint)?))
+        if let Some(text) = method.interim(&checkpoint.state) {
+            self.output.write(text, monitor)?;
+        }
+        if checkpoint.curves.is_empty() {
+            return Ok(());
+        }
+        beside.curve.write(checkpoint.curves.to_svg(M::MEASURE)?, monitor)
     }
 }

@@ -1,7 +1,12 @@
-//! Tuning the heuristic's weights and training the network, on one driver.
+//! Tuning weights and training the network, on one driver.
 
+pub mod critic;
 mod chart;
 pub mod driver;
+mod evolution;
+mod fit;
+pub mod parameters;
+pub mod teacher;
 pub mod train;
 pub mod tune;
 pub mod verdict;

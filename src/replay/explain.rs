@@ -1,20 +1,24 @@
-//! Why the bot would move as it does in one turn of a game.
+//! Why the judge ranks one turn's moves as it does.
 
+use super::review::Reviewer;
 use super::Replay;
 use crate::bot::evaluator::heuristic::{Heuristic, FEATURE_NAMES};
 use crate::bot::evaluator::Evaluator;
 use crate::bot::settings::Settings;
-use crate::game::{BlockSet, Move};
+use crate::game::{BlockSet, Move, Pit, Placement};
+use crate::judge::Grade;
 use std::time::Instant;
 
 const SHOWN: usize = 6;
 
 pub struct Explanation {
-    /// The set that the bot plans for, and how many blocks that gives it to expect.
+    /// The set that the judge expects, and how many blocks it has.
     pub set: Option<BlockSet>,
     pub blocks: usize,
     pub has_network: bool,
+    /// Our bot's answer, and the set that it plans for after the turns so far.
     pub answer: Move,
+    pub belief: Option<BlockSet>,
     /// How many moves there are, and how many of them do not overflow.
     pub legal: usize,
     pub fitting: usize,
@@ -24,11 +28,26 @@ pub struct Explanation {
 
 pub struct RankedMove {
     pub rank: usize,
-    pub mv: Move,
-    pub risk: Option<f64>,
+    pub grade: Grade,
+    pub terms: Vec<Term>,
+}
+
+/// A feature's part in the heuristic's score of a move.
+#[derive(serde::Serialize)]
+pub struct Term {
+    pub feature: &'static str,
+    pub count: i32,
     pub score: i32,
-    /// For each feature that has a weight: its name, its count, and its share of the score.
-    pub features: Vec<(&'static str, i32, i32)>,
+}
+
+/// One for each feature that has a weight.
+pub fn terms(heuristic: &Heuristic, pit: &Pit, placement: &Placement) -> Vec<Term> {
+    let mut terms = Vec::new();
+    for (feature, &weight) in heuristic.weights.iter().enumerate().filter(|(_, &it)| it != 0) {
+        let count = -Heuristic::only(feature).cost(pit, placement) as i32;
+        terms.push(Term { feature: FEATURE_NAMES[feature], count, score: count * i32::from(weight) });
+    }
+    terms
 }
 
 /// `None` if the turn's block is unknown.
@@ -39,48 +58,27 @@ pub fn explain(replay: &Replay, index: usize, settings: &Settings) -> Option<Exp
         agent.observe(earlier);
     }
     let (answer, _) = agent.decide(turn, &Instant::now());
-    let set = agent.believed_set().cloned();
-    let blocks = agent.next_blocks().len();
-    let moves = agent.observe(turn);
 
-    let size = turn.pit.size();
-    let mut heuristic = settings.heuristic(size, set.as_ref());
-    let mut network = settings.network(size, set.as_ref());
-    let mut ranked = Vec::new();
-    for (placement, &score) in moves.placements.iter().zip(heuristic.score_all(turn.pit, &moves)) {
-        if turn.pit.fits(placement) {
-            ranked.push((
-                network.as_mut().map(|network| network.cost(turn.pit, placement)),
-                score,
-                placement,
-            ));
-        }
-    }
-    ranked.sort_by(|a, b| a.0.unwrap_or(0.0).total_cmp(&b.0.unwrap_or(0.0)).then(b.1.cmp(&a.1)));
-
+    let reviewer = Reviewer::new(replay, settings);
+    let moves = reviewer.moves(index)?;
+    let mut judge = reviewer.judge();
     let played = replay.steps[index].placement.map(|placement| placement.mv);
+    let ranking = judge.rank(turn.pit, moves, moves.placements.iter().position(|it| Some(it.mv) == played));
+    let heuristic = settings.heuristic(replay.size(), reviewer.set.as_ref());
     let mut shown = Vec::new();
-    for (rank, &(risk, score, placement)) in (1..).zip(&ranked) {
-        if rank > SHOWN && Some(placement.mv) != played {
-            continue;
+    for (rank, &grade) in (1..).zip(&ranking.grades) {
+        if rank <= SHOWN || Some(grade.placement.mv) == played {
+            shown.push(RankedMove { rank, grade, terms: terms(&heuristic, turn.pit, &grade.placement) });
         }
-        let mut features = Vec::new();
-        for (feature, &weight) in
-            heuristic.weights.iter().enumerate().filter(|(_, &weight)| weight != 0)
-        {
-            let count = -Heuristic::only(feature).cost(turn.pit, placement) as i32;
-            features.push((FEATURE_NAMES[feature], count, count * i32::from(weight)));
-        }
-        shown.push(RankedMove { rank, mv: placement.mv, risk, score, features });
     }
-    let has_network = network.is_some();
     Some(Explanation {
-        set,
-        blocks,
-        has_network,
+        set: reviewer.set.clone(),
+        blocks: judge.blocks.len(),
+        has_network: judge.has_network(),
         answer,
+        belief: agent.believed_set().cloned(),
         legal: moves.placements.len(),
-        fitting: ranked.len(),
+        fitting: moves.placements.iter().filter(|placement| turn.pit.fits(placement)).count(),
         moves: shown,
     })
 }

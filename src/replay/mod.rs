@@ -11,7 +11,7 @@ pub mod review;
 use crate::arena::record::{Outcome, Record, MAX_TURNS};
 use crate::arena::referee::{self, Loss};
 use crate::files::{self, Format};
-use crate::game::{Block, BlockSet, Pit, Placement, Turn};
+use crate::game::{Block, BlockSet, Pit, Placement, Size, Turn};
 use crate::text::counted;
 use anyhow::{ensure, Context, Result};
 use serde::de::IgnoredAny;
@@ -140,6 +140,10 @@ impl Replay {
         let Step { pit, block, .. } = &self.steps[index];
         Some(Turn { pit, block: &self.blocks[*block] })
             .filter(|turn| !turn.block.rotations().is_empty())
+    }
+
+    pub fn size(&self) -> Size {
+        self.steps[0].pit.size()
     }
 
     /// The blocks placed and the layers cleared.

@@ -15,10 +15,26 @@ pub enum Danger {
     Volume,
 }
 
+/// Within a level of `Shape`, so many bins tell how far the highest column stands out.
+const TOWERS: i32 = 16;
+
 /// A walker's bin under each of the two measures.
 pub type Bins = [i32; 2];
 
+/// How many levels of danger each measure tells apart.
+pub const LEVELS: usize = 64;
+
 impl Danger {
+    /// The bins as steps on the way to a loss, from 0.
+    pub fn levels(self, [first, second]: Bins, has_guide: bool) -> [usize; 2] {
+        let levels = match self {
+            Self::Shape if has_guide => [first / TOWERS, second + LEVELS as i32 - 1],
+            Self::Shape => [first / TOWERS, second],
+            Self::Volume => [first, second],
+        };
+        levels.map(|level| level.clamp(0, LEVELS as i32 - 1) as usize)
+    }
+
     pub fn bins(self, pit: &Pit, guide: Option<&mut Network>) -> Bins {
         let profile = Profile::of(pit);
         // A low pit has few layers to tell its walkers apart by.
@@ -33,7 +49,7 @@ impl Danger {
             Some(network) => (network.risk(pit).ln() / 1.5).floor(),
             None => profile.mean / width + 2.0 * profile.roughness,
         };
-        [level as i32 * 16 + tower as i32, second as i32]
+        [level as i32 * TOWERS + tower as i32, second as i32]
     }
 }
 

@@ -2,13 +2,16 @@
 
 mod danger;
 mod policies;
+pub mod probe;
 mod splitting;
 mod summary;
+mod survey;
 
 pub use danger::Danger;
-pub use policies::{Fault, Losses};
+pub use probe::Unfit;
 pub use splitting::{Replica, Splitting};
 pub use summary::{Reliability, Replicas, Risk};
+pub use survey::{Findings, Survey, MAX_REPLICAS};
 
 use crate::arena::referee::TURNS_TO_WIN;
 use crate::arena::{Case, Entrant, Simulator};
@@ -18,24 +21,13 @@ use crate::bot::evaluator::Evaluator;
 use crate::bot::player::Player;
 use crate::bot::settings::Settings;
 use crate::game::Pit;
-use crate::monitor::{Monitor, Silent, Until};
-use crate::random::{random_stream, Random};
-use crate::text::counted;
-use anyhow::Result;
-use policies::{Greedy, Refereed};
-use rand::Rng;
-use std::sync::Mutex;
-use std::time::{Duration, Instant};
+use crate::monitor::{Monitor, Silent};
+use crate::random::Random;
+use policies::Greedy;
 
 pub const DEFAULT_WALKERS: u32 = 16;
-/// The rate of losses has settled well before this.
-const LONGEST_HORIZON: u64 = 1000;
 
 impl Splitting {
-    pub fn for_game(turns: u64, walkers: u32, danger: Danger) -> Self {
-        Self { turns, horizon: turns.clamp(TURNS_TO_WIN, LONGEST_HORIZON), walkers, danger }
-    }
-
     /// A replica of an evaluator's play at depth 0.
     pub fn greedy_replica(
         self,
@@ -49,110 +41,6 @@ impl Splitting {
         let policy = &mut Greedy::new(simulator, evaluator);
         self.replica(&simulator.case, policy, guide, random, monitor, visit)
             .expect("an evaluator cannot fail")
-    }
-}
-
-/// Replicas of some entrants in some cases, on all cores.
-pub struct Survey<'a> {
-    pub cases: Vec<Case>,
-    pub entrants: Vec<Entrant<'a>>,
-    /// For each entrant, the bot whose network is a measure of danger.
-    pub guides: Vec<Settings>,
-    pub splitting: Splitting,
-    /// For each case and entrant. The run ends by this or by the time.
-    pub replicas: Option<u64>,
-    pub time: Option<Duration>,
-    pub seed: u64,
-    pub keeps_games: bool,
-}
-
-/// One entrant in one case.
-#[derive(Default)]
-pub struct Findings {
-    pub replicas: Replicas,
-    pub losses: Losses,
-    started: u64,
-    time: Duration,
-}
-
-impl Survey<'_> {
-    /// For each case, each entrant's findings. If the monitor stops it, those so far.
-    pub fn run(&self, monitor: &dyn Monitor) -> Result<Vec<Vec<Findings>>> {
-        let start = Instant::now();
-        let until = Until { deadline: self.time.map(|time| start + time), outer: monitor };
-        let count = self.cases.len() * self.entrants.len();
-        let all = Mutex::new((0..count).map(|_| Findings::default()).collect::<Vec<_>>());
-        let work = |_: rayon::BroadcastContext| {
-            while let Some((job, number)) =
-                self.next_job(&all, start, monitor).filter(|_| !until.should_stop())
-            {
-                let began = Instant::now();
-                let (replica, losses) = self.replica(job, number, &until)?;
-                let findings = &mut all.lock().expect("no thread panics")[job];
-                findings.time += began.elapsed();
-                replica.into_iter().for_each(|replica| findings.replicas.add(replica));
-                findings.losses.merge(losses);
-            }
-            anyhow::Ok(())
-        };
-        rayon::broadcast(work).into_iter().collect::<Result<()>>()?;
-        let mut all = all.into_inner().expect("no thread panics").into_iter();
-        Ok(self.cases.iter().map(|_| all.by_ref().take(self.entrants.len()).collect()).collect())
-    }
-
-    /// The case and entrant that is furthest behind, and the number of its next replica. Each first
-    /// gets a few replicas, and from then on an equal share of the time.
-    fn next_job(
-        &self,
-        all: &Mutex<Vec<Findings>>,
-        start: Instant,
-        monitor: &dyn Monitor,
-    ) -> Option<(usize, u64)> {
-        let mut all = all.lock().expect("no thread panics");
-        let finished: u64 = all.iter().map(|findings| findings.replicas.count()).sum();
-        let by_count =
-            self.replicas.map_or(0.0, |each| finished as f64 / (each as f64 * all.len() as f64));
-        let by_time = self.time.map_or(0.0, |time| start.elapsed().div_duration_f64(time));
-        monitor.progress(by_count.max(by_time), counted(finished, "replica"));
-        let open = all
-            .iter_mut()
-            .enumerate()
-            .filter(|(_, it)| self.replicas.is_none_or(|most| it.started < most));
-        let (job, findings) = open.min_by_key(|(_, it)| (it.started.min(5), it.time))?;
-        findings.started += 1;
-        Some((job, findings.started))
-    }
-
-    fn replica(
-        &self,
-        job: usize,
-        number: u64,
-        monitor: &dyn Monitor,
-    ) -> Result<(Option<Replica>, Losses)> {
-        let case = &self.cases[job / self.entrants.len()];
-        let entrant = &self.entrants[job % self.entrants.len()];
-        let mut guide = self.guides[job % self.entrants.len()].network(case.size, Some(&case.set));
-        let mut contestant = entrant.contestant();
-        contestant.start_game()?;
-        let mut random = random_stream(self.seed, number);
-        let mut policy = Refereed {
-            case,
-            contestant: &mut *contestant,
-            monitor,
-            turns: self.splitting.turns,
-            recording: self.keeps_games.then_some(&entrant.name),
-            random: random_stream(random.random(), 0),
-            losses: Losses::default(),
-        };
-        let replica = self.splitting.settled_in(case.size).replica(
-            case,
-            &mut policy,
-            guide.as_mut(),
-            &mut random,
-            monitor,
-            &mut |_| {},
-        )?;
-        Ok((replica, policy.losses))
     }
 }
 

@@ -1,17 +1,18 @@
 //! The two ways to move walkers: by an evaluator alone, and by any of the arena's contestants.
 
+use super::probe;
 use super::splitting::{Policy, Walker};
 use crate::arena::record::{Outcome, Record, RecordedTurn};
 use crate::arena::referee::Loss;
-use crate::arena::{Case, Contestant, Reply, Simulator};
+use crate::arena::{Case, Contestant, Entrant, Fault, Reply, Simulator};
 use crate::bot::belief::Memory;
 use crate::bot::evaluator::{Candidate, Evaluator};
-use crate::game::{Game, Turn};
+use crate::bot::ranking::best_move;
+use crate::game::{Block, Game, Turn};
 use crate::monitor::Monitor;
 use crate::random::Random;
 use anyhow::Result;
 use rand::Rng;
-use serde::Serialize;
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
@@ -36,8 +37,7 @@ impl Policy for Greedy<'_> {
 
     fn play(&mut self, walker: &mut Walker<()>, block: usize) -> Result<bool> {
         let moves = &self.simulator.blocks[block];
-        let pit = self.evaluator.view(walker.game.pit(), moves);
-        let best = self.evaluator.greedy(&pit, moves, &mut self.buffer);
+        let best = best_move(self.evaluator, walker.game.pit(), moves, &mut self.buffer);
         Ok(best.and_then(|best| walker.game.place(&moves.placements[best.placement])).is_some())
     }
 }
@@ -45,12 +45,12 @@ impl Policy for Greedy<'_> {
 /// Asks a contestant, and judges its answers as the arena does.
 pub struct Refereed<'a> {
     pub case: &'a Case,
+    pub entrant: &'a Entrant<'a>,
     pub contestant: &'a mut dyn Contestant,
     pub monitor: &'a dyn Monitor,
     /// Losses after so many turns are not part of a game.
     pub turns: u64,
-    /// The player's name, if lost games are to be kept.
-    pub recording: Option<&'a str>,
+    pub keeps_games: bool,
     pub random: Random,
     pub losses: Losses,
 }
@@ -83,26 +83,29 @@ impl Policy for Refereed<'_> {
         if let Some(memory) = self.contestant.memory() {
             history.memory = *memory;
         }
-        if self.recording.is_some() {
+        if matches!(reply, Reply::Failed(Loss::Exited, _)) {
+            probe::check_exit(self.entrant, turn, self.monitor)?;
+        }
+        self.losses.latest_turn = walker.game.blocks() + 1;
+        if self.keeps_games {
             let turn = PastTurn { block: drawn, reply: reply.clone(), before: history.last.take() };
             history.last = Some(Rc::new(turn));
         }
         let Err(cause) = reply.play(&mut walker.game, block) else { return Ok(true) };
-        self.note_loss(walker, cause, &reply)?;
+        self.note_loss(walker, block, cause, &reply)?;
         Ok(false)
     }
 }
 
 impl Refereed<'_> {
-    fn note_loss(&mut self, walker: &Walker<History>, cause: Loss, reply: &Reply) -> Result<()> {
+    fn note_loss(&mut self, walker: &Walker<History>, block: &Block, cause: Loss, reply: &Reply) -> Result<()> {
         let turn = walker.game.blocks() + 1;
         let mut stderr = String::new();
         if cause != Loss::Overflow {
-            stderr = self.contestant.turn_stderr();
             // It may be dead, or still owe this answer.
-            self.contestant.end_game();
+            stderr = self.contestant.end_game();
             self.contestant.start_game()?;
-            let fault = Fault { turn, cause, detail: reply.detail(), stderr: stderr.clone() };
+            let fault = Fault::new(turn, cause, reply, Turn { pit: walker.game.pit(), block }, stderr.clone());
             self.losses.faults.entry(cause).or_insert(fault);
         }
         if turn > self.turns {
@@ -112,7 +115,8 @@ impl Refereed<'_> {
         // The Gumbel-max trick: the largest keys are a sample in proportion to the weights.
         let key = walker.weight.ln() - (-self.random.random::<f64>().ln()).ln();
         let is_kept = self.losses.games.get(KEPT_GAMES - 1).is_none_or(|(least, _)| key > *least);
-        if let Some(name) = self.recording.filter(|_| is_kept) {
+        if self.keeps_games && is_kept {
+            let name = &self.entrant.name;
             let outcome = Outcome::Loss { cause, detail: reply.detail() };
             self.losses
                 .keep(vec![(key, record(self.case, name, &walker.baggage, outcome, stderr))]);
@@ -147,16 +151,10 @@ pub struct Losses {
     pub weights: BTreeMap<Loss, f64>,
     /// The first loss of each cause other than an overflow.
     pub faults: BTreeMap<Loss, Fault>,
+    /// How far a replica got.
+    pub latest_turn: u64,
     /// By falling key.
     pub games: Vec<(f64, Record)>,
-}
-
-#[derive(Serialize)]
-pub struct Fault {
-    pub turn: u64,
-    pub cause: Loss,
-    pub detail: String,
-    pub stderr: String,
 }
 
 impl Losses {

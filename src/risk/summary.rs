@@ -1,10 +1,10 @@
 //! What independent replicas say together, and whether they can be believed.
 
+use super::danger::LEVELS;
 use super::splitting::Replica;
-use crate::stats::{Estimate, LogNormal};
+use crate::bot::evaluator::network::NEGLIGIBLE;
+use crate::stats::{rough_bound, skewed_mean, values_needed, Estimate, FEWEST_VALUES};
 use serde::Serialize;
-
-const FEWEST_REPLICAS: u64 = 4;
 
 /// How far an estimate can be trusted.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
@@ -13,8 +13,8 @@ const FEWEST_REPLICAS: u64 = 4;
 pub enum Reliability {
     /// The replicas agree, so the interval holds.
     Agree,
-    /// A few replicas make most of the mean. That is the mark of a blind spot, and the truth may be
-    /// far higher, so the interval has no upper end.
+    /// The replicas spread too widely for their number. The truth may be far higher than their
+    /// mean, so the interval has no upper end.
     Disagree,
     /// Fewer than four replicas were finished.
     TooFew,
@@ -30,6 +30,9 @@ pub struct Risk {
     pub loss_chance: Estimate,
     /// The mean length of a game with no turn limit.
     pub blocks_per_loss: Estimate,
+    /// The upper end of the chance's interval. Without one, a rough bound: a safety factor on the
+    /// chance of the greatest danger that any walker reached.
+    pub at_most: Option<f64>,
     /// How far the chance can be trusted.
     pub reliability: Reliability,
     /// How many independent estimates it is the mean of.
@@ -38,137 +41,110 @@ pub struct Risk {
     pub replica_range: [f64; 2],
 }
 
-/// Sums over replicas. Their size does not grow with the number.
-#[derive(Clone, Copy, Default)]
-pub struct Replicas {
-    chances: Moments,
-    rates: Moments,
-}
+/// One player's replicas in one case.
+#[derive(Clone, Default)]
+pub struct Replicas(pub Vec<Replica>);
 
 impl Replicas {
-    pub fn add(&mut self, replica: Replica) {
-        self.chances.add(replica.loss_chance);
-        self.rates.add(replica.loss_rate);
-    }
-
     pub fn count(&self) -> u64 {
-        self.chances.count
+        self.0.len() as u64
     }
 
-    /// Losses per block, unless there are too few replicas for a variance, or no loss.
-    pub fn loss_rate(&self) -> Option<LogNormal> {
-        (self.count() > 1 && self.rates.sum > 0.0).then(|| self.rates.mean())
+    fn column(&self, value: impl Fn(&Replica) -> f64) -> Vec<f64> {
+        self.0.iter().map(value).collect()
+    }
+
+    /// Losses per block. Where the chance is negligible, no replica can vouch for it.
+    pub fn loss_rate(&self) -> Estimate {
+        let rate = skewed_mean(&self.column(|replica| replica.loss_rate));
+        Estimate { high: rate.high.filter(|&high| high * 1000.0 >= NEGLIGIBLE), ..rate }
     }
 
     pub fn risk(&self) -> Risk {
-        let Estimate { value, low, high } = self.chances.estimate();
-        let length = self.rates.estimate().reciprocal();
+        let chances = self.column(|replica| replica.loss_chance);
+        let mut chance = skewed_mean(&chances);
+        chance.high = chance.high.map(|high| high.min(1.0));
+        let length = self.loss_rate().reciprocal();
         // The losing block is not placed.
         let placed = |length: f64| (length - 1.0).max(0.0);
+        let greatest = chances.iter().copied().fold(0.0, f64::max);
         Risk {
-            loss_chance: Estimate { value, low, high: high.map(|high| high.min(1.0)) },
+            loss_chance: chance,
             blocks_per_loss: Estimate {
                 value: length.value.map(placed),
                 low: placed(length.low),
                 high: length.high.map(placed),
             },
-            reliability: self.chances.reliability(),
+            at_most: chance.high.or_else(|| self.least_climb()),
+            reliability: match chance {
+                Estimate { value: None, .. } if !chances.is_empty() => Reliability::NoLoss,
+                _ if chances.len() < FEWEST_VALUES => Reliability::TooFew,
+                Estimate { high: None, .. } => Reliability::Disagree,
+                _ => Reliability::Agree,
+            },
             replicas: self.count(),
-            replica_range: [self.chances.least, self.chances.greatest],
+            replica_range: [chances.iter().copied().fold(greatest, f64::min), greatest],
         }
     }
 
-    /// This player's blocks per loss over another's.
+    fn least_climb(&self) -> Option<f64> {
+        let climbs = |index: usize| self.column(|it| it.climbs.as_flattened()[index].into());
+        let bounds = (0..2 * LEVELS).filter_map(|index| rough_bound(&climbs(index)));
+        bounds.reduce(f64::min).filter(|&least| least < 1.0)
+    }
+
+    /// This player's blocks per loss over another's. It has the doubt of both.
     pub fn ratio(&self, other: &Self) -> Estimate {
-        let Some((own, others)) = self.loss_rate().zip(other.loss_rate()) else {
-            return Estimate::UNKNOWN;
-        };
-        let ratio = LogNormal {
-            value: others.value / own.value,
-            log_variance: own.log_variance + others.log_variance,
-        };
-        ratio.interval(self.rates.effective_count().min(other.rates.effective_count()) as u64)
-    }
-}
-
-#[derive(Clone, Copy, Default)]
-struct Moments {
-    count: u64,
-    sum: f64,
-    squares: f64,
-    least: f64,
-    greatest: f64,
-}
-
-impl Moments {
-    fn add(&mut self, value: f64) {
-        self.least = if self.count == 0 { value } else { self.least.min(value) };
-        self.greatest = self.greatest.max(value);
-        self.count += 1;
-        self.sum += value;
-        self.squares += value * value;
-    }
-
-    /// Kish's effective sample size: the count if all are equal, and 1 if one makes the whole sum.
-    fn effective_count(&self) -> f64 {
-        self.sum * self.sum / self.squares
-    }
-
-    fn reliability(&self) -> Reliability {
-        if self.count > 0 && self.sum == 0.0 {
-            Reliability::NoLoss
-        } else if self.count < FEWEST_REPLICAS {
-            Reliability::TooFew
-        } else if self.effective_count() < (self.count as f64 / 3.0).clamp(3.0, 10.0) {
-            Reliability::Disagree
+        let ratio = other.loss_rate().over(self.loss_rate());
+        if self.loss_rate().is_bounded() && other.loss_rate().is_bounded() {
+            ratio
         } else {
-            Reliability::Agree
+            Estimate { value: ratio.value, ..Estimate::UNKNOWN }
         }
     }
 
-    /// The arithmetic mean, which alone is unbiased, with its relative variance.
-    fn mean(&self) -> LogNormal {
-        let count = self.count as f64;
-        let log_variance = (count / self.effective_count() - 1.0).max(0.0) / (count - 1.0);
-        LogNormal { value: self.sum / count, log_variance }
-    }
-
-    fn estimate(&self) -> Estimate {
-        match self.reliability() {
-            _ if self.sum == 0.0 => Estimate::UNKNOWN,
-            // Skewed replicas tell less of their variance than their number suggests.
-            Reliability::Agree => self.mean().interval(self.effective_count() as u64),
-            // By Markov's inequality, the mean is 40 times too high in at most 2.5% of runs.
-            _ => Estimate::new(self.mean().value, self.mean().value / 40.0, f64::INFINITY),
-        }
+    /// About how many replicas it would take for them to agree.
+    pub fn needed(&self) -> f64 {
+        values_needed(&self.column(|replica| replica.loss_chance))
     }
 }
 
 impl Risk {
-    /// The chance to lose any of some games, each given with how often it is played. Cases whose
-    /// replicas disagree leave the upper end open, unless they are too small to matter even so.
+    /// Whether the chance is shown to be so small that no figure is given for it.
+    pub(crate) fn is_negligible(&self) -> bool {
+        self.at_most.is_some_and(|most| most < NEGLIGIBLE)
+    }
+
+    /// How far above its estimate the chance may lie.
+    pub(crate) fn margin(&self) -> f64 {
+        (self.at_most.unwrap_or(1.0) - self.loss_chance.value.unwrap_or(0.0)).max(0.0)
+    }
+
+    /// The chance to lose any of some games, each given with how often it is played. The margins of
+    /// the reliable cases add in squares, and those of the others in full. If the others could
+    /// double it, it has no upper end.
     pub(crate) fn any_loss(games: &[(Self, usize)]) -> Estimate {
-        /// How many times its greatest replica an unreliable chance is allowed to be.
-        const DOUBT: f64 = 30.0;
-        let mut sums = [0.0; 3];
-        let mut doubtful = 0.0;
+        let mut log_of_winning = 0.0;
+        let mut squares = [0.0; 2];
+        let mut doubts = [0.0; 2];
         for (risk, count) in games {
-            let Estimate { value, low, high } = risk.loss_chance;
-            let worst = (DOUBT * risk.replica_range[1]).min(1.0);
-            if risk.replicas == 0 {
-                return Estimate::UNKNOWN;
-            }
-            doubtful += if high.is_none() { worst * *count as f64 } else { 0.0 };
-            for (sum, chance) in
-                sums.iter_mut().zip([value.unwrap_or(0.0), low, high.unwrap_or(worst)])
-            {
-                *sum += *count as f64 * (-chance).ln_1p();
+            let count = *count as f64;
+            let value = risk.loss_chance.value.unwrap_or(0.0);
+            log_of_winning += count * (-value).ln_1p();
+            let above = if risk.at_most.is_some() { risk.margin() } else { f64::INFINITY };
+            for (side, margin) in [value - risk.loss_chance.low, above].into_iter().enumerate() {
+                match risk.reliability {
+                    Reliability::Agree => squares[side] += (count * margin).powi(2),
+                    _ => doubts[side] += count * margin,
+                }
             }
         }
-        let [value, low, high] = sums.map(|log_of_winning: f64| -log_of_winning.exp_m1());
-        if value == 0.0 {
-            return Estimate::UNKNOWN;
-        }
-        Estimate::new(value, low, if doubtful > value { f64::INFINITY } else { high })
+        let [below, above] = [0, 1].map(|side| squares[side].sqrt() + doubts[side]);
+        // On the scale of the sum of the chances, which a game that is surely lost leaves finite.
+        let sum: f64 = games.iter().map(|(risk, count)| risk.loss_chance.value.unwrap_or(0.0) * *count as f64).sum();
+        let value = -f64::exp_m1(log_of_winning);
+        let is_trusted = doubts[1] <= value.max(NEGLIGIBLE) || value > 0.5 && doubts[1].is_finite();
+        let high = is_trusted.then_some((value + above).min(1.0));
+        Estimate { value: (value > 0.0).then_some(value), low: (value * (1.0 - below / sum)).max(0.0), high }
     }
 }

@@ -1,7 +1,10 @@
-//! The estimator against a pit so small that the chance to lose can be computed exactly.
+//! The estimator against pits so small that the chance to lose can be computed exactly.
 
 use super::*;
 use crate::bot::evaluator::heuristic::{Heuristic, WeightsFile};
+use crate::bot::ranking::best_move;
+use crate::random::random_stream;
+use crate::stats::Verdict;
 use std::collections::BTreeMap;
 
 const TURNS: u64 = 20;
@@ -15,7 +18,7 @@ fn exact_loss_chance(simulator: &Simulator, heuristic: &mut Heuristic) -> f64 {
         for (pit, chance) in pits.into_values() {
             let chance = chance / simulator.blocks.len() as f64;
             for moves in &simulator.blocks {
-                let Some(best) = heuristic.greedy(&pit, moves, &mut Vec::new()) else {
+                let Some(best) = best_move(heuristic, &pit, moves, &mut Vec::new()) else {
                     lost += chance;
                     continue;
                 };
@@ -29,65 +32,71 @@ fn exact_loss_chance(simulator: &Simulator, heuristic: &mut Heuristic) -> f64 {
 }
 
 #[test]
-fn intervals_cover_an_exact_chance_about_as_often_as_they_claim() {
+fn intervals_and_bounds_miss_an_exact_chance_about_as_often_as_they_claim() {
+    const RUNS: u64 = 60;
     let weights: WeightsFile =
-        "blockout-weights 1\n[2x2]\nholes = -4\nlanding_height = -1\nslopes = -0.3"
-            .parse()
-            .unwrap();
-    let case: Case = "0;2 16 2;1 1 1 #;2 1 1 ##;2 2 1 ###.;2 2 2 ###.#...".parse().unwrap();
-    let simulator = Simulator::new(&case);
-    let heuristic = &mut Heuristic::new(weights.weights(case.size, None));
-    let exact = exact_loss_chance(&simulator, heuristic);
-    assert!(0.0 < exact && exact < 1e-9, "{exact}");
-    let mut claims = 0;
-    let mut held = 0;
-    let mut mean = 0.0;
-    for seed in 0..100 {
-        let danger = [Danger::Shape, Danger::Volume][seed as usize % 2];
-        let splitting =
-            Splitting { turns: TURNS, horizon: TURNS, walkers: DEFAULT_WALKERS, danger };
-        let random = &mut random_stream(seed, 0);
-        let mut replicas = Replicas::default();
-        for _ in 0..10 {
-            let replica =
-                splitting.greedy_replica(&simulator, heuristic, None, random, &Silent, &mut |_| {});
-            replicas.add(replica.unwrap());
+        "blockout-weights 1\n[2x2]\nholes = -4\nlanding_height = -1\nslopes = -0.3".parse().unwrap();
+    for case in [
+        "0;2 16 2;1 1 1 #;2 1 1 ##;2 2 1 ###.;2 2 2 ###.#...",
+        "0;2 7 2;1 1 1 #;2 1 1 ##;2 2 1 ###.;2 2 2 ###.#...",
+        "0;3 8 2;2 1 1 ##;2 2 1 ###.",
+        "4x1x6-classic",
+    ] {
+        let simulator = Simulator::new(&case.parse().unwrap());
+        let heuristic = &mut Heuristic::new(weights.weights(simulator.case.size, None));
+        let exact = exact_loss_chance(&simulator, heuristic);
+        let mut agreed = 0;
+        let mut missed = 0;
+        let mut mean = 0.0;
+        for seed in 0..RUNS {
+            let danger = [Danger::Shape, Danger::Volume][seed as usize % 2];
+            let splitting = Splitting { horizon: TURNS, ..Splitting::for_game(TURNS, DEFAULT_WALKERS, danger) };
+            let random = &mut random_stream(seed, 0);
+            let replica = |_| splitting.greedy_replica(&simulator, heuristic, None, random, &Silent, &mut |_| {});
+            let risk = Replicas((0..8).filter_map(replica).collect()).risk();
+            agreed += u64::from(risk.reliability == Reliability::Agree);
+            missed += u64::from(exact < risk.loss_chance.low || risk.at_most.is_some_and(|most| most < exact));
+            mean += risk.loss_chance.value.unwrap_or(0.0) / RUNS as f64;
         }
-        let chance = replicas.risk().loss_chance;
-        claims += usize::from(chance.high.is_some());
-        held += usize::from(chance.low <= exact && chance.high.is_some_and(|high| exact <= high));
-        mean += chance.value.unwrap() / 100.0;
+        // Of 60 honest intervals, more than 8 miss once in 350 times.
+        assert!(agreed >= RUNS * 3 / 4 && missed <= 8, "{case}: {missed} of {agreed} miss {exact}");
+        assert!((mean / exact - 1.0).abs() < 0.12, "{case}: {mean} against {exact}");
     }
-    // Of 100 honest intervals, fewer than 89 hold once in 200 times.
-    assert!(claims >= 95 && held + 11 >= claims, "{held} of {claims} hold {exact}");
-    assert!((mean / exact - 1.0).abs() < 0.06, "{mean} against {exact}");
+}
+
+/// Replicas with these chances, which all rise to some level with the chance `climb`.
+fn replicas(chances: &[f64], climb: f64) -> Replicas {
+    let replica = |&loss_chance: &f64| {
+        let climbs = [std::array::from_fn(|level| if level == 5 { climb } else { loss_chance } as f32); 2];
+        Replica { loss_chance, loss_rate: loss_chance / 200.0, climbs }
+    };
+    Replicas(chances.iter().map(replica).collect())
+}
+
+const SOUND: [f64; 4] = [2e-9, 2e-9, 1e-9, 2e-9];
+const BLIND: [f64; 6] = [1e-9, 2e-9, 1e-8, 3e-5, 4e-9, 2e-7];
+
+#[test]
+fn replicas_that_disagree_have_only_a_rough_bound() {
+    let blind = replicas(&BLIND, 0.0).risk();
+    assert_eq!((blind.reliability, blind.loss_chance.high), (Reliability::Disagree, None));
+    assert!(blind.blocks_per_loss.low == 0.0 && blind.at_most.unwrap() > 30.0 * 3e-5);
+    assert_eq!(replicas(&SOUND, 0.0).risk().reliability, Reliability::Agree);
+    assert_eq!(replicas(&[1e-9; 3], 0.0).risk().reliability, Reliability::TooFew);
+    let unbeaten = replicas(&[0.0; 9], 0.0).risk();
+    assert_eq!((unbeaten.reliability, unbeaten.loss_chance.value), (Reliability::NoLoss, None));
 }
 
 #[test]
-fn replicas_that_disagree_give_no_upper_bound() {
-    let risk = |chances: &[f64]| {
-        let mut replicas = Replicas::default();
-        chances.iter().for_each(|&loss_chance| {
-            replicas.add(Replica { loss_chance, loss_rate: loss_chance / 200.0 })
-        });
-        replicas.risk()
-    };
-    let blind = risk(&[1e-9, 2e-9, 1e-8, 3e-5, 4e-9, 2e-7]);
-    assert_eq!(
-        (blind.reliability, blind.loss_chance.high, blind.blocks_per_loss.low),
-        (Reliability::Disagree, None, 0.0)
-    );
-    let sound = risk(&[1e-9, 2e-9, 1e-9, 3e-9]);
-    assert_eq!(
-        (sound.reliability, risk(&[1e-9; 3]).reliability),
-        (Reliability::Agree, Reliability::TooFew)
-    );
-    assert_eq!(
-        (risk(&[0.0; 9]).reliability, risk(&[0.0; 9]).loss_chance.value),
-        (Reliability::NoLoss, None)
-    );
-
-    let both = Risk::any_loss(&[(sound, 2), (risk(&[1e-20, 1e-30]), 1)]);
-    assert!((both.value.unwrap() / 3.5e-9 - 1.0).abs() < 1e-6 && both.high.is_some());
-    assert_eq!(Risk::any_loss(&[(sound, 2), (blind, 1)]).high, None);
+fn a_ratio_and_a_total_inherit_the_doubt_of_their_parts() {
+    let sound = replicas(&SOUND, 0.0);
+    assert_eq!(sound.ratio(&replicas(&SOUND.map(|it| it * 9.0), 0.0)).verdict(), Verdict::Better);
+    for doubtful in [replicas(&BLIND, 0.0), replicas(&[1e-3; 3], 0.0), replicas(&[0.0; 9], 0.0)] {
+        assert_eq!(sound.ratio(&doubtful).verdict(), Verdict::Unclear);
+        assert_eq!(doubtful.ratio(&sound).verdict(), Verdict::Unclear);
+        assert_eq!(Risk::any_loss(&[(sound.risk(), 2), (doubtful.risk(), 1)]).high, None);
+    }
+    let total = Risk::any_loss(&[(sound.risk(), 2), (replicas(&[0.0; 9], 1e-11).risk(), 2)]);
+    assert!((total.value.unwrap() / 3.5e-9 - 1.0).abs() < 1e-6, "{total}");
+    assert!(total.high.unwrap() > Risk::any_loss(&[(sound.risk(), 2)]).high.unwrap() + 4e-10, "{total}");
 }

@@ -2,11 +2,12 @@
 
 use crate::text::figure;
 use serde::Serialize;
-use statrs::distribution::{Beta, ContinuousCDF};
+use statrs::distribution::{Beta, ContinuousCDF, StudentsT};
+use statrs::statistics::Statistics;
 use std::fmt;
 
 /// The chance of a miss on each side.
-pub const TAIL: f64 = 0.025;
+pub(super) const TAIL: f64 = 0.025;
 
 /// From this many of each outcome on, the normal approximation is as good as the exact interval.
 const MANY: u64 = 1000;
@@ -24,6 +25,7 @@ pub struct Estimate {
 
 impl Estimate {
     pub(crate) const UNKNOWN: Self = Self { value: None, low: 0.0, high: None };
+    pub(crate) const ONE: Self = Self { value: Some(1.0), low: 1.0, high: Some(1.0) };
 
     pub(crate) fn new(value: f64, low: f64, high: f64) -> Self {
         Self { value: finite(value), low: finite(low).unwrap_or(0.0), high: finite(high) }
@@ -47,6 +49,21 @@ impl Estimate {
         Self::new(value, self.high.map_or(0.0, f64::recip), self.low.recip())
     }
 
+    /// Whether it has a value, and a bound on either side.
+    pub(crate) fn is_bounded(self) -> bool {
+        self.high.is_some() && (self.low > 0.0 || self.value == Some(0.0))
+    }
+
+    /// This over an independent figure. The margins add in squares on the log scale (Zou and
+    /// Donner's MOVER), so an end that is open in a part stays open.
+    pub(crate) fn over(self, other: Self) -> Self {
+        let Some((own, others)) = self.value.zip(other.value) else { return Self::UNKNOWN };
+        let [own_high, other_high] = [self.high, other.high].map(|it| it.unwrap_or(f64::INFINITY));
+        let below = (own / self.low).ln().hypot((other_high / others).ln());
+        let above = (own_high / own).ln().hypot((others / other.low).ln());
+        Self::new(own / others, own / others / below.exp(), own / others * above.exp())
+    }
+
     /// Reads a ratio of two players' blocks per loss.
     pub(crate) fn verdict(self) -> Verdict {
         match self {
@@ -55,6 +72,33 @@ impl Estimate {
             _ => Verdict::Unclear,
         }
     }
+}
+
+/// An estimate whose logarithm has a normal error.
+#[derive(Clone, Copy)]
+pub struct LogNormal {
+    pub value: f64,
+    pub log_variance: f64,
+}
+
+impl LogNormal {
+    /// For a variance that was estimated from so many samples.
+    pub fn interval(self, samples: u64) -> Estimate {
+        let factor = (student(samples) * self.log_variance.sqrt()).exp();
+        Estimate::new(self.value, self.value / factor, self.value * factor)
+    }
+}
+
+/// The mean of many independent values.
+pub fn plain_mean(values: &[f64]) -> Estimate {
+    let margin = student(values.len() as u64) * (values.variance() / values.len() as f64).sqrt();
+    Estimate::new(values.mean(), values.mean() - margin, values.mean() + margin)
+}
+
+/// How many standard errors an interval reaches, by Student's t.
+pub(super) fn student(samples: u64) -> f64 {
+    let freedom = (samples.clamp(2, 1000) - 1) as f64;
+    StudentsT::new(0.0, 1.0, freedom).expect("it is positive").inverse_cdf(1.0 - TAIL)
 }
 
 fn finite(value: f64) -> Option<f64> {
@@ -80,6 +124,7 @@ fn beta_quantile(a: f64, b: f64, p: f64) -> Option<f64> {
 impl fmt::Display for Estimate {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         match (self.value, self.high) {
+            (Some(0.0), Some(high)) => write!(f, "< {}", figure(high)),
             (Some(value), Some(high)) => {
                 write!(f, "{} ({} to {})", figure(value), figure(self.low), figure(high))
             }

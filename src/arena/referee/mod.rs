@@ -7,9 +7,13 @@ pub use java_random::JavaRandom;
 use crate::game::{Block, Game, Move, Placement, Turn};
 use serde::{Deserialize, Serialize};
 use std::fmt;
+use std::time::Duration;
 
 /// The official game is won after so many blocks.
 pub const TURNS_TO_WIN: u64 = 200;
+/// CodinGame's limits on an answer.
+pub const FIRST_TURN_LIMIT: Duration = Duration::from_millis(1000);
+pub const TURN_LIMIT: Duration = Duration::from_millis(150);
 
 /// Why a game was lost. All but the last two are the official messages; the official referee
 /// would call those a timeout too.

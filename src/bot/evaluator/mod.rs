@@ -58,16 +58,9 @@ pub trait Evaluator {
         }
     }
 
-    /// The move of a player that does not look ahead, unless every move overflows. `buffer` is
-    /// scratch space for [`rank`](Self::rank).
-    fn greedy(
-        &mut self,
-        pit: &Pit,
-        moves: &Moves,
-        buffer: &mut Vec<Candidate>,
-    ) -> Option<Candidate> {
-        self.rank(pit, moves, 1, buffer);
-        buffer.first().copied()
+    /// How many moves [`rank`](Self::rank) must be asked for, so that the first is the best.
+    fn breadth(&self) -> usize {
+        1
     }
 
     /// The pit in which the block with these moves is to be searched: the same cubes, perhaps under

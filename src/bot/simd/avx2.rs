@@ -68,7 +68,6 @@ macro_rules! conversion {
 
 conversion!(from_words, Words, __m256i);
 conversion!(to_words, __m256i, Words);
-conversion!(from_array, [i32; 8], __m256i);
 conversion!(to_array, __m256i, [i32; 8]);
 
 struct Avx2;
@@ -80,30 +79,14 @@ impl Simd for Avx2 {
     }
 
     #[inline(always)]
-    fn saturating_add(a: Words, b: Words) -> Words {
-        to_words(avx2!(_mm256_adds_epi16(from_words(a), from_words(b))))
-    }
-
-    #[inline(always)]
-    fn clamp(a: Words, ceiling: i16) -> Words {
-        let positive = avx2!(_mm256_max_epi16(from_words(a), _mm256_setzero_si256()));
-        to_words(avx2!(_mm256_min_epi16(positive, _mm256_set1_epi16(ceiling))))
-    }
-
-    #[inline(always)]
-    fn square(a: Words) -> Words {
-        // `mulhrs` divides the product by 2^15, and rounds.
-        let scaled = avx2!(_mm256_slli_epi16::<4>(from_words(a)));
-        to_words(avx2!(_mm256_mulhrs_epi16(scaled, scaled)))
-    }
-
-    #[inline(always)]
-    fn add_dots(sums: [i32; 8], pair: [i16; 2], words: Words) -> [i32; 8] {
-        let pair = avx2!(_mm256_set1_epi32(pair[0] as u16 as i32 | (pair[1] as i32) << 16));
-        to_array(avx2!(_mm256_add_epi32(
-            from_array(sums),
-            _mm256_madd_epi16(pair, from_words(words))
-        )))
+    fn screlu(a: Words, ceiling: i16) -> Words {
+        to_words(avx2!({
+            let positive = _mm256_max_epi16(from_words(a), _mm256_setzero_si256());
+            let clamped = _mm256_min_epi16(positive, _mm256_set1_epi16(ceiling));
+            // `mulhrs` divides the product by 2^15, and rounds.
+            let scaled = _mm256_slli_epi16::<4>(clamped);
+            _mm256_mulhrs_epi16(scaled, scaled)
+        }))
     }
 }
 

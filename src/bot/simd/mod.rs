@@ -41,14 +41,10 @@ pub trait Lanes: Copy + BitAnd<Output = Self> + BitOr<Output = Self> {
 }
 
 pub trait Simd {
+    /// The sums wrap around.
     fn add(a: Words, b: Words) -> Words;
-    fn saturating_add(a: Words, b: Words) -> Words;
-    /// To `0..=ceiling`.
-    fn clamp(a: Words, ceiling: i16) -> Words;
-    /// A 128th of each square, rounded. The words must be under 2048.
-    fn square(a: Words) -> Words;
-    /// Adds to each sum the dot product of `pair` and two of the words.
-    fn add_dots(sums: [i32; 8], pair: [i16; 2], words: Words) -> [i32; 8];
+    /// Clamps each word to `0..=ceiling`, which is under 2048, and takes a 128th of its square.
+    fn screlu(a: Words, ceiling: i16) -> Words;
 }
 
 pub trait Job {

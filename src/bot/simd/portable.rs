@@ -5,35 +5,20 @@ use super::{Lanes, Simd, Words};
 pub struct Portable;
 
 impl Simd for Portable {
-    fn add(a: Words, b: Words) -> Words {
-        each(a, b, |a, b| a + b)
-    }
-
-    fn saturating_add(a: Words, b: Words) -> Words {
-        each(a, b, i16::saturating_add)
-    }
-
-    fn clamp(a: Words, ceiling: i16) -> Words {
-        each(a, a, |a, _| a.max(0).min(ceiling))
-    }
-
-    fn square(a: Words) -> Words {
-        each(a, a, |a, b| ((a as i32 * b as i32 + 64) >> 7) as i16)
-    }
-
-    fn add_dots(mut sums: [i32; 8], [a, b]: [i16; 2], Words(words): Words) -> [i32; 8] {
-        for i in 0..8 {
-            sums[i] += a as i32 * words[2 * i] as i32 + b as i32 * words[2 * i + 1] as i32;
+    fn add(mut a: Words, b: Words) -> Words {
+        for i in 0..16 {
+            a.0[i] = a.0[i].wrapping_add(b.0[i]);
         }
-        sums
+        a
     }
-}
 
-fn each(mut a: Words, b: Words, operation: impl Fn(i16, i16) -> i16) -> Words {
-    for i in 0..16 {
-        a.0[i] = operation(a.0[i], b.0[i]);
+    fn screlu(mut a: Words, ceiling: i16) -> Words {
+        for word in &mut a.0 {
+            let clamped = (*word).max(0).min(ceiling) as i32;
+            *word = ((clamped * clamped + 64) >> 7) as i16;
+        }
+        a
     }
-    a
 }
 
 impl Lanes for u64 {

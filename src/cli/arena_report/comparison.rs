@@ -1,9 +1,9 @@
 //! How the players of one run compare: case by case, overall, and by the sequential test.
 
 use super::Report;
-use crate::arena::{evidence, letter, Case, Difference};
+use crate::arena::{duels, letter, Case, Difference};
 use crate::cli::console::{row, table};
-use crate::stats::{Decision, Estimate, Pairs, Sprt};
+use crate::stats::{standings, Decision, Duel, Estimate, Sprt};
 use crate::text::{count, counted, printable};
 use serde_json::{json, Value};
 
@@ -35,26 +35,14 @@ impl Report<'_> {
     fn duel_text(&self, other: usize) -> String {
         let name = letter(other);
         let mut rows = vec![row!["blocks per loss (95%)", "A", name, "ratio", "verdict"]];
-        for (case, tallies) in self.arena.cases.iter().zip(self.tallies) {
-            let [first, second] =
-                [0, other].map(|index| tallies[index].strength().blocks_per_loss());
-            let ratio = tallies[other].ratio(&tallies[0]);
-            rows.push(row![
-                case.label(),
-                first,
-                second,
-                ratio,
-                verdict(ratio, &[tallies[other].pairs])
-            ]);
+        let duels = duels(self.tallies, 0, other);
+        for (index, case) in self.arena.cases.iter().enumerate() {
+            let [first, second] = [0, other].map(|it| self.tallies[index][it].blocks_per_loss());
+            let duel = &duels[index..=index];
+            rows.push(row![case.label(), first, second, duel[0].ratio(), verdict(duel)]);
         }
-        if self.arena.cases.len() > 1 {
-            rows.push(row![
-                "overall",
-                "",
-                "",
-                self.overall(other),
-                verdict(self.overall(other), &self.pairs(other))
-            ]);
+        if duels.len() > 1 {
+            rows.push(row!["overall", "", "", Duel::overall(&duels), verdict(&duels)]);
         }
         let mut text = table(rows);
         for (case, difference) in self.differences(other).take(LISTED) {
@@ -74,17 +62,18 @@ impl Report<'_> {
     }
 
     fn sprt_text(&self, sprt: Sprt) -> String {
-        let evidence = evidence(sprt, self.tallies);
+        let duels = duels(self.tallies, 0, 1);
+        let evidence = sprt.log_likelihood_ratio(&duels);
         let percent = format!("{}%", sprt.percent());
         let conclusion = match sprt.decide(evidence) {
             Decision::Accepted => format!("A is better: it is nearer to lasting {percent} longer than to lasting equally long"),
             Decision::Rejected => format!("A is not better by {percent}"),
-            Decision::Open if self.pairs(1).iter().all(|pairs| pairs.losses() == 0) => {
+            Decision::Open if duels.iter().all(|duel| duel.losses() == 0) => {
                 "undecided, as nobody lost; take a harder case, --turns 0, or `blockout risk`".into()
             }
             Decision::Open => "undecided when the run ended".into(),
         };
-        let games = counted(self.results(0).map(|(_, tally)| tally.games).sum(), "game");
+        let games = counted(self.results(0).map(|(_, tally)| tally.games()).sum(), "game");
         format!(
             "Sequential test after {games} (LLR {evidence:.2}, bounds ±{:.2}): {conclusion}.",
             Sprt::BOUND
@@ -106,7 +95,7 @@ impl Report<'_> {
             json["ranking"] = ranking.into();
         }
         if let Some(sprt) = self.arena.sprt {
-            let llr = evidence(sprt, self.tallies);
+            let llr = sprt.log_likelihood_ratio(&duels(self.tallies, 0, 1));
             json["sprt"] = json!({"percent": sprt.percent(), "llr": llr, "bound": Sprt::BOUND, "decision": sprt.decide(llr)});
         }
     }
@@ -114,7 +103,7 @@ impl Report<'_> {
     fn duel_json(&self, other: usize) -> Value {
         let mut cases = Vec::new();
         for (case, tallies) in self.arena.cases.iter().zip(self.tallies) {
-            let ratio = tallies[other].ratio(&tallies[0]);
+            let ratio = tallies[0].against(&tallies[other]).ratio();
             let mut differences = Vec::new();
             for difference in tallies[other].first_differences.values() {
                 let mut json = json!(difference);
@@ -126,33 +115,14 @@ impl Report<'_> {
         cases.into()
     }
 
-    fn pairs(&self, other: usize) -> Vec<Pairs> {
-        self.results(other).map(|(_, tally)| tally.pairs).collect()
-    }
-
     /// The first player's blocks per loss over another's.
     fn overall(&self, other: usize) -> Estimate {
-        match &self.tallies[..] {
-            [tallies] => tallies[other].ratio(&tallies[0]),
-            _ => Pairs::overall(&self.pairs(other)),
-        }
+        Duel::overall(&duels(self.tallies, 0, other))
     }
 
-    /// The best first, each with its blocks per loss over the first player's.
     fn ranking(&self) -> Vec<(usize, Estimate)> {
-        let mut ranking = vec![(0, Estimate::new(1.0, 1.0, 1.0))];
-        ranking.extend(
-            (1..self.arena.entrants.len()).map(|other| (other, self.overall(other).reciprocal())),
-        );
-        ranking.sort_by(|a, b| self.log_strength(b.0).total_cmp(&self.log_strength(a.0)));
-        ranking
-    }
-
-    fn log_strength(&self, entrant: usize) -> f64 {
-        let strengths = self.results(entrant).map(|(_, tally)| {
-            tally.strength().blocks_per_loss().value.unwrap_or(2.0 * tally.survival.smoothed())
-        });
-        strengths.map(|strength| strength.max(f64::MIN_POSITIVE).ln()).sum()
+        let rows = |entrant| self.results(entrant).map(|(_, tally)| &tally.rows[..]).collect();
+        standings(&(0..self.arena.entrants.len()).map(rows).collect::<Vec<_>>(), 0)
     }
 
     fn differences(&self, other: usize) -> impl Iterator<Item = (&Case, &Difference)> {
@@ -167,13 +137,13 @@ impl Report<'_> {
     }
 }
 
-fn verdict(ratio: Estimate, cases: &[Pairs]) -> String {
-    if cases.iter().all(Pairs::are_identical) {
+fn verdict(cases: &[Duel]) -> String {
+    if cases.iter().all(|duel| duel.is_identical) {
         "the same, move for move".into()
-    } else if cases.iter().all(|pairs| pairs.losses() == 0) {
+    } else if cases.iter().all(|duel| duel.losses() == 0) {
         "neither lost: try a harder case, or `blockout risk`".into()
     } else {
-        format!("A is {}", ratio.verdict())
+        format!("A is {}", Duel::overall(cases).verdict())
     }
 }
 

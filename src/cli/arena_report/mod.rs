@@ -3,6 +3,7 @@
 mod comparison;
 
 use super::console::{row, stderr_tail, table};
+use crate::arena::referee::{Loss, TURN_LIMIT};
 use crate::arena::{letter, Arena, Case, Entrant, LostGame, Tallies, Tally};
 use crate::stats::{Estimate, MANY_LOSSES};
 use crate::text::{count, printable, shell_word};
@@ -52,37 +53,33 @@ impl Report<'_> {
 
     fn player_text(&self, index: usize) -> String {
         let entrant = &self.arena.entrants[index];
-        let mut rows = vec![row![
-            "case",
-            "games",
-            "wins",
-            "win rate (95%)",
-            "blocks",
-            "layers",
-            "blocks per loss (95%)",
-            "median ms",
-            "max ms",
-            "losses"
-        ]];
+        // One game that was played to its end tells nothing of a rate.
+        let has_rates = self.arena.games != Some(1);
+        let rates = |cells: Vec<String>| if has_rates { cells } else { Vec::new() };
+        let mut rows = vec![[
+            row!["case", "games", "wins", "blocks", "layers"],
+            rates(row!["win rate (95%)", "blocks per loss (95%)"]),
+            row!["median ms", "max ms", "losses"],
+        ]
+        .concat()];
         let mut total = Tally::default();
         let mut details = String::new();
         for (case, tally) in self.results(index) {
             let causes: Vec<String> =
                 tally.causes.iter().map(|(cause, times)| format!("{times} {cause}")).collect();
-            rows.push(row![
-                case.label(),
-                count(tally.games),
-                count(tally.wins),
-                self.arena.turns.map_or("-".into(), |_| percentages(tally.win_rate())),
-                count(tally.survival.blocks),
-                count(tally.layers),
-                tally.strength().blocks_per_loss(),
-                format!("{:.3}", tally.answers.median_ms()),
-                format!("{:.1}", tally.answers.slowest_ms()),
-                if causes.is_empty() { "0".into() } else { causes.join(", ") },
-            ]);
+            let win_rate = self.arena.turns.map_or("-".into(), |_| percentages(tally.win_rate()));
+            let cells = [
+                row![case.label(), count(tally.games()), count(tally.wins), count(tally.blocks), count(tally.layers)],
+                rates(row![win_rate, tally.blocks_per_loss()]),
+                row![
+                    format!("{:.3}", tally.answers.median_ms()),
+                    format!("{:.1}", tally.answers.slowest_ms()),
+                    if causes.is_empty() { "0".into() } else { causes.join(", ") },
+                ],
+            ];
+            rows.push(cells.concat());
             total.merge(tally.clone());
-            for lost in tally.first_losses.values().filter(|_| entrant.is_command) {
+            for lost in tally.first_losses.values().filter(|_| entrant.command.is_some()) {
                 details += &self.describe(case, entrant, lost);
             }
         }
@@ -91,8 +88,8 @@ impl Report<'_> {
 
     fn totals(&self, total: &Tally) -> String {
         let mut text = match self.arena.turns {
-            Some(_) => format!("Won {} of {} games", count(total.wins), count(total.games)),
-            None => format!("Played {} games with no turn limit", count(total.games)),
+            Some(_) => format!("Won {} of {} games", count(total.wins), count(total.games())),
+            None => format!("Played {} games with no turn limit", count(total.games())),
         };
         if total.censored() > 0 {
             text += &format!(
@@ -110,6 +107,9 @@ impl Report<'_> {
                 "\n{:.2}% of the answers took over {SLOW:?}.",
                 100.0 * total.answers.share_over(SLOW)
             );
+        }
+        if total.answers.share_over(TURN_LIMIT) > 0.0 && !total.causes.contains_key(&Loss::Timeout) {
+            text += &format!(" Some took over {TURN_LIMIT:?}, which loses on CodinGame.");
         }
         if let Some((mean, deepest @ 1..)) = total.answers.depth() {
             text +=
@@ -154,14 +154,14 @@ impl Report<'_> {
         json!({
             "case": case.to_string(),
             "official": case.official,
-            "games": tally.games,
+            "games": tally.games(),
             "wins": tally.wins,
-            "losses": tally.survival.losses,
+            "losses": tally.losses(),
             "censored": tally.censored(),
-            "blocks": tally.survival.blocks,
+            "blocks": tally.blocks,
             "layers": tally.layers,
             "win_rate": tally.win_rate(),
-            "blocks_per_loss": tally.strength().blocks_per_loss(),
+            "blocks_per_loss": tally.blocks_per_loss(),
             "causes": tally.causes,
             "median_ms": tally.answers.median_ms(),
             "slowest_ms": tally.answers.slowest_ms(),

@@ -1,5 +1,6 @@
 //! Self-play that yields pits, each with the risk that one block of look-ahead gives it.
 
+use super::backup::Backup;
 use super::task::Task;
 use crate::bot::evaluator::network::Network;
 use crate::bot::evaluator::{Evaluator, ROOT_CANDIDATES};
@@ -53,11 +54,14 @@ impl Actor {
     }
 
     /// Labels the current pit with a Bellman backup, and plays one block.
-    pub fn step(&mut self, task: &Task, network: &mut Network, extra_curvature: f64) -> Sample {
-        let mut game = self.game.take().unwrap_or_else(|| self.start_episode(task, network));
+    pub fn step(&mut self, backup: &mut Backup, extra_curvature: f64) -> Sample {
+        let task = backup.task;
+        let mut game =
+            self.game.take().unwrap_or_else(|| self.start_episode(task, &mut backup.network));
         let pit = *game.pit();
-        let risks = task.simulator.best_costs(network, &pit);
-        let mean = risks.iter().sum::<f64>() / risks.len() as f64;
+        let risks = backup.risks(&pit, &mut self.random);
+        let mean = risks.iter().map(|&(_, risk)| risk).sum::<f64>() / risks.len() as f64;
+        let network = &mut backup.network;
         let risk =
             network.discount(mean) / (1.0 + extra_curvature * mean.ln().powi(2)) + hazard(&pit);
 
@@ -67,10 +71,10 @@ impl Actor {
                 Exploration { is_unlucky: risk < SAFE && self.random.random(), epsilon };
         }
         let chances =
-            risks.iter().map(|&risk| if self.exploration.is_unlucky { risk } else { 1.0 });
+            risks.iter().map(|&(_, risk)| if self.exploration.is_unlucky { risk } else { 1.0 });
         let drawn =
             self.random.sample(WeightedIndex::new(chances).expect("every risk is positive"));
-        let moves = &task.simulator.blocks[drawn];
+        let (moves, _) = risks[drawn];
         let mut candidates = Vec::new();
         network.rank(&pit, moves, ROOT_CANDIDATES, &mut candidates);
         if !candidates.is_empty() {

@@ -1,6 +1,7 @@
 //! The replay buffer.
 
 use super::actor::Sample;
+use super::backup::knob;
 use rand::Rng;
 use std::collections::VecDeque;
 
@@ -28,15 +29,15 @@ impl ReplayBuffer {
         self.fresh = fresh.len();
         self.total = total as usize;
         self.samples.extend(fresh);
-        let keep = (self.total / 30).clamp(4000, 200_000);
+        let keep = (self.total / knob("WINDOW", 30.0) as usize).clamp(4000, 200_000);
         self.samples.drain(..self.samples.len().saturating_sub(keep));
     }
 
     /// What to learn from in one round. Batches grow with the run: what is left to learn gets
     /// fainter, and ever more small steps would only add noise and weight decay.
     pub fn batches(&self, random: &mut impl Rng) -> Vec<Vec<&Sample>> {
-        let draws = REUSE * self.fresh;
-        let count = draws.div_ceil(((self.total + self.head_start) / 1000).max(SMALLEST_BATCH));
+        let draws = knob("REUSE", REUSE as f64) as usize * self.fresh;
+        let count = draws.div_ceil(((self.total + self.head_start) / knob("BATCH", 1000.0) as usize).max(SMALLEST_BATCH));
         let mut draw = || &self.samples[random.random_range(0..self.samples.len())];
         (0..count).map(|_| (0..draws / count).map(|_| draw()).collect()).collect()
     }

@@ -7,10 +7,9 @@ use crate::bot::evaluator::network::inputs::{FEATURES, VERSION_1_FEATURES};
 use crate::bot::evaluator::network::model::{Coverage, Header, Model, Width, MAX_WEIGHT};
 use crate::bot::evaluator::network::packing::pack;
 use crate::bot::evaluator::network::NetworkFile;
-use crate::game::Floor;
-use crate::learn::driver::{other_run, Origin};
+use crate::game::{Floor, Size};
+use crate::learn::driver::{Origin, OtherRun};
 use crate::random::random_stream;
-use crate::stats::LogNormal;
 use anyhow::{ensure, Context, Result};
 use serde::{Deserialize, Serialize};
 use std::sync::Arc;
@@ -38,11 +37,16 @@ pub struct State {
     /// Chosen for good when the first weights are fixed.
     #[serde(rename = "rounding")]
     pub quantisation: Option<Quantisation>,
-    /// The text of the network file, with the best model so far.
-    best: String,
-    /// That model's rate of losses in each case, where it was measured.
+    /// The text of the network file, with the newest model as it would ship.
+    #[serde(rename = "best")]
+    newest: String,
+    /// The same with the best model so far, unless that is still the start. Before version 3, no
+    /// model was measured against the start.
+    #[serde(default, rename = "proven")]
+    pub best: Option<String>,
+    /// Whether the user asked for a start from zero, which versions 1 and 2 do not say.
     #[serde(default)]
-    pub best_rates: Vec<Option<LogNormal>>,
+    asked_for_zero: Option<bool>,
 }
 
 impl State {
@@ -52,7 +56,8 @@ impl State {
         let width = training.width.or(old.map(|old| old.header.width)).unwrap_or(Width::DEFAULT);
         let same_width = old.filter(|old| old.header.width == width);
         let inherited = same_width.filter(|_| training.origin != Origin::Zero);
-        let (coverage, weights) = first_weights(training, width, inherited.map(|old| &**old));
+        let coverage = training.coverage();
+        let weights = first_weights(training, &coverage, width, inherited.map(|old| &**old));
         // No longer than the model that it replaces, so that the upload still fits.
         let characters = same_width.map_or(weights.len() / 5, |old| pack(&old.weights).len());
         let old_discount = inherited.map(|old| old.header.least_discount).filter(|&it| it > 0);
@@ -73,26 +78,28 @@ impl State {
             weights,
             characters: training.characters.unwrap_or(characters),
             quantisation: None,
-            best: file.to_string(),
-            best_rates: Vec::new(),
+            newest: file.to_string(),
+            best: None,
+            asked_for_zero: Some(training.origin == Origin::Zero),
         }
     }
 
     pub fn resume(&mut self, training: &Training) -> Result<()> {
-        ensure!(self.tasks == task_names(training), other_run("on other cases"));
-        let model = self.best_model(training.floor())?;
+        ensure!(self.tasks == task_names(training), OtherRun::Cases);
+        let model = self.newest_model(training.floor())?;
         let Header { width, coverage, least_discount, .. } = &model.header;
         let is_same_size = training.width.is_none_or(|wanted| wanted == *width)
             && training.characters.is_none_or(|characters| characters == self.characters);
-        ensure!(is_same_size, other_run("with other --units or --characters"));
+        ensure!(is_same_size, OtherRun::Size);
         let is_same_discount = training.discount.is_none_or(|wanted| wanted == *least_discount);
-        ensure!(is_same_discount, other_run("with another --discount"));
+        ensure!(is_same_discount, OtherRun::Discount);
         let is_same_start = match training.origin {
-            Origin::Shipped | Origin::Output => true,
-            Origin::Zero => self.from_zero,
+            Origin::Zero => self.from_zero && self.asked_for_zero != Some(false),
+            _ if self.asked_for_zero == Some(true) => false,
+            Origin::Default | Origin::Output => true,
             Origin::File => self.origin.is_none_or(|origin| origin == checksum(training)),
         };
-        ensure!(is_same_start, other_run("with another --from"));
+        ensure!(is_same_start, OtherRun::Start);
 
         // Version 1 had fewer features.
         let missing = (FEATURES - VERSION_1_FEATURES) * width.units();
@@ -107,33 +114,32 @@ impl State {
         ensure!(has_heads, "its network lacks a head for these cases");
         let in_range = self.weights.iter().all(|weight| weight.abs() <= MAX_WEIGHT.into());
         ensure!(in_range && self.samples < 1 << 48, "a value is out of range");
-        if training.origin == Origin::Output {
-            // The user may have changed the file's other floors since.
-            let mut file = training.old.network.clone();
-            file.replace_model(model);
-            self.best = file.to_string();
-        }
+        self.best()?;
+        self.keep_newest(training, model);
         Ok(())
     }
 
-    pub fn best_text(&self) -> String {
-        self.best.clone()
+    pub fn newest(&self) -> Result<NetworkFile> {
+        self.newest.parse().context("in the newest network")
     }
 
-    pub fn best(&self) -> Result<NetworkFile> {
-        self.best.parse().context("in the best network")
+    pub fn best(&self) -> Result<Option<NetworkFile>> {
+        self.best.as_deref().map(str::parse).transpose().context("in the best network")
     }
 
-    pub fn best_model(&self, floor: Floor) -> Result<Arc<Model>> {
-        self.best()?.model(floor).cloned().context("its network lacks this floor")
+    pub fn newest_model(&self, floor: Floor) -> Result<Arc<Model>> {
+        self.newest()?.model(floor).cloned().context("its network lacks this floor")
     }
 
-    pub fn keep_as_best(&mut self, model: Arc<Model>, rates: Vec<Option<LogNormal>>) -> Result<()> {
-        let mut file = self.best()?;
+    /// The other floors are the user's as they are now, which may have changed since a kill.
+    pub fn keep_newest(&mut self, training: &Training, model: Arc<Model>) {
+        let mut file = training.old.network.clone();
         file.replace_model(model);
-        self.best = file.to_string();
-        self.best_rates = rates;
-        Ok(())
+        self.newest = file.to_string();
+    }
+
+    pub fn take_newest_as_best(&mut self) {
+        self.best = Some(self.newest.clone());
     }
 }
 
@@ -151,34 +157,24 @@ fn checksum(training: &Training) -> i64 {
     weights.fold(0, |sum: i64, &weight| sum.wrapping_mul(31).wrapping_add(weight.into()))
 }
 
-/// A head for each set among the cases. Other heads are dropped, as the embeddings move on.
-fn first_weights(
-    training: &Training,
-    width: Width,
-    old: Option<&Model>,
-) -> (Vec<Coverage>, Vec<f32>) {
+/// A new head starts from the one that played its games so far, if there is one.
+fn first_weights(training: &Training, coverage: &[Coverage], width: Width, old: Option<&Model>) -> Vec<f32> {
     let random = &mut random_stream(training.seed, u64::MAX);
     let mut weights = match old {
         Some(old) => floats(&old.weights[width.embeddings()]),
         None => random_embeddings(width, random),
     };
-    let mut coverage = Vec::<Coverage>::new();
-    for case in &training.cases {
-        let heights = training.heights(case);
-        if let Some(head) = coverage.iter_mut().find(|head| head.set == case.set) {
-            head.heights =
-                *head.heights.start().min(heights.start())..=*head.heights.end().max(heights.end());
-            continue;
-        }
-        coverage.push(Coverage { heights, set: case.set.clone() });
-        let old_head =
-            old.and_then(|old| old.header.coverage.iter().position(|head| head.set == case.set));
+    for Coverage { heights, set } in coverage {
+        let old_head = old.and_then(|old| {
+            let same_set = old.header.coverage.iter().position(|head| head.set == *set);
+            same_set.or_else(|| old.head_for(Size { floor: training.floor(), height: *heights.end() }, set))
+        });
         weights.extend(match old.zip(old_head) {
             Some((old, head)) => floats(&old.weights[width.head(head)]),
             None => random_head(width, random),
         });
     }
-    (coverage, weights)
+    weights
 }
 
 fn floats(weights: &[i16]) -> Vec<f32> {

@@ -1,19 +1,20 @@
 //! The training loop: find dangerous pits, play from them, learn from the labels, and validate.
 
 use super::actor::{Actor, Sample};
+use super::backup::Backup;
 use super::learner::Learner;
 use super::quantisation::Quantisation;
 use super::replay_buffer::ReplayBuffer;
 use super::schedule::Schedule;
 use super::state::State;
 use super::task::Task;
-use super::{validation, Training};
+use super::{Training, NEW, OLD};
 use crate::arena::Simulator;
 use crate::bot::evaluator::network::model::{Header, Model};
 use crate::learn::driver::Session;
-use crate::monitor::{Monitor, Until};
+use crate::monitor::Monitor;
 use crate::random::{random_stream, Random};
-use crate::text::{count, figure};
+use crate::text::count;
 use anyhow::Result;
 use rand::Rng;
 use rayon::prelude::*;
@@ -24,15 +25,18 @@ const ACTORS: usize = 128;
 const SAMPLES_PER_ACTOR: usize = 4;
 /// The share of the time that goes into finding dangerous pits.
 const EXPLORING_SHARE: f64 = 0.1;
-/// How often a run validates its model, and the share of the time that goes into it.
-const VALIDATIONS: f64 = 5.0;
-const VALIDATION_SHARE: f64 = 0.05;
+/// When a run validates its model, before the verdict at its end, and the share of the time for each.
+const VALIDATIONS: [f64; 2] = [0.45, 0.85];
+const VALIDATION_SHARE: f64 = 0.025;
+/// The share of the samples for the heads and heights that the run was not told about.
+const KEPT_SHARE: f64 = 0.4;
 
 pub fn train(training: &Training, session: &mut Session<Training>) -> Result<()> {
-    let first = session.state().best_model(training.floor())?;
+    let first = session.state().newest_model(training.floor())?;
     let mut trainer = Trainer::new(training, session.state(), first.header.clone());
     let start = Instant::now();
     let monitor = session.monitor;
+    let mut rounds = 0;
     while session.goes_on() {
         let spent = session.spent();
         let model = trainer.model(&Quantisation::FINEST);
@@ -40,18 +44,18 @@ pub fn train(training: &Training, session: &mut Session<Training>) -> Result<()>
             trainer.explore(&model, session);
         }
         trainer.round(&model, session.state(), spent, monitor);
+        rounds += 1;
+        if VALIDATIONS.iter().any(|moment| (spent..session.spent()).contains(moment)) && session.goes_on() {
+            trainer.validate(training, session)?;
+        }
         let status = format!("{} samples", count(session.state().samples));
         session.advance(status)?;
-        if session.goes_on()
-            && (session.spent() * VALIDATIONS).floor() > (spent * VALIDATIONS).floor()
-        {
-            trainer.validate(session)?;
-        }
     }
-    if session.user.should_stop() {
-        return Ok(());
+    // The first round has nothing to learn from yet.
+    if rounds > 1 {
+        trainer.keep_newest(training, session.state());
     }
-    trainer.validate(session)
+    Ok(())
 }
 
 struct Trainer {
@@ -67,26 +71,26 @@ struct Trainer {
 
 impl Trainer {
     fn new(training: &Training, state: &State, header: Header) -> Self {
-        let cases = training.distinct_cases();
         let mut tasks = Vec::new();
-        for case in &cases {
+        for case in [training.told_cases(), training.kept_cases()].concat() {
+            // An older version's checkpoint has heads only for the cases that it was told about.
+            let Some(head) = header.coverage.iter().position(|head| head.set == case.set) else { continue };
             tasks.push(Task {
-                simulator: Simulator::new(case),
-                head: header
-                    .coverage
-                    .iter()
-                    .position(|head| head.set == case.set)
-                    .expect("each set has a head"),
-                heights: training.heights(case),
+                simulator: Simulator::new(&case),
+                head,
+                heights: header.coverage[head].heights.clone(),
                 heuristic: training.old.heuristic(case.size, Some(&case.set)),
                 starts: Vec::new(),
             });
         }
         let mut random = random_stream(training.seed, state.samples);
         let mut actors = Vec::new();
-        for case in training.cases.iter().cycle().take(ACTORS.max(training.cases.len())) {
-            let task =
-                cases.iter().position(|distinct| distinct == case).expect("each case has a task");
+        let kept = training.told_cases().len()..tasks.len();
+        for task in kept.cycle().take((KEPT_SHARE * ACTORS as f64) as usize) {
+            actors.push(Actor::new(task, random_stream(random.random(), 0)));
+        }
+        for case in training.cases.iter().cycle().take((ACTORS - actors.len()).max(training.cases.len())) {
+            let task = tasks.iter().position(|task| task.case().is_same_kind(case)).expect("each case has a task");
             actors.push(Actor::new(task, random_stream(random.random(), 0)));
         }
         let learner = Learner::new(header.floor, header.width, state.weights.clone());
@@ -127,7 +131,7 @@ impl Trainer {
         if let Some((replica, pits)) = task.explore(model, &mut self.random, session.monitor) {
             task.starts = pits;
             if replica.loss_rate > 0.0 {
-                session.plot(task.case(), replica.loss_rate.recip());
+                session.plot(&task.case().to_string(), replica.loss_rate.recip());
             }
         }
         self.explorations += 1;
@@ -150,11 +154,10 @@ impl Trainer {
             }
         };
         let play = |actor: &mut Actor| {
-            let task = &tasks[actor.task];
-            let mut network = task.network(model);
+            let mut backup = Backup::new(&tasks[actor.task], model, schedule.blocks);
             let count = if monitor.should_stop() { 0 } else { SAMPLES_PER_ACTOR };
             (0..count)
-                .map(|_| actor.step(task, &mut network, schedule.extra_curvature))
+                .map(|_| actor.step(&mut backup, schedule.extra_curvature))
                 .collect::<Vec<_>>()
         };
         let ((), fresh): (_, Vec<Sample>) =
@@ -164,30 +167,27 @@ impl Trainer {
         self.buffer.add(fresh, state.samples);
     }
 
-    /// Measures the quantised model, which is the form that ships, and keeps it unless it is worse.
-    fn validate(&mut self, session: &mut Session<Training>) -> Result<()> {
-        let model = self.model(&self.quantisation(session.state()));
-        let deadline = Instant::now() + session.budget().mul_f64(VALIDATION_SHARE / VALIDATIONS);
-        let monitor = Until { deadline: Some(deadline), outer: session.user };
-        let rates = validation::loss_rates(&self.tasks, &model, self.random.random(), &monitor);
-        let mut report =
-            format!("{:.0}%, {} samples", 100.0 * session.spent(), count(session.state().samples));
-        for (task, rate) in self.tasks.iter().zip(&rates) {
-            let Some(rate) = rate else { continue };
-            report += &format!(
-                "\n  {}: roughly {} blocks per loss",
-                task.case(),
-                figure(rate.value.recip())
-            );
+    /// Quantises the model, which is the form that ships.
+    fn keep_newest(&self, training: &Training, state: &mut State) {
+        state.keep_newest(training, self.model(&self.quantisation(state)));
+    }
+
+    /// The newest model becomes the best only if it holds against the best so far, which at first is
+    /// the start. With no start to hold against, the newest is the best bet.
+    fn validate(&mut self, training: &Training, session: &mut Session<Training>) -> Result<()> {
+        self.keep_newest(training, session.state());
+        let mut is_best = true;
+        if training.is_guarded() {
+            let best = session.state().best()?.unwrap_or_else(|| training.old.network.clone());
+            let trial = session.trial(VALIDATION_SHARE, self.random.random());
+            is_best = training.is_gain(&training.compare(&[session.state().newest()?, best], trial)?, NEW, OLD);
         }
-        let cases: Vec<_> = self.tasks.iter().map(Task::case).collect();
-        let rates = validation::deciding(&cases, rates);
-        if validation::is_clearly_worse(&rates, &session.state().best_rates) {
-            report += "\n  That is worse than the best so far, which stays.";
-        } else {
-            session.state().keep_as_best(model, rates)?;
+        if is_best {
+            session.state().take_newest_as_best();
         }
-        session.monitor.note(report);
+        let samples = count(session.state().samples);
+        let verdict = if is_best { "is the best so far" } else { "is not shown to beat the best so far, which stays" };
+        session.user.note(format!("{:.0}%, {samples} samples: the model {verdict}.", 100.0 * session.spent()));
         Ok(())
     }
 }

@@ -1,6 +1,5 @@
 //! What a review comes to: the totals, the turns that decided the game, and who is to blame.
 
-use super::analyst::{log_odds, Alternative};
 use super::{Kind, Review, TurnReview, Verdict, THOROUGH_TURNS};
 use crate::arena::record::Outcome;
 use crate::arena::referee::Loss;
@@ -132,12 +131,10 @@ fn harm(turn: &TurnReview) -> f64 {
     turn.kind.map_or(0.0, |_| turn.error) - turn.luck.filter(|_| turn.is_unlucky()).unwrap_or(0.0)
 }
 
-/// The turn after the last calm one. The review's own rim moves, so the real risk comes first.
+/// The turn after the last calm one.
 fn start_of_collapse(turns: &[TurnReview]) -> usize {
-    let start = turns[0].alternatives.first().map_or(0.0, Alternative::real_danger);
-    let is_calm = |turn: &TurnReview| {
-        turn.risk.map_or(turn.danger, log_odds) <= start + CALM && turn.verdict < Verdict::Mistake
-    };
+    let start = turns[0].alternatives.first().map_or(0.0, |best| best.log_odds);
+    let is_calm = |turn: &TurnReview| turn.log_odds <= start + CALM && turn.verdict < Verdict::Mistake;
     turns[..turns.len() - 1].iter().rposition(is_calm).map_or(0, |calm| calm + 1)
 }
 
@@ -152,5 +149,5 @@ fn weigh_collapse(turns: &[TurnReview], first: usize) -> (Blame, String) {
         _ => (Blame::Both, "partly the bot's fault and partly bad luck"),
     };
     let turn = count(first as u64 + 1);
-    (blame, format!("The loss is {words}: from turn {turn}, when the pit was last calm, luck was {luck:+.1} and error {error:.1}."))
+    (blame, format!("The loss is {words}: the pit was never calm again from turn {turn} on, and there luck was {luck:+.1} and error {error:.1}."))
 }

@@ -11,16 +11,15 @@ pub use verdict::{Kind, Verdict};
 use super::Replay;
 use crate::bot::moves::Moves;
 use crate::bot::settings::Settings;
-use crate::bot::simd::Isa;
-use crate::game::BlockSet;
+use crate::game::{Block, BlockSet};
+use crate::judge::Judge;
 use crate::monitor::Monitor;
 use crate::text::{count, figure};
-use analyst::Analyst;
 use rayon::prelude::*;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::sync::Arc;
 
-/// So many of a game's last turns get a thorough review.
+/// So many of a game's last turns get their luck measured, and their details in a page.
 pub const THOROUGH_TURNS: usize = 5000;
 const TURNS_PER_TASK: usize = 50;
 /// A block that multiplies the risk by 2 to this power is bad luck.
@@ -31,88 +30,81 @@ pub struct Review {
     pub turns: Vec<TurnReview>,
 }
 
-/// One evaluator and one set of blocks for a whole game, so that its turns can be compared.
+/// One judge and one set of blocks for a whole game, so that its turns can be compared.
 pub struct Reviewer<'a> {
     replay: &'a Replay,
     settings: &'a Settings,
-    set: Option<BlockSet>,
+    pub set: Option<BlockSet>,
+    /// The moves of each block that may come, and of each of the replay's blocks.
     blocks: Vec<Arc<Moves>>,
+    moves: Vec<Moves>,
 }
 
 impl<'a> Reviewer<'a> {
     /// If the file names no set, it is the one that our bot would believe in at the end.
     pub fn new(replay: &'a Replay, settings: &'a Settings) -> Self {
-        let size = replay.steps[0].pit.size();
+        let size = replay.size();
+        let prepare = |block: &Block| Moves::new(settings.isa, size.floor, block);
+        let moves = replay.blocks.iter().map(prepare).collect();
         if let Some(set) = &replay.set {
-            let blocks = set
-                .blocks(size)
-                .iter()
-                .map(|block| Moves::new(Isa::detect(), size.floor, block).into())
-                .collect();
-            return Self { replay, settings, set: Some(set.clone()), blocks };
+            let blocks = set.blocks(size).iter().map(prepare).map(Arc::new).collect();
+            return Self { replay, settings, set: Some(set.clone()), blocks, moves };
         }
         let mut agent = settings.clone().into_agent();
         for turn in (0..replay.steps.len()).filter_map(|index| replay.turn(index)) {
             agent.observe(turn);
         }
-        Self { replay, settings, set: agent.believed_set().cloned(), blocks: agent.next_blocks() }
+        let set = agent.believed_set().cloned();
+        Self { replay, settings, set, blocks: agent.next_blocks(), moves }
+    }
+
+    pub fn judge(&self) -> Judge {
+        Judge::new(self.settings, self.replay.size(), self.set.as_ref(), self.blocks.clone())
+    }
+
+    /// `None` if the file lacks the turn's block.
+    pub fn moves(&self, index: usize) -> Option<&Moves> {
+        self.replay.turn(index).map(|_| &self.moves[self.replay.steps[index].block])
     }
 
     pub fn turn(&self, index: usize) -> TurnReview {
-        self.review(&mut self.analyst(), index, true)
+        analyst::review(&mut self.judge(), &self.replay.steps[index], self.moves(index), true)
     }
 
     pub fn game(&self, monitor: &dyn Monitor) -> Review {
         let all = self.replay.steps.len();
         let done = AtomicUsize::new(0);
-        let indices = (0..all).into_par_iter().with_min_len(TURNS_PER_TASK);
-        let turns = indices.map_init(
-            || self.analyst(),
-            |analyst, index| {
+        let steps = self.replay.steps.par_iter().enumerate().with_min_len(TURNS_PER_TASK);
+        let turns = steps.map_init(
+            || self.judge(),
+            |judge, (index, step)| {
                 let done = done.fetch_add(1, Relaxed);
                 if done.is_multiple_of(TURNS_PER_TASK) {
-                    monitor.progress(
-                        done as f64 / all as f64,
-                        format!("reviewing {} turns", count(all as u64)),
-                    );
+                    let status = format!("reviewing {} turns", count(all as u64));
+                    monitor.progress(done as f64 / all as f64, status);
                 }
-                self.review(analyst, index, all - index <= THOROUGH_TURNS)
+                analyst::review(judge, step, self.moves(index), all - index <= THOROUGH_TURNS)
             },
         );
-        let has_network =
-            self.settings.network(self.replay.steps[0].pit.size(), self.set.as_ref()).is_some();
-        Review { has_network, turns: turns.collect() }
-    }
-
-    fn analyst(&self) -> Analyst<'_> {
-        Analyst::new(
-            self.settings,
-            self.replay.steps[0].pit.size(),
-            self.set.as_ref(),
-            &self.blocks,
-        )
-    }
-
-    fn review(&self, analyst: &mut Analyst, index: usize, thorough: bool) -> TurnReview {
-        analyst.review(
-            &self.replay.steps[index],
-            self.replay.turn(index).map(|turn| turn.block),
-            thorough,
-        )
+        Review { has_network: self.judge().has_network(), turns: turns.collect() }
     }
 }
 
 impl TurnReview {
     pub fn is_unlucky(&self) -> bool {
-        self.luck.is_some_and(|luck| luck <= -BAD_LUCK)
+        let matters = self.risk.is_none_or(|risk| risk >= verdict::STAKES[0]);
+        matters && self.luck.is_some_and(|luck| luck <= -BAD_LUCK)
     }
 
     /// The turn in a sentence or two.
     pub fn comment(&self) -> String {
-        let best = self
-            .alternatives
-            .first()
-            .map_or(String::new(), |best| format!(" Best is {}.", best.placement.mv));
+        let best = match (self.alternatives.first().map(|it| it.placement.mv), self.best_ahead) {
+            (Some(first), Some(ahead)) => {
+                format!(" Best is {first} at first sight, and {ahead} one block further ahead.")
+            }
+            (Some(first), None) => format!(" Best is {first}."),
+            (None, _) => String::new(),
+        };
         let mut text = match (self.verdict, self.kind) {
             (verdict, Some(kind @ Kind::Loss(_))) => format!("A {verdict}: it {kind}.{best}"),
             (verdict, Some(kind)) => {
@@ -121,8 +113,10 @@ impl TurnReview {
             }
             (Verdict::Unknown, _) => format!("The move is not known.{best}"),
             (Verdict::Forced, _) => "Every move overflows.".into(),
-            (Verdict::Best, _) => "The best move.".into(),
-            _ => "A good move.".into(),
+            (Verdict::Best, _) if self.best_ahead.is_none() => "The best move.".into(),
+            (Verdict::Best, _) => format!("The best move.{best}"),
+            _ if self.error < 1.0 => format!("A good move.{best}"),
+            _ => format!("Not the best move, but it does little harm here.{best}"),
         };
         if let Some(luck) = self.luck.filter(|_| self.is_unlucky()) {
             text += &format!(" The block is bad luck{}.", self.times(-luck));

@@ -8,20 +8,23 @@ use std::fmt;
 /// The errors, in doublings of the odds of a loss, from which a move is an inaccuracy, a mistake, a blunder.
 /// The first is the evaluator's own noise.
 const THRESHOLDS: [f64; 3] = [0.6, 1.2, 2.0];
-/// The network's errors grow with the logarithm of the risk. So do the thresholds: at this danger,
+/// The risks that a move must leave to deserve those three words. Under the first, it does not matter.
+pub(super) const STAKES: [f64; 3] = [1e-7, 1e-5, 1e-3];
+/// The network's errors grow with the logarithm of the risk. So do the thresholds: at this risk,
 /// they have doubled.
-const TWICE_AS_NOISY: f64 = -20.0;
+const TWICE_AS_NOISY: f64 = 1e-6;
 
 /// From no fault to the worst.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Verdict {
     /// The file lacks the move.
+    #[default]
     Unknown,
     /// Every move overflows.
     Forced,
     Best,
-    /// Within the evaluator's noise of the best.
+    /// Within the evaluator's noise of the best, or safe all the same.
     Good,
     Inaccuracy,
     Mistake,
@@ -39,10 +42,14 @@ impl Verdict {
         Self::Blunder,
     ];
 
-    pub(super) fn of(error: f64, danger: f64) -> Self {
-        let noise = 1.0 + (danger / TWICE_AS_NOISY).clamp(0.0, 1.0);
-        match THRESHOLDS.iter().filter(|&&threshold| error >= threshold * noise).count() {
-            0 if error == 0.0 => Self::Best,
+    /// For a move that is not the best. With no `risk` to go by, a high stack is what puts the game
+    /// at stake.
+    pub(super) fn of(error: f64, risk: Option<f64>, is_high: bool) -> Self {
+        let risk = risk.unwrap_or(if is_high { STAKES[2] } else { STAKES[0] });
+        let noise = 1.0 + risk.log(TWICE_AS_NOISY).clamp(0.0, 1.0);
+        let by_error = THRESHOLDS.iter().filter(|&&threshold| error >= threshold * noise).count();
+        let by_risk = STAKES.iter().filter(|&&stake| risk >= stake).count();
+        match by_error.min(by_risk) {
             0 => Self::Good,
             1 => Self::Inaccuracy,
             2 => Self::Mistake,

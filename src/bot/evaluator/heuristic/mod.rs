@@ -9,9 +9,11 @@ mod weights;
 pub use features::FEATURE_COUNT;
 #[cfg(feature = "lab")]
 pub use features::FEATURE_NAMES;
+#[cfg(feature = "lab")]
+pub use scoring::{count_features, Counts};
 pub use scoring::OVERFLOW;
 #[cfg(feature = "lab")]
-pub use weights::UNKNOWN_FEATURE;
+pub use weights::{Scope, WEIGHTS_FORMAT, WEIGHTS_VERSION};
 pub use weights::{Weights, WeightsFile};
 
 use super::{insert, Candidate, Evaluator};
@@ -22,6 +24,8 @@ use shortlist::Shortlist;
 
 /// The largest weight is scaled to this: fine enough, and no sum can leave an `i32`.
 const LARGEST_WEIGHT: f64 = 16_000.0;
+/// Where a weight would round to 0, those under this share of the largest count as minor.
+const MINOR: f64 = 0.003;
 /// On a smaller floor a register scores so many placements at once that pruning does not pay.
 const PRUNED_FROM_CELLS: usize = 17;
 
@@ -39,16 +43,8 @@ pub struct Heuristic {
 
 impl Heuristic {
     pub fn new(weights: &Weights) -> Self {
-        let mut largest = f64::MIN_POSITIVE;
-        for weight in weights {
-            largest = largest.max(weight.abs());
-        }
-        let mut scaled = [0; FEATURE_COUNT];
-        for i in 0..FEATURE_COUNT {
-            scaled[i] = (weights[i] / largest * LARGEST_WEIGHT).round() as i16;
-        }
         Self {
-            weights: scaled,
+            weights: to_integers(weights),
             shortlist_margin: 0,
             shortlist: Shortlist::default(),
             batches: Batches::default(),
@@ -74,6 +70,31 @@ impl Heuristic {
         scoring::score(moves.isa, &self.weights, pit, &moves.all, &mut self.scores);
         &self.scores
     }
+}
+
+/// No weight rounds to nothing. If one would, the minor weights are enlarged together: they keep
+/// their own proportions, and still only break the ties of the others.
+fn to_integers(weights: &Weights) -> [i16; FEATURE_COUNT] {
+    let mut largest = f64::MIN_POSITIVE;
+    for weight in weights {
+        largest = largest.max(weight.abs());
+    }
+    let mut largest_minor = f64::MIN_POSITIVE;
+    let mut is_any_lost = false;
+    for weight in weights {
+        let share = weight.abs() / largest;
+        largest_minor = largest_minor.max(if share < MINOR { share } else { 0.0 });
+        is_any_lost |= share > 0.0 && share * LARGEST_WEIGHT < 0.5;
+    }
+    let mut integers = [0; FEATURE_COUNT];
+    for i in 0..FEATURE_COUNT {
+        let mut share = weights[i] / largest;
+        if is_any_lost && share != 0.0 && share.abs() < MINOR {
+            share = (share.abs() / largest_minor * MINOR).max(1.0 / LARGEST_WEIGHT).copysign(share);
+        }
+        integers[i] = (share * LARGEST_WEIGHT).round() as i16;
+    }
+    integers
 }
 
 impl Evaluator for Heuristic {

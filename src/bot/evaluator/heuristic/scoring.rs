@@ -50,6 +50,48 @@ impl LaneJob for Scoring<'_> {
     }
 }
 
+/// Each feature's count in the pit that a placement leaves.
+#[cfg(feature = "lab")]
+pub type Counts = [i16; FEATURE_COUNT];
+
+/// The counts of each of a block's placements. Those of one that overflows mean nothing.
+#[cfg(feature = "lab")]
+pub fn count_features(pit: &Pit, moves: &crate::bot::moves::Moves) -> Vec<Counts> {
+    let mut counts = Vec::new();
+    moves.isa.run_on_lanes(pit.size().floor.cells(), Counting { pit, batches: &moves.all, counts: &mut counts });
+    counts
+}
+
+#[cfg(feature = "lab")]
+struct Counting<'a> {
+    pit: &'a Pit,
+    batches: &'a Batches,
+    counts: &'a mut Vec<Counts>,
+}
+
+#[cfg(feature = "lab")]
+impl LaneJob for Counting<'_> {
+    #[inline(always)]
+    fn run<L: Lanes>(self) {
+        let Self { pit, batches, counts } = self;
+        counts.resize(batches.heights.len() * L::COUNT, [0; FEATURE_COUNT]);
+        let mut batch = Batch::<L>::new(pit);
+        let mut words = &batches.words[..];
+        for (&height, counts) in batches.heights.iter().zip(counts.chunks_mut(L::COUNT)) {
+            batch.drop_block(words.split_off(..height as usize * L::WORDS).unwrap_or_default());
+            batch.clear_full_layers();
+            for (feature, tally) in batch.tally(&[1; FEATURE_COUNT]).into_iter().enumerate() {
+                let mut lanes = [0; 16];
+                L::dot(&[tally], &[1], &mut lanes);
+                for (counts, lane) in counts.iter_mut().zip(lanes) {
+                    counts[feature] = lane as i16;
+                }
+            }
+        }
+        counts.truncate(batches.indices.len());
+    }
+}
+
 #[inline(always)]
 fn mark_overflows<L: Lanes>(overflowing: L, scores: &mut [i32]) {
     let mut flags = [0; 16];

@@ -5,41 +5,42 @@ use crate::game::words::{first_word, is_word, number, quote, split, trim};
 use crate::game::{BlockSet, Floor, InputError, LineReader, Size, MAX_HEIGHT};
 use std::str::FromStr;
 
-const FORMAT: &str = "blockout-weights";
-const VERSION: usize = 2;
+pub const WEIGHTS_FORMAT: &str = "blockout-weights";
+pub const WEIGHTS_VERSION: usize = 3;
 /// Each section with its own blocks is one more set for the bot to weigh.
 const MAX_SECTIONS: usize = 200;
-
-/// How the cause begins when a line names no feature.
-pub const UNKNOWN_FEATURE: &str = "unknown feature";
 
 /// In the order of `FEATURE_NAMES`. Only their proportions matter.
 pub type Weights = [f64; FEATURE_COUNT];
 
 /// What a section's weights are for.
 #[derive(Clone, Debug, PartialEq)]
-struct Scope {
+pub struct Scope {
     floor: Floor,
     /// The greatest height.
     height: usize,
     set: Option<BlockSet>,
+    /// Whether it is for this very pit and set, and for no other.
+    is_exact: bool,
 }
 
-/// Reads `5x5`, `5x5 flat` or `5x5x6 flat`.
+/// Reads `5x5`, `5x5 flat` or `5x5x6 flat`, or a case's name such as `5x5x6-flat`, which is exact.
 impl FromStr for Scope {
     type Err = String;
 
     fn from_str(text: &str) -> Result<Self, String> {
-        let (size, set) = first_word(text);
+        let exact = split(text, b'-');
+        let (size, set) = exact.map_or(first_word(text), |(size, set)| (trim(size), set));
         let set = if set.is_empty() { None } else { Some(set.parse()?) };
         let (floor, height) = match split(size, b'x').and_then(|(_, rest)| split(rest, b'x')) {
             Some((_, height)) => {
                 (&size[..size.len() - height.len() - 1], number(height, "height")?)
             }
-            None => (size, MAX_HEIGHT),
+            None if exact.is_none() => (size, MAX_HEIGHT),
+            None => return Err("a case's name has a height, as in 5x5x6-flat".into()),
         };
         let Size { floor, height } = Size::new(floor.parse()?, height)?;
-        Ok(Self { floor, height, set })
+        Ok(Self { floor, height, set, is_exact: exact.is_some() })
     }
 }
 
@@ -53,11 +54,14 @@ pub struct WeightsFile {
 }
 
 impl Scope {
-    /// Orders sections: the most similar floor, and there those that are high enough. Of these, the
-    /// one for this set, then one for no set, and last the lowest.
-    fn distance(&self, Size { floor, height }: Size, set: Option<&BlockSet>) -> [usize; 7] {
+    /// Orders sections. An exact one comes first for its own case, and last for any other. Between
+    /// them: the most similar floor, and there those that are high enough. Of these, the one for
+    /// this set, then one for no set, and last the lowest.
+    fn distance(&self, Size { floor, height }: Size, set: Option<&BlockSet>) -> [usize; 8] {
         let own = self.floor;
+        let is_own_case = own == floor && self.height == height && self.set.as_ref() == set;
         [
+            if self.is_exact { 2 * usize::from(!is_own_case) } else { 1 },
             own.width.min(own.depth).abs_diff(floor.width.min(floor.depth)),
             own.width.max(own.depth).abs_diff(floor.width.max(floor.depth)),
             usize::from(own != floor),
@@ -77,7 +81,7 @@ impl WeightsFile {
     /// The index of the nearest section, or of the first among equals.
     fn nearest(&self, size: Size, set: Option<&BlockSet>) -> usize {
         let mut nearest = 0;
-        let mut least = [usize::MAX; 7];
+        let mut least = [usize::MAX; 8];
         for (index, (scope, _)) in self.sections.iter().enumerate() {
             let distance = scope.distance(size, set);
             if distance < least {
@@ -96,22 +100,17 @@ impl WeightsFile {
         }
     }
 
-    /// Replaces the section of this very floor and set that plays the pit, or adds one.
+    /// The same file, with these weights for every pit.
     #[cfg(feature = "lab")]
-    pub(crate) fn set_weights(&mut self, size: Size, set: &BlockSet, weights: Weights) {
-        let nearest = self.nearest(size, Some(set));
-        let (scope, old) = &mut self.sections[nearest];
-        if scope.floor == size.floor
-            && scope.height >= size.height
-            && scope.set.as_ref() == Some(set)
-        {
-            *old = weights;
-        } else {
-            self.sections.push((
-                Scope { floor: size.floor, height: MAX_HEIGHT, set: Some(set.clone()) },
-                weights,
-            ));
-        }
+    pub(crate) fn with_only(&self, weights: Weights) -> Self {
+        Self { shortlist: self.shortlist, sections: vec![(self.sections[0].0.clone(), weights)] }
+    }
+
+    /// Each section's own pit and set, if it names them.
+    #[cfg(feature = "lab")]
+    pub(crate) fn kinds(&self) -> impl Iterator<Item = (Size, &BlockSet)> {
+        let scopes = self.sections.iter().map(|(scope, _)| scope);
+        scopes.filter_map(|it| Some((Size { floor: it.floor, height: it.height }, it.set.as_ref()?)))
     }
 
     fn add_section(&mut self, header: &str) -> Result<(), String> {
@@ -144,7 +143,7 @@ impl WeightsFile {
             return Ok(());
         }
         let feature = FEATURE_NAMES.iter().position(|known| is_word(name, known));
-        let feature = feature.ok_or_else(|| format!("{UNKNOWN_FEATURE} {}", quote(name)))?;
+        let feature = feature.ok_or_else(|| format!("unknown feature {}", quote(name)))?;
         let weight = value.parse().ok().filter(|weight: &f64| weight.is_finite());
         let weight = weight
             .ok_or_else(|| format!("{} is not a finite number such as -1.5", quote(value)))?;
@@ -158,7 +157,7 @@ impl WeightsFile {
     }
 
     fn read(&mut self, lines: &mut LineReader) -> Result<(), String> {
-        lines.expect_format(FORMAT, VERSION)?;
+        lines.expect_format(WEIGHTS_FORMAT, WEIGHTS_VERSION)?;
         let mut given = [false; FEATURE_COUNT];
         while let Some(line) = lines.next_line()? {
             if let Some(("", header)) = split(&line, b'[') {
@@ -183,26 +182,5 @@ impl FromStr for WeightsFile {
         let mut file = Self { shortlist: 0, sections: Vec::new() };
         file.read(&mut lines).map_err(|cause| lines.error(cause))?;
         Ok(file)
-    }
-}
-
-#[cfg(feature = "lab")]
-impl std::fmt::Display for WeightsFile {
-    fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
-        writeln!(f, "{FORMAT} {VERSION}")?;
-        if self.shortlist > 0 {
-            writeln!(f, "shortlist = {}", self.shortlist)?;
-        }
-        for (Scope { floor, height, set }, weights) in &self.sections {
-            let height = if *height < MAX_HEIGHT { format!("x{height}") } else { String::new() };
-            let set = set.as_ref().map_or(String::new(), |set| format!(" {set}"));
-            writeln!(f, "\n[{floor}{height}{set}]")?;
-            for (name, weight) in
-                FEATURE_NAMES.iter().zip(weights).filter(|(_, &weight)| weight != 0.0)
-            {
-                writeln!(f, "{name} = {weight}")?;
-            }
-        }
-        Ok(())
     }
 }

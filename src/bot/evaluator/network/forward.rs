@@ -1,10 +1,13 @@
-//! The forward pass, in integers: embeddings, an accumulator for each part of the pit, SCReLU, a sum
-//! over the parts, and a head of one hidden layer.
+//! The forward pass: embeddings, a 16-bit accumulator for each part of the pit, SCReLU, a sum over
+//! the parts, and a head of one hidden layer.
 
 use super::inputs::{Inputs, Part, FEATURES};
 use super::model::*;
 use crate::bot::simd::{Isa, Job, Simd};
 use crate::game::{Pit, MAX_HEIGHT};
+
+/// The squares of so many parts fit an unsigned 16-bit sum.
+const PARTS_PER_WORD: usize = 32;
 
 pub fn risk(isa: Isa, model: &Model, head: usize, pit: &Pit, inputs: &mut Inputs) -> f32 {
     sigmoid(isa.run(Forward { model, head, pit, inputs }))
@@ -32,15 +35,19 @@ impl Job for Forward<'_> {
         let mut neurons = [0.0; NEURONS];
         for slice in 0..model.header.width.units() / SLICE {
             let embeddings = &model.embeddings[slice * FEATURES..][..FEATURES];
-            let hidden = &model.hidden[slice * model.header.coverage.len() + head];
             for (y, features) in inputs.levels.iter().enumerate() {
                 levels[y] = accumulate::<S>(ZEROS, embeddings, features);
             }
-            let mut pooled = ZEROS;
+            let mut pooled = [0.0; SLICE];
             pool::<S, 8>(&mut pooled, &levels, embeddings, &inputs.columns);
             pool::<S, 1>(&mut pooled, &levels, embeddings, &inputs.layers);
             pool::<S, 4>(&mut pooled, &levels, embeddings, &inputs.holes);
-            add_hidden_layer::<S>(&mut neurons, &pooled, hidden);
+            let hidden = &model.hidden[slice * model.header.coverage.len() + head];
+            for unit in 0..SLICE {
+                for i in 0..NEURONS {
+                    neurons[i] += pooled[unit] * hidden[unit][i];
+                }
+            }
         }
         let output = &model.weights[model.header.width.output_layer(head)];
         // In two passes, as only the first can be vectorised.
@@ -70,37 +77,25 @@ fn accumulate<S: Simd>(
     sum
 }
 
-/// Each part adds its embeddings to its level's. The result is clamped and squared (SCReLU).
+/// Each part adds its embeddings to its level's. The result is clamped and squared (SCReLU), and
+/// added to `pooled`, whose floats hold these whole numbers exactly.
 #[inline(always)]
 fn pool<S: Simd, const N: usize>(
-    pooled: &mut Accumulator,
+    pooled: &mut [f32; SLICE],
     levels: &[Accumulator],
     embeddings: &[Accumulator],
     parts: &[Part<N>],
 ) {
-    for part in parts {
-        let units = accumulate::<S>(levels[part.level as usize], embeddings, &part.features);
-        for half in 0..2 {
-            pooled[half] =
-                S::saturating_add(pooled[half], S::square(S::clamp(units[half], CEILING)));
+    for group in parts.chunks(PARTS_PER_WORD) {
+        let mut sums = ZEROS;
+        for part in group {
+            let units = accumulate::<S>(levels[part.level as usize], embeddings, &part.features);
+            for half in 0..2 {
+                sums[half] = S::add(sums[half], S::screlu(units[half], CEILING));
+            }
         }
-    }
-}
-
-#[inline(always)]
-fn add_hidden_layer<S: Simd>(
-    neurons: &mut [f32; NEURONS],
-    pooled: &Accumulator,
-    weights: &HiddenWeights,
-) {
-    let mut sums = [[0; 8]; NEURONS / 8];
-    for (pair, weights) in weights.iter().enumerate() {
-        let units = &pooled[pair / 8].0[pair % 8 * 2..];
-        for i in 0..NEURONS / 8 {
-            sums[i] = S::add_dots(sums[i], [units[0], units[1]], weights[i]);
+        for unit in 0..SLICE {
+            pooled[unit] += f32::from(sums[unit / 16].0[unit % 16] as u16);
         }
-    }
-    for i in 0..NEURONS {
-        neurons[i] += sums[i / 8][i % 8] as f32;
     }
 }

@@ -27,6 +27,9 @@ const SAFE_RISK: f64 = 3e-5;
 /// From this risk on, a pit needs all the room that it has.
 const TROUBLE: f64 = 0.01;
 
+/// Nobody cares how far below this a chance is, and no method of ours can vouch for it.
+pub const NEGLIGIBLE: f64 = 1e-15;
+
 /// A model with one of its heads. The heuristic picks a few candidates, and each costs its risk.
 #[derive(Clone)]
 pub struct Network {
@@ -70,19 +73,13 @@ impl Evaluator for Network {
         }
     }
 
-    fn greedy(
-        &mut self,
-        pit: &Pit,
-        moves: &Moves,
-        buffer: &mut Vec<Candidate>,
-    ) -> Option<Candidate> {
-        self.rank(pit, moves, ROOT_CANDIDATES, buffer);
-        buffer.first().copied()
+    fn breadth(&self) -> usize {
+        ROOT_CANDIDATES
     }
 
     /// The network is sharpest where a loss is a few blocks away. Far below the rim, it learns the
     /// slow ways to lose too poorly. So it plays under the lowest rim at which the pit is still not
-    /// in trouble, and more height than that changes nothing.
+    /// in trouble.
     fn view(&mut self, pit: &Pit, moves: &Moves) -> Pit {
         let header = &self.model.header;
         let Some(flattest) = moves.placements.first().filter(|_| header.clearance > 0) else {
@@ -116,6 +113,9 @@ impl Evaluator for Network {
     }
 
     fn describe(&self, cost: f64) -> String {
-        format!("risk {cost:.1e}")
+        if cost < NEGLIGIBLE {
+            return "no overflow in sight".into();
+        }
+        format!("risk {cost:.1e} of an overflow soon")
     }
 }

@@ -31,8 +31,8 @@ pub const OUTPUT_LAYER_LEN: usize = 2 * SLICE;
 /// One slice of the units.
 pub type Accumulator = [Words; 2];
 pub const ZEROS: Accumulator = [Words([0; 16]); 2];
-/// For each pair of a slice's units, each neuron's two weights side by side.
-pub type HiddenWeights = [[Words; NEURONS / 8]; SLICE / 2];
+/// For each of a slice's units, its weight in each neuron.
+pub type HiddenWeights = [[f32; NEURONS]; SLICE];
 
 /// How many units a model has, and so where things are in its one flat list of weights: the
 /// embeddings feature by feature, then each head. A head is a row for each neuron, and its output
@@ -119,7 +119,7 @@ impl Model {
                 embeddings.push(row);
             }
             for head in 0..header.coverage.len() {
-                hidden.push(interleave(&weights[width.head(head).start..], units));
+                hidden.push(transpose(&weights[width.head(head).start..], units));
             }
         }
         Self { header, weights, embeddings, hidden }
@@ -152,11 +152,11 @@ impl Model {
 }
 
 /// `rows` has a row of `units` weights for each neuron.
-fn interleave(rows: &[i16], units: usize) -> HiddenWeights {
-    let mut weights = [[ZEROS[0]; NEURONS / 8]; SLICE / 2];
+fn transpose(rows: &[i16], units: usize) -> HiddenWeights {
+    let mut weights = [[0.0; NEURONS]; SLICE];
     for index in 0..NEURONS * SLICE {
         let (neuron, unit) = (index / SLICE, index % SLICE);
-        weights[unit / 2][neuron / 8].0[neuron % 8 * 2 + unit % 2] = rows[neuron * units + unit];
+        weights[unit][neuron] = rows[neuron * units + unit].into();
     }
     weights
 }

@@ -1,0 +1,105 @@
+//! One player's blocks per loss.
+
+use super::{Estimate, LogNormal};
+use nalgebra::{Matrix3, Vector3};
+use serde::{Deserialize, Serialize};
+
+/// From this many losses on, the games' own spread is a better guide than the binomial model's.
+pub const MANY_LOSSES: u64 = 30;
+
+/// The luck of a game's draws: in risk, and in its logarithm. It is zero unless it was measured.
+pub type Luck = [f32; 2];
+
+/// A game that was lost, won or cut short.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct GameRow {
+    /// From 1. Two players' games with the same number have the same blocks.
+    pub number: u32,
+    pub seed: i32,
+    pub blocks: u64,
+    pub lost: bool,
+    pub luck: Luck,
+    /// A hash of all the answers.
+    pub moves: u32,
+}
+
+impl GameRow {
+    pub(super) fn losses(&self) -> f64 {
+        u8::from(self.lost).into()
+    }
+}
+
+/// What some games say about a player.
+pub struct Strength {
+    pub blocks: u64,
+    pub losses: u64,
+    /// `None` with too few losses.
+    pub(super) fit: Option<Fit>,
+}
+
+/// Blocks per loss, and each game's influence: its share of the error of their logarithm. Squares
+/// of influences add up to a variance, and differences of them pair two players (the delta method).
+pub(super) struct Fit {
+    pub value: f64,
+    pub influences: Vec<f64>,
+}
+
+impl Strength {
+    pub fn of(games: &[GameRow]) -> Self {
+        let blocks = games.iter().map(|game| game.blocks).sum();
+        let losses = games.iter().filter(|game| game.lost).count() as u64;
+        let fit = (losses >= MANY_LOSSES && blocks > 0)
+            .then(|| without_luck(games).unwrap_or_else(|| plain(games, blocks, losses)));
+        Self { blocks, losses, fit }
+    }
+
+    pub fn blocks_per_loss(&self) -> Estimate {
+        if let Some(Fit { value, influences }) = &self.fit {
+            let log_variance = influences.iter().map(|influence| influence * influence).sum();
+            return LogNormal { value: *value, log_variance }.interval(self.losses);
+        }
+        // Each turn is a trial, which places a block or loses.
+        let share = Estimate::proportion(self.losses, self.blocks);
+        let odds = |share: f64| (1.0 - share) / share;
+        let value = self.blocks as f64 / self.losses as f64;
+        Estimate::new(value, odds(share.high.unwrap_or(1.0)), odds(share.low))
+    }
+
+    /// Blocks per loss, nudged so that it is finite and positive.
+    pub fn smoothed(&self) -> f64 {
+        (self.blocks as f64 + 0.5) / (self.losses as f64 + 0.5)
+    }
+}
+
+fn plain(games: &[GameRow], blocks: u64, losses: u64) -> Fit {
+    let value = blocks as f64 / losses as f64;
+    let influence = |game: &GameRow| (game.blocks as f64 - value * game.losses()) / blocks as f64;
+    Fit { value, influences: games.iter().map(influence).collect() }
+}
+
+/// A control variate: fits `blocks = a x luck + b x lost`, so that the errors sum to zero and do not
+/// follow the luck. Then `b` is the blocks per loss. `None` if there was no luck to go by.
+fn without_luck(games: &[GameRow]) -> Option<Fit> {
+    let mut products = Matrix3::zeros();
+    let mut targets = Vector3::zeros();
+    for game in games {
+        products += instruments(game) * causes(game).transpose();
+        targets += instruments(game) * game.blocks as f64;
+    }
+    let solver = products.try_inverse()?;
+    let fit = solver * targets;
+    let mut influences = Vec::new();
+    for game in games {
+        let error = game.blocks as f64 - fit.dot(&causes(game));
+        influences.push((solver * instruments(game)).z * error / fit.z);
+    }
+    (fit.z > 0.0 && fit.z.is_finite()).then_some(Fit { value: fit.z, influences })
+}
+
+fn instruments(game: &GameRow) -> Vector3<f64> {
+    Vector3::new(1.0, game.luck[0].into(), game.luck[1].into())
+}
+
+fn causes(game: &GameRow) -> Vector3<f64> {
+    Vector3::new(game.luck[0].into(), game.luck[1].into(), game.losses())
+}
