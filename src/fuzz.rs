@@ -142,7 +142,7 @@ fn replays() {
             let replay = Replay::parse(text).ok()?;
             let review = Reviewer::new(&replay, &settings).game(&Silent);
             Canvas::PLAIN.turn(&replay, replay.steps.len() - 1, review.turns.last()?);
-            page::render(&replay, &review);
+            page::Page::default().add(&replay, &review);
             explain::explain(&replay, replay.steps.len() - 1, &settings);
             Some(())
         });

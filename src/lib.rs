@@ -55,6 +55,8 @@ mod replay;
 #[cfg(feature = "lab")]
 mod risk;
 #[cfg(feature = "lab")]
+mod scores;
+#[cfg(feature = "lab")]
 mod stats;
 #[cfg(feature = "lab")]
 mod text;

@@ -1,6 +1,8 @@
 //! Numbers and users' text, as people and shells read them.
 
 use crate::bot::evaluator::network::NEGLIGIBLE;
+use std::path::{PathBuf, MAIN_SEPARATOR};
+use std::sync::LazyLock;
 use std::time::Duration;
 
 /// A whole number with thousands separators.
@@ -24,6 +26,15 @@ pub fn figure(value: f64) -> String {
     }
 }
 
+/// To one decimal, with its sign unless it rounds to 0.
+pub fn signed(value: f64) -> String {
+    if value.abs() < 0.05 {
+        "0.0".into()
+    } else {
+        format!("{value:+.1}")
+    }
+}
+
 /// A risk, to two digits unless it is negligible.
 pub fn chance(value: f64) -> String {
     if value < NEGLIGIBLE {
@@ -43,12 +54,31 @@ pub fn rough_time(time: Duration) -> String {
     }
 }
 
-/// Spells out control characters, so that a user's text cannot steer the terminal.
+/// Without the working folder and the home folder, which a stack trace gives away.
+pub fn without_folders(text: &str) -> String {
+    static FOLDERS: LazyLock<[Option<PathBuf>; 2]> = LazyLock::new(|| [std::env::current_dir().ok(), std::env::home_dir()]);
+    let mut text = text.to_owned();
+    for (folder, short) in FOLDERS.iter().zip([".", "~"]) {
+        if let Some(folder) = folder.as_ref().filter(|it| it.parent().is_some() && text.contains(MAIN_SEPARATOR)) {
+            text = text.replace(&format!("{}{MAIN_SEPARATOR}", folder.display()), &format!("{short}{MAIN_SEPARATOR}"));
+        }
+    }
+    text
+}
+
+/// Without colours and other escape sequences.
+pub fn without_escapes(text: &str) -> String {
+    anstream::adapter::strip_str(text).to_string()
+}
+
+/// Spells out control characters and those that turn the direction of writing, so that a user's text
+/// cannot steer the terminal.
 pub fn printable(text: &str) -> String {
     let mut safe = String::with_capacity(text.len());
     for c in text.replace("\r\n", "\n").chars() {
         match c {
             '\t' => safe.push(' '),
+            '\u{61c}' | '\u{200e}' | '\u{200f}' | '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}' => safe.extend(c.escape_default()),
             c if c.is_control() && c != '\n' => safe.extend(c.escape_default()),
             c => safe.push(c),
         }
@@ -59,7 +89,7 @@ pub fn printable(text: &str) -> String {
 /// Quotes text for a shell, where it needs that. Control characters are spelled out for `printf`, so
 /// that the word can be printed and still means the same.
 pub fn shell_word(text: &str) -> String {
-    if !text.contains(char::is_control) {
+    if printable(text) == text && !text.contains('\n') {
         return shlex::try_quote(text).map_or_else(|_| text.into(), Into::into);
     }
     let mut escaped = String::new();

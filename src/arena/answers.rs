@@ -5,21 +5,26 @@ use std::time::Duration;
 
 #[derive(Clone)]
 pub struct Answers {
-    /// In nanoseconds, exact to 1%.
+    /// In nanoseconds, exact to 1%. A game's first turn has a limit of its own, and is not among them.
     times: Histogram<u64>,
+    pub slowest_first: Duration,
     depths: Histogram<u64>,
 }
 
 impl Default for Answers {
     fn default() -> Self {
         let empty = Histogram::new(2).expect("two digits are within its range");
-        Self { times: empty.clone(), depths: empty }
+        Self { times: empty.clone(), slowest_first: Duration::ZERO, depths: empty }
     }
 }
 
 impl Answers {
-    pub fn add(&mut self, time: Duration, depth: Option<usize>) {
-        self.times += time.as_nanos() as u64;
+    pub fn add(&mut self, time: Duration, is_first: bool, depth: Option<usize>) {
+        if is_first {
+            self.slowest_first = self.slowest_first.max(time);
+        } else {
+            self.times += time.as_nanos() as u64;
+        }
         if let Some(depth) = depth {
             self.depths += depth as u64;
         }
@@ -27,6 +32,7 @@ impl Answers {
 
     pub fn merge(&mut self, other: Self) {
         self.times += other.times;
+        self.slowest_first = self.slowest_first.max(other.slowest_first);
         self.depths += other.depths;
     }
 
@@ -40,6 +46,9 @@ impl Answers {
 
     /// The share of the answers that took longer.
     pub fn share_over(&self, time: Duration) -> f64 {
+        if self.times.is_empty() {
+            return 0.0;
+        }
         1.0 - self.times.quantile_below(time.as_nanos() as u64)
     }
 

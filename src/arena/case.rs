@@ -2,6 +2,7 @@
 
 use crate::game::{number, quote, Block, BlockSet, Floor, Placement, Size};
 use std::fmt;
+use std::sync::LazyLock;
 
 /// The puzzle's tests have seed 0. Its validators, 9 to 15, are tests 2 to 8 with seed 1.
 const OFFICIAL_TESTS: [&str; 8] = [
@@ -17,6 +18,10 @@ const OFFICIAL_TESTS: [&str; 8] = [
 const OFFICIAL_COUNT: usize = 15;
 const HARD: [&str; 5] =
     ["3x3x6-basic", "3x3x12-extended", "4x4x6-extended", "5x5x6-extended", "10x1x10-classic"];
+
+static OFFICIAL_KINDS: LazyLock<Vec<Case>> = LazyLock::new(|| {
+    (1..=OFFICIAL_TESTS.len()).map(|number| Case::official(number).expect("it is valid")).collect()
+});
 
 /// A pit and a set of blocks. It is parsed from a name such as `4x4x6-extended`, an official case's
 /// number, or the referee's string.
@@ -48,7 +53,7 @@ impl Case {
 
     /// The cases that one CASE argument stands for.
     pub(crate) fn parse(text: &str) -> Result<Vec<Self>, String> {
-        let text = text.trim_start_matches('\u{feff}').trim().to_lowercase();
+        let text = crate::game::words::trim(text).to_lowercase();
         match text.as_str() {
             "official" => (1..=OFFICIAL_COUNT).map(Self::official).collect(),
             "hard" => Ok(Self::hard()),
@@ -59,9 +64,7 @@ impl Case {
 
     /// The 8 different pits and sets of the official cases.
     pub(crate) fn official_kinds() -> Vec<Self> {
-        (1..=OFFICIAL_TESTS.len())
-            .map(|number| Self::official(number).expect("it is valid"))
-            .collect()
+        OFFICIAL_KINDS.clone()
     }
 
     /// Pits in which even our bot loses often enough to count.
@@ -71,8 +74,11 @@ impl Case {
 
     /// How many of the official cases are of this one's kind.
     pub(crate) fn official_count(&self) -> usize {
-        let all = (1..=OFFICIAL_COUNT).filter_map(|number| Self::official(number).ok());
-        all.filter(|case| case.is_same_kind(self)).count()
+        match OFFICIAL_KINDS.iter().position(|kind| kind.is_same_kind(self)) {
+            Some(0) => 1,
+            Some(_) => 2,
+            None => 0,
+        }
     }
 
     pub(crate) fn is_same_kind(&self, other: &Self) -> bool {

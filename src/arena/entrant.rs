@@ -1,28 +1,18 @@
 //! Who plays in the arena: a player in this process, or a command.
 
-use super::referee::{self, Landing, Loss};
+use super::contestant::{Contestant, Reply, TimeLimits};
+use super::referee::Loss;
 use crate::bot::belief::Memory;
 use crate::bot::player::Player;
-use crate::game::{quote, Block, Game, Move, Turn};
+use crate::bot::settings::Settings;
+use crate::game::Turn;
 use crate::monitor::Monitor;
 use anyhow::Result;
-use std::time::{Duration, Instant};
+use std::time::Instant;
 
-#[derive(Clone, Copy)]
-pub struct TimeLimits {
-    pub first_turn: Duration,
-    pub later_turns: Duration,
-}
-
-impl TimeLimits {
-    pub fn of_turn(self, has_played: bool) -> Duration {
-        if has_played {
-            self.later_turns
-        } else {
-            self.first_turn
-        }
-    }
-}
+/// The endings of the files that an interpreter is given.
+const SCRIPTS: [&str; 14] =
+    ["py", "js", "mjs", "ts", "jar", "java", "kt", "rb", "php", "pl", "lua", "sh", "go", "dll"];
 
 /// Makes a contestant for each thread.
 pub struct Entrant<'a> {
@@ -32,34 +22,31 @@ pub struct Entrant<'a> {
     pub name: String,
     /// `None` for a player in this process.
     pub command: Option<String>,
+    /// Those of our own bot.
+    pub settings: Option<Settings>,
     make: Box<dyn Fn() -> Box<dyn Contestant> + Sync + 'a>,
 }
 
 impl<'a> Entrant<'a> {
-    pub fn in_process<P: Player + 'static>(
-        flags: String,
-        make: impl Fn() -> P + Sync + 'a,
-    ) -> Self {
-        Self::timed(flags, None, make)
+    pub fn in_process<P: Player + 'static>(make: impl Fn() -> P + Sync + 'a) -> Self {
+        let make = move || Box::new(InProcess { player: make(), limits: None, has_played: false }) as _;
+        Self { flags: String::new(), name: String::new(), command: None, settings: None, make: Box::new(make) }
     }
 
-    /// A player in this process cannot be stopped, but a late answer loses all the same.
-    pub fn timed<P: Player + 'static>(
-        flags: String,
-        limits: Option<TimeLimits>,
-        make: impl Fn() -> P + Sync + 'a,
-    ) -> Self {
-        let name = format!("blockout {flags}");
-        let make = move || Box::new(InProcess { player: make(), limits, has_played: false }) as _;
-        Self { flags, name, command: None, make: Box::new(make) }
+    /// Our bot cannot be stopped, but a late answer loses all the same.
+    pub fn built_in(flags: String, settings: Settings, limits: Option<TimeLimits>) -> Self {
+        let name = short_name(&format!("blockout {flags}"));
+        let own = settings.clone();
+        let make = move || Box::new(InProcess { player: own.clone().into_agent(), limits, has_played: false }) as _;
+        Self { flags, name, command: None, settings: Some(settings), make: Box::new(make) }
     }
 
     #[cfg(unix)]
     pub fn command(flags: String, command: String, limits: TimeLimits) -> Result<Self> {
-        let name = command.clone();
-        let own = command.clone();
-        let make = move || Box::new(super::external::External::new(own.clone(), limits)) as _;
-        Ok(Self { flags, name, command: Some(command), make: Box::new(make) })
+        use super::external::{External, Program};
+        let program = std::sync::Arc::new(Program { command: command.clone(), limits, ignores_the_end: false.into() });
+        let make = move || Box::new(External::new(program.clone())) as _;
+        Ok(Self { flags, name: short_name(&command), command: Some(command), settings: None, make: Box::new(make) })
     }
 
     #[cfg(not(unix))]
@@ -72,91 +59,20 @@ impl<'a> Entrant<'a> {
     }
 }
 
-/// A player as the referee sees it: it may also crash, hang or answer nonsense.
-pub trait Contestant {
-    fn start_game(&mut self) -> Result<()>;
-
-    /// `None` if the monitor stopped the wait. An error ends the whole run, not just the game.
-    fn answer(&mut self, turn: Turn, monitor: &dyn Monitor) -> Result<Option<Reply>>;
-
-    /// What it wrote to stderr in the last turn.
-    fn turn_stderr(&self) -> String;
-
-    /// Ends the game, and returns the end of its stderr.
-    fn end_game(&mut self) -> String {
-        String::new()
+/// A command without its folders, variables and arguments, any of which may be private: only its
+/// program and its script. Our own bot keeps its flags.
+pub fn short_name(command: &str) -> String {
+    let words = shlex::split(command).unwrap_or_default();
+    let base = |word: &String| word.rsplit(['/', '\\']).next().unwrap_or_default().to_owned();
+    if command.starts_with("blockout --depth ") || command.starts_with("blockout --time-ms ") {
+        return words.iter().map(base).collect::<Vec<_>>().join(" ");
     }
-
-    fn depth(&self) -> Option<usize> {
-        None
-    }
-
-    fn memory(&mut self) -> Option<&mut Memory> {
-        None
-    }
-}
-
-#[derive(Clone, Hash)]
-#[cfg_attr(not(unix), allow(dead_code))] // Only a command sends lines.
-pub enum Reply {
-    Move([u8; 3]),
-    Line(String),
-    /// No usable line came; the text says what happened instead.
-    Failed(Loss, String),
-}
-
-impl From<Move> for Reply {
-    fn from(mv: Move) -> Self {
-        Self::Move([mv.rotation, mv.x, mv.z])
-    }
-}
-
-impl Reply {
-    /// The three numbers of the answer.
-    pub fn numbers(&self, block: &Block) -> Result<[i32; 3], Loss> {
-        match self {
-            Self::Move(numbers) => Ok(numbers.map(i32::from)),
-            Self::Line(line) => referee::parse_answer(block, line),
-            Self::Failed(cause, _) => Err(*cause),
-        }
-    }
-
-    pub fn play(&self, game: &mut Game, block: &Block) -> Result<Landing, Loss> {
-        referee::play(game, block, self.numbers(block)?)
-    }
-
-    pub fn line(&self) -> Option<String> {
-        match self {
-            Self::Move([rotation, x, z]) => Some(format!("{rotation} {x} {z}")),
-            Self::Line(line) => Some(line.clone()),
-            Self::Failed(..) => None,
-        }
-    }
-
-    /// What to add to the cause of a loss.
-    pub fn detail(&self) -> String {
-        match self {
-            Self::Failed(_, detail) => detail.clone(),
-            _ => format!("it answered {}", quote(&self.line().unwrap_or_default())),
-        }
-    }
-}
-
-/// A loss by a bot's own fault: a crash, a timeout or an illegal answer.
-#[derive(Clone, Debug, serde::Serialize)]
-pub struct Fault {
-    pub turn: u64,
-    pub cause: Loss,
-    pub detail: String,
-    pub stderr: String,
-    /// What the bot was sent in that turn.
-    pub input: String,
-}
-
-impl Fault {
-    pub fn new(turn: u64, cause: Loss, reply: &Reply, input: Turn, stderr: String) -> Self {
-        Self { turn, cause, detail: reply.detail(), stderr, input: input.to_string() }
-    }
+    let last_command = words.rsplit(|word| word == "&&" || word.ends_with(';')).find(|it| !it.is_empty());
+    let is_preamble = |word: &&String| word.contains('=') || word.starts_with('-') || ["env", "exec"].contains(&&word[..]);
+    let mut words = last_command.unwrap_or_default().iter().skip_while(is_preamble);
+    let program = words.next().map_or("a bot".into(), base);
+    let is_script = |word: &&String| !word.contains('=') && word.rsplit_once('.').is_some_and(|(_, end)| SCRIPTS.contains(&end));
+    words.find(is_script).map_or(program.clone(), |script| format!("{program} {}", base(script)))
 }
 
 struct InProcess<P> {
@@ -185,6 +101,10 @@ impl<P: Player> Contestant for InProcess<P> {
             }
             None => mv.into(),
         }))
+    }
+
+    fn recall(&mut self, turn: Turn) {
+        self.player.choose(turn, Instant::now());
     }
 
     fn depth(&self) -> Option<usize> {

@@ -2,6 +2,7 @@
 
 mod answers;
 mod case;
+mod contestant;
 mod entrant;
 #[cfg(unix)]
 mod external;
@@ -15,15 +16,17 @@ mod stream;
 mod tally;
 
 pub use case::Case;
-pub use entrant::{Contestant, Entrant, Fault, Reply, TimeLimits};
+pub use contestant::{Contestant, Fault, Reply, TimeLimits};
+pub use entrant::{short_name, Entrant};
+pub use play::Start;
 pub use library::{measure, Measurement};
 pub use simulator::Simulator;
-pub use stream::{file_suffix, letter};
-pub use tally::{Difference, LostGame, Tally};
+pub use stream::{file_suffix, letter, replay_name};
+pub use tally::{Difference, LostGame, Parting, Tally};
 
 use crate::bot::settings::Settings;
 use crate::monitor::Monitor;
-use crate::stats::{Decision, Duel, Sprt};
+use crate::stats::{Decision, Duel, GameRow, Sprt};
 use crate::text::count;
 use anyhow::Result;
 use rayon::prelude::*;
@@ -64,6 +67,17 @@ pub struct Arena<'a> {
     pub save: Option<Saving>,
     /// The bot whose network measures the luck of each draw, if that is wanted.
     pub luck_source: Option<Settings>,
+    /// The position that the games of the one case start from, instead of an empty pit.
+    pub start: Option<Start>,
+    pub ledger: Option<&'a dyn Ledger>,
+}
+
+/// Keeps the one entrant's games from run to run. Cases are given by their places.
+pub trait Ledger: Sync {
+    /// Whether a game need not be played again.
+    fn has(&self, case: usize, number: u32) -> bool;
+
+    fn add(&self, case: usize, game: &GameRow) -> Result<()>;
 }
 
 pub struct Saving {

@@ -1,23 +1,34 @@
 //! One game between the referee and a contestant.
 
 use super::answers::Answers;
-use super::entrant::Contestant;
+use super::contestant::{Contestant, Fault, Reply};
 use super::luck::LuckMeter;
 use super::record::{Outcome, Record, RecordedTurn, MAX_TURNS};
-use super::referee::JavaRandom;
+use super::referee::{JavaRandom, Loss};
 use super::tally::Played;
 use super::Case;
-use crate::game::{Game, Turn};
+use crate::game::{Game, Pit, Turn};
 use crate::monitor::Monitor;
 use anyhow::Result;
-use std::hash::{DefaultHasher, Hash, Hasher};
 use std::time::{Duration, Instant};
 
 const REPORT_EVERY: Duration = Duration::from_millis(100);
 
+/// A position in another game.
+#[derive(Clone)]
+pub struct Start {
+    pub pit: Pit,
+    /// How many turns lie before it, and the last few of them, each with its block's number.
+    pub turns_before: u64,
+    pub history: Vec<(Pit, usize)>,
+    /// The blocks that come first. The seed draws the later ones.
+    pub blocks: Vec<usize>,
+}
+
 /// A game that is to be played.
 pub struct Fixture<'a> {
     pub case: &'a Case,
+    pub start: Option<&'a Start>,
     pub seed: i32,
     /// The game is won after so many blocks.
     pub turns: Option<u64>,
@@ -37,61 +48,81 @@ pub struct Notes<'a> {
 
 impl Fixture<'_> {
     pub fn play(&self, contestant: &mut dyn Contestant, mut notes: Notes) -> Result<Played> {
-        let mut game = Game::new(self.case.size);
         let mut random = JavaRandom::new(self.seed);
-        let most_blocks =
-            self.blocks_left.min(if notes.record.is_some() { MAX_TURNS } else { u64::MAX });
-        let mut luck = [0.0; 2];
-        let mut moves = DefaultHasher::new();
+        let mut played = Played::new(self.seed, self.begin(contestant, &mut random)?);
+        let most_blocks = self.blocks_left.min(if notes.record.is_some() { MAX_TURNS } else { u64::MAX });
         let mut reported = 0;
         let mut reported_at = Instant::now();
-        contestant.start_game()?;
-        let outcome = loop {
-            if Some(game.blocks()) == self.turns {
-                break Outcome::Win;
-            }
-            if game.blocks() == most_blocks || self.monitor.should_stop() {
-                break Outcome::Stopped;
-            }
+        while played.game.blocks() < most_blocks && !self.monitor.should_stop() {
             let drawn = random.below(self.case.blocks.len());
-            let block = &self.case.blocks[drawn];
-            let start = Instant::now();
-            let Some(reply) = contestant.answer(Turn { pit: game.pit(), block }, self.monitor)?
-            else {
-                break Outcome::Stopped;
-            };
-            let time = start.elapsed();
-            notes.answers.add(time, contestant.depth());
-            if let Some(meter) = &mut notes.luck_meter {
-                meter.add_draw(&mut luck, game.pit(), drawn);
+            let given = self.start.and_then(|start| start.blocks.get(played.game.blocks() as usize));
+            if !self.play_turn(*given.unwrap_or(&drawn), contestant, &mut played, &mut notes)? {
+                break;
             }
-            reply.numbers(block).hash(&mut moves);
-            let landing = reply.play(&mut game, block);
-            if let Some(record) = &mut notes.record {
-                let (answer, stderr) = (reply.line(), contestant.turn_stderr());
-                let ms = Some(time.as_micros() as f64 / 1000.0);
-                record.push(RecordedTurn {
-                    block: drawn,
-                    answer,
-                    landing: landing.ok(),
-                    ms,
-                    stderr,
-                });
+            if Some(played.game.blocks()) == self.turns {
+                played.outcome = Outcome::Win;
+                break;
             }
-            if let Err(cause) = landing {
-                break Outcome::Loss { cause, detail: reply.detail() };
+            if reported_at.elapsed() >= REPORT_EVERY {
+                (self.report)(played.game.blocks() - reported);
+                reported = played.game.blocks();
+                reported_at = Instant::now();
             }
-            if start.duration_since(reported_at) >= REPORT_EVERY {
-                (self.report)(game.blocks() - reported);
-                reported = game.blocks();
-                reported_at = start;
-            }
-        };
-        (self.report)(game.blocks() - reported);
-        if let Some(record) = notes.record {
-            record.outcome = outcome.clone();
         }
-        let stderr = contestant.end_game();
-        Ok(Played { seed: self.seed, game, outcome, luck, moves: moves.finish() as u32, stderr })
+        (self.report)(played.game.blocks() - reported);
+        if let Some(record) = notes.record {
+            record.outcome = played.outcome.clone();
+            record.surplus_turn = contestant.surplus_turn();
+        }
+        contestant.end_game();
+        Ok(played)
+    }
+
+    fn begin(&self, contestant: &mut dyn Contestant, random: &mut JavaRandom) -> Result<Game> {
+        contestant.start_game()?;
+        let Some(start) = self.start else { return Ok(Game::new(self.case.size)) };
+        for (pit, block) in &start.history {
+            contestant.recall(Turn { pit, block: &self.case.blocks[*block] });
+        }
+        for _ in 0..start.turns_before {
+            random.below(self.case.blocks.len());
+        }
+        Ok(Game::from_pit(start.pit))
+    }
+
+    /// Returns whether the game goes on.
+    fn play_turn(&self, drawn: usize, contestant: &mut dyn Contestant, played: &mut Played, notes: &mut Notes) -> Result<bool> {
+        let pit = *played.game.pit();
+        let turn = Turn { pit: &pit, block: &self.case.blocks[drawn] };
+        let start = Instant::now();
+        let Some(reply) = contestant.answer(turn, self.monitor)? else { return Ok(false) };
+        let time = start.elapsed();
+        notes.answers.add(time, played.game.blocks() == 0, contestant.depth());
+        if let Some(meter) = &mut notes.luck_meter {
+            meter.add_draw(&mut played.luck, &pit, drawn);
+        }
+        played.add_answer(reply.numbers(turn.block).unwrap_or([-1; 3]));
+        let landing = reply.play(&mut played.game, turn.block);
+        if let Err(cause) = landing {
+            let fault = self.fault(contestant, played, cause, &reply, turn);
+            played.outcome = Outcome::Loss { cause, detail: fault.detail.clone() };
+            played.fault = Some(fault);
+        }
+        if let Some(record) = &mut notes.record {
+            let ms = Some(time.as_micros() as f64 / 1000.0);
+            let stderr = contestant.turn_stderr();
+            record.push(RecordedTurn { block: drawn, answer: reply.line(), landing: landing.ok(), ms, stderr });
+        }
+        Ok(landing.is_ok())
+    }
+
+    fn fault(&self, contestant: &mut dyn Contestant, played: &Played, cause: Loss, reply: &Reply, turn: Turn) -> Fault {
+        let before = self.start.map_or(0, |start| start.turns_before);
+        let stderr = if cause == Loss::Overflow { contestant.turn_stderr() } else { contestant.last_words() };
+        let mut fault = Fault::new(before + played.game.blocks() + 1, cause, reply, turn, stderr);
+        if let Some(turn) = contestant.surplus_turn() {
+            fault.detail += &format!("; it printed more than one line in turn {}, so its later answers were stale", before + turn);
+        }
+        fault
     }
 }

@@ -1,12 +1,19 @@
 //! Our own replay file, as the arena writes it. `docs/formats.md` describes it.
 
 use super::referee::{Landing, Loss};
-use super::Case;
-use crate::files::Format;
+use super::{Case, Entrant, Start};
+use crate::bot::evaluator::heuristic::FEATURE_NAMES;
+use crate::files::{self, Format, Output};
+use crate::monitor::Monitor;
+use crate::text::without_folders;
+use anyhow::Result;
 use serde::{Deserialize, Serialize};
+use std::collections::BTreeMap;
 use std::fmt;
+use std::path::Path;
 
 pub const MAX_TURNS: u64 = 1_000_000;
+pub const MAX_FILE_MIB: u64 = 512;
 /// Past this much, the oldest turns lose their stderr.
 const MAX_STDERR_BYTES: usize = 32 << 20;
 
@@ -17,7 +24,17 @@ pub struct Record {
     /// Whether the blocks follow the case's seed. From version 2 on, they need not.
     #[serde(default = "yes", skip_serializing_if = "Clone::clone")]
     pub seeded: bool,
+    /// Where it starts, if not from an empty pit.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub start: Option<RecordedStart>,
+    /// A short name. Before version 3, a bot's whole command.
     pub player: String,
+    /// The weights that it played by, if it was our heuristic alone.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub weights: Option<BTreeMap<String, f64>>,
+    /// The first turn to which the bot gave more than one line.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub surplus_turn: Option<u64>,
     pub outcome: Outcome,
     /// How many blocks were placed, without a losing one.
     pub blocks: usize,
@@ -30,11 +47,19 @@ pub struct Record {
 
 impl Format for Record {
     const NAME: &'static str = "blockout-replay";
-    const VERSION: u64 = 2;
+    const VERSION: u64 = 3;
 }
 
 fn yes() -> bool {
     true
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct RecordedStart {
+    /// As the protocol writes it.
+    pub pit: String,
+    /// Its number in the game that it was taken from.
+    pub turn: u64,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -82,11 +107,20 @@ impl fmt::Display for Outcome {
 }
 
 impl Record {
-    pub fn new(case: &Case, seed: Option<i32>, player: String) -> Self {
+    pub fn new(case: &Case, seed: Option<i32>, entrant: &Entrant) -> Self {
+        let Case { size, set, .. } = case;
+        let heuristic = entrant.settings.as_ref().filter(|it| it.network(*size, Some(set)).is_none());
+        let weights = heuristic.map(|settings| {
+            let named = FEATURE_NAMES.map(String::from).into_iter().zip(*settings.weights.weights(*size, Some(set)));
+            named.filter(|&(_, weight)| weight != 0.0).collect()
+        });
         Self {
             case: case.with_seed(seed.unwrap_or(0)),
             seeded: seed.is_some(),
-            player,
+            start: None,
+            player: entrant.name.clone(),
+            weights,
+            surplus_turn: None,
             outcome: Outcome::Stopped,
             blocks: 0,
             turns: Vec::new(),
@@ -95,7 +129,34 @@ impl Record {
         }
     }
 
-    pub fn push(&mut self, turn: RecordedTurn) {
+    pub fn starting_at(self, start: Option<&Start>) -> Self {
+        let start = start.map(|it| RecordedStart { pit: it.pit.to_string(), turn: it.turns_before + 1 });
+        Self { seeded: self.seeded && start.is_none(), start, ..self }
+    }
+
+    /// Writes it, unless the file has this very game already, with other times.
+    pub fn save(&self, path: &Path, monitor: &dyn Monitor) -> Result<()> {
+        let text = path.is_file().then(|| files::read_text(path, MAX_FILE_MIB));
+        let old = text.and_then(|text| Self::from_json(&text.ok()?).ok());
+        if old.is_some_and(|old| self.is_same_game(&old)) {
+            return Ok(());
+        }
+        Output::open(path)?.write(self.to_json(), monitor)
+    }
+
+    fn is_same_game(&self, other: &Self) -> bool {
+        let is_command = !self.player.starts_with("blockout ");
+        // Our bot's stderr holds its times, and a user's bot's may be what they just changed.
+        let is_same_turn = |(a, b): (&RecordedTurn, &RecordedTurn)| {
+            a.block == b.block && a.answer == b.answer && (a.stderr == b.stderr || !is_command)
+        };
+        (&self.case, &self.player, &self.weights, &self.outcome) == (&other.case, &other.player, &other.weights, &other.outcome)
+            && self.turns.len() == other.turns.len()
+            && self.turns.iter().zip(&other.turns).all(is_same_turn)
+    }
+
+    pub fn push(&mut self, mut turn: RecordedTurn) {
+        turn.stderr = without_folders(&turn.stderr);
         self.stderr_bytes += turn.stderr.len();
         self.blocks += usize::from(turn.landing.is_some());
         self.turns.push(turn);

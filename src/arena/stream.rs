@@ -2,10 +2,9 @@
 
 use super::luck::LuckMeter;
 use super::play::{Fixture, Notes};
-use super::record::Record;
+use super::record::{Outcome, Record};
 use super::tally::Played;
-use super::{spent, Contestant, Run, Tally};
-use crate::files::{Format, Output};
+use super::{spent, Arena, Contestant, Run, Tally};
 use crate::monitor::{Monitor, Until};
 use crate::random::random_stream;
 use anyhow::Result;
@@ -52,6 +51,9 @@ impl Stream<'_> {
             });
         }
         for number in self.games.clone() {
+            if arena.ledger.is_some_and(|ledger| ledger.has(self.case, number as u32 + 1)) {
+                continue;
+            }
             let mut round = Vec::new();
             for seat in &mut seats {
                 round.push(self.play_game(number, seat, luck_meter.as_mut())?);
@@ -86,20 +88,21 @@ impl Stream<'_> {
         let own_seed = case.seed.filter(|_| number == 0);
         let seed = own_seed.unwrap_or_else(|| random_stream(arena.seed as u64, number).random());
         let report = &|blocks| self.run.count(0, blocks);
-        let fixture = Fixture { case, seed, turns: arena.turns, blocks_left, monitor, report };
-        let name = &arena.entrants[seat.index].name;
-        let mut record = arena.save.is_some().then(|| Record::new(case, Some(seed), name.clone()));
+        let fixture = Fixture { case, start: arena.start.as_ref(), seed, turns: arena.turns, blocks_left, monitor, report };
+        let entrant = &arena.entrants[seat.index];
+        let mut record = arena.save.is_some().then(|| Record::new(case, Some(seed), entrant).starting_at(fixture.start));
         let notes = Notes { answers: &mut seat.tally.answers, luck_meter, record: record.as_mut() };
         let played = fixture.play(&mut *seat.contestant, notes)?;
 
         self.run.count(1, 0);
         self.run.has_loss.fetch_or(played.outcome.is_loss(), Relaxed);
         seat.tally.add_game(number + 1, &played);
+        if let Some(ledger) = arena.ledger.filter(|_| played.outcome != Outcome::Stopped) {
+            ledger.add(self.case, &played.row(number + 1))?;
+        }
         if let Some((saving, record)) = arena.save.as_ref().zip(record) {
             if !saving.losses_only || played.outcome.is_loss() {
-                let name =
-                    format!("{}-{case}-seed{seed}{}.json", self.case + 1, file_suffix(seat.index));
-                Output::open(&saving.folder.join(name))?.write(record.to_json(), self.run)?;
+                record.save(&saving.folder.join(replay_name(arena, self.case, seed, seat.index)), self.run)?;
             }
         }
         seat.time_left = seat.time_left.map(|left| left.saturating_sub(start.elapsed()));
@@ -110,6 +113,11 @@ impl Stream<'_> {
 /// What an entrant is called in reports.
 pub fn letter(entrant: usize) -> char {
     char::from(b'A' + entrant as u8)
+}
+
+pub fn replay_name(arena: &Arena, case: usize, seed: i32, entrant: usize) -> String {
+    let start = arena.start.as_ref().map_or(String::new(), |it| format!("-from{}", it.turns_before + 1));
+    format!("{}-{}-seed{seed}{start}{}.json", case + 1, arena.cases[case], file_suffix(entrant))
 }
 
 /// What ends the names of an entrant's replays.

@@ -1,6 +1,7 @@
 //! What the arena keeps of one entrant's games in one case: a row for each, and a few examples.
 
 use super::answers::Answers;
+use super::contestant::Fault;
 use super::record::Outcome;
 use super::referee::Loss;
 use crate::game::Game;
@@ -10,6 +11,8 @@ use std::collections::BTreeMap;
 
 /// How many games of a kind are described.
 const EXAMPLES: usize = 3;
+/// How far into a game two players' answers are compared.
+const COMPARED_TURNS: usize = 100_000;
 
 /// A game that has ended.
 pub struct Played {
@@ -17,9 +20,32 @@ pub struct Played {
     pub game: Game,
     pub outcome: Outcome,
     pub luck: Luck,
-    /// A hash of all the answers.
-    pub moves: u32,
-    pub stderr: String,
+    /// Why it was lost.
+    pub fault: Option<Fault>,
+    /// A hash of all the answers, and each of the first ones.
+    moves: u32,
+    answers: Vec<[i32; 3]>,
+}
+
+impl Played {
+    /// It counts as cut short until it has another outcome.
+    pub fn new(seed: i32, game: Game) -> Self {
+        Self { seed, game, outcome: Outcome::Stopped, luck: [0.0; 2], fault: None, moves: 0, answers: Vec::new() }
+    }
+
+    pub fn add_answer(&mut self, numbers: [i32; 3]) {
+        for number in numbers {
+            self.moves = (self.moves ^ number as u32).wrapping_add(1).wrapping_mul(0x0100_0193);
+        }
+        if self.answers.len() < COMPARED_TURNS {
+            self.answers.push(numbers);
+        }
+    }
+
+    pub fn row(&self, number: u64) -> GameRow {
+        let Self { seed, luck, moves, .. } = *self;
+        GameRow { number: number as u32, seed, blocks: self.game.blocks(), lost: self.outcome.is_loss(), luck, moves }
+    }
 }
 
 /// One entrant's games.
@@ -35,22 +61,31 @@ pub struct Tally {
     pub first_losses: BTreeMap<u64, LostGame>,
     /// The first games that ended otherwise than the first entrant's did.
     pub first_differences: BTreeMap<u64, Difference>,
+    pub first_parting: Option<Parting>,
 }
 
 #[derive(Clone, Serialize)]
 pub struct LostGame {
     pub game: u64,
     pub seed: i32,
+    #[serde(flatten)]
+    pub fault: Fault,
+}
+
+/// Where two entrants first answer differently.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+pub struct Parting {
+    pub game: u64,
+    pub seed: i32,
     pub turn: u64,
-    pub cause: Loss,
-    pub detail: String,
-    pub stderr: String,
 }
 
 #[derive(Clone, Serialize)]
 pub struct Difference {
     pub game: u64,
     pub seed: i32,
+    /// The first on which they answered differently.
+    pub turn: Option<u64>,
     /// The first entrant's, then this one's.
     pub blocks: [u64; 2],
     pub lost: [bool; 2],
@@ -59,38 +94,35 @@ pub struct Difference {
 impl Tally {
     /// Games are numbered from 1.
     pub fn add_game(&mut self, game: u64, played: &Played) {
-        let Played { seed, outcome, .. } = played;
-        self.rows.push(GameRow {
-            number: game as u32,
-            seed: *seed,
-            blocks: played.game.blocks(),
-            lost: outcome.is_loss(),
-            luck: played.luck,
-            moves: played.moves,
-        });
+        self.rows.push(played.row(game));
         self.blocks += played.game.blocks();
-        self.wins += u64::from(*outcome == Outcome::Win);
+        self.wins += u64::from(played.outcome == Outcome::Win);
         self.layers += played.game.layers();
-        if let Outcome::Loss { cause, detail } = outcome.clone() {
-            *self.causes.entry(cause).or_default() += 1;
-            let (turn, stderr) = (played.game.blocks() + 1, played.stderr.clone());
-            let lost = LostGame { game, seed: *seed, turn, cause, detail, stderr };
-            keep_first(&mut self.first_losses, [(game, lost)]);
+        if let Some(fault) = played.fault.clone() {
+            *self.causes.entry(fault.cause).or_default() += 1;
+            keep_first(&mut self.first_losses, [(game, LostGame { game, seed: played.seed, fault })]);
         }
     }
 
-    /// Notes the game if it ended otherwise for the first entrant.
+    /// Notes the game if the first entrant played it otherwise.
     pub fn compare(&mut self, game: u64, first: &Played, own: &Played) {
+        let turn = first.answers.iter().zip(&own.answers).position(|(a, b)| a != b).map(|it| it as u64 + 1);
+        self.note_parting(turn.map(|turn| Parting { game, seed: own.seed, turn }));
         let blocks = [first, own].map(|played| played.game.blocks());
         let lost = [first, own].map(|played| played.outcome.is_loss());
         let is_cut_short = [first, own].iter().any(|played| played.outcome == Outcome::Stopped);
         if (blocks[0] != blocks[1] || lost[0] != lost[1]) && !is_cut_short {
-            let difference = Difference { game, seed: own.seed, blocks, lost };
+            let difference = Difference { game, seed: own.seed, turn, blocks, lost };
             keep_first(&mut self.first_differences, [(game, difference)]);
         }
     }
 
+    fn note_parting(&mut self, parting: Option<Parting>) {
+        self.first_parting = self.first_parting.into_iter().chain(parting).min();
+    }
+
     pub fn merge(&mut self, other: Self) {
+        self.note_parting(other.first_parting);
         self.rows.extend(other.rows);
         self.blocks += other.blocks;
         self.wins += other.wins;

@@ -1,6 +1,7 @@
 use super::arena_report::Report;
 use super::console::{finish, note};
 use super::players::{Players, GREEDY};
+use super::retry;
 use super::values::{self, Threads, CASE_HELP};
 use crate::arena::referee::TURNS_TO_WIN;
 use crate::arena::{Arena, Saving, Tally, MAX_GAMES};
@@ -27,7 +28,8 @@ Examples:
   blockout arena
   blockout arena hard --eval heuristic
   blockout arena 4x4x6-extended --turns 0 --against \"--eval heuristic\" --sprt 10
-  blockout arena 8 --bot \"python3 bots/starter.py\" --save games")]
+  blockout arena 8 --bot \"python3 bots/starter.py\" --save games
+  blockout arena --from replays/4x4x6-extended-loss.json --turn 20 --games 100")]
 pub struct Arguments {
     #[arg(value_name = "CASE", default_value = "official", help = CASE_HELP)]
     cases: Vec<String>,
@@ -64,6 +66,13 @@ pub struct Arguments {
     /// Take the luck of the draw out of blocks per loss: far narrower intervals for a slow player
     #[arg(long)]
     cancel_luck: bool,
+    /// Play on from a turn of this game: with the blocks that really came, and with --games also
+    /// with fresh ones
+    #[arg(long, value_name = "GAME", requires = "turn", conflicts_with_all = ["cases", "cancel_luck"])]
+    from: Option<PathBuf>,
+    /// That turn; the first is 1
+    #[arg(long, value_name = "N", requires = "from")]
+    turn: Option<usize>,
     #[command(flatten)]
     players: Players,
 }
@@ -78,20 +87,23 @@ fn sprt(text: &str) -> Result<Sprt, String> {
 
 impl Arguments {
     pub fn run(self) -> Result<ExitCode> {
-        let arena = self.arena()?;
+        let mut arena = self.arena()?;
         if let Some(folder) = &self.save {
             files::check_folder(folder)?;
         }
         let console = self.threads.start()?;
         self.players.warn_of_crowding()?;
+        if let Some((game, turn)) = self.from.as_ref().zip(self.turn) {
+            let is_counted = arena.games != Some(1);
+            return finish(&retry::run(&mut arena, game, turn, is_counted, self.json, console)?);
+        }
         let tallies = arena.run(&console)?;
         let interrupted = console.close();
         if interrupted {
             note("Interrupted: these are the results so far.");
         }
         if let Some(folder) = &self.save {
-            let saved =
-                |tally: &Tally| if self.losses_only { tally.losses() } else { tally.games() };
+            let saved = |tally: &Tally| if self.losses_only { tally.losses() } else { tally.games() };
             note(match tallies.iter().flatten().map(saved).sum() {
                 0 => "No game was lost, so no replay was saved.".into(),
                 count => format!("Saved {} in {}.", counted(count, "replay"), folder.display()),
@@ -130,6 +142,7 @@ impl Arguments {
             seed: self.seed,
             luck_source: self.cancel_luck.then(|| Settings::shipped(GREEDY)),
             save: self.save.clone().map(|folder| Saving { folder, losses_only: self.losses_only }),
+            ..Arena::default()
         })
     }
 }

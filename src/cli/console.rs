@@ -2,7 +2,7 @@
 
 use crate::monitor::Monitor;
 use crate::arena::Fault;
-use crate::text::{printable, shell_word};
+use crate::text::{printable, shell_word, without_escapes};
 use anyhow::Result;
 use comfy_table::{presets, CellAlignment, Table};
 use indicatif::{ProgressBar, ProgressStyle};
@@ -103,11 +103,19 @@ pub fn fault_text(Fault { cause, detail, stderr, input, .. }: &Fault, command: O
     text
 }
 
-/// The last lines of a bot's stderr, each cut to its end.
-pub fn stderr_tail(stderr: &str) -> String {
+/// The last lines of a bot's stderr, each cut to its end. Only the first frames of a stack trace
+/// are among them, or they would push out the line that names the error.
+fn stderr_tail(stderr: &str) -> String {
     const LINES: usize = 8;
+    const FRAMES: usize = 2;
     const CHARACTERS: usize = 200;
-    let lines: Vec<&str> = stderr.lines().collect();
+    let stderr = without_escapes(stderr);
+    let mut lines = Vec::new();
+    let mut frames = 0;
+    for line in stderr.lines().filter(|line| !line.trim().is_empty()) {
+        frames = if line.trim_start().starts_with("at ") || line == "[...]" { frames + 1 } else { 0 };
+        lines.extend((frames <= FRAMES).then_some(line));
+    }
     let mut text = String::new();
     for line in &lines[lines.len().saturating_sub(LINES)..] {
         let start = line.char_indices().rev().nth(CHARACTERS).map_or(0, |(at, _)| at);

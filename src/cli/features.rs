@@ -19,8 +19,8 @@ const PAYS: f64 = 0.02;
 /// Show what each of the heuristic's features is worth: its strength and its time
 #[derive(Args)]
 #[command(after_help = "\
-All features are fitted to the network's ranking of moves. Then each is taken out in turn, and the
-others adapt. Where no network covers the case, they stay as they are, which takes minutes to measure.
+The features in use are fitted to the network's ranking of moves. Then each feature is taken out in
+turn, or put in if it weighs 0, and the others adapt. Where no network covers the case, they stay as they are, which takes minutes to measure.
 
 Examples:
   blockout features
@@ -115,7 +115,7 @@ fn text(worths: &[Worth]) -> String {
         false => "No network was fitted to, so the other weights stay as they are. A `-` needs more --time.\n",
     };
     if has_strength {
-        text += "Strength is the estimated blocks per loss at depth 0, over those with every feature.\n";
+        text += "Strength is the estimated blocks per loss at depth 0, over those with it.\n";
     }
     text + "Time is the feature's share of scoring, to within a few percent.\n"
 }

@@ -12,10 +12,14 @@ mod players;
 mod positions;
 mod puzzle;
 mod replay;
+mod retry;
 mod review_report;
 mod risk;
 mod risk_report;
+mod score;
 mod terminal;
+mod recheck;
+mod parting_report;
 mod train;
 mod tune;
 mod tune_bot;
@@ -54,6 +58,7 @@ enum Command {
     Replay(replay::Arguments),
     Tune(tune::Arguments),
     Features(features::Arguments),
+    Score(score::Arguments),
     Grade(grade::Arguments),
     Positions(positions::Arguments),
     Train(train::Arguments),
@@ -74,6 +79,7 @@ pub fn run_command_line() -> ExitCode {
         Command::Features(arguments) => arguments.run(),
         Command::Replay(arguments) => arguments.run(),
         Command::Puzzle(arguments) => arguments.run(),
+        Command::Score(arguments) => arguments.run(),
         Command::Grade(arguments) => arguments.run(),
         Command::Positions(arguments) => arguments.run(),
         Command::Tune(arguments) => arguments.run(),

@@ -18,6 +18,8 @@ use std::time::Duration;
 pub const GREEDY: Limit = Limit::Depth(0);
 /// Each player has a letter.
 const MAX_OPPONENTS: usize = 25;
+/// Enough for a profiler to write its file.
+const TIME_TO_EXIT: Duration = Duration::from_secs(1);
 
 #[derive(Clone, Copy, PartialEq, ValueEnum)]
 pub enum Eval {
@@ -115,9 +117,9 @@ struct Against {
 pub struct Players {
     #[command(flatten)]
     first: PlayerFlags,
-    /// Compare with another player, given by its flags; it inherits --eval and --depth or
-    /// --time-ms. May be given several times
-    #[arg(long, value_name = "FLAGS", allow_hyphen_values = true)]
+    /// Compare with another player: a command, or our bot's flags, of which it inherits --eval and
+    /// --depth or --time-ms. May be given several times
+    #[arg(long, value_name = "PLAYER", allow_hyphen_values = true)]
     pub against: Vec<String>,
     #[command(flatten)]
     timeouts: Timeouts,
@@ -138,12 +140,12 @@ impl Timeouts {
         let duration = |ms: u32| Duration::from_millis(ms.into());
         let later_turns = self.timeout_ms.map_or(TURN_LIMIT, duration);
         let first_turn = self.first_timeout_ms.map_or(later_turns.max(FIRST_TURN_LIMIT), duration);
-        TimeLimits { first_turn, later_turns }
+        TimeLimits { first_turn, later_turns, exit: TIME_TO_EXIT }
     }
 
     /// The flags as one would type them, each after a space, if any is given.
     pub fn spelled(&self) -> String {
-        let TimeLimits { first_turn, later_turns } = self.limits();
+        let TimeLimits { first_turn, later_turns, .. } = self.limits();
         match self.timeout_ms.or(self.first_timeout_ms) {
             Some(_) => format!(" --timeout-ms {} --first-timeout-ms {}", later_turns.as_millis(), first_turn.as_millis()),
             None => String::new(),
@@ -192,7 +194,10 @@ impl Players {
     }
 
     fn opponent(&self, flags: &str) -> Result<PlayerFlags> {
-        let parsed = Against::try_parse_from(split_words(flags).context("a quote is not closed")?);
+        if flags.trim_start().starts_with(|it| it != '-') {
+            return Ok(PlayerFlags { bot: Some(flags.into()), built_in: BotFlags::default() });
+        }
+        let parsed = Against::try_parse_from(shlex::split(flags).context("a quote is not closed")?);
         let mut player = parsed
             .map_err(|error| {
                 anyhow!("{}", error.to_string().trim_start_matches("error: ").trim_end())
@@ -222,23 +227,6 @@ impl Players {
         let has_limits = built_in.time_ms.is_some()
             || !timeouts.is_empty() && self.all()?.iter().all(|player| player.bot.is_none());
         let flags = built_in.spelled() + if has_limits { &timeouts } else { "" };
-        Ok(Entrant::timed(flags, has_limits.then_some(limits), move || {
-            settings.clone().into_agent()
-        }))
+        Ok(Entrant::built_in(flags, settings, has_limits.then_some(limits)))
     }
-}
-
-/// Splits as a shell does, except that a backslash before an ordinary character stays, as in a
-/// Windows path. No argument can hold a NUL, so one stands in for it meanwhile.
-fn split_words(flags: &str) -> Option<Vec<String>> {
-    let mut guarded = String::new();
-    let mut chars = flags.chars();
-    while let Some(c) = chars.next() {
-        match (c, if c == '\\' { chars.next() } else { None }) {
-            ('\\', Some(next @ (' ' | '"' | '\'' | '\\' | '$'))) => guarded.extend([c, next]),
-            ('\\', next) => guarded.extend(['\0'].into_iter().chain(next)),
-            _ => guarded.push(c),
-        }
-    }
-    Some(shlex::split(&guarded)?.iter().map(|word| word.replace('\0', "\\")).collect())
 }

@@ -1,16 +1,24 @@
 use super::console::{finish, note, Console};
-use super::players::{BotFlags, GREEDY};
+use super::learning::is_same_file;
+use super::players::{BotFlags, Timeouts, GREEDY};
 use super::review_report::{Digest, Report};
-use super::{explanation, terminal};
+use super::terminal::{Exit, Show};
+use super::{explanation, parting_report, recheck};
+use crate::arena::Entrant;
 use crate::bot::settings::Settings;
 use crate::files::{self, Output};
+use crate::monitor::Silent;
 use crate::replay::explain::explain;
+use crate::replay::page::Page;
+use crate::replay::parting::Parting;
 use crate::replay::picture::{Canvas, LEGEND};
-use crate::replay::review::{Review, Reviewer, TurnReview};
-use crate::replay::{page, Disagreement, Replay};
+use crate::replay::review::{Reviewer, TurnReview};
+use crate::replay::{Disagreement, Replay};
 use crate::text::{counted, printable};
 use anyhow::{ensure, Context, Result};
 use clap::Args;
+use serde_json::json;
+use std::collections::HashSet;
 use std::io::{stdout, BufWriter, IsTerminal, Write};
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
@@ -18,6 +26,8 @@ use std::process::ExitCode;
 /// Watch, review, verify or debug recorded games
 #[derive(Args)]
 #[command(after_help = "\
+Two games on the same blocks open side by side, at the turn where they part.
+
 Examples:
   blockout replay replays/10x1x20-tetris.json
   blockout replay replays/4x4x6-extended-loss.json --review
@@ -29,15 +39,20 @@ pub struct Arguments {
     #[arg(value_name = "FILE", required = true)]
     files: Vec<PathBuf>,
     /// Split each turn into luck and error, and say why the game was lost; sums up several files
-    #[arg(long, groups = ["mode", "report"], conflicts_with_all = ["depth", "time_ms"])]
+    #[arg(long, group = "mode")]
     review: bool,
-    /// Print the review or the explanation as JSON
-    #[arg(long, requires = "report", conflicts_with_all = ["verify", "html"])]
+    /// With --review: ask this command at every turn where the recorded bot erred
+    #[arg(long, value_name = "COMMAND", requires = "review", conflicts_with_all = ["verify", "html", "turn"])]
+    bot: Option<String>,
+    #[command(flatten)]
+    timeouts: Timeouts,
+    /// Print the review, the explanation, or where two games part, as JSON
+    #[arg(long, conflicts_with_all = ["verify", "html", "input"])]
     json: bool,
     /// Play the game through the rules, and exit with 1 if a turn disagrees
     #[arg(long, group = "mode")]
     verify: bool,
-    /// Write a page that shows the game in 3D, with its review; `-` is stdout
+    /// Write one page that shows the games in 3D, with their reviews; `-` is stdout
     #[arg(long, value_name = "OUT", group = "mode")]
     html: Option<PathBuf>,
     /// Print this turn only; the first is 1
@@ -50,10 +65,10 @@ pub struct Arguments {
     #[arg(long, requires = "input", conflicts_with_all = ["verify", "html", "review", "explain"])]
     history: bool,
     /// Rank the turn's moves as our bot sees them
-    #[arg(long, group = "report", requires = "turn", conflicts_with_all = ["verify", "html", "review", "input"])]
+    #[arg(long, requires = "turn", conflicts_with_all = ["verify", "html", "review", "input"])]
     explain: bool,
     #[command(flatten, next_help_heading = "The bot that judges")]
-    bot: BotFlags,
+    judge: BotFlags,
 }
 
 impl Arguments {
@@ -62,34 +77,53 @@ impl Arguments {
         if self.verify {
             return self.verify_all();
         }
-        let settings = self.bot.settings(GREEDY)?;
-        if self.review {
-            self.review_all(&settings)?;
+        let settings = &self.judge.settings(GREEDY)?;
+        if let Some(turn) = self.turn {
+            self.print_turn(&Replay::open(&self.files[0])?, turn, settings).with_context(|| files::name(&self.files[0]))?;
+        } else if self.review {
+            self.review_all(settings)?;
         } else if let Some(path) = &self.html {
-            write_page(&self.files[0], path, &settings)?;
-        } else if let Some(turn) = self.turn {
-            let replay = Replay::open(&self.files[0])?;
-            self.print_turn(&replay, turn, &settings)?;
+            self.write_page(path, settings)?;
         } else {
-            self.watch_all(&settings)?;
+            self.watch_all(settings)?;
         }
         Ok(ExitCode::SUCCESS)
     }
 
     fn check_flags(&self) -> Result<()> {
-        let takes_one = self.html.is_some() || self.turn.is_some();
-        ensure!(
-            self.files.len() == 1 || !takes_one,
-            "--html and --turn take one file, not {}",
-            self.files.len()
-        );
-        // Scripts may pass these, so they are not refused.
-        if (self.verify || self.input) && self.bot != BotFlags::default() {
-            note("warning: no bot takes part in --verify or --input, so its flags have no effect");
-        } else if !self.explain && (self.bot.depth.is_some() || self.bot.time_ms.is_some()) {
-            note("warning: --depth and --time-ms have an effect only with --explain");
-        }
+        ensure!(self.files.len() == 1 || self.turn.is_none(), "--turn takes one file, not {}", self.files.len());
+        let has_judge = self.judge != BotFlags::default();
+        ensure!(!(has_judge && (self.verify || self.input)), "no bot takes part in --verify or --input; drop its flags");
+        let has_limit = self.judge.depth.is_some() || self.judge.time_ms.is_some();
+        ensure!(self.explain || !has_limit, "--depth and --time-ms are for --explain alone");
+        let has_report = self.review || self.explain || self.files.len() == 2;
+        ensure!(has_report || !self.json, "--json needs --review, --explain, or two games on the same blocks");
         Ok(())
+    }
+
+    /// Opens and reviews one file after the other. A game that is in several counts once.
+    fn games<'a>(&'a self, settings: &'a Settings) -> impl Iterator<Item = Result<Report>> + 'a {
+        let mut seen = HashSet::new();
+        let open = move |file: &PathBuf| {
+            let replay = Replay::open(file)?;
+            if !seen.insert(replay.fingerprint()) {
+                note(format!("{} repeats an earlier game, and is left out.", files::name(file)));
+                return Ok(None);
+            }
+            let review = Reviewer::new(&replay, settings).game(&Console::progress_only()?);
+            Ok(Some(Report { file: files::name(file), replay, review }))
+        };
+        self.files.iter().map(open).filter_map(Result::transpose)
+    }
+
+    /// The games that are opened at once, with their parting if they are two on the same blocks.
+    fn pair(&self, games: &mut impl Iterator<Item = Result<Report>>, settings: &Settings) -> Result<(Vec<Report>, Option<Parting>)> {
+        let opened = games.take(if self.files.len() == 2 { 2 } else { 0 }).collect::<Result<Vec<_>>>()?;
+        let parting = match &opened[..] {
+            [first, second] => Parting::of([&first.replay, &second.replay], settings),
+            _ => None,
+        };
+        Ok((opened, parting))
     }
 
     fn verify_all(&self) -> Result<ExitCode> {
@@ -113,53 +147,77 @@ impl Arguments {
     }
 
     fn review_all(&self, settings: &Settings) -> Result<ExitCode> {
+        if let Some(command) = &self.bot {
+            let entrant = Entrant::command(String::new(), command.clone(), self.timeouts.limits())?;
+            let mut rechecks = Vec::new();
+            for report in self.games(settings) {
+                rechecks.extend(recheck::ask(&report?, &entrant, settings, &Silent)?);
+            }
+            return finish(&if self.json { format!("{:#}\n", json!({"faults": rechecks})) } else { recheck::text(&rechecks) });
+        }
         let mut digest = Digest::default();
-        for file in &self.files {
-            let (replay, review) = open_and_review(file, settings)?;
-            let report = Report { file: files::name(file), replay, review };
+        for report in self.games(settings) {
+            let report = report?;
             if self.files.len() == 1 {
-                return finish(&if self.json {
-                    format!("{:#}\n", report.json())
-                } else {
-                    report.text()
-                });
+                return finish(&if self.json { format!("{:#}\n", report.json()) } else { report.text() });
             }
             digest.add(&report);
         }
         finish(&if self.json { format!("{:#}\n", digest.json()) } else { digest.text() })
     }
 
-    fn watch_all(&self, settings: &Settings) -> Result<()> {
-        // Once the screen is taken, a signal must not end the program before it is given back.
-        let mut console = None;
-        for file in &self.files {
-            let (replay, review) = open_and_review(file, settings)?;
-            if !stdout().is_terminal() {
-                finish(&format!("{}\n{LEGEND}\n", Canvas::PLAIN.clip(&replay.title)))?;
-                print_all(
-                    review
-                        .turns
-                        .iter()
-                        .enumerate()
-                        .map(|(index, turn)| format!("\n{}", picture(&replay, index, turn))),
-                )?;
-                continue;
-            }
-            let listening = console.take().map_or_else(Console::start, Ok)?;
-            if terminal::play(&replay, &review, console.insert(listening))? == terminal::Exit::All {
-                break;
-            }
+    fn write_page(&self, path: &Path, settings: &Settings) -> Result<()> {
+        let is_input = self.files.iter().any(|file| is_same_file(file, path));
+        let fresh = is_input.then(|| files::companion(path, "html"));
+        let mut output = Output::open(fresh.as_deref().unwrap_or(path))?;
+        let mut games = self.games(settings);
+        let (opened, parting) = self.pair(&mut games, settings)?;
+        let mut page = Page::new(parting.as_ref());
+        for report in opened.into_iter().map(Ok).chain(games) {
+            let Report { replay, review, .. } = report?;
+            page.add(&replay, &review);
+        }
+        output.write(page.html(), &Console::progress_only()?)?;
+        if output.is_file() {
+            let reason = if is_input { ", as the name given is a replay's own" } else { "" };
+            note(format!("Wrote {}{reason}.", output.path.display()));
         }
         Ok(())
     }
 
+    fn watch_all(&self, settings: &Settings) -> Result<ExitCode> {
+        let mut games = self.games(settings);
+        let (opened, parting) = self.pair(&mut games, settings)?;
+        if self.json {
+            return finish(&format!("{:#}\n", json!(parting.context("these two games do not part: they have other blocks, or the same moves")?)));
+        }
+        if let Some(parting) = &parting {
+            if !stdout().is_terminal() {
+                return finish(&parting_report::text(&opened, parting));
+            }
+            Show { games: &opened, parting: Some(parting), settings }.play(&Console::start()?)?;
+            return Ok(ExitCode::SUCCESS);
+        }
+        for report in opened.into_iter().map(Ok).chain(games) {
+            let report = report?;
+            if stdout().is_terminal() {
+                // Once the screen is taken, a signal must not end the program before it is given back.
+                let show = Show { games: std::slice::from_ref(&report), parting: None, settings };
+                if show.play(&Console::start()?)? == Exit::All {
+                    break;
+                }
+                continue;
+            }
+            let Report { replay, review, .. } = report;
+            finish(&format!("{}\n{LEGEND}\n", Canvas::PLAIN.clip(&replay.title)))?;
+            print_all(review.turns.iter().enumerate().map(|(index, turn)| format!("\n{}", picture(&replay, index, turn))))?;
+        }
+        Ok(ExitCode::SUCCESS)
+    }
+
     fn print_turn(&self, replay: &Replay, turn: usize, settings: &Settings) -> Result<()> {
-        let name = files::name(&self.files[0]);
-        let turns = replay.steps.len();
-        ensure!((1..=turns).contains(&turn), "{name}: the turns are 1 to {turns}, not {turn}");
-        let index = turn - 1;
-        let no_block =
-            || format!("{name}: the file lacks the block of turn {turn}, as it got no answer");
+        let index = replay.index_of(turn)?;
+        let no_block = || format!("the file lacks the block of turn {turn}, as it got no answer");
         if self.input {
             replay.turn(index).with_context(no_block)?;
             let first = if self.history { 0 } else { index };
@@ -182,26 +240,6 @@ impl Arguments {
     }
 }
 
-fn open_and_review(file: &Path, settings: &Settings) -> Result<(Replay, Review)> {
-    let replay = Replay::open(file)?;
-    let review = Reviewer::new(&replay, settings).game(&Console::progress_only()?);
-    Ok((replay, review))
-}
-
-fn write_page(file: &Path, path: &Path, settings: &Settings) -> Result<()> {
-    let is_input =
-        file.canonicalize().is_ok_and(|file| path.canonicalize().is_ok_and(|path| path == file));
-    let fresh = is_input.then(|| files::companion(path, "html"));
-    let mut output = Output::open(fresh.as_deref().unwrap_or(path))?;
-    let (replay, review) = open_and_review(file, settings)?;
-    output.write(page::render(&replay, &review), &Console::progress_only()?)?;
-    if output.is_file() {
-        let reason = if is_input { ", as the name given is the replay's own" } else { "" };
-        note(format!("Wrote {}{reason}.", output.path.display()));
-    }
-    Ok(())
-}
-
 fn verify(file: &Path) -> Result<String> {
     let replay = Replay::open(file)?;
     if let Some(disagreement) = replay.disagreement {
@@ -219,9 +257,7 @@ fn verify(file: &Path) -> Result<String> {
             counted(inferred as u64, "turn")
         ));
     }
-    // Scripts read this line, so it keeps one form for any count.
-    let [blocks, layers] = replay.score();
-    Ok(format!("{blocks} blocks, {layers} layers, {}", replay.ending))
+    Ok(replay.summary())
 }
 
 fn picture(replay: &Replay, index: usize, review: &TurnReview) -> String {

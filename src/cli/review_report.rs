@@ -2,9 +2,9 @@
 
 use super::console::{row, table};
 use crate::judge::RISK_MEANING;
-use crate::replay::review::{Blame, Conclusion, Review, Totals, TurnReview, Verdict};
+use crate::replay::review::{Blame, Cause, Conclusion, Review, Totals, TurnReview, Verdict};
 use crate::replay::Replay;
-use crate::text::{chance, count, counted, printable};
+use crate::text::{chance, count, counted, printable, signed};
 use serde_json::{json, Value};
 
 /// A longer game's table has only the turns that stand out, and so many of them at most.
@@ -54,7 +54,7 @@ impl Report {
         for &index in &conclusion.decisive {
             text += &format!("  turn {}: {}\n", count(index as u64 + 1), turns[index].comment());
         }
-        printable(&(text + &conclusion.remarks.join("\n") + "\n"))
+        printable(&(text + &conclusion.remarks.join("\n") + "\n" + &causes_text(&conclusion.totals)))
     }
 
     fn row(&self, index: usize) -> Vec<String> {
@@ -67,7 +67,7 @@ impl Report {
         let cells = [
             self.replay.steps[index].placement.map(|placement| placement.mv.to_string()),
             best(turn),
-            turn.luck.map(|luck| format!("{luck:+.1}")),
+            turn.luck.map(signed),
             Some(format!("{:.1}", turn.error)),
             turn.risk.map(|risk| if risk < 1.0 { chance(risk) } else { "lost".into() }),
         ];
@@ -97,7 +97,7 @@ impl Report {
     }
 
     fn summary_json(&self) -> Value {
-        let Conclusion { totals, blame, decisive, remarks } =
+        let Conclusion { totals, blame, decisive, remarks, .. } =
             Conclusion::new(&self.replay, &self.review);
         json!({
             "file": self.file,
@@ -119,7 +119,20 @@ fn totals_json(totals: &Totals) -> Value {
     let kinds = totals.kinds.iter().map(
         |(kind, (times, error))| json!({"kind": kind.to_string(), "count": times, "error": error}),
     );
-    json!({"luck": totals.luck, "error": totals.error, "verdicts": totals.verdicts, "kinds": kinds.collect::<Value>()})
+    json!({"luck": totals.luck, "error": totals.error, "verdicts": totals.verdicts, "kinds": kinds.collect::<Value>(), "causes": totals.faults.causes()})
+}
+
+fn causes_text(totals: &Totals) -> String {
+    let mut text = String::new();
+    for Cause { feature, meaning, is_too_much, faults, against, of } in totals.faults.causes() {
+        let [advice, more, fewer] = if is_too_much { ["Penalise", "more", "fewer"] } else { ["Reward", "fewer", "more"] };
+        text += &format!("  {advice} `{feature}`. {meaning}\n    The bad move had {more} in {faults} of {of} faults, and {fewer} in {against}.\n");
+    }
+    if text.is_empty() {
+        text
+    } else {
+        format!("\nWhat to add to the evaluation, or to weigh more:\n{text}")
+    }
 }
 
 /// Several games together. It keeps only a line of each.
@@ -137,7 +150,7 @@ impl Digest {
         let Conclusion { totals, blame, decisive, .. } =
             Conclusion::new(&report.replay, &report.review);
         let worst = decisive.first().map_or("-".into(), |index| (index + 1).to_string());
-        let [luck, error] = [format!("{:+.1}", totals.luck), format!("{:.1}", totals.error)];
+        let [luck, error] = [signed(totals.luck), format!("{:.1}", totals.error)];
         let [file, ending] =
             [report.file.clone(), report.replay.ending.to_string()].map(|text| printable(&text));
         self.rows.push(row![file, report.review.turns.len(), luck, error, worst, ending]);
@@ -164,6 +177,7 @@ impl Digest {
             }));
             text += &format!("\n{}The most common fault: the move {commonest}.\n", table(rows));
         }
+        text += &causes_text(&self.totals);
         let [bot, both, luck] = [Blame::Bot, Blame::Both, Blame::Luck]
             .map(|blame| self.blames.iter().filter(|it| **it == blame).count());
         text += &format!(

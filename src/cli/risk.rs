@@ -1,10 +1,10 @@
-use super::console::{finish, note};
+use super::console::{finish, note, Console};
 use super::players::Players;
 use super::risk_report::Report;
 use super::values::{self, Threads, CASE_HELP};
 use crate::arena::referee::TURNS_TO_WIN;
 use crate::arena::{file_suffix, Case};
-use crate::files::{self, Format, Output};
+use crate::files;
 use crate::monitor::Monitor;
 use crate::risk::{Danger, Findings, Splitting, Survey, Unfit, DEFAULT_WALKERS, MAX_REPLICAS};
 use crate::text::counted;
@@ -81,15 +81,17 @@ impl Arguments {
         let console = self.threads.start()?;
         self.players.warn_of_crowding()?;
         let findings = survey.run(&console).map_err(point_to_arena)?;
-        // A failure to save does not discard the estimate.
-        let saved = self.save.as_ref().map(|folder| save(folder, &survey.cases, &findings, &console));
         let interrupted = console.close();
         if interrupted {
             note("Interrupted: these are the results so far.");
         }
         let report = Report { survey: &survey, findings: &findings };
         finish(&if self.json { format!("{:#}\n", report.json(interrupted)) } else { report.text() })?;
-        saved.transpose().map(|_| ExitCode::SUCCESS)
+        // Only now, so that a failure to save does not discard the estimate.
+        if let Some(folder) = &self.save {
+            save(folder, &survey.cases, &findings, &Console::progress_only()?)?;
+        }
+        Ok(ExitCode::SUCCESS)
     }
 }
 
@@ -114,7 +116,7 @@ fn save(
         for (entrant, findings) in findings.iter().enumerate() {
             for (number, (_, record)) in (1..).zip(&findings.losses.games) {
                 let name = format!("{place}-{case}-lost{number}{}.json", file_suffix(entrant));
-                Output::open(&folder.join(name))?.write(record.to_json(), monitor)?;
+                record.save(&folder.join(name), monitor)?;
                 saved += 1;
             }
         }

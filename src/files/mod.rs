@@ -3,7 +3,7 @@
 mod output;
 mod weights_text;
 
-pub use output::{check_folder, replace, Lock, Output};
+pub use output::{check_folder, draft, replace, Lock, Output};
 pub use weights_text::WeightsText;
 
 use crate::bot::evaluator::heuristic::{WeightsFile, FEATURE_NAMES};
@@ -18,16 +18,10 @@ use std::path::{Path, PathBuf};
 
 const MAX_WEIGHTS_MIB: u64 = 16;
 
-/// Reads UTF-8 text, or the UTF-16 that Windows tools write. `-` is standard input.
+/// Reads UTF-8 text, or the UTF-16 that Windows tools write. A stray byte becomes U+FFFD. `-` is standard input.
 pub fn read_text(path: &Path, max_mib: u64) -> Result<String> {
     let bytes = read_bytes(path, max_mib).with_context(|| name(path))?;
-    let (text, encoding, has_errors) = encoding_rs::UTF_8.decode(&bytes);
-    if has_errors {
-        let line =
-            text.split(char::REPLACEMENT_CHARACTER).next().unwrap_or_default().split('\n').count();
-        bail!("{}: line {line}: the text is not {}", name(path), encoding.name());
-    }
-    Ok(text.into())
+    Ok(encoding_rs::UTF_8.decode(&bytes).0.into())
 }
 
 fn read_bytes(path: &Path, max_mib: u64) -> Result<Vec<u8>> {

@@ -141,7 +141,7 @@ pub fn replace(path: &Path, text: &str) -> io::Result<()> {
 }
 
 /// A temporary file beside `path`, with the permissions of that file from its first byte on.
-fn draft(path: &Path, bytes: &[u8]) -> io::Result<NamedTempFile> {
+pub fn draft(path: &Path, bytes: &[u8]) -> io::Result<NamedTempFile> {
     let mut builder = tempfile::Builder::new();
     let mut file = builder.prefix(".blockout-").make_in(folder_of(path), |path| File::create_new(path))?;
     if let Ok(metadata) = fs::metadata(path) {

@@ -24,9 +24,6 @@ impl fmt::Display for InputError {
 
 impl std::error::Error for InputError {}
 
-/// The cause of a fault in text from an old Mac.
-pub const CR_ALONE: &str = "a line ends in CR alone; save the text with LF or CRLF";
-
 /// Yields trimmed lines, and passes over blank ones and byte order marks. A parser returns only the
 /// cause of a fault, and [`error`](Self::error) adds the line.
 pub struct LineReader<'a> {
@@ -59,7 +56,7 @@ impl<'a> LineReader<'a> {
             }
             self.line += 1;
             if bytes.trim_ascii().contains(&b'\r') {
-                return Err(CR_ALONE.into());
+                return Err("a line ends in CR alone; save the text with LF or CRLF".into());
             }
             if read.map_err(|error| format!("{error}"))? > MAX_LINE_BYTES {
                 return Err(format!("the line is longer than {MAX_LINE_BYTES} bytes"));

@@ -12,8 +12,6 @@ mod state;
 pub mod words;
 
 pub use block::Block;
-#[cfg(feature = "lab")]
-pub use input::CR_ALONE;
 pub use input::{InputError, LineReader};
 pub use pit::{Pit, LAYER_SLOTS};
 pub use placement::{Move, Placement};

@@ -122,7 +122,7 @@ impl<'a> Critic<'a> {
         let placement = match reply.numbers(turn.block).and_then(|numbers| referee::placement(turn, numbers)) {
             Ok(placement) => placement,
             Err(cause) => {
-                exam.faults.push(Fault::new(exam.answers.len() as u64, cause, reply, turn, contestant.end_game()));
+                exam.faults.push(Fault::new(exam.answers.len() as u64, cause, reply, turn, contestant.last_words()));
                 exam.errors.push(WORST_ERROR);
                 return false;
             }

@@ -10,7 +10,6 @@ use crate::random::Random;
 use crate::risk::{Danger, Splitting};
 use rand::seq::IndexedRandom;
 use rand::Rng;
-use crate::learn::train::knob;
 
 const WALKERS: u32 = 3;
 /// In a tall pit, higher stacks than this share of the height are left out. They are so seldom
@@ -43,7 +42,7 @@ impl<'a> Teacher<'a> {
         let Case { size, set, blocks, .. } = &self.simulator.case;
         let mut own = self.settings.evaluator(*size, Some(set));
         let mut guide = self.settings.network(*size, Some(set));
-        let highest = (knob("HIGH", HIGHEST_STACK) * size.height as f64).max(knob("LOW", LOW_PIT)) as usize;
+        let highest = (HIGHEST_STACK * size.height as f64).max(LOW_PIT) as usize;
         let mut pits = Vec::new();
         let keep = &mut |pit: &Pit| pits.extend((pit.layers().len() <= highest).then_some(*pit));
         let splitting = Splitting::brief(*size, WALKERS, Danger::Shape);

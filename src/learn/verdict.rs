@@ -50,7 +50,7 @@ impl Comparison {
         let mut entrants = Vec::new();
         let mut guides = Vec::new();
         for player in players {
-            entrants.push(Entrant::in_process(String::new(), || player.clone().into_agent()));
+            entrants.push(Entrant::in_process(|| player.clone().into_agent()));
             guides.push(if player.network == NetworkFile::default() { guide } else { player }.clone());
         }
         let survey = Survey {

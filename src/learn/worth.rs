@@ -1,7 +1,8 @@
-//! What each of the heuristic's features is worth: what is lost without it, when the rest adapt.
+//! What each of the heuristic's features is worth: what is lost without it, or gained with it, when
+//! the features in use adapt.
 
 use super::driver::Trial;
-use super::fit::{self, Fit, Lessons, FREE};
+use super::fit::{self, Lessons, Limits, FREE};
 use super::teacher::Teacher;
 use super::verdict::Comparison;
 use crate::arena::{Case, Simulator};
@@ -11,6 +12,7 @@ use crate::monitor::{Monitor, Until};
 use crate::stats::{plain_mean, Estimate};
 use anyhow::Result;
 use rayon::prelude::*;
+use statrs::statistics::{Data, Median};
 use std::time::{Duration, Instant};
 
 const TIMED_POSITIONS: usize = 200;
@@ -31,7 +33,7 @@ pub struct Worth {
 }
 
 pub struct Refit {
-    /// In a fit of all features, on the scale of the player's weights.
+    /// In the fit that has it, on the scale of the player's weights.
     pub weight: f64,
     /// By how many percent the fit's loss rises without it.
     pub rise: Estimate,
@@ -54,18 +56,21 @@ impl Study<'_> {
         let until = |share| Until { deadline: Some(Instant::now() + self.time.mul_f64(share)), outer: monitor };
         let own = *self.player.weights.weights(*size, Some(set));
         let teacher = self.teacher.network(*size, Some(set)).map(|_| Teacher::new(self.teacher, self.case));
-        let fitted = teacher.and_then(|it| fit::learn(&it, &[FREE; FEATURE_COUNT], self.seed, &until(FIT_SHARE)));
+        let is_blank = own == [0.0; FEATURE_COUNT];
+        let limits: Limits = own.map(|weight| if weight != 0.0 || is_blank { FREE } else { [0.0; 2] });
+        let fitted = teacher.and_then(|it| fit::learn(&it, &limits, self.seed, &until(FIT_SHARE)));
         let mut features = self.features.clone();
         if features.is_empty() {
             features.extend((0..FEATURE_COUNT).filter(|&it| fitted.is_some() || own[it] != 0.0));
         }
-        // With all features, and then without each.
+        // With the features in use, and then with each feature switched off, or on.
         let mut variants = vec![fitted.as_ref().map_or(own, |(_, fit)| fit.weights)];
         for &feature in &features {
-            let mut dropped = own;
-            dropped[feature] = 0.0;
-            let refit = |(_, fit): &(Lessons, Fit)| fit.without(feature, &[FREE; FEATURE_COUNT]).0.weights;
-            variants.push(fitted.as_ref().map_or(dropped, refit));
+            variants.push(match &fitted {
+                Some((_, fit)) if limits[feature] == FREE => fit.without(feature, &limits).0.weights,
+                Some((_, fit)) => fit.with(feature, &limits),
+                None => std::array::from_fn(|other| if other == feature { 0.0 } else { own[other] }),
+            });
         }
         let mut refits = fitted.map(|(lessons, _)| refits(&lessons, &variants, &features, &own).into_iter());
         let time_shares = time_shares(self.case, &own, &features, &until(TIMING_SHARE));
@@ -77,11 +82,12 @@ impl Study<'_> {
         let findings = Comparison::new(vec![self.case.clone()], &players, self.teacher, trial)?.findings.remove(0);
         let mut worths = Vec::new();
         for (index, feature) in features.into_iter().enumerate() {
+            let [with, without] = if variants[0][feature] == 0.0 { [index + 1, 0] } else { [0, index + 1] };
             worths.push(Worth {
                 feature,
                 weight: own[feature],
                 refit: refits.as_mut().and_then(Iterator::next),
-                strength_without: findings[index + 1].replicas.ratio(&findings[0].replicas),
+                strength_without: findings[without].replicas.ratio(&findings[with].replicas),
                 time_share: time_shares[index],
             });
         }
@@ -99,34 +105,38 @@ fn refits(lessons: &Lessons, variants: &[Weights], features: &[usize], own: &Wei
     let length = |weights: &Weights| weights.iter().fold(0.0, |length: f64, &it| length.hypot(it));
     let scale = if length(own) > 0.0 { length(own) / length(&variants[0]) } else { 1.0 };
     let refit = |(variant, &feature): (&Weights, &usize)| {
-        let rises: Vec<f64> = losses(variant).iter().zip(&full).map(|(own, full)| 100.0 * (own - full) / mean).collect();
-        Refit { weight: variants[0][feature] * scale, rise: plain_mean(&rises) }
+        let (with, sign) = if variants[0][feature] == 0.0 { (variant, -1.0) } else { (&variants[0], 1.0) };
+        let rises: Vec<f64> = losses(variant).iter().zip(&full).map(|(own, full)| sign * 100.0 * (own - full) / mean).collect();
+        Refit { weight: with[feature] * scale, rise: plain_mean(&rises) }
     };
     variants[1..].par_iter().zip(features).map(refit).collect()
 }
 
-/// Each feature is switched off, or on if it has no weight. The variants take turns, so that noise
-/// hits them alike, and each one's fastest time counts.
+/// Each feature is switched off, or on if it has no weight. The two versions take turns on a few
+/// positions at a time, so that noise hits them alike, and the median of their ratios counts.
 fn time_shares(case: &Case, own: &Weights, features: &[usize], monitor: &dyn Monitor) -> Vec<f64> {
     let simulator = Simulator::new(case);
-    let mut variants = vec![Heuristic::new(own); features.len() + 1];
-    let positions = simulator.positions(&mut variants[0], TIMED_POSITIONS);
-    for (variant, &feature) in variants[1..].iter_mut().zip(features) {
-        variant.weights[feature] = i16::from(own[feature] == 0.0);
-    }
-    let mut fastest = vec![f64::INFINITY; variants.len()];
-    while fastest[0].is_infinite() || !monitor.should_stop() {
-        for (heuristic, fastest) in variants.iter_mut().zip(&mut fastest) {
-            let start = Instant::now();
-            for (pit, block) in &positions {
-                std::hint::black_box(heuristic.score_all(pit, &simulator.blocks[*block]));
-            }
-            *fastest = fastest.min(start.elapsed().as_secs_f64());
+    let mut heuristic = Heuristic::new(own);
+    let positions = simulator.positions(&mut heuristic, TIMED_POSITIONS);
+    let mut ratios = vec![Vec::new(); features.len()];
+    for batch in positions.chunks(2).cycle() {
+        for (&feature, ratios) in features.iter().zip(&mut ratios) {
+            let weight = heuristic.weights[feature];
+            // The first run only warms the caches.
+            let [_, without, with] = [1, 0, 1].map(|switch| {
+                heuristic.weights[feature] = switch;
+                let start = Instant::now();
+                for (pit, block) in batch {
+                    std::hint::black_box(heuristic.score_all(pit, &simulator.blocks[*block]));
+                }
+                start.elapsed().as_secs_f64()
+            });
+            heuristic.weights[feature] = weight;
+            ratios.push(without / with.max(1e-9));
+        }
+        if monitor.should_stop() {
+            break;
         }
     }
-    let share = |(&feature, &time): (&usize, &f64)| {
-        let ratio = if own[feature] == 0.0 { fastest[0] / time } else { time / fastest[0] };
-        (1.0 - ratio).max(0.0)
-    };
-    features.iter().zip(&fastest[1..]).map(share).collect()
+    ratios.into_iter().map(|ratios| (1.0 - Data::new(ratios).median()).max(0.0)).collect()
 }

@@ -73,9 +73,9 @@ fn read_frame(frame: Frame, game: &mut Option<Game>) -> Result<()> {
     let mut falling = Vec::new();
     for command in json["board"].as_str().unwrap_or_default().split(';') {
         let number = |word: &str| {
-            word.parse::<i16>()
-                .map(i32::from)
-                .with_context(|| format!("bad number in {}", quote(command)))
+            // The limit keeps differences from overflowing.
+            let number = word.parse::<i32>().ok().filter(|number| number.unsigned_abs() < 1 << 29);
+            number.with_context(|| format!("bad number in {}", quote(command)))
         };
         match (&command.split_whitespace().collect::<Vec<_>>()[..], &mut *game) {
             (["P", width, height, depth], None) => {

@@ -1,28 +1,35 @@
 //! Opens a game from any of its file forms, reviews it, and shows it.
 
 mod codingame;
-mod console;
 pub mod explain;
 pub mod page;
+pub mod parting;
+mod pasted;
 pub mod picture;
 mod rerun;
 pub mod review;
 
-use crate::arena::record::{Outcome, Record, MAX_TURNS};
+use crate::arena::record::{Outcome, Record, MAX_FILE_MIB, MAX_TURNS};
 use crate::arena::referee::{self, Loss};
+use crate::arena::{Case, Start};
+use crate::bot::evaluator::heuristic::Weights;
+use crate::bot::settings::Settings;
 use crate::files::{self, Format};
 use crate::game::{Block, BlockSet, Pit, Placement, Size, Turn};
 use crate::text::counted;
-use anyhow::{ensure, Context, Result};
+use anyhow::{anyhow, ensure, Context, Result};
 use serde::de::IgnoredAny;
 use serde::Deserialize;
 use std::collections::HashMap;
 use std::fmt;
+use std::hash::{DefaultHasher, Hash, Hasher};
 use std::path::Path;
 
-const MAX_FILE_MIB: u64 = 512;
+/// How many turns before a position our bot is shown, to learn the set from.
+const RECALLED_TURNS: usize = 12;
 
 /// One turn of a game.
+#[derive(Clone)]
 pub struct Step {
     /// Before the move.
     pub pit: Pit,
@@ -37,6 +44,8 @@ pub struct Step {
     pub stderr: String,
     /// Whether turns are missing after this one.
     pub is_before_gap: bool,
+    /// Whether the answer may have been meant for another turn, so that it gets no verdict.
+    pub is_doubtful: bool,
 }
 
 impl Step {
@@ -93,8 +102,13 @@ pub struct Replay {
     pub title: String,
     pub steps: Vec<Step>,
     pub ending: Ending,
-    /// Only our own files name it.
+    /// Only our own files know these. The weights are those of our heuristic, if it played alone.
     pub set: Option<BlockSet>,
+    pub seed: Option<i32>,
+    pub player: Option<String>,
+    pub weights: Option<Weights>,
+    /// The first turn to which the bot gave more than one line.
+    pub surplus_turn: Option<u64>,
     /// The first turn that does not lead to the next one. Only text from a console opens with one.
     pub disagreement: Option<Disagreement>,
     blocks: Vec<Block>,
@@ -121,17 +135,15 @@ impl Replay {
         }
         let keys = text.trim_start().starts_with('{').then(|| files::parse_json::<Keys>(text));
         let replay = match keys {
-            None => console::read(text)?,
+            None => pasted::read(text)?,
             Some(Ok(Keys { format: Some(_) })) => rerun::read(Record::from_json(text)?)?,
             Some(Ok(_)) => codingame::read(text)?,
             // A bot's debug line may start with a brace too.
             Some(Err(error)) => {
-                console::read(text).ok().filter(|it| !it.steps.is_empty()).ok_or(error)?
+                pasted::read(text).ok().filter(|it| !it.steps.is_empty()).ok_or(error)?
             }
         };
-        let has_only_cr = text.contains('\r') && !text.contains('\n');
-        ensure!(!replay.steps.is_empty() || !has_only_cr, "line 1: {}", crate::game::CR_ALONE);
-        ensure!(!replay.steps.is_empty(), "there is no turn of BlockOut in it");
+        ensure!(!replay.steps.is_empty(), "there is no turn of BlockOut in it, on lines that end in LF or CRLF");
         Ok(replay)
     }
 
@@ -144,6 +156,43 @@ impl Replay {
 
     pub fn size(&self) -> Size {
         self.steps[0].pit.size()
+    }
+
+    /// Whether the game began before the file does.
+    pub fn lacks_start(&self) -> bool {
+        !self.steps[0].pit.layers().is_empty()
+    }
+
+    /// The same for two files of one game, whatever their times.
+    pub fn fingerprint(&self) -> u64 {
+        let mut hasher = DefaultHasher::new();
+        (&self.title, self.steps[0].pit.layers(), &self.blocks).hash(&mut hasher);
+        self.steps.iter().for_each(|step| (step.block, &step.answer, step.pit.layers()).hash(&mut hasher));
+        hasher.finish()
+    }
+
+    /// The index of a turn, of which the first is 1.
+    pub fn index_of(&self, turn: usize) -> Result<usize> {
+        let turns = self.steps.len();
+        ensure!((1..=turns).contains(&turn), "the turns are 1 to {turns}, not {turn}");
+        Ok(turn - 1)
+    }
+
+    /// The case of the game, and a turn of it as a start for others.
+    pub fn position(&self, turn: usize, settings: &Settings) -> Result<(Case, Start)> {
+        let index = self.index_of(turn)?;
+        let set = review::Reviewer::new(self, settings).set.context("its blocks fit no known set")?;
+        let case = Case::new(self.size(), set, self.seed).map_err(|cause| anyhow!(cause))?;
+        let number = |index: usize| {
+            let block = self.turn(index)?.block;
+            case.blocks.iter().position(|known| block.is_among(std::slice::from_ref(known)))
+        };
+        let gap = self.steps[index..].iter().position(|step| step.is_before_gap);
+        let blocks: Vec<usize> = (index..gap.map_or(self.steps.len(), |gap| index + gap + 1)).map_while(number).collect();
+        ensure!(!blocks.is_empty(), "the file lacks the block of turn {turn}");
+        let earlier = index.saturating_sub(RECALLED_TURNS)..index;
+        let history = earlier.filter_map(|it| Some((self.steps[it].pit, number(it)?))).collect();
+        Ok((case, Start { pit: self.steps[index].pit, turns_before: index as u64, history, blocks }))
     }
 
     /// The blocks placed and the layers cleared.
@@ -178,6 +227,7 @@ impl Replay {
             ms: None,
             stderr: String::new(),
             is_before_gap: false,
+            is_doubtful: false,
         });
         Ok(self.last_step())
     }
@@ -188,7 +238,7 @@ impl Replay {
 
     /// Gives the last turn its answer, and judges that.
     fn answer(&mut self, line: String) -> Result<(Pit, usize), Loss> {
-        let placement = judge(self.turn(self.steps.len() - 1).expect("it has a block"), &line);
+        let placement = placement_of(self.turn(self.steps.len() - 1).expect("it has a block"), &line);
         let step = self.last_step();
         step.answer = Some(line);
         step.placement = placement.ok();
@@ -203,6 +253,6 @@ impl Replay {
     }
 }
 
-fn judge(turn: Turn, answer: &str) -> Result<Placement, Loss> {
+pub fn placement_of(turn: Turn, answer: &str) -> Result<Placement, Loss> {
     referee::placement(turn, referee::parse_answer(turn.block, answer)?)
 }

@@ -1,20 +1,23 @@
-//! One HTML file with the viewer, a game and its review, which works offline.
+//! One HTML file with the viewer, some games and their reviews, which works offline.
 //!
 //! A long game has to stay small. So the page gets a few numbers for each turn and only some of the
 //! pits, and works out the others. `viewer/game.js` describes the fields.
 
+use super::parting::Parting;
 use super::review::{Conclusion, Review, TurnReview, Verdict, THOROUGH_TURNS};
 use super::{Replay, Step};
 use crate::game::Placement;
+use crate::text::{without_escapes, without_folders};
 use percent_encoding::{utf8_percent_encode, NON_ALPHANUMERIC};
 use serde::Serialize;
 use serde_json::{json, Map, Value};
 use std::collections::{BTreeMap, HashMap};
 
-const MODULES: [(&str, &str); 8] = [
+const MODULES: [(&str, &str); 9] = [
     ("camera.js", include_str!("viewer/camera.js")),
     ("dom.js", include_str!("viewer/dom.js")),
     ("game.js", include_str!("viewer/game.js")),
+    ("list.js", include_str!("viewer/list.js")),
     ("main.js", include_str!("viewer/main.js")),
     ("panel.js", include_str!("viewer/panel.js")),
     ("renderer.js", include_str!("viewer/renderer.js")),
@@ -28,6 +31,8 @@ struct PageGame<'a> {
     title: &'a str,
     summary: String,
     remarks: Vec<String>,
+    decisive: Vec<usize>,
+    collapse: Option<usize>,
     size: [usize; 3],
     verdict_names: Vec<Verdict>,
     placements: Vec<[String; 2]>,
@@ -47,43 +52,75 @@ struct PageGame<'a> {
 struct Details<'a> {
     answer: Option<&'a str>,
     ms: Option<f64>,
-    stderr: &'a str,
+    stderr: String,
     loss: Option<String>,
     comment: String,
-    luck: Option<f32>,
-    error: f32,
+    luck: Option<f64>,
+    error: f64,
     alternatives: Vec<(usize, Option<i32>)>,
 }
 
-pub fn render(replay: &Replay, review: &Review) -> String {
-    // Modules cannot be loaded from a file's neighbours, but they can from data URLs.
-    let mut imports = Map::new();
-    for (name, code) in MODULES {
-        let url = format!(
-            "data:text/javascript;charset=utf-8,{}",
-            utf8_percent_encode(code, NON_ALPHANUMERIC)
-        );
-        imports.insert(format!("viewer/{name}"), Value::from(url));
+/// Each game is an element of its own, which the page reads only when it is shown.
+#[derive(Default)]
+pub struct Page {
+    list: Vec<Value>,
+    parting: Option<Value>,
+    games: String,
+}
+
+impl Page {
+    pub fn new(parting: Option<&Parting>) -> Self {
+        let parting = parting.map(|it| json!({"index": it.turn - 1, "sentences": it.sentences()}));
+        Self { parting, ..Self::default() }
     }
-    let game = serde_json::to_string(&PageGame::new(replay, review))
-        .expect("every key is a string or a number");
-    let head = format!(
-        "<style>\n{}</style>\n<script type=\"importmap\">{}</script>\n<script id=\"game\" type=\"application/json\">{}</script>",
-        include_str!("viewer/style.css"),
-        json!({ "imports": imports }),
-        // No text of the game may end the element.
-        game.replace('<', "\\u003c"),
-    );
-    include_str!("viewer/index.html").replace("<!-- style, modules and game -->", &head)
+
+    pub fn add(&mut self, replay: &Replay, review: &Review) {
+        let conclusion = Conclusion::new(replay, review);
+        let id = format!("game-{}", self.list.len());
+        let title = replay.title.split(", played by").next();
+        self.list.push(json!({
+            "case": title,
+            "player": replay.player,
+            "result": replay.summary(),
+            "lost": conclusion.blame.is_some(),
+            "decisive": conclusion.decisive.first(),
+        }));
+        self.games += &data_element(&id, &PageGame::new(replay, review, conclusion));
+    }
+
+    pub fn html(self) -> String {
+        // Modules cannot be loaded from a file's neighbours, but they can from data URLs.
+        let mut imports = Map::new();
+        for (name, code) in MODULES {
+            let url = format!("data:text/javascript;charset=utf-8,{}", utf8_percent_encode(code, NON_ALPHANUMERIC));
+            imports.insert(format!("viewer/{name}"), Value::from(url));
+        }
+        let head = format!(
+            "<style>\n{}</style>\n<script type=\"importmap\">{}</script>\n{}{}",
+            include_str!("viewer/style.css"),
+            json!({ "imports": imports }),
+            data_element("contents", &json!({"list": self.list, "parting": self.parting})),
+            self.games,
+        );
+        include_str!("viewer/index.html").replace("<!-- style, modules and games -->", &head)
+    }
+}
+
+fn data_element(id: &str, data: &impl Serialize) -> String {
+    let json = serde_json::to_string(data).expect("every key is a string or a number");
+    // No text of a game may end the element.
+    format!("<script id=\"{id}\" type=\"application/json\">{}</script>\n", json.replace('<', "\\u003c"))
 }
 
 impl<'a> PageGame<'a> {
-    fn new(replay: &'a Replay, review: &Review) -> Self {
-        let Conclusion { totals, remarks, .. } = Conclusion::new(replay, review);
+    fn new(replay: &'a Replay, review: &Review, conclusion: Conclusion) -> Self {
+        let Conclusion { totals, remarks, decisive, collapse, .. } = conclusion;
         let mut game = Self {
             title: &replay.title,
             summary: replay.summary(),
             remarks: [remarks, vec![totals.sentence()]].concat(),
+            decisive,
+            collapse,
             size: replay.steps[0].pit.size().sides(),
             verdict_names: Verdict::ALL.into(),
             ..Self::default()
@@ -130,11 +167,11 @@ impl<'a> PageGame<'a> {
         Details {
             answer: step.answer.as_deref(),
             ms: step.ms,
-            stderr: &step.stderr,
+            stderr: without_folders(&without_escapes(&step.stderr)),
             loss: step.loss.map(|loss| loss.to_string()),
             comment: turn.comment(),
-            luck: turn.luck.map(|luck| luck as f32),
-            error: turn.error as f32,
+            luck: turn.luck.map(tenths),
+            error: tenths(turn.error),
             alternatives: alternatives.collect(),
         }
     }
@@ -151,6 +188,10 @@ impl<'a> PageGame<'a> {
 /// Hundredths of a power of ten below 1. Only a lost game has 0.
 fn risk_code(risk: f64) -> i32 {
     (-100.0 * risk.log10()).ceil() as i32
+}
+
+fn tenths(value: f64) -> f64 {
+    (value * 10.0).round() / 10.0 + 0.0
 }
 
 fn hex(layers: &[u64]) -> String {

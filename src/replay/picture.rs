@@ -1,14 +1,14 @@
 //! A turn as lines of text: the pit with the block where it landed.
 
-use super::review::{TurnReview, Verdict};
+use super::review::{Review, TurnReview, Verdict};
 use super::{Replay, Step};
 use crate::game::quote;
-use crate::text::printable;
+use crate::text::{printable, without_escapes};
 use crossterm::style::{Color, Stylize};
 
 const LAYER_COLOURS: [Color; 6] =
-    [Color::Blue, Color::Cyan, Color::Green, Color::Yellow, Color::Magenta, Color::DarkCyan];
-pub const LEGEND: &str = "# cube   @ this turn's block   o hole";
+    [Color::Blue, Color::Cyan, Color::DarkBlue, Color::Yellow, Color::Magenta, Color::DarkCyan];
+pub const LEGEND: &str = "# cube   @ this turn's block   o hole   + the better move (* where both lie)";
 
 #[derive(Clone, Copy)]
 pub struct Canvas {
@@ -23,7 +23,7 @@ impl Canvas {
     pub fn turn(self, replay: &Replay, index: usize, review: &TurnReview) -> Vec<String> {
         let step = &replay.steps[index];
         let mut lines = Vec::new();
-        if index == 0 && !step.pit.layers().is_empty() {
+        if index == 0 && replay.lacks_start() {
             lines.push("(earlier turns are missing)".into());
         }
         lines.push(self.clip(&format!(
@@ -33,10 +33,11 @@ impl Canvas {
             facts(step)
         )));
         lines.push(self.verdict(review));
+        let better = Step { placement: review.better().map(|it| it.placement), stderr: String::new(), answer: None, ..*step };
         lines.extend(if step.pit.size().floor.depth == 1 {
-            self.front_view(step)
+            self.front_view(step, &better)
         } else {
-            self.layer_views(step)
+            self.layer_views(step, &better)
         });
         if step.is_before_gap {
             lines.push("(a gap: turns are missing after this one)".into());
@@ -44,8 +45,33 @@ impl Canvas {
         if index + 1 == replay.steps.len() {
             lines.push(self.clip(&replay.summary()));
         }
-        lines.extend(step.stderr.lines().map(|line| self.clip(&format!("stderr | {line}"))));
+        lines.extend(without_escapes(&step.stderr).lines().map(|line| self.clip(&format!("stderr | {line}"))));
         lines
+    }
+
+    /// The stack and the risk over the whole game, its marks, and a cursor. A column has the worst of
+    /// its turns.
+    pub fn timeline(self, replay: &Replay, review: &Review, cursor: usize) -> Vec<String> {
+        const BARS: [char; 8] = ['▁', '▂', '▃', '▄', '▅', '▆', '▇', '█'];
+        let bar = |share: f64| BARS[((share * 8.0) as usize).min(7)];
+        let turns = review.turns.len().div_ceil(self.columns.saturating_sub(7).max(1));
+        let least = review.turns.iter().map(|turn| turn.log_odds).fold(review.calm, f64::min);
+        let most = review.turns.iter().map(|turn| turn.log_odds).fold(least + 10.0, f64::max);
+        let mut lines = ["stack ", "risk  ", "marks ", "      "].map(String::from);
+        for (column, (steps, reviews)) in replay.steps.chunks(turns).zip(review.turns.chunks(turns)).enumerate() {
+            let top = steps.iter().map(Step::top).max().unwrap_or(0);
+            let log_odds = reviews.iter().map(|turn| turn.log_odds).fold(least, f64::max);
+            lines[0].push(bar(top as f64 / replay.size().height as f64));
+            lines[1].push(bar((log_odds - least) / (most - least)));
+            lines[2].push(match reviews.iter().map(|turn| turn.verdict).max() {
+                Some(Verdict::Blunder) => '!',
+                Some(Verdict::Mistake) => '?',
+                _ if reviews.iter().any(TurnReview::is_unlucky) => '~',
+                _ => ' ',
+            });
+            lines[3].push(if column == cursor / turns { '^' } else { ' ' });
+        }
+        lines.into()
     }
 
     fn verdict(self, review: &TurnReview) -> String {
@@ -63,24 +89,24 @@ impl Canvas {
         line.chars().take(if self.is_screen { self.columns } else { usize::MAX }).collect()
     }
 
-    fn front_view(self, step: &Step) -> Vec<String> {
+    fn front_view(self, step: &Step, better: &Step) -> Vec<String> {
         let height = step.pit.size().height;
         let row = |y| {
             if y < height {
-                format!("|{}|", self.row(step, y, 0))
+                format!("|{}|", self.row(step, better, y, 0))
             } else {
-                format!(" {}", self.row(step, y, 0))
+                format!(" {}", self.row(step, better, y, 0))
             }
         };
         (0..height.max(step.top())).rev().map(row).collect()
     }
 
     /// Each layer from above, with x to the right and z downwards.
-    fn layer_views(self, step: &Step) -> Vec<String> {
+    fn layer_views(self, step: &Step, better: &Step) -> Vec<String> {
         let size = step.pit.size();
         let width = (2 * size.floor.width).max(4) + 2;
         let gap = " ".repeat(width - 2 * size.floor.width);
-        let layers: Vec<usize> = (0..step.top().max(1)).collect();
+        let layers: Vec<usize> = (0..step.top().max(better.top()).max(1)).collect();
         let mut lines = Vec::new();
         for band in layers.chunks((self.columns / width).max(1)) {
             let label = |&y: &usize| {
@@ -89,19 +115,20 @@ impl Canvas {
             lines.push(band.iter().map(label).collect());
             lines.extend(
                 (0..size.floor.depth)
-                    .map(|z| band.iter().map(|&y| self.row(step, y, z) + &gap).collect()),
+                    .map(|z| band.iter().map(|&y| self.row(step, better, y, z) + &gap).collect()),
             );
         }
         lines.into_iter().map(|line: String| line.trim_end().into()).collect()
     }
 
-    fn row(self, step: &Step, y: usize, z: usize) -> String {
+    fn row(self, step: &Step, better: &Step, y: usize, z: usize) -> String {
         let size = step.pit.size();
         let block = step.block_layer(y);
         let covered = (y + 1..step.top())
             .fold(0, |covered, y| covered | step.pit.layer(y) | step.block_layer(y));
         let cell = |x| {
             let (text, colour) = match size.floor.bit(x, z) {
+                bit if better.block_layer(y) & bit != 0 => (if block & bit != 0 { "* " } else { "+ " }, Color::Green),
                 bit if block & bit != 0 => {
                     ("@ ", if y < size.height { Color::White } else { Color::Red })
                 }
@@ -113,7 +140,7 @@ impl Canvas {
             };
             match text {
                 _ if !self.is_screen => text.into(),
-                "@ " | "# " => text.with(Color::Black).on(colour).to_string(),
+                "@ " | "# " | "+ " | "* " => text.with(Color::Black).on(colour).to_string(),
                 _ => text.with(colour).to_string(),
             }
         };

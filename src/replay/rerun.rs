@@ -3,16 +3,27 @@
 use super::{Ending, Replay};
 use crate::arena::record::{Outcome, Record, RecordedTurn};
 use crate::arena::referee::{JavaRandom, Landing, Loss};
-use crate::arena::Case;
+use crate::arena::{short_name, Case};
+use crate::bot::evaluator::heuristic::FEATURE_NAMES;
 use crate::game::{Pit, Turn};
 use anyhow::{anyhow, bail, ensure, Context, Result};
 
 pub fn read(record: Record) -> Result<Replay> {
     let case: Case = record.case.parse().map_err(|cause| anyhow!("its case: {cause}"))?;
     let seed = case.seed.context("its case lacks the seed")?;
-    let origin = if record.seeded { format!("seed {seed}") } else { "found by splitting".into() };
+    let origin = match &record.start {
+        Some(start) => format!("from turn {} of another game", start.turn),
+        None if record.seeded => format!("seed {seed}"),
+        None => "found by splitting".into(),
+    };
+    let player = short_name(&record.player);
+    let weights = record.weights.map(|named| FEATURE_NAMES.map(|name| named.get(name).copied().unwrap_or(0.0)));
     let mut replay = Replay {
-        title: format!("{case}, {origin}, played by {}", record.player),
+        title: format!("{case}, {origin}, played by {player}"),
+        seed: record.seeded.then_some(seed),
+        player: Some(player),
+        weights,
+        surplus_turn: record.surplus_turn,
         ending: Ending::Known(record.outcome.clone()),
         set: Some(case.set.clone()),
         ..Replay::default()
@@ -20,7 +31,10 @@ pub fn read(record: Record) -> Result<Replay> {
     let claimed_loss =
         if let Outcome::Loss { cause, .. } = record.outcome { Some(cause) } else { None };
     let mut random = JavaRandom::new(seed);
-    let mut pit = Ok(Pit::empty(case.size));
+    let first = record.start.map_or(Ok(Pit::empty(case.size)), |start| start.pit.parse());
+    let first: Pit = first.map_err(|cause| anyhow!("its start: {cause}"))?;
+    ensure!(first.size() == case.size, "its start has another size than its case");
+    let mut pit = Ok(first);
     for turn in record.turns {
         let Ok(before) = &pit else { bail!(replay.disagreement("it loses, but the file goes on")) };
         let drawn = if record.seeded {
@@ -35,6 +49,7 @@ pub fn read(record: Record) -> Result<Replay> {
             replay.disagreement(format!("{source} block {drawn}, not {}", turn.block))
         );
         pit = play(&mut replay, turn, claimed_loss)?;
+        replay.last_step().is_doubtful = record.surplus_turn.is_some_and(|it| it < replay.steps.len() as u64);
     }
     let loss = pit.err();
     let blocks = replay.steps.len() - usize::from(loss.is_some());

@@ -68,7 +68,7 @@ pub fn estimate_risk<P: Player + 'static>(
 ) -> Risk {
     let survey = Survey {
         cases: vec![case.clone()],
-        entrants: vec![Entrant::in_process(String::new(), new_player)],
+        entrants: vec![Entrant::in_process(new_player)],
         guides: vec![Settings::shipped(Limit::Depth(0))],
         splitting: Splitting::for_game(TURNS_TO_WIN, DEFAULT_WALKERS, Danger::Shape),
         replicas: Some(replicas),

@@ -102,8 +102,9 @@ impl Refereed<'_> {
         let turn = walker.game.blocks() + 1;
         let mut stderr = String::new();
         if cause != Loss::Overflow {
+            let is_first = !self.losses.faults.contains_key(&cause);
+            stderr = if is_first { self.contestant.last_words() } else { self.contestant.turn_stderr() };
             // It may be dead, or still owe this answer.
-            stderr = self.contestant.end_game();
             self.contestant.start_game()?;
             let fault = Fault::new(turn, cause, reply, Turn { pit: walker.game.pit(), block }, stderr.clone());
             self.losses.faults.entry(cause).or_insert(fault);
@@ -116,10 +117,9 @@ impl Refereed<'_> {
         let key = walker.weight.ln() - (-self.random.random::<f64>().ln()).ln();
         let is_kept = self.losses.games.get(KEPT_GAMES - 1).is_none_or(|(least, _)| key > *least);
         if self.keeps_games && is_kept {
-            let name = &self.entrant.name;
             let outcome = Outcome::Loss { cause, detail: reply.detail() };
             self.losses
-                .keep(vec![(key, record(self.case, name, &walker.baggage, outcome, stderr))]);
+                .keep(vec![(key, record(self.case, self.entrant, &walker.baggage, outcome, stderr))]);
         }
         Ok(())
     }
@@ -127,14 +127,14 @@ impl Refereed<'_> {
 
 fn record(
     case: &Case,
-    player: &str,
+    entrant: &Entrant,
     history: &History,
     outcome: Outcome,
     last_stderr: String,
 ) -> Record {
     let turns: Vec<&PastTurn> =
         std::iter::successors(history.last.as_deref(), |turn| turn.before.as_deref()).collect();
-    let mut record = Record::new(case, None, player.into());
+    let mut record = Record::new(case, None, entrant);
     let mut game = Game::new(case.size);
     for &PastTurn { block, ref reply, .. } in turns.into_iter().rev() {
         let landing = reply.play(&mut game, &case.blocks[block]).ok();

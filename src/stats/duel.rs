@@ -110,7 +110,7 @@ impl Duel {
     pub fn overall(cases: &[Self]) -> Estimate {
         let telling: Vec<&Self> = cases.iter().filter(|duel| duel.losses() > 0).collect();
         let Some(first) = telling.first() else {
-            let are_identical = cases.iter().all(|duel| duel.is_identical);
+            let are_identical = !cases.is_empty() && cases.iter().all(|duel| duel.is_identical);
             return if are_identical { Estimate::ONE } else { Estimate::UNKNOWN };
         };
         if telling.iter().all(|duel| duel.ratio() == first.ratio() && duel.residuals == first.residuals) {
@@ -152,7 +152,7 @@ impl Duel {
 pub fn standings(players: &[Vec<&[GameRow]>], anchor: usize) -> Vec<(usize, Estimate)> {
     let mut standings = Vec::new();
     for (index, cases) in players.iter().enumerate() {
-        let pairs = cases.iter().zip(&players[anchor]);
+        let pairs = cases.iter().zip(&players[anchor]).filter(|(own, other)| !own.is_empty() && !other.is_empty());
         let duels: Vec<Duel> = pairs.map(|(own, other)| Duel::new([own, other])).collect();
         standings.push((index, Duel::overall(&duels)));
     }

@@ -1,10 +1,10 @@
 //! How the players of one run compare: case by case, overall, and by the sequential test.
 
 use super::Report;
-use crate::arena::{duels, letter, Case, Difference};
+use crate::arena::{duels, letter, replay_name, Case, Difference, Parting};
 use crate::cli::console::{row, table};
 use crate::stats::{standings, Decision, Duel, Estimate, Sprt};
-use crate::text::{count, counted, printable};
+use crate::text::{count, counted, figure, printable, shell_word};
 use serde_json::{json, Value};
 
 /// How many of the games that ended differently the text lists.
@@ -12,21 +12,40 @@ const LISTED: usize = 3;
 
 impl Report<'_> {
     pub(super) fn comparison_text(&self) -> String {
-        let others = 1..self.arena.entrants.len();
-        let mut text = others.map(|other| self.duel_text(other)).collect::<Vec<_>>().join("\n");
-        if self.arena.entrants.len() > 2 {
-            let mut rows = vec![row!["rank", "blocks per loss, over A's (95%)", "player"]];
-            for (rank, (index, ratio)) in (1..).zip(self.ranking()) {
-                rows.push(row![
-                    rank,
-                    ratio,
-                    format!("{}: {}", letter(index), printable(&self.arena.entrants[index].flags))
-                ]);
-            }
-            text += &format!("\n{}", table(rows));
-        }
+        let mut text = if self.arena.entrants.len() == 2 { self.duel_text(1) } else { self.ranking_text() };
         if let Some(sprt) = self.arena.sprt {
             text += &format!("\n{}\n", self.sprt_text(sprt));
+        }
+        text
+    }
+
+    fn ranking_text(&self) -> String {
+        let mut rows = vec![row!["blocks per loss"]];
+        rows[0].extend((0..self.arena.entrants.len()).map(|index| letter(index).to_string()));
+        rows[0].push(String::new());
+        for (case, tallies) in self.arena.cases.iter().zip(self.tallies) {
+            let figures = tallies.iter().map(|tally| tally.blocks_per_loss());
+            let cells = figures.map(|it| it.value.map_or(format!("> {}", figure(it.low)), figure));
+            rows.push([case.label()].into_iter().chain(cells).collect());
+        }
+        let names: Vec<String> =
+            self.arena.entrants.iter().enumerate().map(|(index, it)| format!("{}: {}", letter(index), it.name)).collect();
+        format!("\n{}\n{}", table(rows), standings_table(&self.ranking(), &names, "A"))
+    }
+
+    /// Where two players first part, and how to look at that.
+    fn parting_text(&self, other: usize) -> String {
+        let partings = self.results(other).enumerate().filter_map(|(index, (_, it))| Some((index, it.first_parting?)));
+        let Some((index, Parting { game, seed, turn })) = partings.min() else { return String::new() };
+        let turn = turn + self.arena.start.as_ref().map_or(0, |start| start.turns_before);
+        let mut text = format!("\nThey first part in {}, game {game}, at turn {}.", self.arena.cases[index].label().trim(), count(turn));
+        match self.arena.save.as_ref().filter(|saving| !saving.losses_only) {
+            Some(saving) => {
+                let path = |entrant| saving.folder.join(replay_name(self.arena, index, seed, entrant));
+                let [first, second] = [0, other].map(|entrant| shell_word(&path(entrant).to_string_lossy()));
+                text += &format!("\n  look at it: blockout replay {first} {second}\n");
+            }
+            None => text += " With --save, `replay` shows both games there.\n",
         }
         text
     }
@@ -44,8 +63,8 @@ impl Report<'_> {
         if duels.len() > 1 {
             rows.push(row!["overall", "", "", Duel::overall(&duels), verdict(&duels)]);
         }
-        let mut text = table(rows);
-        for (case, difference) in self.differences(other).take(LISTED) {
+        let mut text = table(rows) + &self.parting_text(other);
+        for (case, difference) in self.differences(other).take(LISTED).filter(|_| self.arena.start.is_none()) {
             let [first, second] = [0, 1].map(|side| ending(difference, side));
             text += &format!(
                 "\n{}, game {}: A {first}, and {name} {second}\n",
@@ -110,7 +129,7 @@ impl Report<'_> {
                 json["repeat"] = json!(self.repeat_commands(case, other, difference));
                 differences.push(json);
             }
-            cases.push(json!({"case": case.to_string(), "ratio": ratio, "verdict": ratio.verdict(), "first_differences": differences}));
+            cases.push(json!({"case": case.to_string(), "ratio": ratio, "verdict": ratio.verdict(), "first_parting": tallies[other].first_parting, "first_differences": differences}));
         }
         cases.into()
     }
@@ -135,6 +154,16 @@ impl Report<'_> {
             self.repeat_command(case, &self.arena.entrants[index].flags, difference.seed)
         })
     }
+}
+
+/// Players by their rank, each with its blocks per loss over those of the `anchor`.
+pub fn standings_table(standings: &[(usize, Estimate)], names: &[String], anchor: &str) -> String {
+    let mut rows = vec![row!["rank", format!("blocks per loss, over {}'s (95%)", printable(anchor)), "player"]];
+    for (rank, (index, ratio)) in (1..).zip(standings) {
+        let ratio = if *ratio == Estimate::ONE { "1".into() } else { ratio.to_string() };
+        rows.push(row![rank, ratio, printable(&names[*index])]);
+    }
+    table(rows)
 }
 
 fn verdict(cases: &[Duel]) -> String {

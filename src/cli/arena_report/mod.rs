@@ -2,9 +2,11 @@
 
 mod comparison;
 
-use super::console::{row, stderr_tail, table};
+pub use comparison::standings_table;
+
+use super::console::{fault_text, row, table};
 use crate::arena::referee::{Loss, TURN_LIMIT};
-use crate::arena::{letter, Arena, Case, Entrant, LostGame, Tallies, Tally};
+use crate::arena::{letter, Arena, Case, LostGame, Tallies, Tally};
 use crate::stats::{Estimate, MANY_LOSSES};
 use crate::text::{count, printable, shell_word};
 use serde_json::{json, Value};
@@ -13,6 +15,9 @@ use std::time::Duration;
 /// An answer that takes longer is exposed to a stall of CodinGame's machine.
 const SLOW: Duration = Duration::from_millis(50);
 
+/// How many of a command's losses the text describes.
+const DESCRIBED: usize = 3;
+
 pub struct Report<'a> {
     pub arena: &'a Arena<'a>,
     pub tallies: &'a Tallies,
@@ -20,19 +25,22 @@ pub struct Report<'a> {
 
 impl Report<'_> {
     pub fn text(&self) -> String {
-        if self.arena.entrants.len() == 1 {
-            return self.player_text(0);
+        let entrants = &self.arena.entrants;
+        if entrants.len() == 1 {
+            return self.player_text(0) + &self.losses_text(0, |_| true);
         }
         let mut text = String::new();
-        for (index, entrant) in self.arena.entrants.iter().enumerate() {
-            text += &format!(
-                "{}: {}\n{}\n",
-                letter(index),
-                printable(&entrant.flags),
-                self.player_text(index)
-            );
+        for (index, entrant) in entrants.iter().enumerate() {
+            text += &format!("{}: {}\n", letter(index), printable(&entrant.flags));
+            if entrants.len() == 2 {
+                text += &format!("{}\n", self.player_text(index));
+            }
         }
-        text + &self.comparison_text()
+        text += &self.comparison_text();
+        for index in 0..entrants.len() {
+            text += &self.losses_text(index, |lost| lost.fault.cause != Loss::Overflow);
+        }
+        text
     }
 
     pub fn json(&self, interrupted: bool) -> Value {
@@ -52,7 +60,6 @@ impl Report<'_> {
     }
 
     fn player_text(&self, index: usize) -> String {
-        let entrant = &self.arena.entrants[index];
         // One game that was played to its end tells nothing of a rate.
         let has_rates = self.arena.games != Some(1);
         let rates = |cells: Vec<String>| if has_rates { cells } else { Vec::new() };
@@ -63,7 +70,6 @@ impl Report<'_> {
         ]
         .concat()];
         let mut total = Tally::default();
-        let mut details = String::new();
         for (case, tally) in self.results(index) {
             let causes: Vec<String> =
                 tally.causes.iter().map(|(cause, times)| format!("{times} {cause}")).collect();
@@ -79,11 +85,8 @@ impl Report<'_> {
             ];
             rows.push(cells.concat());
             total.merge(tally.clone());
-            for lost in tally.first_losses.values().filter(|_| entrant.command.is_some()) {
-                details += &self.describe(case, entrant, lost);
-            }
         }
-        format!("{}{}\n{details}", table(rows), self.totals(&total))
+        format!("{}{}\n", table(rows), self.totals(&total))
     }
 
     fn totals(&self, total: &Tally) -> String {
@@ -102,6 +105,9 @@ impl Report<'_> {
             text +=
                 &format!(" From {MANY_LOSSES} losses on, blocks per loss are without the luck.");
         }
+        if total.answers.slowest_first > SLOW {
+            text += &format!(" The slowest first turn, which `max ms` leaves out, took {} ms.", total.answers.slowest_first.as_millis());
+        }
         if total.answers.share_over(SLOW) > 0.0 {
             text += &format!(
                 "\n{:.2}% of the answers took over {SLOW:?}.",
@@ -119,15 +125,24 @@ impl Report<'_> {
         text
     }
 
-    fn describe(&self, case: &Case, entrant: &Entrant, lost: &LostGame) -> String {
-        let LostGame { game, seed, turn, cause, detail, stderr } = lost;
-        let heading =
-            printable(&format!("{}, game {game}, turn {turn}: {cause} ({detail})", case.label()));
-        format!(
-            "\n{heading}\n{}  repeat: {}\n",
-            stderr_tail(stderr),
-            self.repeat_command(case, &entrant.flags, *seed)
-        )
+    /// A command's first losses. Of those that look alike, one is enough.
+    fn losses_text(&self, index: usize, is_wanted: fn(&LostGame) -> bool) -> String {
+        let entrant = &self.arena.entrants[index];
+        let Some(command) = &entrant.command else { return String::new() };
+        let all = self.results(index).flat_map(|(case, tally)| tally.first_losses.values().map(move |lost| (case, lost)));
+        let mut losses: Vec<(&Case, &LostGame)> = all.filter(|(_, lost)| is_wanted(lost)).collect();
+        losses.sort_by_key(|(_, lost)| std::cmp::Reverse(lost.fault.cause));
+        losses.dedup_by_key(|(_, lost)| (lost.fault.cause, lost.fault.stderr.lines().last().map(String::from)));
+        let name = if self.arena.entrants.len() > 1 { format!("{} in ", letter(index)) } else { String::new() };
+        let mut text = String::new();
+        for (case, LostGame { game, seed, fault }) in losses.into_iter().take(DESCRIBED) {
+            let again = Some(&command[..]).filter(|_| fault.cause != Loss::Overflow);
+            text += &format!("\n{name}{}, game {game}, turn {}: {}", case.label().trim(), fault.turn, fault_text(fault, again));
+            if self.arena.start.is_none() {
+                text += &format!("  repeat: {}\n", self.repeat_command(case, &entrant.flags, *seed));
+            }
+        }
+        text
     }
 
     fn repeat_command(&self, case: &Case, flags: &str, seed: i32) -> String {
@@ -148,7 +163,7 @@ impl Report<'_> {
         let mut first_losses = Vec::new();
         for lost in tally.first_losses.values() {
             let mut json = json!(lost);
-            json["repeat"] = self.repeat_command(case, flags, lost.seed).into();
+            json["repeat"] = self.arena.start.is_none().then(|| self.repeat_command(case, flags, lost.seed)).into();
             first_losses.push(json);
         }
         json!({
@@ -165,6 +180,7 @@ impl Report<'_> {
             "causes": tally.causes,
             "median_ms": tally.answers.median_ms(),
             "slowest_ms": tally.answers.slowest_ms(),
+            "slowest_first_turn_ms": tally.answers.slowest_first.as_secs_f64() * 1e3,
             "share_over_50_ms": tally.answers.share_over(SLOW),
             "depth_reached": tally.answers.depth().map(|(mean, max)| json!({"mean": mean, "max": max})),
             "first_losses": first_losses,

@@ -7,7 +7,6 @@ use crate::learn::teacher::{Position, Teacher};
 use crate::monitor::Monitor;
 use crate::random::random_stream;
 use rayon::prelude::*;
-use crate::learn::train::knob;
 
 /// A round takes so many positions from each of so many replicas.
 const REPLICAS: u64 = 2;
@@ -17,6 +16,9 @@ const FAVOURITES: usize = 24;
 /// The teacher's preference falls by a factor of e for each so many doublings of the odds of a loss.
 const TEMPERATURE: f64 = 0.14;
 
+/// Sums over lessons are made in parts of this size, so that they do not depend on the threads.
+pub const LESSONS_PER_TASK: usize = 500;
+
 /// One position. The teacher's best move is the first.
 pub struct Lesson {
     pub counts: Vec<Counts>,
@@ -24,7 +26,6 @@ pub struct Lesson {
     pub errors: Vec<f32>,
     /// The softmax of those.
     pub preferences: Vec<f32>,
-    pub weight: f64,
 }
 
 #[derive(Default)]
@@ -37,7 +38,7 @@ impl Lessons {
             let random = &mut random_stream(seed, round * REPLICAS + replica);
             let mut student = student.map(Heuristic::new);
             // With no student to narrow them down, all moves are graded, which takes longer.
-            let count = knob("POS", POSITIONS as f64) as usize / if student.is_some() { 1 } else { 3 };
+            let count = POSITIONS / if student.is_some() { 1 } else { 3 };
             let player = student.as_mut().map(|it| it as &mut dyn Evaluator);
             let mut judge = teacher.judge();
             let mut lessons = Vec::new();
@@ -68,23 +69,17 @@ impl Lesson {
         let [best, _, ..] = &grades[..] else { return None };
         let counts = count_features(pit, moves);
         let errors: Vec<f32> = grades.iter().map(|grade| (grade.log_odds - best.log_odds) as f32).collect();
-        let temperature = knob("TEMP", TEMPERATURE);
-        let preferences = softmax(errors.iter().map(|&error| -f64::from(error) / temperature).collect());
-        let case = &teacher.simulator.case;
-        let before = teacher.settings.network(case.size, Some(&case.set)).unwrap().risk(pit);
-        let weight = (best.risk.unwrap() / before).powf(knob("IMP", 0.0)).min(8.0) * (1.0 - best.risk.unwrap()).powf(knob("DOOM", 0.0));
+        let preferences = softmax(errors.iter().map(|&error| -f64::from(error) / TEMPERATURE).collect());
         Some(Self {
             counts: grades.iter().map(|grade| counts[grade.index]).collect(),
             errors,
             preferences: preferences.into_iter().map(|it| it as f32).collect(),
-            weight,
         })
     }
 
     /// The student's preferences: the softmax of its scores.
     pub fn choices(&self, weights: &Weights) -> Vec<f64> {
-        let score = |counts: &Counts| (0..FEATURE_COUNT).map(|i| weights[i] * f64::from(counts[i])).sum();
-        softmax(self.counts.iter().map(score).collect())
+        softmax(self.counts.iter().map(|counts| score(weights, counts)).collect())
     }
 
     pub fn cross_entropy(&self, choices: &[f64]) -> f64 {
@@ -93,10 +88,19 @@ impl Lesson {
     }
 }
 
+/// In several running sums, because the compiler may not reorder one.
+fn score(weights: &Weights, counts: &Counts) -> f64 {
+    let mut sums = [0.0; 4];
+    for feature in 0..FEATURE_COUNT {
+        sums[feature % 4] += weights[feature] * f64::from(counts[feature]);
+    }
+    sums.iter().sum()
+}
+
 fn softmax(mut scores: Vec<f64>) -> Vec<f64> {
     let highest = scores.iter().copied().fold(f64::MIN, f64::max);
     for score in &mut scores {
-        *score = if *score > highest - 30.0 { (*score - highest).exp() } else { (*score - highest).max(-600.0).exp() };
+        *score = (*score - highest).max(-600.0).exp();
     }
     let sum: f64 = scores.iter().sum();
     scores.into_iter().map(|score| score / sum).collect()

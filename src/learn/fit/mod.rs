@@ -3,13 +3,13 @@
 
 mod lessons;
 mod newton;
+mod sharpen;
 
-pub use lessons::{Lesson, Lessons};
+pub use lessons::Lessons;
 pub use newton::{Fit, Limits, FREE};
 
 use super::teacher::Teacher;
 use crate::monitor::Monitor;
-use crate::learn::train::knob;
 
 /// Rounds of DAgger: from the second on, the positions are those that the student gets into.
 const ROUNDS: u64 = 5;
@@ -18,7 +18,7 @@ const ROUNDS: u64 = 5;
 pub fn learn(teacher: &Teacher, limits: &Limits, seed: u64, monitor: &dyn Monitor) -> Option<(Lessons, Fit)> {
     let mut lessons = Lessons::default();
     let mut fit: Option<Fit> = None;
-    for round in 0..knob("ROUNDS", ROUNDS as f64) as u64 {
+    for round in 0..ROUNDS {
         lessons.gather(teacher, fit.as_ref().map(|fit| &fit.weights), seed, round, monitor);
         if lessons.0.is_empty() {
             break;

@@ -1,11 +1,10 @@
 //! Minimises the cross-entropy between the student's preferences and the teacher's. It is convex,
 //! so a few of Newton's steps solve it.
 
-use super::{Lesson, Lessons};
+use super::lessons::{Lesson, Lessons, LESSONS_PER_TASK};
 use crate::bot::evaluator::heuristic::{Weights, FEATURE_COUNT};
 use nalgebra::{DMatrix, DVector};
 use rayon::prelude::*;
-use crate::learn::train::knob;
 
 /// For each weight, its least and its greatest value. Where they are equal, it is held.
 pub type Limits = [[f64; 2]; FEATURE_COUNT];
@@ -17,16 +16,16 @@ const MAX_STEPS: usize = 20;
 /// The fit has converged when a step would gain less than this.
 const TOLERANCE: f64 = 1e-5;
 /// A feature is noise if the loss rises by less than this when the others make up for it.
-const LEAST_WORTH: f64 = 1e-3;
+const LEAST_WORTH: f64 = 2e-3;
 /// Moves that the student likes less than this add nothing to the curvature.
 const UNLIKELY: f64 = 1e-3;
-const LESSONS_PER_TASK: usize = 500;
 
 #[derive(Clone)]
 pub struct Fit {
     /// On the scale of the softmax.
     pub weights: Weights,
-    /// The Hessian of the mean loss there.
+    /// Of the mean loss there.
+    gradient: DVector<f64>,
     curvature: DMatrix<f64>,
 }
 
@@ -60,81 +59,62 @@ impl Fit {
                 stride /= 3.0;
             }
         }
-        Self { weights: to_array(&weights), curvature: slope.curvature }
+        Self { weights: to_array(&weights), gradient: slope.gradient, curvature: slope.curvature }
     }
 
     /// What the others become without one feature, and how much the loss rises, both to second
     /// order (Hassibi and Stork's optimal brain surgeon).
     pub fn without(&self, feature: usize, limits: &Limits) -> (Self, f64) {
-        let basis = basis(limits);
-        let covariance = &basis * inverse(&self.curvature, &basis) * basis.transpose();
+        let covariance = self.covariance(limits);
         let pull = self.weights[feature] / covariance[(feature, feature)];
         let mut weights = to_array(&(DVector::from_row_slice(&self.weights) - covariance.column(feature) * pull));
         weights[feature] = 0.0;
-        (Self { weights, curvature: self.curvature.clone() }, self.weights[feature] * pull / 2.0)
+        (Self { weights, ..self.clone() }, self.weights[feature] * pull / 2.0)
     }
 
     /// Backward elimination: holds the features that are only noise at 0, the least worthy first.
     pub fn prune(mut self, lessons: &Lessons, limits: &mut Limits) -> Self {
         loop {
-            let may_go = |&feature: &usize| limits[feature][0] < 0.0 && limits[feature][1] >= 0.0
-                || limits[feature][0] <= 0.0 && limits[feature][1] > 0.0;
+            let may_go = |&feature: &usize| {
+                let [low, high] = limits[feature];
+                low < high && (low..=high).contains(&0.0)
+            };
             let trials = (0..FEATURE_COUNT).filter(may_go).map(|it| (it, self.without(it, limits)));
             match trials.min_by(|a, b| a.1 .1.total_cmp(&b.1 .1)) {
-                Some((feature, (fit, rise))) if rise < knob("PRUNE", LEAST_WORTH) => {
+                Some((feature, (fit, rise))) if rise < LEAST_WORTH => {
                     limits[feature] = [0.0; 2];
                     self = fit;
                 }
-                _ => return Self::new(lessons, limits, Some(&self)).sharpen(lessons, limits),
+                _ => return Self::new(lessons, limits, Some(&self)),
             }
         }
     }
 
-    /// Natural gradient descent on the expected error of the student's moves.
-    fn sharpen(self, lessons: &Lessons, limits: &Limits) -> Self {
+    /// What the weights become with one more feature, by one of Newton's steps (the score test).
+    pub fn with(&self, feature: usize, limits: &Limits) -> Weights {
+        let mut limits = *limits;
+        limits[feature] = FREE;
+        to_array(&(DVector::from_row_slice(&self.weights) - self.covariance(&limits) * &self.gradient))
+    }
+
+    /// The inverse of the curvature, in the directions that the limits leave.
+    pub(super) fn covariance(&self, limits: &Limits) -> DMatrix<f64> {
         let basis = basis(limits);
-        let covariance = &basis * inverse(&self.curvature, &basis) * basis.transpose();
-        let mut weights = DVector::from_row_slice(&self.weights);
-        let length = |weights: &DVector<f64>| weights.dot(&(&self.curvature * weights)).sqrt();
-        let first_length = length(&weights);
-        let (sharp, cap, rate, power) = (knob("SHARP", 2.0), knob("CAP", 3.0), knob("ETA", 1.0), knob("POWER", 0.0));
-        let total: f64 = lessons.0.iter().map(|it| it.weight).sum();
-        for _ in 0..knob("STEPS", 0.0) as usize {
-            let sharp = to_array(&(&weights * sharp));
-            let parts: Vec<DVector<f64>> = lessons.0.par_chunks(LESSONS_PER_TASK).map(|chunk| {
-                let mut gradient = DVector::zeros(FEATURE_COUNT);
-                for lesson in chunk {
-                    let choices = lesson.choices(&sharp);
-                    let regret = |error: f32| { let e = f64::from(error).min(cap); if power > 0.0 { (e * power).exp_m1() / power } else { e } };
-                    let mean: f64 = choices.iter().zip(&lesson.errors).map(|(c, &e)| c * regret(e)).sum();
-                    for ((choice, &error), counts) in choices.iter().zip(&lesson.errors).zip(&lesson.counts) {
-                        if *choice > 1e-4 {
-                            let pull = lesson.weight * choice * (regret(error) - mean);
-                            for i in 0..FEATURE_COUNT {
-                                gradient[i] += pull * f64::from(counts[i] - lesson.counts[0][i]);
-                            }
-                        }
-                    }
-                }
-                gradient
-            }).collect();
-            let gradient = parts.into_iter().sum::<DVector<f64>>() / total;
-            weights -= &covariance * gradient * rate;
-            weights *= first_length / length(&weights);
-        }
-        Self { weights: to_array(&weights), ..self }
+        &basis * inverse(&self.curvature, &basis) * basis.transpose()
+    }
+
+    /// How much some weights set the moves apart.
+    pub(super) fn spread(&self, weights: &Weights) -> f64 {
+        let weights = DVector::from_row_slice(weights);
+        weights.dot(&(&self.curvature * &weights)).sqrt()
     }
 
     /// Directions in the `free` weights, each of which changes the student's moves about equally,
     /// and independently of the others. They are scaled for `weights`.
     pub fn axes(&self, free: &[usize], weights: &Weights) -> DMatrix<f64> {
-        let length = |weights: &Weights| {
-            let weights = DVector::from_row_slice(weights);
-            weights.dot(&(&self.curvature * &weights)).sqrt()
-        };
         let basis = DMatrix::identity(FEATURE_COUNT, FEATURE_COUNT).select_columns(free);
         let root = inverse(&self.curvature, &basis).cholesky().expect("the ridge makes it positive").l();
-        basis * root * (length(weights) / length(&self.weights).max(1e-9))
+        basis * root * (self.spread(weights) / self.spread(&self.weights).max(1e-9))
     }
 }
 
@@ -159,16 +139,15 @@ fn inverse(curvature: &DMatrix<f64>, basis: &DMatrix<f64>) -> DMatrix<f64> {
     basis.tr_mul(&(curvature * basis)).cholesky().expect("the ridge makes it positive").inverse()
 }
 
-fn to_array(weights: &DVector<f64>) -> Weights {
+pub(super) fn to_array(weights: &DVector<f64>) -> Weights {
     std::array::from_fn(|feature| weights[feature])
 }
 
 impl Slope {
     fn at(lessons: &Lessons, weights: &DVector<f64>) -> Self {
         let array = to_array(weights);
-        // Collected in order, so that the sums do not depend on the threads.
         let parts: Vec<Self> = lessons.0.par_chunks(LESSONS_PER_TASK).map(|it| Self::sum(it, &array)).collect();
-        let count: f64 = lessons.0.iter().map(|it| it.weight).sum();
+        let count: f64 = lessons.0.len() as f64;
         let mut slope = Self {
             loss: RIDGE / 2.0 * weights.norm_squared(),
             gradient: weights * RIDGE,
@@ -190,16 +169,16 @@ impl Slope {
         let mut deviations = Vec::new();
         for lesson in lessons {
             let choices = lesson.choices(weights);
-            loss += lesson.weight * lesson.cross_entropy(&choices);
+            loss += lesson.cross_entropy(&choices);
             let mut mean = [0.0; FEATURE_COUNT];
             for ((counts, choice), &preference) in lesson.counts.iter().zip(&choices).zip(&lesson.preferences) {
                 for i in 0..FEATURE_COUNT {
                     mean[i] += choice * f64::from(counts[i]);
-                    gradient[i] += lesson.weight * (choice - f64::from(preference)) * f64::from(counts[i]);
+                    gradient[i] += (choice - f64::from(preference)) * f64::from(counts[i]);
                 }
             }
             for (counts, choice) in lesson.counts.iter().zip(&choices).filter(|(_, &it)| it > UNLIKELY) {
-                let root = (lesson.weight * choice).sqrt();
+                let root = choice.sqrt();
                 deviations.extend((0..FEATURE_COUNT).map(|i| root * (f64::from(counts[i]) - mean[i])));
             }
         }

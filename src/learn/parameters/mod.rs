@@ -133,7 +133,8 @@ impl BotTuning<'_> {
     }
 
     fn entrant(&self, values: &[f64]) -> Result<Entrant<'static>> {
-        Entrant::command(String::new(), with_values(&self.command, &self.parameters, values), self.limits)
+        let limits = TimeLimits { exit: std::time::Duration::ZERO, ..self.limits };
+        Entrant::command(String::new(), with_values(&self.command, &self.parameters, values), limits)
     }
 
     fn space(&self) -> Space {

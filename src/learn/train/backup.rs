@@ -13,10 +13,8 @@ use std::sync::Arc;
 
 /// The most replies to a block that the network is asked about.
 const REPLIES: usize = 8;
-
-pub fn knob(name: &str, default: f64) -> f64 {
-    std::env::var(name).map_or(default, |it| it.parse().unwrap())
-}
+/// A set of so few blocks is not sampled, as that would add much noise and save little.
+const FEW_BLOCKS: usize = 8;
 
 pub struct Backup<'a> {
     pub task: &'a Task,
@@ -25,18 +23,19 @@ pub struct Backup<'a> {
     candidates: Vec<Candidate>,
     /// How many of the blocks each backup samples.
     blocks: usize,
-    tau: f64,
 }
 
 impl<'a> Backup<'a> {
     pub fn new(task: &'a Task, model: &Arc<Model>, blocks: usize) -> Self {
+        let all = task.simulator.blocks.len();
+        let blocks = if all <= FEW_BLOCKS { all } else { blocks };
         let heuristic = task.heuristic.clone();
-        Self { task, network: task.network(model), heuristic, candidates: Vec::new(), blocks, tau: knob("TAU", 1.0) }
+        Self { task, network: task.network(model), heuristic, candidates: Vec::new(), blocks }
     }
 
     /// A random sample of the blocks, each with the risk of its best reply.
     pub fn risks(&mut self, pit: &Pit, random: &mut Random) -> Vec<(&'a Moves, f64)> {
-        let usual = self.network.risk(pit) * self.tau;
+        let usual = self.network.risk(pit);
         let sample = self.task.simulator.blocks.choose_multiple(random, self.blocks);
         sample.map(|moves| (moves, self.best_reply(pit, moves, usual))).collect()
     }

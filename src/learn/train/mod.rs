@@ -10,7 +10,6 @@ mod state;
 mod task;
 mod trainer;
 
-pub use backup::knob;
 use super::driver::{Method, Origin, Session, Trial};
 use super::verdict::Comparison;
 use crate::arena::Case;

@@ -4,7 +4,10 @@
 const FIXING_STARTS: f64 = 0.75;
 const FIXING_ENDS: f64 = 0.99;
 
-use super::backup::knob;
+/// How many blocks a backup samples at the start and at the end. A risk spreads one block further
+/// with each backup, so many rough ones come first, and exact ones only when little is left to learn.
+const BLOCKS: [f64; 2] = [5.0, 20.0];
+
 pub struct Schedule {
     /// The share of the optimiser's largest step.
     pub rate: f32,
@@ -21,10 +24,10 @@ impl Schedule {
     pub fn at(spent: f64, from_zero: bool) -> Self {
         let left = 1.0 - spent;
         Self {
-            rate: (knob("RATE", 1.0) * if from_zero { left } else { left / 2.0 }) as f32,
-            blocks: (knob("K0", 41.0) * left + knob("K1", 41.0) * spent) as usize,
+            rate: if from_zero { left } else { left / 2.0 } as f32,
+            blocks: (BLOCKS[0] * left + BLOCKS[1] * spent) as usize,
             // The first, poor play leaves high risks behind. A steep discount wears them off.
-            extra_curvature: if from_zero { knob("CURV", 0.016) * left.powi(6) } else { 0.0 },
+            extra_curvature: if from_zero { 0.016 * left.powi(6) } else { 0.0 },
             fixed: ((spent - FIXING_STARTS) / (FIXING_ENDS - FIXING_STARTS)).clamp(0.0, 1.0),
         }
     }

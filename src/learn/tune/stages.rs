@@ -20,7 +20,6 @@ use nalgebra::DMatrix;
 use std::ops::Range;
 use std::sync::Mutex;
 use std::time::Instant;
-use crate::learn::train::knob;
 
 /// The shares of a case's budget that the fit may take, and that each choice takes.
 const FIT_SHARE: f64 = 0.5;
@@ -99,7 +98,7 @@ impl<'a> Stages<'a> {
         let (axes, step) = match &fitted {
             Some((fit, _)) => {
                 free.retain(|&feature| centre[feature] != 0.0 || limits[feature] != [0.0; 2]);
-                (fit.axes(&free, &centre), knob("STEP", FITTED_STEP))
+                (fit.axes(&free, &centre), FITTED_STEP)
             }
             None if length(&centre) > 0.0 => (plain_axes(&free) * length(&centre) / LENGTH, PLAIN_STEP),
             None => (plain_axes(&free), STEP_FROM_ZERO),
@@ -166,8 +165,8 @@ impl<'a> Stages<'a> {
                 // A checkpoint of version 1.
                 None => plain_axes(&free_features(&self.limits)),
             },
-            population: knob("POP", POPULATION as f64) as usize,
-            inheritance: if is_from_zero { 1.0 } else { knob("INH", INHERITANCE) },
+            population: POPULATION,
+            inheritance: if is_from_zero { 1.0 } else { INHERITANCE },
         }
     }
 

@@ -55,16 +55,17 @@ pub fn length(weights: &Weights) -> f64 {
 pub fn within_limits(fit: &Fit, lessons: &Lessons, mut limits: Limits, start: &Weights) -> Option<Weights> {
     let mut fit = fit.clone();
     loop {
+        let fitted = fit.sharpened(lessons, &limits);
         let anchor = (0..FEATURE_COUNT).find(|&it| limits[it][0] == limits[it][1] && limits[it][0] != 0.0);
         let scale = match anchor {
-            Some(feature) => limits[feature][0] / fit.weights[feature],
-            None if length(start) > 0.0 => length(start) / length(&fit.weights),
-            None => LENGTH / length(&fit.weights),
+            Some(feature) => limits[feature][0] / fitted[feature],
+            None if length(start) > 0.0 => length(start) / length(&fitted),
+            None => LENGTH / length(&fitted),
         };
         if !(scale > 0.0 && scale.is_finite()) {
             return None;
         }
-        let weights = fit.weights.map(|weight| weight * scale);
+        let weights = fitted.map(|weight| weight * scale);
         let clamped = clamp(&weights, &limits);
         let Some(feature) = free_features(&limits).into_iter().find(|&it| clamped[it] != weights[it]) else {
             return Some(clamped);

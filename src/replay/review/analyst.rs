@@ -4,6 +4,7 @@
 //! the best move leaves. Odds still tell moves apart where all risks are near 1.
 
 use super::verdict::{Kind, Verdict};
+use crate::bot::evaluator::heuristic::{count_features, Counts};
 use crate::bot::moves::Moves;
 use crate::game::Move;
 use crate::judge::{Grade, Judge, Ranking};
@@ -24,12 +25,19 @@ pub struct TurnReview {
     pub alternatives: Vec<Grade>,
     /// The best of them one block further ahead, if the review looked there and found another.
     pub best_ahead: Option<Move>,
+    /// For a move at fault: by how much each feature's count is above the best move's.
+    pub surplus: Option<Box<Counts>>,
     /// After the turn.
     pub log_odds: f64,
     pub risk: Option<f64>,
 }
 
 impl TurnReview {
+    /// The better move, if the one played is at fault.
+    pub fn better(&self) -> Option<&Grade> {
+        self.alternatives.first().filter(|_| self.kind.is_some())
+    }
+
     /// The move that the error is measured against.
     pub fn best(&self) -> Option<Move> {
         let first = self.alternatives.first().map(|best| best.placement.mv);
@@ -42,7 +50,7 @@ pub fn review(judge: &mut Judge, step: &Step, moves: Option<&Moves>, measures_lu
     let risk = judge.has_network().then_some(1.0);
     let mut review = TurnReview { log_odds: judge.lost(0.0), risk, ..TurnReview::default() };
     if let Some(moves) = moves {
-        let played = step.placement.map(|placement| placement.mv);
+        let played = step.placement.filter(|_| !step.is_doubtful).map(|placement| placement.mv);
         let index = moves.placements.iter().position(|it| Some(it.mv) == played);
         let ranking = judge.rank(&step.pit, moves, index);
         for (rank, grade) in ranking.grades.iter().enumerate() {
@@ -55,7 +63,11 @@ pub fn review(judge: &mut Judge, step: &Step, moves: Option<&Moves>, measures_lu
         let Some(best) = best else { return TurnReview { verdict: Verdict::Forced, ..review } };
         if let Some(played) = played.and_then(|played| ranking.of(played)) {
             weigh_move(judge, step, &ranking, played, &mut review);
-        } else if step.loss.is_some() {
+            review.surplus = review.kind.map(|_| {
+                let counts = count_features(&step.pit, moves);
+                Box::new(std::array::from_fn(|it| counts[played.index][it] - counts[best.index][it]))
+            });
+        } else if step.loss.is_some() && !step.is_doubtful {
             review.log_odds = judge.lost(best.log_odds);
             review.error = review.log_odds - best.log_odds;
         } else {
@@ -63,7 +75,7 @@ pub fn review(judge: &mut Judge, step: &Step, moves: Option<&Moves>, measures_lu
             review.risk = best.risk;
         }
     }
-    if let Some(loss) = step.loss {
+    if let Some(loss) = step.loss.filter(|_| !step.is_doubtful) {
         review.verdict = Verdict::Blunder;
         review.kind = Some(Kind::Loss(loss));
     }

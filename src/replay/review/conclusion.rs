@@ -1,10 +1,10 @@
 //! What a review comes to: the totals, the turns that decided the game, and who is to blame.
 
-use super::{Kind, Review, TurnReview, Verdict, THOROUGH_TURNS};
+use super::{Faults, Kind, Review, TurnReview, Verdict, THOROUGH_TURNS};
 use crate::arena::record::Outcome;
 use crate::arena::referee::Loss;
 use crate::replay::{Ending, Replay};
-use crate::text::{count, counted};
+use crate::text::{count, counted, signed};
 use serde::Serialize;
 use std::collections::BTreeMap;
 
@@ -20,6 +20,7 @@ pub struct Totals {
     pub luck: f64,
     /// Of the moves at fault. The others' is noise.
     pub error: f64,
+    pub faults: Faults,
     pub verdicts: BTreeMap<Verdict, u64>,
     /// How often each occurs, and its summed error.
     pub kinds: BTreeMap<Kind, (u64, f64)>,
@@ -27,6 +28,7 @@ pub struct Totals {
 
 impl Totals {
     pub fn add(&mut self, turns: &[TurnReview]) {
+        self.faults.add(turns);
         for turn in turns {
             self.luck += turn.luck.unwrap_or(0.0);
             *self.verdicts.entry(turn.verdict).or_default() += 1;
@@ -50,8 +52,8 @@ impl Totals {
             [Verdict::Blunder, Verdict::Mistake, Verdict::Inaccuracy]
                 .map(|it| self.verdicts.get(&it).copied().unwrap_or(0));
         format!(
-            "In all: luck {:+.1} and error {:.1}, from {}, {} and {}.",
-            self.luck,
+            "In all: luck {} and error {:.1}, from {}, {} and {}.",
+            signed(self.luck),
             self.error,
             counted(blunders, "blunder"),
             counted(mistakes, "mistake"),
@@ -66,12 +68,16 @@ pub enum Blame {
     Bot,
     Both,
     Luck,
+    /// The trouble began before the file does.
+    Unknown,
 }
 
 pub struct Conclusion {
     pub totals: Totals,
     /// `None` unless the game was lost.
     pub blame: Option<Blame>,
+    /// The index of the turn from which a lost game's pit was never calm again.
+    pub collapse: Option<usize>,
     /// The indices of the turns that did the most harm, the worst first.
     pub decisive: Vec<usize>,
     /// Who is to blame and why, and then what limits the review.
@@ -81,11 +87,15 @@ pub struct Conclusion {
 impl Conclusion {
     pub fn new(replay: &Replay, review: &Review) -> Self {
         let turns = &review.turns;
-        let mut first = 0;
+        let mut collapse = None;
         let (blame, cause) = match &replay.ending {
+            Ending::Known(Outcome::Loss { .. }) if replay.surplus_turn.is_some() => {
+                let turn = count(replay.surplus_turn.unwrap_or(0));
+                (Some(Blame::Bot), format!("The loss is the bot's fault: it printed more than one line in turn {turn}, so every later answer was stale."))
+            }
             Ending::Known(Outcome::Loss { cause: Loss::Overflow, .. }) => {
-                first = start_of_collapse(turns);
-                let (blame, cause) = weigh_collapse(turns, first);
+                collapse = start_of_collapse(review).or((!replay.lacks_start()).then_some(0));
+                let (blame, cause) = weigh_collapse(turns, collapse);
                 (Some(blame), cause)
             }
             Ending::Known(Outcome::Loss { .. }) | Ending::UnknownLoss => {
@@ -99,9 +109,12 @@ impl Conclusion {
             Ending::Unknown => (None, "The file does not say how the game ended.".into()),
         };
         let mut decisive: Vec<usize> =
-            (first..turns.len()).filter(|&index| harm(&turns[index]) > 0.0).collect();
+            (collapse.unwrap_or(0)..turns.len()).filter(|&index| harm(&turns[index]) > 0.0).collect();
         decisive.sort_by(|&a, &b| harm(&turns[b]).total_cmp(&harm(&turns[a])));
         decisive.truncate(DECISIVE_TURNS);
+        if let Some(turn) = replay.surplus_turn.filter(|&turn| blame.is_some() && (1..=turns.len() as u64).contains(&turn)) {
+            decisive = vec![turn as usize - 1];
+        }
 
         let mut remarks = vec![cause];
         if !review.has_network {
@@ -117,10 +130,13 @@ impl Conclusion {
                 count(THOROUGH_TURNS as u64)
             ));
         }
+        if replay.lacks_start() {
+            remarks.push("The start of the game is missing from the file.".into());
+        }
         if replay.steps.iter().any(|step| step.is_before_gap) {
             remarks.push("Some turns are missing from the file.".into());
         }
-        Self { totals: Totals::of(turns), blame, decisive, remarks }
+        Self { totals: Totals::of(turns), blame, collapse, decisive, remarks }
     }
 }
 
@@ -132,14 +148,19 @@ fn harm(turn: &TurnReview) -> f64 {
 }
 
 /// The turn after the last calm one.
-fn start_of_collapse(turns: &[TurnReview]) -> usize {
-    let start = turns[0].alternatives.first().map_or(0.0, |best| best.log_odds);
-    let is_calm = |turn: &TurnReview| turn.log_odds <= start + CALM && turn.verdict < Verdict::Mistake;
-    turns[..turns.len() - 1].iter().rposition(is_calm).map_or(0, |calm| calm + 1)
+fn start_of_collapse(Review { turns, calm, .. }: &Review) -> Option<usize> {
+    let is_calm = |turn: &TurnReview| turn.log_odds <= calm + CALM && turn.verdict < Verdict::Mistake;
+    turns[..turns.len() - 1].iter().rposition(is_calm).map(|calm| calm + 1)
 }
 
-fn weigh_collapse(turns: &[TurnReview], first: usize) -> (Blame, String) {
-    let Totals { luck, error, kinds, .. } = Totals::of(&turns[first..]);
+fn weigh_collapse(turns: &[TurnReview], collapse: Option<usize>) -> (Blame, String) {
+    let Totals { luck, error, kinds, .. } = Totals::of(&turns[collapse.unwrap_or(0)..]);
+    let Some(first) = collapse else {
+        return match kinds.contains_key(&Kind::Loss(Loss::Overflow)) {
+            true => (Blame::Bot, "The loss is the bot's fault: its last move overflows when another fits.".into()),
+            false => (Blame::Unknown, "The pit is in trouble from the file's first turn on, so the cause cannot be told.".into()),
+        };
+    };
     let share = error / (error + (-luck).max(f64::MIN_POSITIVE));
     let (blame, words) = match share {
         _ if share > MOSTLY_BOT || kinds.contains_key(&Kind::Loss(Loss::Overflow)) => {
@@ -149,5 +170,5 @@ fn weigh_collapse(turns: &[TurnReview], first: usize) -> (Blame, String) {
         _ => (Blame::Both, "partly the bot's fault and partly bad luck"),
     };
     let turn = count(first as u64 + 1);
-    (blame, format!("The loss is {words}: the pit was never calm again from turn {turn} on, and there luck was {luck:+.1} and error {error:.1}."))
+    (blame, format!("The loss is {words}: the pit was never calm again from turn {turn} on, and there luck was {} and error {error:.1}.", signed(luck)))
 }

@@ -1,17 +1,20 @@
 //! Reviews a game: was each turn lucky, and was its move sound?
 
 mod analyst;
+mod causes;
 mod conclusion;
 mod verdict;
 
 pub use analyst::TurnReview;
+pub use causes::{Cause, Faults};
 pub use conclusion::{Blame, Conclusion, Totals};
 pub use verdict::{Kind, Verdict};
 
-use super::Replay;
+use super::{Replay, Step};
+use crate::arena::referee::Loss;
 use crate::bot::moves::Moves;
 use crate::bot::settings::Settings;
-use crate::game::{Block, BlockSet};
+use crate::game::{Block, BlockSet, Pit, Placement};
 use crate::judge::Judge;
 use crate::monitor::Monitor;
 use crate::text::{count, figure};
@@ -27,6 +30,8 @@ const BAD_LUCK: f64 = 1.5;
 
 pub struct Review {
     pub has_network: bool,
+    /// The log odds of a game that has just begun.
+    pub calm: f64,
     pub turns: Vec<TurnReview>,
 }
 
@@ -71,6 +76,13 @@ impl<'a> Reviewer<'a> {
         analyst::review(&mut self.judge(), &self.replay.steps[index], self.moves(index), true)
     }
 
+    /// The review of another answer to a turn.
+    pub fn other_answer(&self, index: usize, placement: Result<Placement, Loss>) -> TurnReview {
+        let step = Step { placement: placement.ok(), is_doubtful: false, ..self.replay.steps[index].clone() };
+        let loss = placement.err().or(step.result().is_none().then_some(Loss::Overflow));
+        analyst::review(&mut self.judge(), &Step { loss, ..step }, self.moves(index), false)
+    }
+
     pub fn game(&self, monitor: &dyn Monitor) -> Review {
         let all = self.replay.steps.len();
         let done = AtomicUsize::new(0);
@@ -86,7 +98,10 @@ impl<'a> Reviewer<'a> {
                 analyst::review(judge, step, self.moves(index), all - index <= THOROUGH_TURNS)
             },
         );
-        Review { has_network: self.judge().has_network(), turns: turns.collect() }
+        let mut judge = self.judge();
+        let first = self.moves(0).map(|moves| judge.rank(&Pit::empty(self.replay.size()), moves, None));
+        let calm = first.and_then(|ranking| Some(ranking.grades.first()?.log_odds)).unwrap_or(0.0);
+        Review { has_network: judge.has_network(), calm, turns: turns.collect() }
     }
 }
 
@@ -111,7 +126,7 @@ impl TurnReview {
                 let article = if verdict == Verdict::Inaccuracy { "An" } else { "A" };
                 format!("{article} {verdict}: it {kind}{}.{best}", self.times(self.error))
             }
-            (Verdict::Unknown, _) => format!("The move is not known.{best}"),
+            (Verdict::Unknown, _) => format!("The move is not known, or may have been meant for another turn.{best}"),
             (Verdict::Forced, _) => "Every move overflows.".into(),
             (Verdict::Best, _) if self.best_ahead.is_none() => "The best move.".into(),
             (Verdict::Best, _) => format!("The best move.{best}"),

@@ -1,6 +1,6 @@
 // An orbiting camera, and the mouse and touch gestures that move it.
 
-import { clamp, game, vector } from "viewer/game.js";
+import { clamp, vector } from "viewer/game.js";
 
 /** @typedef {import("viewer/game.js").Vector} Vector */
 
@@ -10,12 +10,9 @@ export class Camera {
   zoom = 1;
   pan = { x: 0, y: 0 };
 
-  constructor() {
-    this.reset();
-  }
-
-  reset() {
-    const facesViewer = game.size[2] === 1;
+  /** @param {Vector} size Of the pit. */
+  reset(size) {
+    const facesViewer = size[2] === 1;
     this.yaw = facesViewer ? 0 : 0.55;
     this.pitch = facesViewer ? 0 : 0.45;
     this.zoom = 1;

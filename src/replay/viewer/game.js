@@ -1,4 +1,4 @@
-// The game that the page carries, and the rules that rebuild its pits.
+// The games that the page carries, and the rules that rebuild their pits.
 
 /**
  * @typedef {[number, number, number]} Vector x, y and z; y is up.
@@ -15,10 +15,12 @@
  * @property {number} error
  * @property {[number, Risk][]} alternatives Indices of placements, the best first.
  *
- * @typedef {object} Game Turns are counted from 0.
+ * @typedef {object} Data One game. Turns are counted from 0.
  * @property {string} title
  * @property {string} summary
  * @property {string[]} remarks
+ * @property {number[]} decisive The turns that did the most harm, the worst first.
+ * @property {?number} collapse The turn from which a lost game's pit was never calm again.
  * @property {Vector} size
  * @property {string[]} verdict_names
  * @property {[string, string][]} placements Each move, and its block's layers in hexadecimal.
@@ -32,73 +34,102 @@
  * @property {Record<number, Details | undefined>} details A long game has them for some turns only.
  *
  * @typedef {{index: number, kind: string}} Mark A mistake, a blunder, bad luck or a gap.
+ *
+ * @typedef {object} Contents
+ * @property {{case: string, player: ?string, result: string, lost: boolean, decisive: ?number}[]} list
+ * @property {?{index: number, sentences: string[]}} parting Where the games part, if they are two on the same blocks.
  */
 
-/** @type {Game} */
-export const game = JSON.parse(document.getElementById("game")?.textContent ?? "");
-export const TURNS = game.moves.length;
-export const FULL_LAYER = (1n << BigInt(game.size[0] * game.size[2])) - 1n;
+/** @param {string} id */
+const read = (id) => JSON.parse(document.getElementById(id)?.textContent ?? "");
 
-/** @type {(index: number) => string} */
-export const verdictOf = (index) => game.verdict_names[game.verdicts[index]];
-
-/** @type {Mark[]} In the order of the turns. */
-export const marks = [
-  ...game.verdicts.map((_, index) => ({ index, kind: verdictOf(index) })).filter(({ kind }) => kind === "mistake" || kind === "blunder"),
-  ...game.unlucky.map((index) => ({ index, kind: "luck" })),
-  ...game.gaps.map((index) => ({ index, kind: "gap" })),
-].sort((a, b) => a.index - b.index);
+/** @type {Contents} */
+export const contents = read("contents");
 
 /** @type {(hex: string) => Layers} */
 const parseLayers = (hex) => (hex ? hex.split(" ").map((layer) => BigInt(`0x${layer}`)) : []);
 
-/**
- * The pit before a turn: the last stored one, with the moves since.
- * @param {number} index
- */
-export function pitBefore(index) {
-  let stored = index;
-  while (!(stored in game.pits)) stored--;
-  let pit = parseLayers(game.pits[stored]);
-  for (const move of game.moves.slice(stored, index)) {
-    pit = merge(pit, dropped(pit, move)).filter((layer) => layer !== FULL_LAYER);
+export class Game {
+  /** @param {number} place In the list. */
+  constructor(place) {
+    /** @type {Data} */
+    this.data = read(`game-${place}`);
+    const { moves, size, verdicts, unlucky, gaps } = this.data;
+    this.isLost = contents.list[place].lost;
+    this.size = size;
+    this.turns = moves.length;
+    this.fullLayer = (1n << BigInt(size[0] * size[2])) - 1n;
+    /** @type {Mark[]} In the order of the turns. */
+    this.marks = [
+      ...verdicts.map((_, index) => ({ index, kind: this.verdictOf(index) })).filter(({ kind }) => kind === "mistake" || kind === "blunder"),
+      ...unlucky.map((index) => ({ index, kind: "luck" })),
+      ...gaps.map((index) => ({ index, kind: "gap" })),
+    ].sort((a, b) => a.index - b.index);
   }
-  return pit;
-}
 
-/**
- * A placement's cubes where they come to rest.
- * @param {Layers} pit
- * @param {?number} placement
- * @returns {Layers}
- */
-export function dropped(pit, placement) {
-  if (placement === null) return [];
-  const block = parseLayers(game.placements[placement][1]);
-  let base = pit.length;
-  while (base > 0 && block.every((layer, y) => (layer & (pit[base - 1 + y] ?? 0n)) === 0n)) base--;
-  return [...Array(base).fill(0n), ...block];
+  /** @param {number} index */
+  verdictOf(index) {
+    return this.data.verdict_names[this.data.verdicts[index]];
+  }
+
+  /**
+   * The better move, for a turn whose own is at fault.
+   * @param {number} index
+   */
+  betterMove(index) {
+    const isAtFault = ["inaccuracy", "mistake", "blunder"].includes(this.verdictOf(index));
+    return (isAtFault ? this.data.details[index]?.alternatives[0]?.[0] : null) ?? null;
+  }
+
+  /**
+   * The pit before a turn: the last stored one, with the moves since.
+   * @param {number} index
+   */
+  pitBefore(index) {
+    let stored = index;
+    while (!(stored in this.data.pits)) stored--;
+    let pit = parseLayers(this.data.pits[stored]);
+    for (const move of this.data.moves.slice(stored, index)) {
+      pit = merge(pit, this.dropped(pit, move)).filter((layer) => layer !== this.fullLayer);
+    }
+    return pit;
+  }
+
+  /**
+   * A placement's cubes where they come to rest.
+   * @param {Layers} pit
+   * @param {?number} placement
+   * @returns {Layers}
+   */
+  dropped(pit, placement) {
+    if (placement === null) return [];
+    const block = parseLayers(this.data.placements[placement][1]);
+    let base = pit.length;
+    while (base > 0 && block.every((layer, y) => (layer & (pit[base - 1 + y] ?? 0n)) === 0n)) base--;
+    return [...Array(base).fill(0n), ...block];
+  }
+
+  /**
+   * @param {Layers} layers
+   * @returns {Vector[]}
+   */
+  cellsOf(layers) {
+    const [width] = this.size;
+    return layers.flatMap((layer, y) => {
+      const bits = [...layer.toString(2)].reverse();
+      return bits.flatMap((bit, cell) => (bit === "1" ? [vector(cell % width, y, Math.floor(cell / width))] : []));
+    });
+  }
 }
 
 /** @type {(a: Layers, b: Layers) => Layers} */
 export const merge = (a, b) => Array.from({ length: Math.max(a.length, b.length) }, (_, y) => (a[y] ?? 0n) | (b[y] ?? 0n));
 
-/**
- * @param {Layers} layers
- * @returns {Vector[]}
- */
-export function cellsOf(layers) {
-  const [width] = game.size;
-  return layers.flatMap((layer, y) => {
-    const bits = [...layer.toString(2)].reverse();
-    return bits.flatMap((bit, cell) => (bit === "1" ? [vector(cell % width, y, Math.floor(cell / width))] : []));
-  });
-}
-
 /** @param {Risk} risk */
 export function riskText(risk) {
   if (risk === null) return "unknown";
   if (risk === 0) return "lost";
+  if (risk > 1500) return `under 1 in ${roundNumber(1e15)}`;
   const odds = 10 ** (risk / 100);
   if (odds < 10) return `${Math.round(100 / odds)}%`;
   return `1 in ${roundNumber(odds)}`;

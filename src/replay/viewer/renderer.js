@@ -1,7 +1,7 @@
 // Draws the pit on a 2D canvas, far cubes first. There are too few cubes to need WebGL.
 
 import { cleanContext } from "viewer/dom.js";
-import { game, vector } from "viewer/game.js";
+import { vector } from "viewer/game.js";
 
 /**
  * @typedef {import("viewer/game.js").Vector} Vector
@@ -18,15 +18,16 @@ const LIGHT = [0.68, 1.08, 0.88];
 /**
  * @param {HTMLCanvasElement} canvas
  * @param {import("viewer/camera.js").Camera} camera
+ * @param {Vector} size
  * @param {Cube[]} cubes
  * @param {Options} options
  */
-export function drawPit(canvas, camera, cubes, options) {
+export function drawPit(canvas, camera, size, cubes, options) {
   const context = cleanContext(canvas);
-  const [width, height, depth] = game.size;
+  const [width, height, depth] = size;
   const stretch = 1 + options.spread;
   const view = camera.view([width, height * stretch + SKY, depth], canvas.clientWidth, canvas.clientHeight);
-  drawWalls(context, view, stretch);
+  drawWalls(context, view, size, stretch);
 
   const shown = cubes
     .filter((cube) => options.holes || cube.kind !== "hole")
@@ -41,7 +42,7 @@ export function drawPit(canvas, camera, cubes, options) {
   for (const cube of shown.filter(({ kind }) => kind === "candidate" || kind === "played")) {
     drawCube(context, view, cube, false, true);
   }
-  drawAxes(context, view);
+  drawAxes(context, view, size);
   canvas.dataset.candidate = String(shown.filter((cube) => cube.kind === "candidate").length);
   canvas.dataset.cubes = String(shown.filter((cube) => cube.kind === "settled").length);
 }
@@ -50,10 +51,11 @@ export function drawPit(canvas, camera, cubes, options) {
  * The grid on the floor and on the far walls.
  * @param {CanvasRenderingContext2D} context
  * @param {View} view
+ * @param {Vector} size
  * @param {number} stretch
  */
-function drawWalls(context, view, stretch) {
-  const [width, height, depth] = game.size;
+function drawWalls(context, view, size, stretch) {
+  const [width, height, depth] = size;
   const top = height * stretch;
   /** @type {(corners: Vector[], fill: string, stroke?: string) => void} */
   const tile = (corners, fill, stroke = "#7f95c433") => polygon(context, view, corners, fill, stroke);
@@ -82,18 +84,24 @@ function drawWalls(context, view, stretch) {
  * The numbers that an answer uses, along the floor's near edges.
  * @param {CanvasRenderingContext2D} context
  * @param {View} view
+ * @param {Vector} size
  */
-function drawAxes(context, view) {
-  const [width, , depth] = game.size;
+function drawAxes(context, view, size) {
+  const [width, , depth] = size;
   const nearX = view.eye[0] > width / 2 ? width + 0.5 : -0.5;
   const nearZ = view.eye[2] > depth / 2 ? depth + 0.5 : -0.5;
   context.fillStyle = "#aab4cb";
   context.textAlign = "center";
-  for (let x = 0; x < width; x++) {
-    context.fillText(x === 0 ? "x=0" : String(x), ...view.project([x + 0.5, -0.3, nearZ]));
-  }
-  for (let z = 0; z < depth && depth > 1; z++) {
-    context.fillText(z === 0 ? "z=0" : String(z), ...view.project([nearX, -0.3, z + 0.5]));
+  const alongX = Array.from({ length: width }, (_, x) => ({ text: x ? String(x) : "x=0", at: view.project([x + 0.5, -0.3, nearZ]) }));
+  const alongZ = Array.from({ length: depth > 1 ? depth : 0 }, (_, z) => ({ text: z ? String(z) : "z=0", at: view.project([nearX, -0.3, z + 0.5]) }));
+  // On a small screen, a label that would overlap an earlier one is left out.
+  /** @type {typeof alongX} */
+  const drawn = [];
+  for (const label of [...alongX, ...alongZ].sort((a, b) => b.text.length - a.text.length)) {
+    const overlaps = drawn.some(({ text, at }) => Math.abs(at[0] - label.at[0]) < 3.5 * (text.length + label.text.length) + 2 && Math.abs(at[1] - label.at[1]) < 10);
+    if (overlaps) continue;
+    drawn.push(label);
+    context.fillText(label.text, ...label.at);
   }
 }
 
@@ -136,4 +144,24 @@ function polygon(context, view, corners, fill, stroke) {
   context.strokeStyle = stroke;
   context.fill();
   context.stroke();
+}
+
+/**
+ * The pits side by side, each under a line of text.
+ * @param {HTMLCanvasElement[]} pits
+ * @param {string[]} captions
+ */
+export function pictureOf(pits, captions) {
+  const strip = 28 * devicePixelRatio;
+  const picture = Object.assign(document.createElement("canvas"), { width: pits.length * pits[0].width, height: pits[0].height + strip });
+  const context = /** @type {CanvasRenderingContext2D} */ (picture.getContext("2d"));
+  context.fillStyle = "#10141f";
+  context.fillRect(0, 0, picture.width, picture.height);
+  context.fillStyle = "#e7ebf4";
+  context.font = `${strip / 2}px system-ui, sans-serif`;
+  pits.forEach((pit, side) => {
+    context.drawImage(pit, side * pit.width, strip);
+    context.fillText(captions[side], side * pit.width + strip / 3, 0.7 * strip, pit.width - strip);
+  });
+  return picture.toDataURL();
 }

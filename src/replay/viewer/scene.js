@@ -1,6 +1,6 @@
 // What is in the pit at one moment of a turn.
 
-import { cellsOf, clamp, dropped, game, pitBefore, vector } from "viewer/game.js";
+import { clamp, vector } from "viewer/game.js";
 
 /**
  * @typedef {import("viewer/game.js").Vector} Vector
@@ -16,26 +16,27 @@ import { cellsOf, clamp, dropped, game, pitBefore, vector } from "viewer/game.js
 export const LANDED = 0.5;
 
 /**
+ * @param {import("viewer/game.js").Game} game
  * @param {number} index The turn.
  * @param {number} phase From 0, with the block above the pit, to 1, after the clearing.
  * @param {?number} candidate A placement to show beside the one played.
  * @returns {Cube[]}
  */
-export function sceneAt(index, phase, candidate) {
-  const pit = pitBefore(index);
-  const played = dropped(pit, game.moves[index]);
+export function sceneAt(game, index, phase, candidate) {
+  const pit = game.pitBefore(index);
+  const played = game.dropped(pit, game.data.moves[index]);
   const overflows = played.length > game.size[1];
-  const settled = cellsOf(pit).map((at) => cube("settled", at));
-  const block = cellsOf(played);
+  const settled = game.cellsOf(pit).map((at) => cube("settled", at));
+  const block = game.cellsOf(played);
   if (phase < LANDED) {
     const drop = Math.max(game.size[1] - (block[0]?.[1] ?? 0), 1) * (1 - (phase / LANDED) ** 2);
     const falling = block.map((at) => ({ ...cube("played", at), at: vector(at[0], at[1] + drop, at[2]) }));
-    return [...settle(settled, 0), ...block.map((at) => cube("landing", at)), ...falling];
+    return [...settle(game.size, settled, 0), ...block.map((at) => cube("landing", at)), ...falling];
   }
   const landed = block.map((at) => cube(overflows ? "overflow" : phase < 1 ? "played" : "settled", at));
   const clearing = overflows ? 0 : (phase - LANDED) / (1 - LANDED);
-  const ghost = cellsOf(dropped(pit, candidate)).map((at) => cube("candidate", at));
-  return [...settle([...settled, ...landed], clearing), ...ghost];
+  const ghost = game.cellsOf(game.dropped(pit, candidate)).map((at) => cube("candidate", at));
+  return [...settle(game.size, [...settled, ...landed], clearing), ...ghost];
 }
 
 /** @type {(kind: Cube["kind"], at: Vector) => Cube} */
@@ -43,12 +44,13 @@ const cube = (kind, at) => ({ kind, at, layer: at[1], vanished: 0 });
 
 /**
  * Cubes at rest and the holes under them. Full layers shrink away, and then the others move down.
+ * @param {Vector} size
  * @param {Cube[]} cubes
  * @param {number} clearing From 0 to 1.
  */
-function settle(cubes, clearing) {
+function settle(size, cubes, clearing) {
   const cells = cubes.map(({ at }) => at);
-  const [width, height, depth] = game.size;
+  const [width, height, depth] = size;
   const layers = Array.from({ length: height }, (_, y) => y);
   const full = layers.filter((y) => clearing > 0 && cells.filter((at) => at[1] === y).length === width * depth);
   const [shrunk, sunk] = [clamp(2 * clearing, 0, 1), clamp(2 * clearing - 1, 0, 1)];

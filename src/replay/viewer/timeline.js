@@ -1,45 +1,79 @@
 // The stack's height, the risk and the marks over a stretch of the game, with a cursor to drag.
 
 import { cleanContext, element, show } from "viewer/dom.js";
-import { clamp, game, marks, number, riskText, roundNumber, TURNS, verdictOf } from "viewer/game.js";
+import { clamp, number, riskText, roundNumber } from "viewer/game.js";
 
 const FEWEST_TURNS = 10;
 /** Room for the scales and the marks, in pixels. */
 const MARGIN = { left: 22, right: 58, top: 13, bottom: 15 };
 const TICK_SPACING = 80;
-const HAS_RISK = game.risks.some((risk) => risk !== null);
+
+/** @typedef {import("viewer/game.js").Game} Game */
 
 export class Timeline {
+  /** @type {Game[]} */
+  games = [];
+  turns = 0;
   /** The first turn in view, and how many. */
   first = 0;
-  span = TURNS;
+  span = 0;
   cursor = 0;
   canvas = element("timeline", HTMLCanvasElement);
+  /** @type {Map<number, number>} Where each finger is. */
+  fingers = new Map();
+  isPinched = false;
 
   /** @param {(index: number, isDragged: boolean) => void} seek */
   constructor(seek) {
-    const { canvas } = this;
+    const { canvas, fingers } = this;
     canvas.addEventListener("pointerdown", (event) => {
       canvas.setPointerCapture(event.pointerId);
-      seek(this.turnAt(event.offsetX), false);
+      fingers.set(event.pointerId, event.offsetX);
+      this.isPinched = fingers.size > 1;
+      // A touch may yet become a pinch, so it seeks only once it has moved far, or is lifted.
+      if (event.pointerType !== "touch") seek(this.turnAt(event.offsetX), false);
     });
     canvas.addEventListener("pointermove", (event) => {
-      if (canvas.hasPointerCapture(event.pointerId)) seek(this.turnAt(event.offsetX), true);
+      const from = fingers.get(event.pointerId);
+      if (fingers.size === 2 && from !== undefined) this.pinch(event.pointerId, from, event.offsetX);
+      else if (from !== undefined && !this.isPinched && Math.abs(event.offsetX - from) > (event.pointerType === "touch" ? 12 : -1)) seek(this.turnAt(event.offsetX), true);
       this.describe(event.offsetX);
     });
+    canvas.addEventListener("pointerup", (event) => event.pointerType === "touch" && !this.isPinched && seek(this.turnAt(event.offsetX), false));
+    canvas.addEventListener("lostpointercapture", (event) => fingers.delete(event.pointerId));
     canvas.addEventListener("pointerleave", () => show("hover", ""));
     canvas.addEventListener("wheel", (event) => {
       event.preventDefault();
-      this.zoom(Math.exp(-event.deltaY / 300), this.turnAt(event.offsetX));
+      const turns = Math.ceil((Math.abs(event.deltaX) * this.span) / this.width);
+      if (Math.abs(event.deltaX) > Math.abs(event.deltaY)) this.showTurns(this.first + Math.sign(event.deltaX) * turns, this.span);
+      else this.zoom(Math.exp(-event.deltaY / 300), this.turnAt(event.offsetX));
     });
+  }
+
+  /** @param {Game[]} games */
+  open(games) {
+    this.games = games;
+    this.turns = Math.max(...games.map((game) => game.turns));
+    this.showTurns(0, this.turns);
+  }
+
+  /** @type {(finger: number, from: number, to: number) => void} */
+  pinch(finger, from, to) {
+    const other = [...this.fingers].find(([id]) => id !== finger)?.[1] ?? from;
+    this.fingers.set(finger, to);
+    this.zoom((Math.abs(to - other) + 1) / (Math.abs(from - other) + 1), this.turnAt(other));
+  }
+
+  get isCursorInView() {
+    return this.cursor >= this.first && this.cursor < this.first + this.span;
   }
 
   /**
    * @param {number} factor
    * @param {number} index The turn that stays in its place.
    */
-  zoom(factor, index = this.cursor) {
-    const span = clamp((factor > 1 ? Math.floor : Math.ceil)(this.span / factor), Math.min(FEWEST_TURNS, TURNS), TURNS);
+  zoom(factor, index = this.isCursorInView ? this.cursor : this.first + this.span / 2) {
+    const span = clamp((factor > 1 ? Math.floor : Math.ceil)(this.span / factor), Math.min(FEWEST_TURNS, this.turns), this.turns);
     this.showTurns(index + 0.5 - ((index + 0.5 - this.first) * span) / this.span, span);
   }
 
@@ -48,16 +82,15 @@ export class Timeline {
    * @param {number} span
    */
   showTurns(first, span) {
-    this.span = Math.min(span, TURNS);
-    this.first = clamp(Math.round(first), 0, TURNS - this.span);
+    this.span = Math.min(span, this.turns);
+    this.first = clamp(Math.round(first), 0, this.turns - this.span);
     this.draw();
   }
 
   /** @param {number} index The view follows, if the turn is outside it. */
   moveCursor(index) {
     this.cursor = index;
-    const isInView = index >= this.first && index < this.first + this.span;
-    this.showTurns(isInView ? this.first : index - this.span / 2, this.span);
+    this.showTurns(this.isCursorInView ? this.first : index - this.span / 2, this.span);
   }
 
   get width() {
@@ -82,23 +115,35 @@ export class Timeline {
   /** @param {number} x */
   describe(x) {
     const index = this.turnAt(x);
-    const risk = HAS_RISK ? `, risk ${riskText(game.risks[index])}` : "";
-    const luck = game.unlucky.includes(index) ? ", bad luck" : "";
-    show("hover", `Turn ${number(index + 1)}: stack ${game.heights[index]}${risk}, ${verdictOf(index)}${luck}`);
+    const texts = this.games.map((game) => {
+      const { risks, unlucky, heights } = game.data;
+      if (index >= game.turns) return "over";
+      const risk = risks[index] === null ? "" : `, risk ${riskText(risks[index])}`;
+      return `stack ${heights[index]}${risk}, ${game.verdictOf(index)}${unlucky.includes(index) ? ", bad luck" : ""}`;
+    });
+    show("hover", `Turn ${number(index + 1)}: ${texts.length > 1 ? `A ${texts[0]}; B ${texts[1]}` : texts[0]}`);
     const label = element("hover", HTMLElement);
     label.style.left = `${clamp(x - label.offsetWidth / 2, 0, this.canvas.clientWidth - label.offsetWidth)}px`;
   }
 
-  /** At most one for each pixel. Each has the worst of its turns, so that no spike is lost. */
-  bins() {
+  /**
+   * At most one for each pixel, up to the game's end. Each has the worst of its turns, so that no spike is lost.
+   * @param {Game} game
+   */
+  bins(game) {
     const count = Math.min(this.span, this.width);
-    const bins = Array.from({ length: count }, () => ({ height: 0, risk: Infinity }));
-    for (let offset = 0; offset < this.span; offset++) {
-      const bin = bins[Math.floor((offset * count) / this.span)];
-      bin.height = Math.max(bin.height, game.heights[this.first + offset]);
-      bin.risk = Math.min(bin.risk, game.risks[this.first + offset] ?? 0);
+    /** @type {{height: number, risk: number}[]} */
+    const bins = [];
+    for (let offset = 0; offset < Math.min(this.span, game.turns - this.first); offset++) {
+      const bin = (bins[Math.floor((offset * count) / this.span)] ??= { height: 0, risk: Infinity });
+      bin.height = Math.max(bin.height, game.data.heights[this.first + offset]);
+      bin.risk = Math.min(bin.risk, game.data.risks[this.first + offset] ?? 0);
     }
     return bins;
+  }
+
+  get binWidth() {
+    return this.width / Math.min(this.span, this.width);
   }
 
   draw() {
@@ -106,22 +151,22 @@ export class Timeline {
     const style = getComputedStyle(this.canvas);
     /** @param {string} name */
     const colour = (name) => style.getPropertyValue(`--${name}`);
-    const bins = this.bins();
-    const step = this.width / bins.length;
+    const [game] = this.games;
+    const curves = this.games.map((game) => this.bins(game));
 
-    context.fillStyle = `${colour("stack")}55`;
-    context.moveTo(MARGIN.left, this.y(0));
-    bins.forEach(({ height }, index) => {
-      context.lineTo(MARGIN.left + index * step, this.y(height / game.size[1]));
-      context.lineTo(MARGIN.left + (index + 1) * step, this.y(height / game.size[1]));
-    });
-    context.lineTo(MARGIN.left + this.width, this.y(0));
-    context.fill();
+    context.fillStyle = `${colour("stack")}${curves.length > 1 ? "30" : "55"}`;
+    for (const bins of curves) {
+      context.beginPath();
+      context.moveTo(MARGIN.left, this.y(0));
+      bins.forEach(({ height }, index) => [0, 1].forEach((end) => context.lineTo(MARGIN.left + (index + end) * this.binWidth, this.y(height / game.size[1]))));
+      context.lineTo(MARGIN.left + bins.length * this.binWidth, this.y(0));
+      context.fill();
+    }
     context.fillStyle = colour("stack");
     context.textAlign = "right";
     [0, 1].forEach((share) => context.fillText(String(share * game.size[1]), MARGIN.left - 4, this.y(share)));
 
-    if (HAS_RISK) this.drawRisk(context, bins.map(({ risk }) => risk), colour("risk"));
+    if (game.data.risks[0] !== null) this.drawRisks(context, curves.map((bins) => bins.map(({ risk }) => risk)), [colour("risk"), colour("other-risk")]);
     this.drawTicks(context, colour("muted"));
     this.drawMarks(context, colour);
     context.fillStyle = "#fff";
@@ -132,16 +177,19 @@ export class Timeline {
   /**
    * On a log scale, from the lowest risk in view up to a certain loss.
    * @param {CanvasRenderingContext2D} context
-   * @param {number[]} risks
-   * @param {string} colour
+   * @param {number[][]} curves
+   * @param {string[]} colours
    */
-  drawRisk(context, risks, colour) {
-    const decades = 2 * Math.max(1, Math.ceil(Math.max(...risks) / 200));
-    context.beginPath();
-    risks.forEach((risk, index) => context.lineTo(MARGIN.left + ((index + 0.5) * this.width) / risks.length, this.y(1 - risk / 100 / decades)));
-    context.strokeStyle = context.fillStyle = colour;
+  drawRisks(context, curves, colours) {
+    const decades = clamp(2 * Math.ceil(Math.max(...curves.flat()) / 200), 2, 16);
     context.lineWidth = 1.5;
-    context.stroke();
+    curves.forEach((risks, side) => {
+      context.beginPath();
+      risks.forEach((risk, index) => context.lineTo(MARGIN.left + (index + 0.5) * this.binWidth, this.y(1 - risk / 100 / decades)));
+      context.strokeStyle = colours[side];
+      context.stroke();
+    });
+    context.fillStyle = colours[0];
     context.textAlign = "left";
     for (const share of [0, 0.5, 1]) {
       const label = share === 1 ? "lost" : `1 in ${roundNumber(10 ** (decades * (1 - share)))}`;
@@ -171,12 +219,16 @@ export class Timeline {
    * @param {(name: string) => string} colour
    */
   drawMarks(context, colour) {
-    const inView = marks.filter(({ index }) => index >= this.first && index < this.first + this.span);
+    const inView = this.games.flatMap((game) => game.marks).filter(({ index }) => index >= this.first && index < this.first + this.span);
     for (const kind of ["luck", "mistake", "blunder", "gap"]) {
       context.fillStyle = colour(kind);
       const pixels = new Set(inView.filter((mark) => mark.kind === kind).map(({ index }) => Math.round(this.x(index + (kind === "gap" ? 1 : 0.5)))));
       const [top, height] = { luck: [7, 5], gap: [0, this.y(0)] }[kind] ?? [1, 5];
       pixels.forEach((x) => context.fillRect(x - 2, top, 5, height));
     }
+    context.fillStyle = "#fff";
+    context.textAlign = "center";
+    const worst = this.games.filter((game) => game.isLost).flatMap((game) => game.data.decisive.slice(0, 1));
+    worst.filter((index) => index >= this.first && index < this.first + this.span).forEach((index) => context.fillText("▼", this.x(index + 0.5), MARGIN.top + 6));
   }
 }

@@ -38,11 +38,13 @@ impl Count {
 
 /// Defines the functions, the list of their names, and the code that tallies them all.
 macro_rules! features {
-    ($($(#[$comment:meta])* fn $name:ident($layer:ident) -> $count:ident $body:block)*) => {
-        $($(#[$comment])* #[inline(always)] fn $name<L: Lanes>($layer: &Layer<L>) -> L $body)*
+    ($($(#[doc = $meaning:literal])* fn $name:ident($layer:ident) -> $count:ident $body:block)*) => {
+        $(#[inline(always)] fn $name<L: Lanes>($layer: &Layer<L>) -> L $body)*
 
         pub const FEATURE_COUNT: usize = [$(stringify!($name)),*].len();
         pub const FEATURE_NAMES: [&str; FEATURE_COUNT] = [$(stringify!($name)),*];
+        #[cfg(feature = "lab")]
+        pub const FEATURE_MEANINGS: [&str; FEATURE_COUNT] = [$(concat!($($meaning),*)),*];
 
         /// A feature that weighs 0 costs only a branch, which is always predicted.
         #[inline(always)]
@@ -169,7 +171,7 @@ features! {
         layer.open & (west | east | north | south)
     }
 
-    /// Whether two neighbours below the top are level. This and the next two measure variety.
+    /// Whether two neighbours below the top are level.
     fn has_level_pair(layer) -> Once {
         layer.ground() & layer.beside(layer.ground())
     }
@@ -203,7 +205,7 @@ features! {
         layer.empty.and_not(layer.empty_sides[0])
     }
 
-    /// The same along z.
+    /// Runs of empty cells along z.
     fn depth_transitions(layer) -> Cells {
         layer.empty.and_not(layer.empty_sides[2])
     }
@@ -224,17 +226,17 @@ features! {
         layer.empty.and_not(west | east | north | south)
     }
 
-    /// Those above an empty cell. With the next two, Dellacherie's cumulative wells in steps.
+    /// Shaft cells above an empty cell: the first step of Dellacherie's cumulative wells.
     fn shafts_2_deep(layer) -> Cells {
         layer.over_empty(1, shafts(layer))
     }
 
-    /// Those above two empty cells.
+    /// Shaft cells above two empty cells.
     fn shafts_3_deep(layer) -> Cells {
         layer.over_empty(2, shafts(layer))
     }
 
-    /// Those above four empty cells.
+    /// Shaft cells above four empty cells.
     fn shafts_5_deep(layer) -> Cells {
         layer.over_empty(4, shafts(layer))
     }
@@ -242,5 +244,53 @@ features! {
     /// The new block's cubes that did not clear: the opposite of Dellacherie's eroded cells.
     fn block_cubes(layer) -> Cells {
         layer.block
+    }
+
+    /// Columns with room for two more cubes at most.
+    fn headroom_2(layer) -> Columns {
+        layer.at_headroom(2, layer.solid)
+    }
+
+    /// Columns with room for three more cubes at most.
+    fn headroom_3(layer) -> Columns {
+        layer.at_headroom(3, layer.solid)
+    }
+
+    /// Open cells in the layers that cover a hole: what must be filled to dig it out.
+    fn digging_cells(layer) -> Cells {
+        when(layer.filled & layer.over_holes, layer.open)
+    }
+
+    /// Level squares of 2 x 2 landing cells.
+    fn level_squares(layer) -> Columns {
+        let pairs = layer.ground() & layer.grid.neighbours(layer.ground())[0];
+        pairs & layer.grid.neighbours(pairs)[2]
+    }
+
+    /// Landing cells between two level ones.
+    fn level_lines(layer) -> Columns {
+        let [west, east, north, south] = layer.grid.neighbours(layer.ground());
+        layer.ground() & (west & east | north & south)
+    }
+
+    /// Trenches that are at least two deep.
+    fn deep_trenches(layer) -> Columns {
+        trenches(layer).and_not(layer.solid_below)
+    }
+
+    /// Open cells closed on three sides or more.
+    fn dead_ends(layer) -> Cells {
+        nooks(layer) & trenches(layer)
+    }
+
+    /// Open cells in a corner of the pit.
+    fn open_corners(layer) -> Cells {
+        let [west, east, north, south] = layer.grid.walls;
+        layer.open & (west | east) & (north | south)
+    }
+
+    /// Layers with a hole under two cubes or more.
+    fn buried_layers(layer) -> Layers {
+        layer.holes & layer.solid_two_above
     }
 }

@@ -2,17 +2,28 @@
 
 mod scan;
 
-use super::{judge, Ending, Replay};
+use super::{placement_of, Ending, Replay};
 use crate::arena::record::Outcome;
 use crate::arena::referee::{Loss, TURNS_TO_WIN};
-use crate::game::{quote, Pit, Placement, Turn};
+use crate::game::{quote, Block, Pit, Placement, Turn};
 use anyhow::{ensure, Result};
-use scan::{Entry, Stream};
+use scan::{Entry, Scan, Stream};
 
 pub fn read(text: &str) -> Result<Replay> {
     // Browsers copy some spaces as no-break ones.
     let text = text.replace('\u{a0}', " ");
-    let entries = scan::entries(&text)?;
+    let scan = Scan::of(&text)?;
+    let usual = assemble(&scan.entries, &scan.waiting)?;
+    let gaps = |replay: &Replay| replay.steps.iter().filter(|step| step.is_before_gap).count();
+    if gaps(&usual) == 0 {
+        return Ok(usual);
+    }
+    let other = assemble(&scan.with_answers_first(), &scan.waiting)?;
+    Ok(if gaps(&other) < gaps(&usual) && scan.first_answer.is_some() { other } else { usual })
+}
+
+/// `last_words` are stderr that no input follows.
+fn assemble(entries: &[Entry], last_words: &[(Stream, &str)]) -> Result<Replay> {
     let mut replay = Replay { title: "turns of protocol input".into(), ..Replay::default() };
     for (index, entry) in entries.iter().enumerate() {
         let is_same_size = entry.pit.size() == entries[0].pit.size();
@@ -38,6 +49,9 @@ pub fn read(text: &str) -> Result<Replay> {
             replay.disagreement = fault.map(|cause| replay.disagreement(cause));
         }
     }
+    if let Some(last) = entries.last() {
+        add_last_words(&mut replay, last, last_words)?;
+    }
     let loss = replay
         .steps
         .last()
@@ -51,6 +65,16 @@ pub fn read(text: &str) -> Result<Replay> {
     Ok(replay)
 }
 
+/// A timeout after a good answer belongs to the next turn, whose input the bot did not live to echo.
+fn add_last_words(replay: &mut Replay, last: &Entry, words: &[(Stream, &str)]) -> Result<()> {
+    let step = replay.last_step();
+    if let Some((pit, _)) = step.result().filter(|_| last.loss == Some(Loss::Timeout) && !step.is_before_gap) {
+        replay.push(Turn { pit: &pit, block: &Block::new(Vec::new()) })?.loss = last.loss;
+    }
+    replay.last_step().stderr.extend(words.iter().map(|(_, line)| format!("{line}\n")));
+    Ok(())
+}
+
 /// Returns how the turn disagrees with what follows it, if it does.
 fn add_turn(
     replay: &mut Replay,
@@ -58,8 +82,7 @@ fn add_turn(
     entry: &Entry,
     next: Option<&Pit>,
 ) -> Result<Option<String>> {
-    // An answer that comes too late does not count.
-    let answer = answer_line(turn, entry, next).filter(|_| entry.loss != Some(Loss::Timeout));
+    let answer = answer_line(turn, entry, next);
     let step = replay.push(turn)?;
     for (index, (stream, line)) in entry.lines.iter().enumerate() {
         if Some(index) != answer && *stream != Stream::Stdout {
@@ -81,12 +104,14 @@ fn add_turn(
         (Ok((after, _)), Some(next), _) if after != *next => {
             "it does not lead to the next turn's pit".into()
         }
+        (Ok(_), None, Some(Loss::Timeout)) => return Ok(None),
         (result, _, Some(reported)) if result.err() != Some(reported) => {
             format!("the console says `{reported}`")
         }
         _ => return Ok(None),
     };
     replay.last_step().is_before_gap = next.is_some();
+    replay.last_step().is_doubtful = true;
     Ok(Some(format!("the answer is {}, and {fault}", quote(line))))
 }
 
@@ -109,7 +134,7 @@ fn answer_line(turn: Turn, entry: &Entry, next: Option<&Pit>) -> Option<usize> {
         {
             continue;
         }
-        let placement = judge(turn, line.trim()).ok();
+        let placement = placement_of(turn, line.trim()).ok();
         let leads_on = placement
             .zip(next)
             .is_some_and(|(placement, next)| leads_to(turn.pit, &placement, next));
