@@ -1,14 +1,20 @@
 //! The plain, portable and vector versions side by side: `cargo bench --bench speed`.
 
-use blockout::bench::{puzzle, scoring, Version, Workload};
+use blockout::bench::{network, puzzle, scoring, Version, Workload};
 use std::hint::black_box;
 use std::time::{Duration, Instant};
 
 const ROUNDS: usize = 25;
 
 fn main() {
-    let mut workloads =
-        [scoring("6x6x6-extended"), scoring("3x3x6-basic"), scoring("10x1x20-tetris"), puzzle()];
+    let mut workloads = [
+        scoring("6x6x6-extended"),
+        network("6x6x6-extended"),
+        scoring("3x3x6-basic"),
+        network("3x3x6-basic"),
+        scoring("10x1x20-tetris"),
+        puzzle(),
+    ];
     for Workload { name, versions, .. } in &mut workloads {
         let checksums: Vec<i64> = versions.iter_mut().map(|version| (version.run)()).collect();
         assert!(

@@ -20,7 +20,7 @@ pub struct Version {
 
 pub struct Workload {
     pub name: String,
-    /// How many placements or cases one run handles.
+    /// How many placements, pits or cases one run handles.
     pub elements: u64,
     /// The fastest is last.
     pub versions: Vec<Version>,
@@ -80,6 +80,22 @@ fn bitboard_scoring(
         sum
     });
     Version { name, run }
+}
+
+/// The network's risk of 100 pits from the middle of a game.
+pub fn network(case: &str) -> Workload {
+    let case = Case::named(case).expect("the benchmark names real cases");
+    let version = |name, isa| {
+        let settings = Settings { isa, ..Settings::shipped(Limit::Depth(0)) };
+        let mut network =
+            settings.network(case.size, Some(&case.set)).expect("the network covers it");
+        let positions = Simulator::new(&case).positions(&mut network, 100);
+        let run =
+            move || positions.iter().map(|(pit, _)| network.risk(pit).to_bits() as i64 >> 8).sum();
+        Version { name, run: Box::new(run) }
+    };
+    let versions = vec![version("portable", Isa::Portable), version("SIMD", Isa::detect())];
+    Workload { name: format!("{case}, the network"), elements: 100, versions }
 }
 
 /// Solving 50 random cases of the two-piece puzzle.

@@ -7,6 +7,7 @@ use crate::bot::ranking::{rank_moves, real_scale};
 use crate::bot::search::{Buffers, Search};
 use crate::bot::settings::Settings;
 use crate::game::{BlockSet, Move, Pit, Placement, Size};
+use smallvec::SmallVec;
 use std::sync::Arc;
 use std::time::Instant;
 
@@ -60,7 +61,12 @@ pub struct Judge {
 }
 
 impl Judge {
-    pub fn new(settings: &Settings, size: Size, set: Option<&BlockSet>, blocks: Vec<Arc<Moves>>) -> Self {
+    pub fn new(
+        settings: &Settings,
+        size: Size,
+        set: Option<&BlockSet>,
+        blocks: Vec<Arc<Moves>>,
+    ) -> Self {
         let weights = settings.heuristic(size, set).weights;
         let length = weights.iter().fold(1.0, |length: f64, &it| length.hypot(it.into()));
         Self {
@@ -83,10 +89,16 @@ impl Judge {
 
     /// The bot's own candidates, and those of the `asked` moves that fit. They are indices into
     /// `moves`.
-    pub fn rank(&mut self, pit: &Pit, moves: &Moves, asked: impl IntoIterator<Item = usize>) -> Ranking {
+    pub fn rank(
+        &mut self,
+        pit: &Pit,
+        moves: &Moves,
+        asked: impl IntoIterator<Item = usize>,
+    ) -> Ranking {
         let evaluator = &mut *self.evaluator;
         let view = rank_moves(evaluator, pit, moves, ROOT_CANDIDATES, &mut self.ranked);
-        let scale = self.ranked.first().map_or(1.0, |&best| real_scale(evaluator, pit, &view, moves, best));
+        let scale =
+            self.ranked.first().map_or(1.0, |&best| real_scale(evaluator, pit, &view, moves, best));
         let known = self.ranked.len();
         for index in asked {
             let placement = &moves.placements[index];
@@ -113,22 +125,30 @@ impl Judge {
             return grade.log_odds;
         }
         let clock = Instant::now();
-        let search = Search::new(&mut *self.evaluator, &self.blocks, Limit::Depth(1), &clock, &mut self.buffers);
+        let search = Search::new(
+            &mut *self.evaluator,
+            &self.blocks,
+            Limit::Depth(1),
+            &clock,
+            &mut self.buffers,
+        );
         let cost = search.look_ahead(&after);
         self.log_odds(cost * ranking.scale)
     }
 
     /// For each block that may come, the cost of its best move, unless every move overflows.
-    pub fn outlook(&mut self, pit: &Pit) -> Vec<Option<f64>> {
+    pub fn outlook(&mut self, pit: &Pit) -> SmallVec<[Option<f64>; 48]> {
         let evaluator = &mut *self.evaluator;
-        let tallest = self.blocks.iter().max_by_key(|it| it.placements.first().map(|it| it.layers().len()));
+        let tallest =
+            self.blocks.iter().max_by_key(|it| it.placements.first().map(|it| it.layers().len()));
         let view = tallest.map_or(*pit, |moves| evaluator.view(pit, moves));
         let mut scale = None;
-        let mut costs = Vec::new();
+        let mut costs = SmallVec::new();
         for moves in &self.blocks {
             evaluator.rank(&view, moves, CHILD_CANDIDATES, &mut self.ranked);
             costs.push(self.ranked.first().map(|&best| {
-                best.cost * *scale.get_or_insert_with(|| real_scale(evaluator, pit, &view, moves, best))
+                best.cost
+                    * *scale.get_or_insert_with(|| real_scale(evaluator, pit, &view, moves, best))
             }));
         }
         costs

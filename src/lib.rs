@@ -5,6 +5,7 @@
 //! | play by the rules | [`Game`], [`Pit`], [`BlockSet`], [`Placement::all`] |
 //! | write a bot | [`Player`], and [`answer_turns`] to speak the protocol |
 //! | write only its evaluation, and get our search | [`Evaluator`] and [`Agent`] |
+//! | start from our bot | [`Agent::shipped`] |
 //! | measure it (feature `lab`) | `Case`, `measure` and `estimate_risk` |
 //!
 //! Without the default feature `lab` the crate needs only std. `docs/library.md` has a whole bot.
@@ -17,6 +18,7 @@ mod bot;
 mod game;
 
 pub use bot::agent::Agent;
+#[doc(hidden)]
 pub use bot::belief::Memory;
 pub use bot::clock::Limit;
 pub use bot::evaluator::heuristic::WeightsFile;
@@ -68,17 +70,3 @@ pub use {
     risk::{estimate_risk, Reliability, Risk},
     stats::Estimate,
 };
-
-/// Plays on standard input and output with the shipped weights and the default clock. With
-/// `echo_input`, each turn's input goes to stderr as well.
-pub fn play(echo_input: bool) -> std::process::ExitCode {
-    use bot::settings::{SHIPPED_NETWORK, SHIPPED_WEIGHTS};
-    let limit = Limit::Time(bot::clock::TURN_BUDGET);
-    match (SHIPPED_WEIGHTS.parse(), SHIPPED_NETWORK.parse()) {
-        (Ok(weights), Ok(network)) => {
-            answer_turns(&mut Agent::with_network(weights, network, limit), echo_input)
-        }
-        (Err(error), _) => refuse("weights/heuristic.txt", error),
-        (_, Err(error)) => refuse("weights/network.txt", error),
-    }
-}

@@ -56,11 +56,17 @@ pub fn rough_time(time: Duration) -> String {
 
 /// Without the working folder and the home folder, which a stack trace gives away.
 pub fn without_folders(text: &str) -> String {
-    static FOLDERS: LazyLock<[Option<PathBuf>; 2]> = LazyLock::new(|| [std::env::current_dir().ok(), std::env::home_dir()]);
+    static FOLDERS: LazyLock<[Option<PathBuf>; 2]> =
+        LazyLock::new(|| [std::env::current_dir().ok(), std::env::home_dir()]);
     let mut text = text.to_owned();
     for (folder, short) in FOLDERS.iter().zip([".", "~"]) {
-        if let Some(folder) = folder.as_ref().filter(|it| it.parent().is_some() && text.contains(MAIN_SEPARATOR)) {
-            text = text.replace(&format!("{}{MAIN_SEPARATOR}", folder.display()), &format!("{short}{MAIN_SEPARATOR}"));
+        if let Some(folder) =
+            folder.as_ref().filter(|it| it.parent().is_some() && text.contains(MAIN_SEPARATOR))
+        {
+            text = text.replace(
+                &format!("{}{MAIN_SEPARATOR}", folder.display()),
+                &format!("{short}{MAIN_SEPARATOR}"),
+            );
         }
     }
     text
@@ -78,7 +84,11 @@ pub fn printable(text: &str) -> String {
     for c in text.replace("\r\n", "\n").chars() {
         match c {
             '\t' => safe.push(' '),
-            '\u{61c}' | '\u{200e}' | '\u{200f}' | '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}' => safe.extend(c.escape_default()),
+            '\u{61c}'
+            | '\u{200e}'
+            | '\u{200f}'
+            | '\u{2028}'..='\u{202e}'
+            | '\u{2066}'..='\u{2069}' => safe.extend(c.escape_default()),
             c if c.is_control() && c != '\n' => safe.extend(c.escape_default()),
             c => safe.push(c),
         }

@@ -1,13 +1,13 @@
 //! The binary, and as much of its libraries as it can reach, as one syntax tree.
 
-use crate::link::{link, module_name};
+use crate::link::{limits, link, module_name};
 use crate::load::load;
 use crate::package::{Crate, CrateId, Package, BINARY};
 use crate::prune::{prune, Usage};
-use crate::render::Opening;
 use crate::source::Sources;
 use crate::tokens::{called_macro, is_word, names_in, walk};
-use anyhow::Result;
+use anyhow::{ensure, Result};
+use proc_macro2::TokenTree;
 use quote::ToTokens;
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -16,19 +16,23 @@ const PLACE_MACROS: [&str; 4] = ["file", "line", "column", "module_path"];
 
 pub struct Bundle {
     pub syntax: syn::File,
-    pub opening: Opening,
     /// The licences of the crates in it, as comments.
     pub notices: String,
     /// Those of CodinGame's crates that the code names.
     pub codingame_crates: Vec<CrateId>,
     pub warnings: Vec<String>,
+    /// What may be why, if it does not compile.
+    pub suspects: Vec<String>,
 }
 
 pub fn build(package: &Package, sources: &mut Sources) -> Result<Bundle> {
-    let (syntax, usage) = link_what_is_reached(package, sources)?;
+    let mut loaded = BTreeMap::new();
+    let (syntax, usage) = link_what_is_reached(package, &mut loaded, sources)?;
+    limits::refuse_changes_of_meaning(&loaded, sources)?;
+    let suspects = limits::suspects(package, &loaded, sources);
     let names = names_in(syntax.to_token_stream());
     let mut bundle = Bundle {
-        opening: Opening::of(package, sources)?,
+        suspects,
         notices: String::new(),
         codingame_crates: Vec::new(),
         warnings: place_warnings(&syntax, sources),
@@ -48,6 +52,10 @@ pub fn build(package: &Package, sources: &mut Sources) -> Result<Bundle> {
             bundle.codingame_crates.push(id);
             let ours = &library.package.version;
             if !theirs.starts_with(&format!("{}.{}.", ours.major, ours.minor)) {
+                ensure!(
+                    name.as_str() != "rand",
+                    "the package uses rand {ours}, but CodinGame has {theirs}, whose seeded numbers differ; depend on rand = \"{theirs}\""
+                );
                 bundle.warnings.push(format!(
                     "the package uses {name} {ours}, but CodinGame has {theirs}, which may behave otherwise"
                 ));
@@ -66,8 +74,11 @@ fn is_direct(package: &Package, usage: &Usage, id: CrateId) -> bool {
 }
 
 /// Loads a library only once live code leads into it: the others need not even be readable.
-fn link_what_is_reached(package: &Package, sources: &mut Sources) -> Result<(syn::File, Usage)> {
-    let mut loaded = BTreeMap::new();
+fn link_what_is_reached(
+    package: &Package,
+    loaded: &mut BTreeMap<CrateId, syn::File>,
+    sources: &mut Sources,
+) -> Result<(syn::File, Usage)> {
     let mut wanted = BTreeSet::from([BINARY]);
     loop {
         while let Some(id) = wanted.pop_first() {
@@ -76,7 +87,7 @@ fn link_what_is_reached(package: &Package, sources: &mut Sources) -> Result<(syn
             loaded.insert(id, syntax);
             wanted.retain(|id| can_be_inlined(&package.crates[*id]) && !loaded.contains_key(id));
         }
-        let mut syntax = link(package, &loaded)?;
+        let mut syntax = link(package, loaded)?;
         let usage = prune(&mut syntax);
         for (id, library) in package.crates.iter().enumerate() {
             let module = module_name(package, id).to_string();
@@ -113,7 +124,9 @@ fn place_warnings(syntax: &syn::File, sources: &Sources) -> Vec<String> {
     walk(syntax.to_token_stream(), &mut |before, token, _| {
         let call = called_macro(before).filter(|name| PLACE_MACROS.iter().any(|it| name == it));
         let what = match call {
-            Some(name) if token.to_string() == "()" => format!("`{name}!`"),
+            Some(name) if matches!(token, TokenTree::Group(it) if it.stream().is_empty()) => {
+                format!("`{name}!`")
+            }
             _ if is_word(token, "type_name") || is_word(token, "type_name_of_val") => {
                 format!("`{token}`")
             }

@@ -4,12 +4,14 @@ mod bundle;
 mod check;
 mod link;
 mod load;
+mod minify;
 mod output;
 mod package;
 mod prune;
 mod render;
 mod source;
 mod tokens;
+mod toolchain;
 mod watch;
 
 use anyhow::{ensure, Context, Result};
@@ -68,7 +70,9 @@ fn main() -> ExitCode {
     let arguments = Arguments::parse();
     let result = package::find_manifest(&arguments.crate_dir).and_then(|manifest| {
         if arguments.watch {
-            watch::run(&manifest, |sources| run(&arguments, &manifest, sources));
+            watch::run(&manifest, |sources| {
+                _ = run(&arguments, &manifest, sources).map_err(|error| report(&error))
+            });
         }
         run(&arguments, &manifest, &mut Sources::default())
     });
@@ -78,7 +82,7 @@ fn main() -> ExitCode {
 /// Prints an error. A bundle that fails a check exits with 1, and bad input with 2.
 fn report(error: &anyhow::Error) -> ExitCode {
     note(&format!("error: {error:#}"));
-    ExitCode::from(if error.is::<check::Failed>() { 1 } else { 2 })
+    ExitCode::from(if error.is::<toolchain::Failed>() { 1 } else { 2 })
 }
 
 fn note(message: &str) {
@@ -90,7 +94,7 @@ fn run(arguments: &Arguments, manifest: &Path, sources: &mut Sources) -> Result<
     let package = Package::load(manifest, &arguments.choices, sources)?;
     let bundle = bundle::build(&package, sources)?;
     let compiler = Compiler::new(&package, &bundle.codingame_crates)?;
-    compiler.check_meaning(&bundle.syntax, sources)?;
+    compiler.check_meaning(&bundle, sources)?;
     let (text, form) = render::fit(&bundle, arguments.longest_form(), &compiler, sources)?;
     compiler.check_text(&text, package.options.sample_input.as_deref())?;
     for warning in &bundle.warnings {

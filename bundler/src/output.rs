@@ -43,22 +43,32 @@ fn hash(value: impl Hash) -> String {
 
 /// As the first free name of `bot.rs.old1`, `bot.rs.old2`, …, which Cargo takes for no source.
 fn keep(path: &Path, contents: &[u8]) -> io::Result<PathBuf> {
+    let mut copy = draft(path, contents)?;
     let mut number = 1;
     loop {
         let name = PathBuf::from(format!("{}.old{number}", path.display()));
-        match File::create_new(&name) {
-            Err(error) if error.kind() == ErrorKind::AlreadyExists => number += 1,
-            file => return file?.write_all(contents).map(|()| name),
+        match copy.persist_noclobber(&name) {
+            Err(taken) if taken.error.kind() == ErrorKind::AlreadyExists => copy = taken.file,
+            result => return Ok(result.map(|_| name)?),
         }
+        number += 1;
     }
 }
 
 fn replace(path: &Path, text: &str) -> io::Result<()> {
+    draft(path, text.as_bytes())?.persist(path)?;
+    Ok(())
+}
+
+/// A temporary file beside `path`, with the permissions of that file.
+fn draft(path: &Path, bytes: &[u8]) -> io::Result<tempfile::NamedTempFile> {
     let folder = path.parent().unwrap_or(Path::new("."));
     fs::create_dir_all(folder)?;
     let mut file = tempfile::Builder::new().make_in(folder, |path| File::create_new(path))?;
-    file.write_all(text.as_bytes())?;
+    if let Ok(metadata) = fs::metadata(path) {
+        file.as_file().set_permissions(metadata.permissions())?;
+    }
+    file.write_all(bytes)?;
     file.as_file().sync_data()?;
-    file.persist(path)?;
-    Ok(())
+    Ok(file)
 }

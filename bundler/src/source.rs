@@ -1,6 +1,5 @@
 //! Reads source files, and remembers which: to watch them, and to say where a token came from.
 
-use crate::package::{Crate, Fix};
 use anyhow::{anyhow, ensure, Context, Result};
 use cargo_metadata::Edition;
 use proc_macro2::{Span, TokenStream};
@@ -9,6 +8,17 @@ use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
 const MAX_FILE_MIB: u64 = 8;
+/// Every bundle has this line. Removing code and shortening names leave much to warn of, and none of
+/// it is the user's to mend.
+pub const LINTS_OFF: &str = "#![allow(warnings)]";
+
+/// An edit that keeps the meaning of an old edition's code.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+pub struct Fix {
+    pub start: usize,
+    pub end: usize,
+    pub text: String,
+}
 
 #[derive(Default)]
 pub struct Sources {
@@ -21,6 +31,7 @@ pub struct Sources {
 pub struct Origin {
     pub path: PathBuf,
     pub edition: Edition,
+    code: String,
 }
 
 type Stamp = Option<(SystemTime, u64)>;
@@ -92,10 +103,14 @@ impl Sources {
         String::from_utf8(self.bytes(path)?).map_err(|_| anyhow!("{} is not UTF-8", path.display()))
     }
 
-    /// One of a crate's files, with the edits that an old edition needs.
-    pub fn tokens(&mut self, path: &Path, owner: &Crate) -> Result<TokenStream> {
+    pub fn tokens(
+        &mut self,
+        path: &Path,
+        edition: Edition,
+        fixes: Option<&BTreeSet<Fix>>,
+    ) -> Result<TokenStream> {
         let mut code = self.text(path)?;
-        if let Some(fixes) = owner.compiled.fixes.get(&path.canonicalize()?) {
+        if let Some(fixes) = fixes {
             apply(fixes, &mut code);
         }
         // The compiler turns CRLF into LF even inside literals.
@@ -106,7 +121,7 @@ impl Sources {
             anyhow!("{}:{}: syntax error: {error}", path.display(), error.span().start().line)
         })?;
         if let Some(first) = tokens.clone().into_iter().next() {
-            let origin = Origin { path: path.into(), edition: owner.edition() };
+            let origin = Origin { path: path.into(), edition, code };
             self.origins.insert(first.span().file(), origin);
         }
         Ok(tokens)
@@ -115,6 +130,16 @@ impl Sources {
     /// `None` for a token that the bundler made.
     pub fn origin(&self, span: Span) -> Option<&Origin> {
         self.origins.get(&span.file())
+    }
+
+    /// The `///` lines right above a token, without their slashes.
+    pub fn doc_above(&self, span: Span) -> Vec<&str> {
+        let code = self.origin(span).map_or("", |origin| &origin.code);
+        let above: Vec<&str> = code.lines().take(span.start().line.saturating_sub(1)).collect();
+        let mut lines: Vec<&str> =
+            above.iter().rev().map_while(|line| line.trim().strip_prefix("///")).collect();
+        lines.reverse();
+        lines
     }
 
     /// The file and line of a token.
@@ -132,7 +157,7 @@ impl Sources {
 
 /// Whether a file is an earlier output, which may lie among the sources without being one.
 fn is_bundle(path: &Path) -> bool {
-    std::fs::read_to_string(path).is_ok_and(|text| text.contains(crate::render::LINTS_OFF))
+    std::fs::read_to_string(path).is_ok_and(|text| text.contains(LINTS_OFF))
 }
 
 /// From the end, so that the offsets hold. Of two edits that overlap, the later one is made.

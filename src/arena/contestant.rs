@@ -121,4 +121,3 @@ impl Fault {
         Self { turn, cause, detail: reply.detail(), stderr, input: input.to_string() }
     }
 }
-

@@ -29,24 +29,43 @@ pub struct Entrant<'a> {
 
 impl<'a> Entrant<'a> {
     pub fn in_process<P: Player + 'static>(make: impl Fn() -> P + Sync + 'a) -> Self {
-        let make = move || Box::new(InProcess { player: make(), limits: None, has_played: false }) as _;
-        Self { flags: String::new(), name: String::new(), command: None, settings: None, make: Box::new(make) }
+        let make =
+            move || Box::new(InProcess { player: make(), limits: None, has_played: false }) as _;
+        Self {
+            flags: String::new(),
+            name: String::new(),
+            command: None,
+            settings: None,
+            make: Box::new(make),
+        }
     }
 
     /// Our bot cannot be stopped, but a late answer loses all the same.
     pub fn built_in(flags: String, settings: Settings, limits: Option<TimeLimits>) -> Self {
         let name = short_name(&format!("blockout {flags}"));
         let own = settings.clone();
-        let make = move || Box::new(InProcess { player: own.clone().into_agent(), limits, has_played: false }) as _;
+        let make = move || {
+            Box::new(InProcess { player: own.clone().into_agent(), limits, has_played: false }) as _
+        };
         Self { flags, name, command: None, settings: Some(settings), make: Box::new(make) }
     }
 
     #[cfg(unix)]
     pub fn command(flags: String, command: String, limits: TimeLimits) -> Result<Self> {
         use super::external::{External, Program};
-        let program = std::sync::Arc::new(Program { command: command.clone(), limits, ignores_the_end: false.into() });
+        let program = std::sync::Arc::new(Program {
+            command: command.clone(),
+            limits,
+            ignores_the_end: false.into(),
+        });
         let make = move || Box::new(External::new(program.clone())) as _;
-        Ok(Self { flags, name: short_name(&command), command: Some(command), settings: None, make: Box::new(make) })
+        Ok(Self {
+            flags,
+            name: short_name(&command),
+            command: Some(command),
+            settings: None,
+            make: Box::new(make),
+        })
     }
 
     #[cfg(not(unix))]
@@ -67,11 +86,16 @@ pub fn short_name(command: &str) -> String {
     if command.starts_with("blockout --depth ") || command.starts_with("blockout --time-ms ") {
         return words.iter().map(base).collect::<Vec<_>>().join(" ");
     }
-    let last_command = words.rsplit(|word| word == "&&" || word.ends_with(';')).find(|it| !it.is_empty());
-    let is_preamble = |word: &&String| word.contains('=') || word.starts_with('-') || ["env", "exec"].contains(&&word[..]);
+    let last_command =
+        words.rsplit(|word| word == "&&" || word.ends_with(';')).find(|it| !it.is_empty());
+    let is_preamble = |word: &&String| {
+        word.contains('=') || word.starts_with('-') || ["env", "exec"].contains(&&word[..])
+    };
     let mut words = last_command.unwrap_or_default().iter().skip_while(is_preamble);
     let program = words.next().map_or("a bot".into(), base);
-    let is_script = |word: &&String| !word.contains('=') && word.rsplit_once('.').is_some_and(|(_, end)| SCRIPTS.contains(&end));
+    let is_script = |word: &&String| {
+        !word.contains('=') && word.rsplit_once('.').is_some_and(|(_, end)| SCRIPTS.contains(&end))
+    };
     words.find(is_script).map_or(program.clone(), |script| format!("{program} {}", base(script)))
 }
 

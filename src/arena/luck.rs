@@ -11,22 +11,28 @@ use crate::game::Pit;
 use crate::judge::Judge;
 use crate::stats::Luck;
 use anyhow::{ensure, Result};
+use smallvec::SmallVec;
 
 pub struct LuckMeter(Judge);
 
 impl LuckMeter {
     pub fn new(settings: &Settings, case: &Case) -> Result<Self> {
         let judge = Judge::of_set(settings, case.size, &case.set);
-        ensure!(judge.has_network(), "luck is measured by the network, which does not cover {case}");
+        ensure!(
+            judge.has_network(),
+            "luck is measured by the network, which does not cover {case}"
+        );
         Ok(Self(judge))
     }
 
     /// Adds the luck of drawing one of the case's blocks into a pit. Luck in risk suits pits where
     /// losses are rare, and luck in its logarithm those that fill up steadily.
     pub fn add_draw(&mut self, luck: &mut Luck, pit: &Pit, drawn: usize) {
-        let risks: Vec<f64> = self.0.outlook(pit).iter().map(|it| it.unwrap_or(1.0)).collect();
+        let risks: SmallVec<[f64; 48]> =
+            self.0.outlook(pit).iter().map(|it| it.unwrap_or(1.0)).collect();
         let count = risks.len() as f64;
         luck[0] += (risks[drawn] - risks.iter().sum::<f64>() / count) as f32;
-        luck[1] += (risks[drawn].ln() - risks.iter().map(|risk| risk.ln()).sum::<f64>() / count) as f32;
+        luck[1] +=
+            (risks[drawn].ln() - risks.iter().map(|risk| risk.ln()).sum::<f64>() / count) as f32;
     }
 }

@@ -18,8 +18,8 @@ mod tally;
 pub use case::Case;
 pub use contestant::{Contestant, Fault, Reply, TimeLimits};
 pub use entrant::{short_name, Entrant};
-pub use play::Start;
 pub use library::{measure, Measurement};
+pub use play::Start;
 pub use simulator::Simulator;
 pub use stream::{file_suffix, letter, replay_name};
 pub use tally::{Difference, LostGame, Parting, Tally};
@@ -110,7 +110,8 @@ impl Arena<'_> {
             has_loss: false.into(),
             evidence: 0.0,
         };
-        let all_games = self.games.unwrap_or(MAX_GAMES / (self.cases.len() * self.entrants.len()) as u64);
+        let all_games =
+            self.games.unwrap_or(MAX_GAMES / (self.cases.len() * self.entrants.len()) as u64);
         let Some(sprt) = self.sprt else {
             run.play(0..all_games)?;
             return Ok(run.tallies.into_inner()?);
@@ -188,7 +189,8 @@ impl Run<'_> {
         let is_endless = sprt.is_some() && games.or(*blocks).is_none() && time.is_none();
         is_endless
             && !self.has_loss.load(Relaxed)
-            && (self.blocks.load(Relaxed) >= SPRT_PATIENCE_BLOCKS || self.start.elapsed() >= SPRT_PATIENCE)
+            && (self.blocks.load(Relaxed) >= SPRT_PATIENCE_BLOCKS
+                || self.start.elapsed() >= SPRT_PATIENCE)
     }
 
     fn count(&self, games: u64, blocks: u64) {

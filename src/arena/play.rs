@@ -50,12 +50,14 @@ impl Fixture<'_> {
     pub fn play(&self, contestant: &mut dyn Contestant, mut notes: Notes) -> Result<Played> {
         let mut random = JavaRandom::new(self.seed);
         let mut played = Played::new(self.seed, self.begin(contestant, &mut random)?);
-        let most_blocks = self.blocks_left.min(if notes.record.is_some() { MAX_TURNS } else { u64::MAX });
+        let most_blocks =
+            self.blocks_left.min(if notes.record.is_some() { MAX_TURNS } else { u64::MAX });
         let mut reported = 0;
         let mut reported_at = Instant::now();
         while played.game.blocks() < most_blocks && !self.monitor.should_stop() {
             let drawn = random.below(self.case.blocks.len());
-            let given = self.start.and_then(|start| start.blocks.get(played.game.blocks() as usize));
+            let given =
+                self.start.and_then(|start| start.blocks.get(played.game.blocks() as usize));
             if !self.play_turn(*given.unwrap_or(&drawn), contestant, &mut played, &mut notes)? {
                 break;
             }
@@ -91,7 +93,13 @@ impl Fixture<'_> {
     }
 
     /// Returns whether the game goes on.
-    fn play_turn(&self, drawn: usize, contestant: &mut dyn Contestant, played: &mut Played, notes: &mut Notes) -> Result<bool> {
+    fn play_turn(
+        &self,
+        drawn: usize,
+        contestant: &mut dyn Contestant,
+        played: &mut Played,
+        notes: &mut Notes,
+    ) -> Result<bool> {
         let pit = *played.game.pit();
         let turn = Turn { pit: &pit, block: &self.case.blocks[drawn] };
         let start = Instant::now();
@@ -111,17 +119,37 @@ impl Fixture<'_> {
         if let Some(record) = &mut notes.record {
             let ms = Some(time.as_micros() as f64 / 1000.0);
             let stderr = contestant.turn_stderr();
-            record.push(RecordedTurn { block: drawn, answer: reply.line(), landing: landing.ok(), ms, stderr });
+            record.push(RecordedTurn {
+                block: drawn,
+                answer: reply.line(),
+                landing: landing.ok(),
+                ms,
+                stderr,
+            });
         }
         Ok(landing.is_ok())
     }
 
-    fn fault(&self, contestant: &mut dyn Contestant, played: &Played, cause: Loss, reply: &Reply, turn: Turn) -> Fault {
+    fn fault(
+        &self,
+        contestant: &mut dyn Contestant,
+        played: &Played,
+        cause: Loss,
+        reply: &Reply,
+        turn: Turn,
+    ) -> Fault {
         let before = self.start.map_or(0, |start| start.turns_before);
-        let stderr = if cause == Loss::Overflow { contestant.turn_stderr() } else { contestant.last_words() };
+        let stderr = if cause == Loss::Overflow {
+            contestant.turn_stderr()
+        } else {
+            contestant.last_words()
+        };
         let mut fault = Fault::new(before + played.game.blocks() + 1, cause, reply, turn, stderr);
         if let Some(turn) = contestant.surplus_turn() {
-            fault.detail += &format!("; it printed more than one line in turn {}, so its later answers were stale", before + turn);
+            fault.detail += &format!(
+                "; it printed more than one line in turn {}, so its later answers were stale",
+                before + turn
+            );
         }
         fault
     }

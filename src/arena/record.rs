@@ -109,9 +109,13 @@ impl fmt::Display for Outcome {
 impl Record {
     pub fn new(case: &Case, seed: Option<i32>, entrant: &Entrant) -> Self {
         let Case { size, set, .. } = case;
-        let heuristic = entrant.settings.as_ref().filter(|it| it.network(*size, Some(set)).is_none());
+        let heuristic =
+            entrant.settings.as_ref().filter(|it| it.network(*size, Some(set)).is_none());
         let weights = heuristic.map(|settings| {
-            let named = FEATURE_NAMES.map(String::from).into_iter().zip(*settings.weights.weights(*size, Some(set)));
+            let named = FEATURE_NAMES
+                .map(String::from)
+                .into_iter()
+                .zip(*settings.weights.weights(*size, Some(set)));
             named.filter(|&(_, weight)| weight != 0.0).collect()
         });
         Self {
@@ -130,7 +134,8 @@ impl Record {
     }
 
     pub fn starting_at(self, start: Option<&Start>) -> Self {
-        let start = start.map(|it| RecordedStart { pit: it.pit.to_string(), turn: it.turns_before + 1 });
+        let start =
+            start.map(|it| RecordedStart { pit: it.pit.to_string(), turn: it.turns_before + 1 });
         Self { seeded: self.seeded && start.is_none(), start, ..self }
     }
 
@@ -150,7 +155,8 @@ impl Record {
         let is_same_turn = |(a, b): (&RecordedTurn, &RecordedTurn)| {
             a.block == b.block && a.answer == b.answer && (a.stderr == b.stderr || !is_command)
         };
-        (&self.case, &self.player, &self.weights, &self.outcome) == (&other.case, &other.player, &other.weights, &other.outcome)
+        (&self.case, &self.player, &self.weights, &self.outcome)
+            == (&other.case, &other.player, &other.weights, &other.outcome)
             && self.turns.len() == other.turns.len()
             && self.turns.iter().zip(&other.turns).all(is_same_turn)
     }

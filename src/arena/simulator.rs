@@ -2,8 +2,8 @@
 
 use super::Case;
 use crate::bot::evaluator::Evaluator;
-use crate::bot::ranking::best_move;
 use crate::bot::moves::Moves;
+use crate::bot::ranking::best_move;
 use crate::bot::simd::Isa;
 use crate::game::{Game, Pit};
 use crate::random::random_stream;

@@ -88,9 +88,20 @@ impl Stream<'_> {
         let own_seed = case.seed.filter(|_| number == 0);
         let seed = own_seed.unwrap_or_else(|| random_stream(arena.seed as u64, number).random());
         let report = &|blocks| self.run.count(0, blocks);
-        let fixture = Fixture { case, start: arena.start.as_ref(), seed, turns: arena.turns, blocks_left, monitor, report };
+        let fixture = Fixture {
+            case,
+            start: arena.start.as_ref(),
+            seed,
+            turns: arena.turns,
+            blocks_left,
+            monitor,
+            report,
+        };
         let entrant = &arena.entrants[seat.index];
-        let mut record = arena.save.is_some().then(|| Record::new(case, Some(seed), entrant).starting_at(fixture.start));
+        let mut record = arena
+            .save
+            .is_some()
+            .then(|| Record::new(case, Some(seed), entrant).starting_at(fixture.start));
         let notes = Notes { answers: &mut seat.tally.answers, luck_meter, record: record.as_mut() };
         let played = fixture.play(&mut *seat.contestant, notes)?;
 
@@ -102,7 +113,10 @@ impl Stream<'_> {
         }
         if let Some((saving, record)) = arena.save.as_ref().zip(record) {
             if !saving.losses_only || played.outcome.is_loss() {
-                record.save(&saving.folder.join(replay_name(arena, self.case, seed, seat.index)), self.run)?;
+                record.save(
+                    &saving.folder.join(replay_name(arena, self.case, seed, seat.index)),
+                    self.run,
+                )?;
             }
         }
         seat.time_left = seat.time_left.map(|left| left.saturating_sub(start.elapsed()));
@@ -116,7 +130,8 @@ pub fn letter(entrant: usize) -> char {
 }
 
 pub fn replay_name(arena: &Arena, case: usize, seed: i32, entrant: usize) -> String {
-    let start = arena.start.as_ref().map_or(String::new(), |it| format!("-from{}", it.turns_before + 1));
+    let start =
+        arena.start.as_ref().map_or(String::new(), |it| format!("-from{}", it.turns_before + 1));
     format!("{}-{}-seed{seed}{start}{}.json", case + 1, arena.cases[case], file_suffix(entrant))
 }
 

@@ -30,7 +30,15 @@ pub struct Played {
 impl Played {
     /// It counts as cut short until it has another outcome.
     pub fn new(seed: i32, game: Game) -> Self {
-        Self { seed, game, outcome: Outcome::Stopped, luck: [0.0; 2], fault: None, moves: 0, answers: Vec::new() }
+        Self {
+            seed,
+            game,
+            outcome: Outcome::Stopped,
+            luck: [0.0; 2],
+            fault: None,
+            moves: 0,
+            answers: Vec::new(),
+        }
     }
 
     pub fn add_answer(&mut self, numbers: [i32; 3]) {
@@ -44,7 +52,14 @@ impl Played {
 
     pub fn row(&self, number: u64) -> GameRow {
         let Self { seed, luck, moves, .. } = *self;
-        GameRow { number: number as u32, seed, blocks: self.game.blocks(), lost: self.outcome.is_loss(), luck, moves }
+        GameRow {
+            number: number as u32,
+            seed,
+            blocks: self.game.blocks(),
+            lost: self.outcome.is_loss(),
+            luck,
+            moves,
+        }
     }
 }
 
@@ -100,13 +115,21 @@ impl Tally {
         self.layers += played.game.layers();
         if let Some(fault) = played.fault.clone() {
             *self.causes.entry(fault.cause).or_default() += 1;
-            keep_first(&mut self.first_losses, [(game, LostGame { game, seed: played.seed, fault })]);
+            keep_first(
+                &mut self.first_losses,
+                [(game, LostGame { game, seed: played.seed, fault })],
+            );
         }
     }
 
     /// Notes the game if the first entrant played it otherwise.
     pub fn compare(&mut self, game: u64, first: &Played, own: &Played) {
-        let turn = first.answers.iter().zip(&own.answers).position(|(a, b)| a != b).map(|it| it as u64 + 1);
+        let turn = first
+            .answers
+            .iter()
+            .zip(&own.answers)
+            .position(|(a, b)| a != b)
+            .map(|it| it as u64 + 1);
         self.note_parting(turn.map(|turn| Parting { game, seed: own.seed, turn }));
         let blocks = [first, own].map(|played| played.game.blocks());
         let lost = [first, own].map(|played| played.outcome.is_loss());

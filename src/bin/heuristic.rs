@@ -22,6 +22,6 @@ fn main() -> ExitCode {
     let limit = Limit::Time(Duration::from_millis(TURN_MS));
     match WEIGHTS.parse() {
         Ok(weights) => answer_turns(&mut Agent::with_weights(weights, limit), ECHO_INPUT),
-        Err(error) => refuse("weights/heuristic.txt", error),
+        Err(error) => refuse("the text of WEIGHTS, weights/heuristic.txt", error),
     }
 }

@@ -1,10 +1,7 @@
 //! blockout: a bot for CodinGame's BlockOut puzzle.
 //!
-//! A heuristic scores the placements of each block, a small learned network ranks the best of them
-//! by their risk of overflow, and an expectimax search looks ahead over the blocks that may come.
-//!
-//! You may change the settings below. What follows them in the upload is minified, and its Chinese
-//! and Korean characters are short names and the network's weights, so copy the file as UTF-8.
+//! A heuristic picks candidates, a small network ranks them, and expectimax looks ahead.
+//! Below the settings it is minified into CJK characters, so copy the file as UTF-8.
 
 use blockout::{answer_turns, refuse, Agent, Limit};
 use std::process::ExitCode;
@@ -25,7 +22,7 @@ fn main() -> ExitCode {
         (Ok(weights), Ok(network)) => {
             answer_turns(&mut Agent::with_network(weights, network, limit), ECHO_INPUT)
         }
-        (Err(error), _) => refuse("weights/heuristic.txt", error),
+        (Err(error), _) => refuse("the text of WEIGHTS, weights/heuristic.txt", error),
         (_, Err(error)) => refuse("weights/network.txt", error),
     }
 }

@@ -115,7 +115,9 @@ impl Player for Agent {
         let (_, evaluator) = self.evaluators.get(self.current)?;
         let value = match best {
             None => "no way out".into(),
-            Some(best) if self.belief.as_ref()?.is_settled(self.memory) => evaluator.describe(best.cost),
+            Some(best) if self.belief.as_ref()?.is_settled(self.memory) => {
+                evaluator.describe(best.cost)
+            }
             // The cost is that of harder blocks than are likely to come.
             Some(_) => "still learning which blocks come".into(),
         };

@@ -35,8 +35,9 @@ pub trait Player {
         None
     }
 
-    /// What the player remembers of this game, so that a tool can reset it, or switch between games.
-    /// Without it, a player is taken to answer from the turn alone.
+    /// What our own agent remembers of this game, so that a tool can reset it, or switch between
+    /// games. It means nothing to another agent.
+    #[doc(hidden)]
     fn memory(&mut self) -> Option<&mut Memory> {
         None
     }

@@ -106,7 +106,13 @@ impl<'a, E: Evaluator + ?Sized> Search<'a, E> {
     }
 
     /// Iterative deepening, in the evaluator's view `pit` of the `real_pit`.
-    fn deepen(&mut self, real_pit: &Pit, pit: &Pit, moves: &Moves, first: Candidate) -> SearchResult {
+    fn deepen(
+        &mut self,
+        real_pit: &Pit,
+        pit: &Pit,
+        moves: &Moves,
+        first: Candidate,
+    ) -> SearchResult {
         let mut result = SearchResult { best: Some(first), ..self.so_far };
         let (max_depth, rounds) = match self.limit {
             Limit::Depth(0) => return result,

@@ -22,8 +22,6 @@ pub struct Settings {
 }
 
 impl Settings {
-    /// For tests and benchmarks. A command reports a fault in the files instead.
-    #[cfg(feature = "lab")]
     pub fn shipped(limit: Limit) -> Self {
         let weights = SHIPPED_WEIGHTS.parse().expect("weights/heuristic.txt is valid");
         let network = SHIPPED_NETWORK.parse().expect("weights/network.txt is valid");
@@ -58,6 +56,11 @@ impl Settings {
 }
 
 impl Agent {
+    /// Our bot as it is uploaded: the shipped weights and network.
+    pub fn shipped(limit: Limit) -> Self {
+        Settings::shipped(limit).into_agent()
+    }
+
     /// The bot that plays by the heuristic alone.
     pub fn with_weights(weights: WeightsFile, limit: Limit) -> Self {
         let mut own_sets = Vec::new();

@@ -1,11 +1,12 @@
 //! Properties of the bot over all pit sizes, and its behaviour under a replaced clock.
 
 use super::clock::{Clock, Limit};
-use super::evaluator::heuristic::{Heuristic, FEATURE_NAMES, OVERFLOW};
+use super::evaluator::heuristic::{count_features, Heuristic, FEATURE_NAMES, OVERFLOW};
 use super::evaluator::network::model::{Header, Model, Width, MAX_WEIGHT};
 use super::evaluator::network::{Network, NetworkFile};
-use super::evaluator::Evaluator;
+use super::evaluator::{Candidate, Evaluator, CHILD_CANDIDATES, ROOT_CANDIDATES};
 use super::moves::Moves;
+use super::search::{Buffers, Search};
 use super::settings::Settings;
 use super::simd::Isa;
 use crate::arena::{Case, Simulator};
@@ -16,7 +17,7 @@ use proptest::prelude::{any, prop_oneof, proptest, ProptestConfig, Strategy};
 use proptest::test_runner::RngSeed;
 use rand::Rng;
 use std::cell::Cell;
-use std::sync::LazyLock;
+use std::sync::{Arc, LazyLock};
 use std::time::{Duration, Instant};
 
 static SHIPPED: LazyLock<Settings> = LazyLock::new(|| Settings::shipped(Limit::Depth(0)));
@@ -96,9 +97,11 @@ proptest! {
     fn every_path_counts_the_same_features(pit in pits(), block in blocks()) {
         let [portable, vector] = [Isa::Portable, Isa::detect()].map(|isa| Moves::new(isa, pit.size().floor, &block));
         let plain: Vec<_> = portable.placements.iter().map(|placement| PlainPit::new(&pit).after(&block, placement.mv)).collect();
+        let all = count_features(&pit, &vector);
         for (feature, name) in FEATURE_NAMES.iter().enumerate() {
             let counts = Heuristic::only(feature).score_all(&pit, &portable).to_vec();
             assert_eq!(counts, Heuristic::only(feature).score_all(&pit, &vector), "{name}");
+            assert!(counts.iter().zip(&all).all(|(&count, all)| count == OVERFLOW || count == all[feature].into()), "{name}");
             for (count, after) in counts.into_iter().zip(&plain) {
                 let expected = after.as_ref().map_or(Some(OVERFLOW), |after| Surface::new(after).feature(name));
                 assert!(expected.is_none_or(|expected| expected == count), "{name}: {count}, not {expected:?}");
@@ -128,6 +131,103 @@ proptest! {
         assert!(moves.is_empty() || moves.contains(&mv));
         assert!(moves.iter().all(|&mv| plain.after(&block, mv).is_none()) || plain.after(&block, mv).is_some());
     }
+}
+
+/// Expectimax with no tree, no effort and no rounds, over the same beams.
+fn plain_expectimax(
+    heuristic: &mut Heuristic,
+    blocks: &[Moves],
+    pit: &Pit,
+    moves: &Moves,
+    depth: usize,
+    [candidates, beam]: [usize; 2],
+) -> Vec<Candidate> {
+    let mut ranked = Vec::new();
+    heuristic.rank(pit, moves, candidates, &mut ranked);
+    ranked.truncate(beam);
+    for candidate in ranked.iter_mut().filter(|_| depth > 0) {
+        let after = moves.after(pit, candidate.placement);
+        let mut sum = 0.0;
+        for next in blocks {
+            let replies =
+                plain_expectimax(heuristic, blocks, &after, next, depth - 1, [CHILD_CANDIDATES, 3]);
+            sum += replies.iter().map(|reply| reply.cost).fold(heuristic.loss(), f64::min);
+        }
+        candidate.cost = sum / blocks.len() as f64;
+    }
+    ranked
+}
+
+#[test]
+fn the_search_picks_what_a_plain_expectimax_does() {
+    for (name, depth) in
+        [("3x3x6-extended", 1), ("4x4x5-basic", 1), ("3x3x5-basic", 2), ("10x1x8-classic", 2)]
+    {
+        let case = Case::named(name).unwrap();
+        let simulator = Simulator::new(&case);
+        let blocks: Vec<_> = Simulator::new(&case).blocks.into_iter().map(Arc::new).collect();
+        let heuristic = &mut SHIPPED.heuristic(case.size, Some(&case.set));
+        let mut changed = 0;
+        for (pit, block) in simulator.positions(heuristic, 40) {
+            let moves = &simulator.blocks[block];
+            let plain = plain_expectimax(
+                heuristic,
+                &simulator.blocks,
+                &pit,
+                moves,
+                depth,
+                [ROOT_CANDIDATES, 8],
+            );
+            let best = plain.iter().min_by(|a, b| a.cost.total_cmp(&b.cost)).map(|it| it.placement);
+            let (clock, buffers) = (Instant::now(), &mut Buffers::default());
+            let found = Search::new(heuristic, &blocks, Limit::Depth(depth), &clock, buffers)
+                .run(&pit, moves);
+            assert_eq!(found.best.map(|it| it.placement), best, "{name}: {pit}");
+            changed += usize::from(best != plain.first().map(|it| it.placement));
+        }
+        assert!(changed > 0, "{name}: looking ahead changed no move");
+    }
+}
+
+#[test]
+fn the_lowered_rim_leaves_room_and_the_networks_answers_are_legal() {
+    let mut lowered = 0;
+    for case in Case::official_kinds().iter().chain(&Case::hard()) {
+        let simulator = Simulator::new(case);
+        let mut network = SHIPPED.network(case.size, Some(&case.set)).unwrap();
+        // A poor player gets into pits of every height.
+        for (pit, block) in simulator.positions(
+            &mut Heuristic::new(&std::array::from_fn(|it| if it == 0 { -1.0 } else { 0.0 })),
+            30,
+        ) {
+            let moves = &simulator.blocks[block];
+            let view = network.view(&pit, moves);
+            assert_eq!(view.layers(), pit.layers());
+            if view != pit {
+                lowered += 1;
+                assert!(
+                    view.size().height >= pit.layers().len() + 3 && network.risk(&view) < 0.01,
+                    "{pit}"
+                );
+            }
+            let turn = Turn { pit: &pit, block: &case.blocks[block] };
+            let mv = Settings { limit: Limit::Depth(1), ..SHIPPED.clone() }
+                .into_agent()
+                .decide(turn, &Instant::now())
+                .0;
+            let fits = |mv| PlainPit::new(&pit).after(turn.block, mv).is_some();
+            assert!(fits(mv) || !moves.placements.iter().any(|it| fits(it.mv)), "{pit}");
+        }
+    }
+    assert!(lowered > 20, "{lowered}");
+}
+
+#[test]
+#[should_panic(expected = "another floor")]
+fn a_placement_for_another_floor_is_refused() {
+    let [small, large] = ["3x3x6-flat", "4x4x6-flat"].map(|name| Case::named(name).unwrap());
+    Pit::empty(large.size)
+        .place(&crate::game::Placement::all(small.size.floor, &small.blocks[0])[0]);
 }
 
 #[test]

@@ -1,7 +1,7 @@
 use super::arena_report::Report;
-use super::console::{finish, note};
 use super::players::{Players, GREEDY};
 use super::retry;
+use super::terminal::{finish, note};
 use super::values::{self, Threads, CASE_HELP};
 use crate::arena::referee::TURNS_TO_WIN;
 use crate::arena::{Arena, Saving, Tally, MAX_GAMES};
@@ -91,19 +91,20 @@ impl Arguments {
         if let Some(folder) = &self.save {
             files::check_folder(folder)?;
         }
-        let console = self.threads.start()?;
+        let terminal = self.threads.start()?;
         self.players.warn_of_crowding()?;
         if let Some((game, turn)) = self.from.as_ref().zip(self.turn) {
             let is_counted = arena.games != Some(1);
-            return finish(&retry::run(&mut arena, game, turn, is_counted, self.json, console)?);
+            return finish(&retry::run(&mut arena, game, turn, is_counted, self.json, terminal)?);
         }
-        let tallies = arena.run(&console)?;
-        let interrupted = console.close();
+        let tallies = arena.run(&terminal)?;
+        let interrupted = terminal.close();
         if interrupted {
             note("Interrupted: these are the results so far.");
         }
         if let Some(folder) = &self.save {
-            let saved = |tally: &Tally| if self.losses_only { tally.losses() } else { tally.games() };
+            let saved =
+                |tally: &Tally| if self.losses_only { tally.losses() } else { tally.games() };
             note(match tallies.iter().flatten().map(saved).sum() {
                 0 => "No game was lost, so no replay was saved.".into(),
                 count => format!("Saved {} in {}.", counted(count, "replay"), folder.display()),

@@ -1,6 +1,6 @@
 //! One turn's moves as a table, with a column for each and a row for each feature, or as JSON.
 
-use super::console::{row, table};
+use super::terminal::{row, table};
 use crate::game::{BlockSet, Move};
 use crate::judge::RISK_MEANING;
 use crate::replay::explain::{Explanation, RankedMove, Term};
@@ -39,7 +39,9 @@ pub fn text(explanation: &Explanation, played: Option<Move>) -> String {
     text
 }
 
-fn heading(Explanation { set, blocks, has_network, answer, belief, moves, .. }: &Explanation) -> String {
+fn heading(
+    Explanation { set, blocks, has_network, answer, belief, moves, .. }: &Explanation,
+) -> String {
     let evaluator = if *has_network { "network" } else { "heuristic" };
     let reason = if belief != set {
         format!(": it is still learning which blocks come, and plans for {}", name(belief))

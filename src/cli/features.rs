@@ -1,6 +1,6 @@
-use super::console::{finish, note, row, table};
 use super::learning::{upload_file, UPLOAD_WEIGHTS};
 use super::players::{BotFlags, Eval, GREEDY};
+use super::terminal::{finish, note, row, table};
 use super::tune::upload;
 use super::values::{self, Threads};
 use crate::arena::Case;
@@ -54,17 +54,28 @@ pub struct Arguments {
 impl Arguments {
     pub fn run(self) -> Result<ExitCode> {
         let weights = self.weights.or(upload_file(UPLOAD_WEIGHTS).map(Into::into));
-        let player = &BotFlags { eval: Some(self.eval), weights, ..BotFlags::default() }.settings(GREEDY)?;
-        let study = Study { case: &self.case, player, teacher: &upload()?, features: self.only, time: self.time, seed: self.seed };
-        let console = self.threads.start()?;
-        let mut worths = study.measure(&console)?;
-        if console.close() {
+        let player =
+            &BotFlags { eval: Some(self.eval), weights, ..BotFlags::default() }.settings(GREEDY)?;
+        let study = Study {
+            case: &self.case,
+            player,
+            teacher: &upload()?,
+            features: self.only,
+            time: self.time,
+            seed: self.seed,
+        };
+        let terminal = self.threads.start()?;
+        let mut worths = study.measure(&terminal)?;
+        if terminal.close() {
             note("Interrupted: these are the results so far.");
         }
         worths.sort_by(|a, b| importance(b).total_cmp(&importance(a)));
         if self.json {
             let features: Value = worths.iter().map(to_json).collect();
-            return finish(&format!("{:#}\n", json!({"case": self.case.to_string(), "features": features})));
+            return finish(&format!(
+                "{:#}\n",
+                json!({"case": self.case.to_string(), "features": features})
+            ));
         }
         finish(&text(&worths))
     }
@@ -127,7 +138,9 @@ fn refit_cells(Refit { weight, rise }: &Refit) -> Vec<String> {
 
 fn remark(worth: &Worth) -> &'static str {
     let rise = worth.refit.as_ref().map(|refit| refit.rise);
-    if rise.is_some_and(|rise| rise.low > PAYS) || worth.strength_without.high.is_some_and(|high| high < 1.0) {
+    if rise.is_some_and(|rise| rise.low > PAYS)
+        || worth.strength_without.high.is_some_and(|high| high < 1.0)
+    {
         "pays"
     } else if rise.is_some_and(|rise| rise.high.is_some_and(|high| high < 5.0 * PAYS)) {
         "the others make up for it"

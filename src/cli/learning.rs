@@ -1,6 +1,6 @@
 //! What `tune` and `train` share.
 
-use super::console::{finish, note};
+use super::terminal::{finish, note};
 use super::values::Threads;
 use crate::learn::driver::{Driver, Method, Origin, OtherRun};
 use anyhow::{anyhow, Result};
@@ -75,9 +75,10 @@ impl Run<'_> {
         conclude: impl Fn(M::Outcome) -> Result<String>,
     ) -> Result<ExitCode> {
         let Self { time, seed, threads, output } = self;
-        let console = threads.start()?;
-        let outcome = Driver { time, seed, output, monitor: &console }.run(method).map_err(explain)?;
-        console.close();
+        let terminal = threads.start()?;
+        let outcome =
+            Driver { time, seed, output, monitor: &terminal }.run(method).map_err(explain)?;
+        terminal.close();
         let text = match outcome {
             Some(outcome) => conclude(outcome)?,
             None if crate::files::companion(output, "checkpoint").is_file() => {

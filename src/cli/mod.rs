@@ -2,15 +2,17 @@
 
 mod arena;
 mod arena_report;
-mod console;
 mod explanation;
 mod features;
 mod grade;
 mod learning;
+mod parting_report;
 mod play;
+mod playback;
 mod players;
 mod positions;
 mod puzzle;
+mod recheck;
 mod replay;
 mod retry;
 mod review_report;
@@ -18,8 +20,6 @@ mod risk;
 mod risk_report;
 mod score;
 mod terminal;
-mod recheck;
-mod parting_report;
 mod train;
 mod tune;
 mod tune_bot;
@@ -27,9 +27,9 @@ mod tune_report;
 mod values;
 
 use clap::{Parser, Subcommand};
-use console::note;
 use std::io::ErrorKind;
 use std::process::ExitCode;
+use terminal::note;
 
 /// A bot for CodinGame's BlockOut puzzle, and its tools. With no command, it plays.
 #[derive(Parser)]

@@ -1,5 +1,5 @@
-use super::console::note;
 use super::players::BotFlags;
+use super::terminal::note;
 use crate::bot::clock::{Limit, TURN_BUDGET};
 use crate::bot::turn_loop::answer_turns;
 use anyhow::Result;

@@ -1,6 +1,6 @@
 //! The flags that choose who plays.
 
-use super::console::note;
+use super::terminal::note;
 use crate::arena::referee::{FIRST_TURN_LIMIT, TURN_LIMIT};
 use crate::arena::{Entrant, TimeLimits};
 use crate::bot::clock::Limit;
@@ -147,7 +147,11 @@ impl Timeouts {
     pub fn spelled(&self) -> String {
         let TimeLimits { first_turn, later_turns, .. } = self.limits();
         match self.timeout_ms.or(self.first_timeout_ms) {
-            Some(_) => format!(" --timeout-ms {} --first-timeout-ms {}", later_turns.as_millis(), first_turn.as_millis()),
+            Some(_) => format!(
+                " --timeout-ms {} --first-timeout-ms {}",
+                later_turns.as_millis(),
+                first_turn.as_millis()
+            ),
             None => String::new(),
         }
     }

@@ -1,4 +1,4 @@
-use super::console::{finish, Console};
+use super::terminal::{finish, Terminal};
 use super::tune::upload;
 use crate::arena::Case;
 use crate::game::Turn;
@@ -39,15 +39,21 @@ impl Arguments {
         let teacher = Teacher::new(&settings, &self.case);
         let mut judge = teacher.judge();
         ensure!(judge.has_network(), "no network covers {}; `blockout train` makes one", self.case);
-        let console = Console::progress_only()?;
+        let terminal = Terminal::progress_only()?;
         for first in (0..self.count).step_by(PER_REPLICA as usize) {
-            console.progress(first as f64 / self.count as f64, "grading moves".into());
+            terminal.progress(first as f64 / self.count as f64, "grading moves".into());
             let count = PER_REPLICA.min(self.count - first) as usize;
-            for position in teacher.positions(None, count, &mut random_stream(self.seed, first), &Silent) {
+            for position in
+                teacher.positions(None, count, &mut random_stream(self.seed, first), &Silent)
+            {
                 let (pit, block) = &position;
                 let grades = teacher.grade_all(&mut judge, &position);
-                let overflowing = teacher.simulator.blocks[*block].placements.iter().filter(|it| !pit.fits(it));
-                let risks = grades.iter().map(|it| (it.placement.mv, it.risk)).chain(overflowing.map(|it| (it.mv, Some(1.0))));
+                let overflowing =
+                    teacher.simulator.blocks[*block].placements.iter().filter(|it| !pit.fits(it));
+                let risks = grades
+                    .iter()
+                    .map(|it| (it.placement.mv, it.risk))
+                    .chain(overflowing.map(|it| (it.mv, Some(1.0))));
                 let moves: Value = risks.map(|(mv, risk)| json!({"answer": mv.to_string(), "risk": risk.map(five_digits)})).collect();
                 let input = Turn { pit, block: &self.case.blocks[*block] }.to_string();
                 finish(&format!("{}\n", json!({"input": input, "moves": moves})))?;

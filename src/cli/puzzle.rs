@@ -28,7 +28,7 @@ impl Arguments {
     pub fn run(self) -> Result<ExitCode> {
         let name = || files::name(&self.file);
         if self.file == Path::new("-") && stdin().is_terminal() {
-            super::console::note("Waiting for cases on standard input. Ctrl-D ends.");
+            super::terminal::note("Waiting for cases on standard input. Ctrl-D ends.");
         }
         let mut cases =
             puzzle::Cases::new(BufReader::new(files::open(&self.file).with_context(name)?));

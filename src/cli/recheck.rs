@@ -1,7 +1,7 @@
 //! `replay --review --bot`: asks a new version at every turn where the old one erred.
 
-use super::console::{row, table};
 use super::review_report::Report;
+use super::terminal::{row, table};
 use crate::arena::referee;
 use crate::arena::Entrant;
 use crate::bot::settings::Settings;
@@ -28,7 +28,12 @@ pub struct Recheck {
 }
 
 /// Each turn goes to a new process, as the bot has not played the turns before it.
-pub fn ask(report: &Report, entrant: &Entrant, settings: &Settings, monitor: &dyn Monitor) -> Result<Vec<Recheck>> {
+pub fn ask(
+    report: &Report,
+    entrant: &Entrant,
+    settings: &Settings,
+    monitor: &dyn Monitor,
+) -> Result<Vec<Recheck>> {
     let Report { file, replay, review } = report;
     let reviewer = Reviewer::new(replay, settings);
     let ask = |index: usize| {
@@ -36,7 +41,8 @@ pub fn ask(report: &Report, entrant: &Entrant, settings: &Settings, monitor: &dy
         let mut contestant = entrant.contestant();
         contestant.start_game()?;
         let Some(reply) = contestant.answer(turn, monitor)? else { return Ok(None) };
-        let placement = reply.numbers(turn.block).and_then(|numbers| referee::placement(turn, numbers));
+        let placement =
+            reply.numbers(turn.block).and_then(|numbers| referee::placement(turn, numbers));
         let new = reviewer.other_answer(index, placement);
         Ok(Some(Recheck {
             file: file.clone(),
@@ -49,7 +55,8 @@ pub fn ask(report: &Report, entrant: &Entrant, settings: &Settings, monitor: &dy
             comment: new.comment(),
         }))
     };
-    let faults = (0..review.turns.len()).into_par_iter().filter(|&index| review.turns[index].kind.is_some());
+    let faults =
+        (0..review.turns.len()).into_par_iter().filter(|&index| review.turns[index].kind.is_some());
     faults.map(ask).filter_map(Result::transpose).collect()
 }
 
@@ -57,17 +64,28 @@ pub fn text(rechecks: &[Recheck]) -> String {
     let mut left: Vec<&Recheck> = rechecks.iter().filter(|it| !it.cured).collect();
     let mut rows = vec![row!["the old move was", "cured", "left", ""]];
     for verdict in [Verdict::Blunder, Verdict::Mistake, Verdict::Inaccuracy] {
-        let count = |cured| rechecks.iter().filter(|it| it.old_verdict == verdict && it.cured == cured).count();
+        let count = |cured| {
+            rechecks.iter().filter(|it| it.old_verdict == verdict && it.cured == cured).count()
+        };
         rows.push(row![verdict, count(true), count(false), ""]);
     }
     let all = counted(rechecks.len() as u64, "fault");
-    let mut text = format!("{}Of {all}, the new bot cures {} and leaves {}.\n", table(rows), rechecks.len() - left.len(), left.len());
+    let mut text = format!(
+        "{}Of {all}, the new bot cures {} and leaves {}.\n",
+        table(rows),
+        rechecks.len() - left.len(),
+        left.len()
+    );
     left.sort_by_key(|it| std::cmp::Reverse(it.new_verdict));
     for Recheck { file, turn, new, comment, .. } in left.iter().take(LISTED) {
-        text += &format!("  {file}, turn {turn}, now {}: {comment}\n", new.as_deref().map_or("no answer".into(), crate::game::quote));
+        text += &format!(
+            "  {file}, turn {turn}, now {}: {comment}\n",
+            new.as_deref().map_or("no answer".into(), crate::game::quote)
+        );
     }
     if left.len() > LISTED {
         text += "  These are the worst; --json has all.\n";
     }
-    printable(&text) + "It was asked only where the old bot erred, so it may have new faults elsewhere.\n"
+    printable(&text)
+        + "It was asked only where the old bot erred, so it may have new faults elsewhere.\n"
 }

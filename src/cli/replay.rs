@@ -1,8 +1,8 @@
-use super::console::{finish, note, Console};
 use super::learning::is_same_file;
+use super::playback::{Exit, Show};
 use super::players::{BotFlags, Timeouts, GREEDY};
 use super::review_report::{Digest, Report};
-use super::terminal::{Exit, Show};
+use super::terminal::{finish, note, Terminal};
 use super::{explanation, parting_report, recheck};
 use crate::arena::Entrant;
 use crate::bot::settings::Settings;
@@ -79,7 +79,8 @@ impl Arguments {
         }
         let settings = &self.judge.settings(GREEDY)?;
         if let Some(turn) = self.turn {
-            self.print_turn(&Replay::open(&self.files[0])?, turn, settings).with_context(|| files::name(&self.files[0]))?;
+            self.print_turn(&Replay::open(&self.files[0])?, turn, settings)
+                .with_context(|| files::name(&self.files[0]))?;
         } else if self.review {
             self.review_all(settings)?;
         } else if let Some(path) = &self.html {
@@ -91,13 +92,23 @@ impl Arguments {
     }
 
     fn check_flags(&self) -> Result<()> {
-        ensure!(self.files.len() == 1 || self.turn.is_none(), "--turn takes one file, not {}", self.files.len());
+        ensure!(
+            self.files.len() == 1 || self.turn.is_none(),
+            "--turn takes one file, not {}",
+            self.files.len()
+        );
         let has_judge = self.judge != BotFlags::default();
-        ensure!(!(has_judge && (self.verify || self.input)), "no bot takes part in --verify or --input; drop its flags");
+        ensure!(
+            !(has_judge && (self.verify || self.input)),
+            "no bot takes part in --verify or --input; drop its flags"
+        );
         let has_limit = self.judge.depth.is_some() || self.judge.time_ms.is_some();
         ensure!(self.explain || !has_limit, "--depth and --time-ms are for --explain alone");
         let has_report = self.review || self.explain || self.files.len() == 2;
-        ensure!(has_report || !self.json, "--json needs --review, --explain, or two games on the same blocks");
+        ensure!(
+            has_report || !self.json,
+            "--json needs --review, --explain, or two games on the same blocks"
+        );
         Ok(())
     }
 
@@ -110,15 +121,20 @@ impl Arguments {
                 note(format!("{} repeats an earlier game, and is left out.", files::name(file)));
                 return Ok(None);
             }
-            let review = Reviewer::new(&replay, settings).game(&Console::progress_only()?);
+            let review = Reviewer::new(&replay, settings).game(&Terminal::progress_only()?);
             Ok(Some(Report { file: files::name(file), replay, review }))
         };
         self.files.iter().map(open).filter_map(Result::transpose)
     }
 
     /// The games that are opened at once, with their parting if they are two on the same blocks.
-    fn pair(&self, games: &mut impl Iterator<Item = Result<Report>>, settings: &Settings) -> Result<(Vec<Report>, Option<Parting>)> {
-        let opened = games.take(if self.files.len() == 2 { 2 } else { 0 }).collect::<Result<Vec<_>>>()?;
+    fn pair(
+        &self,
+        games: &mut impl Iterator<Item = Result<Report>>,
+        settings: &Settings,
+    ) -> Result<(Vec<Report>, Option<Parting>)> {
+        let opened =
+            games.take(if self.files.len() == 2 { 2 } else { 0 }).collect::<Result<Vec<_>>>()?;
         let parting = match &opened[..] {
             [first, second] => Parting::of([&first.replay, &second.replay], settings),
             _ => None,
@@ -153,13 +169,21 @@ impl Arguments {
             for report in self.games(settings) {
                 rechecks.extend(recheck::ask(&report?, &entrant, settings, &Silent)?);
             }
-            return finish(&if self.json { format!("{:#}\n", json!({"faults": rechecks})) } else { recheck::text(&rechecks) });
+            return finish(&if self.json {
+                format!("{:#}\n", json!({"faults": rechecks}))
+            } else {
+                recheck::text(&rechecks)
+            });
         }
         let mut digest = Digest::default();
         for report in self.games(settings) {
             let report = report?;
             if self.files.len() == 1 {
-                return finish(&if self.json { format!("{:#}\n", report.json()) } else { report.text() });
+                return finish(&if self.json {
+                    format!("{:#}\n", report.json())
+                } else {
+                    report.text()
+                });
             }
             digest.add(&report);
         }
@@ -177,7 +201,7 @@ impl Arguments {
             let Report { replay, review, .. } = report?;
             page.add(&replay, &review);
         }
-        output.write(page.html(), &Console::progress_only()?)?;
+        output.write(page.html(), &Terminal::progress_only()?)?;
         if output.is_file() {
             let reason = if is_input { ", as the name given is a replay's own" } else { "" };
             note(format!("Wrote {}{reason}.", output.path.display()));
@@ -189,13 +213,18 @@ impl Arguments {
         let mut games = self.games(settings);
         let (opened, parting) = self.pair(&mut games, settings)?;
         if self.json {
-            return finish(&format!("{:#}\n", json!(parting.context("these two games do not part: they have other blocks, or the same moves")?)));
+            return finish(&format!(
+                "{:#}\n",
+                json!(parting.context(
+                    "these two games do not part: they have other blocks, or the same moves"
+                )?)
+            ));
         }
         if let Some(parting) = &parting {
             if !stdout().is_terminal() {
                 return finish(&parting_report::text(&opened, parting));
             }
-            Show { games: &opened, parting: Some(parting), settings }.play(&Console::start()?)?;
+            Show { games: &opened, parting: Some(parting), settings }.play(&Terminal::start()?)?;
             return Ok(ExitCode::SUCCESS);
         }
         for report in opened.into_iter().map(Ok).chain(games) {
@@ -203,14 +232,20 @@ impl Arguments {
             if stdout().is_terminal() {
                 // Once the screen is taken, a signal must not end the program before it is given back.
                 let show = Show { games: std::slice::from_ref(&report), parting: None, settings };
-                if show.play(&Console::start()?)? == Exit::All {
+                if show.play(&Terminal::start()?)? == Exit::All {
                     break;
                 }
                 continue;
             }
             let Report { replay, review, .. } = report;
             finish(&format!("{}\n{LEGEND}\n", Canvas::PLAIN.clip(&replay.title)))?;
-            print_all(review.turns.iter().enumerate().map(|(index, turn)| format!("\n{}", picture(&replay, index, turn))))?;
+            print_all(
+                review
+                    .turns
+                    .iter()
+                    .enumerate()
+                    .map(|(index, turn)| format!("\n{}", picture(&replay, index, turn))),
+            )?;
         }
         Ok(ExitCode::SUCCESS)
     }

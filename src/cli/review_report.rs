@@ -1,6 +1,6 @@
 //! Reviews as tables or as JSON.
 
-use super::console::{row, table};
+use super::terminal::{row, table};
 use crate::judge::RISK_MEANING;
 use crate::replay::review::{Blame, Cause, Conclusion, Review, Totals, TurnReview, Verdict};
 use crate::replay::Replay;
@@ -54,7 +54,9 @@ impl Report {
         for &index in &conclusion.decisive {
             text += &format!("  turn {}: {}\n", count(index as u64 + 1), turns[index].comment());
         }
-        printable(&(text + &conclusion.remarks.join("\n") + "\n" + &causes_text(&conclusion.totals)))
+        printable(
+            &(text + &conclusion.remarks.join("\n") + "\n" + &causes_text(&conclusion.totals)),
+        )
     }
 
     fn row(&self, index: usize) -> Vec<String> {
@@ -125,7 +127,8 @@ fn totals_json(totals: &Totals) -> Value {
 fn causes_text(totals: &Totals) -> String {
     let mut text = String::new();
     for Cause { feature, meaning, is_too_much, faults, against, of } in totals.faults.causes() {
-        let [advice, more, fewer] = if is_too_much { ["Penalise", "more", "fewer"] } else { ["Reward", "fewer", "more"] };
+        let [advice, more, fewer] =
+            if is_too_much { ["Penalise", "more", "fewer"] } else { ["Reward", "fewer", "more"] };
         text += &format!("  {advice} `{feature}`. {meaning}\n    The bad move had {more} in {faults} of {of} faults, and {fewer} in {against}.\n");
     }
     if text.is_empty() {

@@ -1,6 +1,6 @@
-use super::console::{finish, note, Console};
 use super::players::Players;
 use super::risk_report::Report;
+use super::terminal::{finish, note, Terminal};
 use super::values::{self, Threads, CASE_HELP};
 use crate::arena::referee::TURNS_TO_WIN;
 use crate::arena::{file_suffix, Case};
@@ -78,18 +78,22 @@ impl Arguments {
         if let Some(folder) = &self.save {
             files::check_folder(folder)?;
         }
-        let console = self.threads.start()?;
+        let terminal = self.threads.start()?;
         self.players.warn_of_crowding()?;
-        let findings = survey.run(&console).map_err(point_to_arena)?;
-        let interrupted = console.close();
+        let findings = survey.run(&terminal).map_err(point_to_arena)?;
+        let interrupted = terminal.close();
         if interrupted {
             note("Interrupted: these are the results so far.");
         }
         let report = Report { survey: &survey, findings: &findings };
-        finish(&if self.json { format!("{:#}\n", report.json(interrupted)) } else { report.text() })?;
+        finish(&if self.json {
+            format!("{:#}\n", report.json(interrupted))
+        } else {
+            report.text()
+        })?;
         // Only now, so that a failure to save does not discard the estimate.
         if let Some(folder) = &self.save {
-            save(folder, &survey.cases, &findings, &Console::progress_only()?)?;
+            save(folder, &survey.cases, &findings, &Terminal::progress_only()?)?;
         }
         Ok(ExitCode::SUCCESS)
     }

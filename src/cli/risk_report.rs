@@ -1,13 +1,13 @@
 //! The risk estimator's results as tables or as JSON.
 
-use super::console::{fault_text, row, table};
+use super::terminal::{fault_text, row, table};
 use crate::arena::{letter, Case};
 use crate::bot::evaluator::network::NEGLIGIBLE;
 use crate::risk::{Findings, Reliability, Replicas, Risk, Survey};
 use crate::stats::{Estimate, Verdict};
 use crate::text::{count, counted, figure, printable, rough_time};
-use std::time::Duration;
 use serde_json::{json, Map, Value};
+use std::time::Duration;
 
 pub struct Report<'a> {
     pub survey: &'a Survey<'a>,
@@ -58,16 +58,30 @@ impl Report<'_> {
         for (case, findings) in self.results(entrant) {
             let risk = findings.replicas.risk();
             let remark = remark(&risk, &blocks);
-            rows.push(row![case.label(), loss_chance(&risk), blocks_per_loss(&risk), count(risk.replicas), remark]);
+            rows.push(row![
+                case.label(),
+                loss_chance(&risk),
+                blocks_per_loss(&risk),
+                count(risk.replicas),
+                remark
+            ]);
             for fault in findings.losses.faults.values() {
                 let command = self.survey.entrants[entrant].command.as_deref();
-                faults += &format!("\n{}, turn {}: {}", case.label(), fault.turn, fault_text(fault, command));
+                faults += &format!(
+                    "\n{}, turn {}: {}",
+                    case.label(),
+                    fault.turn,
+                    fault_text(fault, command)
+                );
             }
         }
         let mut text = table(rows);
         let submission = self.submission(entrant);
         if let Some(chance) = submission {
-            text += &format!("The chance that a submission of all 15 cases fails: {}.\n", hedged(chance));
+            text += &format!(
+                "The chance that a submission of all 15 cases fails: {}.\n",
+                hedged(chance)
+            );
         }
         text += "These are estimates by splitting, not counts.";
         if self.results(entrant).any(|(_, it)| is_only_bounded(&it.replicas.risk())) {
@@ -83,10 +97,13 @@ impl Report<'_> {
     fn advice(&self, entrant: usize) -> String {
         let lacking = self.results(entrant).map(|(_, findings)| findings).filter(|findings| {
             let risk = findings.replicas.risk();
-            matches!(risk.reliability, Reliability::TooFew | Reliability::Disagree) && !risk.is_negligible()
+            matches!(risk.reliability, Reliability::TooFew | Reliability::Disagree)
+                && !risk.is_negligible()
         });
         match time_needed(lacking, self.survey.cases.len() * self.survey.entrants.len()) {
-            Some(time) => format!("\nFor a reliable figure in every case, try --time {}.", rough_time(time)),
+            Some(time) => {
+                format!("\nFor a reliable figure in every case, try --time {}.", rough_time(time))
+            }
             None => String::new(),
         }
     }
@@ -137,14 +154,22 @@ impl Report<'_> {
 }
 
 /// About how long a run of so many `jobs` must be, for the slowest of these to become reliable.
-pub fn time_needed<'a>(findings: impl Iterator<Item = &'a Findings>, jobs: usize) -> Option<Duration> {
+pub fn time_needed<'a>(
+    findings: impl Iterator<Item = &'a Findings>,
+    jobs: usize,
+) -> Option<Duration> {
     let slowest = findings.filter_map(Findings::time_needed).max()?;
     // A replica grows as it goes, and few replicas understate their spread.
     Some(slowest.mul_f64(2.0 * jobs as f64 / rayon::current_num_threads() as f64))
 }
 
 /// The first player against another, in each case.
-pub fn comparison(cases: &[Case], findings: &[Vec<Findings>], other: usize, [first, second]: [&str; 2]) -> String {
+pub fn comparison(
+    cases: &[Case],
+    findings: &[Vec<Findings>],
+    other: usize,
+    [first, second]: [&str; 2],
+) -> String {
     let mut rows = vec![row!["blocks per loss (95%)", first, second, "ratio", "verdict"]];
     for (case, findings) in cases.iter().zip(findings) {
         let [own, others] = [0, other].map(|index| &findings[index].replicas);
@@ -191,15 +216,21 @@ fn blocks_per_loss(risk: &Risk) -> String {
 /// An estimate that lacks a bound is marked as a guess.
 pub fn hedged(estimate: Estimate) -> String {
     match estimate.value {
-        Some(value) if value >= NEGLIGIBLE && !estimate.is_bounded() => format!("{}?", figure(value)),
+        Some(value) if value >= NEGLIGIBLE && !estimate.is_bounded() => {
+            format!("{}?", figure(value))
+        }
         Some(value) if value >= NEGLIGIBLE => estimate.to_string(),
-        _ => estimate.high.map_or("unknown".into(), |high| format!("under {}", figure(high.max(NEGLIGIBLE)))),
+        _ => estimate
+            .high
+            .map_or("unknown".into(), |high| format!("under {}", figure(high.max(NEGLIGIBLE)))),
     }
 }
 
 fn remark(risk: &Risk, blocks: &str) -> String {
     let caution = match risk.loss_chance.value {
-        Some(value) if risk.at_most.is_none() && (NEGLIGIBLE..0.5).contains(&value) => ", so it may be far too good",
+        Some(value) if risk.at_most.is_none() && (NEGLIGIBLE..0.5).contains(&value) => {
+            ", so it may be far too good"
+        }
         _ => "",
     };
     match risk.reliability {

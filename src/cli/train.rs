@@ -1,11 +1,11 @@
 use super::learning::{is_same_file, upload_file, Run, Start, UPLOAD_NETWORK, UPLOAD_WEIGHTS};
 use super::players::{BotFlags, GREEDY};
 use super::risk_report::comparison;
-use super::console::Console;
+use super::terminal::Terminal;
 use super::values::{self, Threads, CASE_HELP};
 use crate::bot::evaluator::network::model::Width;
-use crate::game::MAX_HEIGHT;
 use crate::files::{self, Output};
+use crate::game::MAX_HEIGHT;
 use crate::learn::train::{Trained, Training, NEW, OLD};
 use crate::learn::verdict::Standing;
 use crate::text::shell_word;
@@ -109,8 +109,10 @@ impl Arguments {
     fn conclude(&self, training: &Training, trained: Trained) -> Result<String> {
         let Trained { comparison: measured, rejected, is_unchanged } = trained;
         let mut text = comparison(&measured.cases, &measured.findings, OLD, ["new", "old"]);
-        let standings: Vec<Standing> = (0..measured.cases.len()).map(|it| measured.standing(it, NEW, OLD)).collect();
-        let is_gain = standings.contains(&Standing::Better) && standings.iter().all(|it| it.is_no_worse());
+        let standings: Vec<Standing> =
+            (0..measured.cases.len()).map(|it| measured.standing(it, NEW, OLD)).collect();
+        let is_gain =
+            standings.contains(&Standing::Better) && standings.iter().all(|it| it.is_no_worse());
         text += "Where the old network has no head, the heuristic plays for it.\n";
         text += match (is_unchanged, is_gain) {
             (true, _) => "The new model was not measured as a gain with no loss, so the output is the old network. Train for longer.\n",
@@ -122,14 +124,15 @@ impl Arguments {
         }
         if let Some(rejected) = rejected {
             let path = files::companion(&self.output, "last");
-            Output::open(&path)?.write(rejected, &Console::progress_only()?)?;
+            Output::open(&path)?.write(rejected, &Terminal::progress_only()?)?;
             text += &format!("The run's last model was not taken, and is in {}.\n", path.display());
         }
         let file = shell_word(&self.output.to_string_lossy());
         text += &format!("\nThe network is in {file}.\n");
         let upload = upload_file(UPLOAD_NETWORK);
         let is_upload = upload.is_some_and(|upload| is_same_file(upload, &self.output));
-        let is_all_measured = !self.drop_others && (is_upload || files::read_network(upload)? == training.old.network);
+        let is_all_measured = !self.drop_others
+            && (is_upload || files::read_network(upload)? == training.old.network);
         if is_gain && !is_unchanged && is_all_measured && !is_upload {
             return Ok(text + &match upload {
                 Some(_) => format!("Upload it:  cp {file} {UPLOAD_NETWORK} && cargo run --release -p bundler\n"),

@@ -84,13 +84,15 @@ fn hold(text: &str) -> Result<(usize, Option<f64>), String> {
 }
 
 fn bound(text: &str) -> Result<(usize, [f64; 2]), String> {
-    let (name, range) = text.split_once('=').ok_or("expected a feature and a range, such as holes=-5..-1")?;
+    let (name, range) =
+        text.split_once('=').ok_or("expected a feature and a range, such as holes=-5..-1")?;
     Ok((values::feature(name)?, values::range(range)?))
 }
 
 /// What the default upload would play with now, at depth 0.
 pub fn upload() -> Result<Settings> {
-    let [weights, network] = [UPLOAD_WEIGHTS, UPLOAD_NETWORK].map(|name| upload_file(name).map(Into::into));
+    let [weights, network] =
+        [UPLOAD_WEIGHTS, UPLOAD_NETWORK].map(|name| upload_file(name).map(Into::into));
     BotFlags { weights, network, ..BotFlags::default() }.settings(GREEDY)
 }
 
@@ -104,7 +106,9 @@ impl Arguments {
             return self.theirs.tune(&self, run);
         }
         let tuning = self.tuning(output)?;
-        run.drive(&tuning, |tuned| Ok(Report { arguments: &self, tuning: &tuning, tuned, output }.text()))
+        run.drive(&tuning, |tuned| {
+            Ok(Report { arguments: &self, tuning: &tuning, tuned, output }.text())
+        })
     }
 
     fn tuning(&self, output: &Path) -> Result<Tuning> {
@@ -112,15 +116,27 @@ impl Arguments {
         let start = from.clone().unwrap_or_default();
         let file = files::read_weights_text(start.path().or(upload_file(UPLOAD_WEIGHTS)))?;
         let teacher = upload()?;
-        let network = if *eval == Some(Eval::Network) { teacher.network.clone() } else { NetworkFile::default() };
+        let network = if *eval == Some(Eval::Network) {
+            teacher.network.clone()
+        } else {
+            NetworkFile::default()
+        };
         Ok(Tuning {
             cases: values::kinds(&self.cases)?,
-            is_submission: self.cases.iter().all(|case| case.trim().eq_ignore_ascii_case("official")),
+            is_submission: self
+                .cases
+                .iter()
+                .all(|case| case.trim().eq_ignore_ascii_case("official")),
             player: Settings { weights: file.weights.clone(), network, ..teacher },
             file,
             teacher,
             origin: start.origin(output),
-            steering: Steering { only: only.clone(), held: hold.clone(), bounds: bound.clone(), keeps_zeros: *keep_zeros },
+            steering: Steering {
+                only: only.clone(),
+                held: hold.clone(),
+                bounds: bound.clone(),
+                keeps_zeros: *keep_zeros,
+            },
             generations: self.generations,
             losses: losses.unwrap_or(60),
             seed: self.seed,

@@ -1,9 +1,9 @@
 //! `tune --bot`.
 
-use super::console::{fault_text, row, table};
 use super::grade::opinion_text;
 use super::learning::Run;
 use super::players::{spell, Timeouts};
+use super::terminal::{fault_text, row, table};
 use super::tune::{upload, Arguments};
 use super::values;
 use crate::game::quote;
@@ -30,15 +30,20 @@ pub struct BotArguments {
 }
 
 fn parameter(text: &str) -> Result<Parameter, String> {
-    let (name, rest) = text.split_once('=').ok_or("expected a name and a start, such as holes=4")?;
+    let (name, rest) =
+        text.split_once('=').ok_or("expected a name and a start, such as holes=4")?;
     let name = name.trim().to_owned();
     let is_word = name.chars().all(|it| it.is_ascii_alphanumeric() || it == '_');
     if !is_word || !name.starts_with(|it: char| !it.is_ascii_digit()) {
-        return Err(format!("{} cannot be an environment variable; use letters, digits and _", quote(&name)));
+        return Err(format!(
+            "{} cannot be an environment variable; use letters, digits and _",
+            quote(&name)
+        ));
     }
     let mut parts = rest.split(':');
     let start = values::number(parts.next().unwrap_or_default())?;
-    let mut parameter = Parameter { name, start, bounds: [f64::NEG_INFINITY, f64::INFINITY], is_whole: false };
+    let mut parameter =
+        Parameter { name, start, bounds: [f64::NEG_INFINITY, f64::INFINITY], is_whole: false };
     for part in parts {
         match part.trim().eq_ignore_ascii_case("whole") {
             true => parameter.is_whole = true,
@@ -46,9 +51,13 @@ fn parameter(text: &str) -> Result<Parameter, String> {
         }
     }
     match parameter.bounds {
-        [low, high] if !(low..=high).contains(&start) => Err(format!("the start {start} is outside its range")),
+        [low, high] if !(low..=high).contains(&start) => {
+            Err(format!("the start {start} is outside its range"))
+        }
         [low, high] if low == high => Err("its range has only one value".into()),
-        _ if parameter.is_whole && start.fract() != 0.0 => Err(format!("the start {start} is not whole")),
+        _ if parameter.is_whole && start.fract() != 0.0 => {
+            Err(format!("the start {start} is not whole"))
+        }
         _ => Ok(parameter),
     }
 }
@@ -59,9 +68,15 @@ impl BotArguments {
     }
 
     pub fn tune(&self, arguments: &Arguments, run: Run) -> Result<ExitCode> {
-        ensure!(self.param.len() <= MAX_PARAMETERS, "--param may be given up to {MAX_PARAMETERS} times");
+        ensure!(
+            self.param.len() <= MAX_PARAMETERS,
+            "--param may be given up to {MAX_PARAMETERS} times"
+        );
         for (index, Parameter { name, .. }) in self.param.iter().enumerate() {
-            ensure!(self.param[..index].iter().all(|it| it.name != *name), "--param {name} is there twice");
+            ensure!(
+                self.param[..index].iter().all(|it| it.name != *name),
+                "--param {name} is there twice"
+            );
         }
         let tuning = BotTuning {
             command: self.bot.clone().unwrap_or_default(),
@@ -74,7 +89,9 @@ impl BotArguments {
         };
         run.drive(&tuning, |tuned| Ok(self.conclude(arguments, &tuning, tuned))).map_err(|error| {
             match error.downcast_ref::<Failure>() {
-                Some(Failure { command, fault }) => anyhow!("{error}: {}", fault_text(fault, Some(command)).trim_end()),
+                Some(Failure { command, fault }) => {
+                    anyhow!("{error}: {}", fault_text(fault, Some(command)).trim_end())
+                }
                 None => error,
             }
         })
@@ -83,15 +100,29 @@ impl BotArguments {
     fn conclude(&self, arguments: &Arguments, tuning: &BotTuning, tuned: TunedBot) -> String {
         let mut rows = vec![row!["parameter", "old", "new", ""]];
         for (parameter, new) in self.param.iter().zip(&tuned.new) {
-            let remark = if parameter.bounds.contains(new) { "at the end of its range" } else { "" };
+            let remark =
+                if parameter.bounds.contains(new) { "at the end of its range" } else { "" };
             rows.push(row![parameter.name, parameter.start, new, remark]);
         }
-        let [new, old] = [&tuned.new, &tuning.starts()].map(|values| with_values(&tuning.command, &self.param, values));
-        let text = table(rows) + "\n" + &opinion_text(&tuning.cases, &tuned.opinion, &["new".into(), "old".into()], &[Some(&new), Some(&old)]);
+        let [new, old] = [&tuned.new, &tuning.starts()]
+            .map(|values| with_values(&tuning.command, &self.param, values));
+        let text = table(rows)
+            + "\n"
+            + &opinion_text(
+                &tuning.cases,
+                &tuned.opinion,
+                &["new".into(), "old".into()],
+                &[Some(&new), Some(&old)],
+            );
         if !tuned.is_taken {
-            return text + &format!("The new values are no better, so the old ones stay:\n{}\n", printable(&old));
+            return text
+                + &format!(
+                    "The new values are no better, so the old ones stay:\n{}\n",
+                    printable(&old)
+                );
         }
-        let cases: String = arguments.cases.iter().map(|case| format!(" {}", shell_word(case))).collect();
+        let cases: String =
+            arguments.cases.iter().map(|case| format!(" {}", shell_word(case))).collect();
         format!(
             "{text}\nCount their losses:  blockout arena{}{}{} --turns 0 --time 2m --{cases}\n\nThe tuned bot:\n{}\n",
             spell("--bot", &new),

@@ -1,9 +1,9 @@
 //! The end of a tuning run: what changed, what that does to each upload, and what to do next.
 
-use super::console::{row, table};
 use super::learning::{is_same_file, upload_file, UPLOAD_WEIGHTS};
 use super::players::Eval;
 use super::risk_report::{comparison, time_needed};
+use super::terminal::{row, table};
 use super::tune::Arguments;
 use crate::arena::Case;
 use crate::bot::evaluator::heuristic::{FEATURE_COUNT, FEATURE_NAMES};
@@ -34,14 +34,20 @@ impl Report<'_> {
             text += &changes(case, section);
         }
         if !sections.is_empty() {
-            let player = if self.is_for_network() { "The network with the heuristic's candidates" } else { "The heuristic alone" };
+            let player = if self.is_for_network() {
+                "The network with the heuristic's candidates"
+            } else {
+                "The heuristic alone"
+            };
             text += &format!("{player}, at depth 0 on fresh seeds:\n");
             text += &comparison(&measured.cases, &measured.findings, OLD, ["new", "old"]);
         }
         if *upload != OLD {
             text += &comparison(&measured.cases, &measured.findings, *upload, ["new", "upload"]);
         }
-        for (index, case) in measured.cases.iter().enumerate().filter(|(it, _)| !sections[*it].is_written) {
+        for (index, case) in
+            measured.cases.iter().enumerate().filter(|(it, _)| !sections[*it].is_written)
+        {
             text += &format!("{case} keeps its old weights{}.\n", self.reason(index));
         }
         let untouched = self.tuning.cases.len() - sections.len();
@@ -65,11 +71,17 @@ impl Report<'_> {
     fn reason(&self, case: usize) -> String {
         let measured = &self.tuned.comparison;
         let jobs = measured.cases.len() * (self.tuned.upload + 1);
-        match (measured.standing(case, NEW, OLD), time_needed(measured.findings[case].iter(), jobs)) {
+        match (measured.standing(case, NEW, OLD), time_needed(measured.findings[case].iter(), jobs))
+        {
             (Standing::Unmeasured, Some(time)) => {
-                format!(", as the new ones could not be measured; try --time {}", rough_time(time.div_f64(VERDICT_SHARE)))
+                format!(
+                    ", as the new ones could not be measured; try --time {}",
+                    rough_time(time.div_f64(VERDICT_SHARE))
+                )
             }
-            (Standing::Unmeasured, None) => ", as the new ones could not be measured in so short a time".into(),
+            (Standing::Unmeasured, None) => {
+                ", as the new ones could not be measured in so short a time".into()
+            }
             _ => ", as the new ones are no better".into(),
         }
     }
@@ -77,11 +89,15 @@ impl Report<'_> {
     fn uploads(&self) -> String {
         let cases: Vec<Case> = self.written().map(|(case, _)| case.clone()).collect();
         let teacher = &self.tuning.teacher;
-        let [alone, with_network] = [NetworkFile::default(), teacher.network.clone()].map(|network| {
-            let old = Settings { network, ..teacher.clone() };
-            let (differing, all) = differing_moves(&cases, &[Settings { weights: self.tuned.result.clone(), ..old.clone() }, old]);
-            format!("{} of {} moves differ", count(differing as u64), count(all as u64))
-        });
+        let [alone, with_network] =
+            [NetworkFile::default(), teacher.network.clone()].map(|network| {
+                let old = Settings { network, ..teacher.clone() };
+                let (differing, all) = differing_moves(
+                    &cases,
+                    &[Settings { weights: self.tuned.result.clone(), ..old.clone() }, old],
+                );
+                format!("{} of {} moves differ", count(differing as u64), count(all as u64))
+            });
         let mut text = format!(
             "The heuristic upload plays by these weights: {alone}.\n\
              The default upload hardly depends on them, as they only pick its network's candidates: {with_network}.\n"
@@ -96,7 +112,10 @@ impl Report<'_> {
     fn is_gain(&self) -> bool {
         let Tuned { comparison, sections, upload, .. } = &self.tuned;
         let player = |case: usize| if sections[case].is_written { NEW } else { OLD };
-        let standings: Vec<Standing> = (0..sections.len()).filter(|&it| player(it) != *upload).map(|it| comparison.standing(it, player(it), *upload)).collect();
+        let standings: Vec<Standing> = (0..sections.len())
+            .filter(|&it| player(it) != *upload)
+            .map(|it| comparison.standing(it, player(it), *upload))
+            .collect();
         standings.contains(&Standing::Better) && standings.iter().all(|it| it.is_no_worse())
     }
 
@@ -106,7 +125,12 @@ impl Report<'_> {
         let official = Case::official_kinds();
         let mut kinds = official.iter().map(|case| (case.size, &case.set)).chain(old.kinds());
         kinds.any(|(size, set)| {
-            let is_measured = self.tuned.comparison.cases.iter().any(|case| case.size == size && case.set == *set);
+            let is_measured = self
+                .tuned
+                .comparison
+                .cases
+                .iter()
+                .any(|case| case.size == size && case.set == *set);
             !is_measured && new.weights(size, Some(set)) != old.weights(size, Some(set))
         })
     }
@@ -117,21 +141,36 @@ impl Report<'_> {
         }
         let file = shell_word(&self.output.to_string_lossy());
         let curve = files::companion(self.output, "svg").is_file();
-        let mut text = format!("\nThe weights are in {file}{}.\n", if curve { format!(", and the learning curve in {file}.svg") } else { String::new() });
+        let mut text = format!(
+            "\nThe weights are in {file}{}.\n",
+            if curve { format!(", and the learning curve in {file}.svg") } else { String::new() }
+        );
         let (flags, bundle) = match self.is_for_network() {
             true => ("", "cargo run --release -p bundler"),
-            false => (" --eval heuristic", "cargo run --release -p bundler -- --bin blockout-heuristic -o heuristic.rs"),
+            false => (
+                " --eval heuristic",
+                "cargo run --release -p bundler -- --bin blockout-heuristic -o heuristic.rs",
+            ),
         };
         let upload = upload_file(UPLOAD_WEIGHTS);
         let is_upload = upload.is_some_and(|upload| is_same_file(upload, self.output));
-        let cases: String = self.arguments.cases.iter().map(|case| format!(" {}", shell_word(case))).collect();
-        let cases = if cases.starts_with(" -") || cases.contains(" '-") { format!(" --{cases}") } else { cases };
+        let cases: String =
+            self.arguments.cases.iter().map(|case| format!(" {}", shell_word(case))).collect();
+        let cases = if cases.starts_with(" -") || cases.contains(" '-") {
+            format!(" --{cases}")
+        } else {
+            cases
+        };
         if !is_upload {
             let against = upload.map_or(String::new(), |_| format!("--weights {UPLOAD_WEIGHTS}"));
             let cases = if self.has_other_changes() { "" } else { &cases };
             text += &format!("Compare for longer:  blockout risk{flags} --weights {file} --against '{against}' --time 2m{cases}\n");
         }
-        text += &format!("Tune on from them:   blockout tune --from {file} -o {file} --seed {}{}{cases}\n", self.arguments.seed.wrapping_add(1), if self.is_for_network() { " --eval network" } else { "" });
+        text += &format!(
+            "Tune on from them:   blockout tune --from {file} -o {file} --seed {}{}{cases}\n",
+            self.arguments.seed.wrapping_add(1),
+            if self.is_for_network() { " --eval network" } else { "" }
+        );
         let is_official = self.written().any(|(case, _)| case.official_count() > 0);
         text + &match upload {
             _ if !self.is_gain() => "They are not shown to beat the upload's weights, so there is nothing to upload yet.\n".into(),
@@ -159,8 +198,17 @@ fn changes(case: &Case, Section { old, new, .. }: &Section) -> String {
             [_, 0.0] => "dropped",
             _ => "",
         };
-        rows.push(row![format!("  {}", FEATURE_NAMES[feature]), old[feature], new[feature], remark]);
+        rows.push(row![
+            format!("  {}", FEATURE_NAMES[feature]),
+            old[feature],
+            new[feature],
+            remark
+        ]);
     }
-    let rest = if changed > features.len() { format!("  {} more hardly changed.\n", changed - features.len()) } else { String::new() };
+    let rest = if changed > features.len() {
+        format!("  {} more hardly changed.\n", changed - features.len())
+    } else {
+        String::new()
+    };
     table(rows) + &rest + "\n"
 }

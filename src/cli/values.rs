@@ -1,6 +1,6 @@
 //! Argument values that several subcommands share.
 
-use super::console::Console;
+use super::terminal::Terminal;
 use crate::arena::Case;
 use crate::bot::evaluator::heuristic::FEATURE_NAMES;
 use crate::files::nearest_feature;
@@ -35,7 +35,9 @@ pub fn kinds(arguments: &[String]) -> Result<Vec<Case>> {
 pub fn feature(text: &str) -> Result<usize, String> {
     let name = text.trim().to_lowercase();
     let feature = FEATURE_NAMES.iter().position(|known| *known == name);
-    feature.ok_or_else(|| format!("unknown feature {}; did you mean `{}`?", quote(text), nearest_feature(&name)))
+    feature.ok_or_else(|| {
+        format!("unknown feature {}; did you mean `{}`?", quote(text), nearest_feature(&name))
+    })
 }
 
 pub fn number(text: &str) -> Result<f64, String> {
@@ -45,10 +47,14 @@ pub fn number(text: &str) -> Result<f64, String> {
 
 /// Reads `-3..0`. Either end may be left open.
 pub fn range(text: &str) -> Result<[f64; 2], String> {
-    let (low, high) = text.split_once("..").ok_or_else(|| format!("expected a range such as -3..0, found {}", quote(text)))?;
+    let (low, high) = text
+        .split_once("..")
+        .ok_or_else(|| format!("expected a range such as -3..0, found {}", quote(text)))?;
     let end = |text: &str, open| if text.trim().is_empty() { Ok(open) } else { number(text) };
     let range = [end(low, f64::NEG_INFINITY)?, end(high, f64::INFINITY)?];
-    (range[0] <= range[1]).then_some(range).ok_or_else(|| format!("the range {} is empty", quote(text)))
+    (range[0] <= range[1])
+        .then_some(range)
+        .ok_or_else(|| format!("the range {} is empty", quote(text)))
 }
 
 /// Reads `90`, `90s`, `1.5h` or `1h 30m`.
@@ -71,10 +77,10 @@ pub struct Threads {
 
 impl Threads {
     /// Sets up a long run: the threads, the progress bar, and Ctrl-C as a request to stop.
-    pub fn start(&self) -> Result<Console> {
+    pub fn start(&self) -> Result<Terminal> {
         rayon::ThreadPoolBuilder::new()
             .num_threads(self.threads.unwrap_or(0).into())
             .build_global()?;
-        Console::start()
+        Terminal::start()
     }
 }

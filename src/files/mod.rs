@@ -80,7 +80,10 @@ fn suggestion(line: &str) -> Option<String> {
 }
 
 pub fn nearest_feature(typed: &str) -> &'static str {
-    FEATURE_NAMES.into_iter().min_by_key(|known| strsim::levenshtein(known, typed)).unwrap_or_default()
+    FEATURE_NAMES
+        .into_iter()
+        .min_by_key(|known| strsim::levenshtein(known, typed))
+        .unwrap_or_default()
 }
 
 /// A network file, or else the shipped one.

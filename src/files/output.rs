@@ -96,7 +96,10 @@ impl Target {
             }
             let Ok(next) = file.read_link() else {
                 check_folder(folder_of(&file))?;
-                ensure!(!fs::metadata(&file).is_ok_and(|it| it.permissions().readonly()), "it is read-only");
+                ensure!(
+                    !fs::metadata(&file).is_ok_and(|it| it.permissions().readonly()),
+                    "it is read-only"
+                );
                 return Ok(Self::File(file));
             };
             file = folder_of(&file).join(next);
@@ -143,7 +146,8 @@ pub fn replace(path: &Path, text: &str) -> io::Result<()> {
 /// A temporary file beside `path`, with the permissions of that file from its first byte on.
 pub fn draft(path: &Path, bytes: &[u8]) -> io::Result<NamedTempFile> {
     let mut builder = tempfile::Builder::new();
-    let mut file = builder.prefix(".blockout-").make_in(folder_of(path), |path| File::create_new(path))?;
+    let mut file =
+        builder.prefix(".blockout-").make_in(folder_of(path), |path| File::create_new(path))?;
     if let Ok(metadata) = fs::metadata(path) {
         file.as_file().set_permissions(metadata.permissions())?;
     }

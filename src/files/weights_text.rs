@@ -1,7 +1,9 @@
 //! Edits a weights file in place, so that the user's comments, order and line ends survive.
 
 use crate::arena::Case;
-use crate::bot::evaluator::heuristic::{Scope, Weights, WeightsFile, FEATURE_NAMES, WEIGHTS_FORMAT, WEIGHTS_VERSION};
+use crate::bot::evaluator::heuristic::{
+    Scope, Weights, WeightsFile, FEATURE_NAMES, WEIGHTS_FORMAT, WEIGHTS_VERSION,
+};
 use crate::game::words::trim;
 use crate::game::InputError;
 use std::ops::Range;
@@ -56,7 +58,8 @@ impl WeightsText {
 /// The lines under the header that means the same as `header`.
 fn find_section(lines: &[String], header: &str) -> Option<Range<usize>> {
     let wanted = header.parse::<Scope>().ok();
-    let start = 1 + lines.iter().position(|line| scope_of(line).is_some() && scope_of(line) == wanted)?;
+    let start =
+        1 + lines.iter().position(|line| scope_of(line).is_some() && scope_of(line) == wanted)?;
     Some(start..start + lines[start..].iter().take_while(|line| scope_of(line).is_none()).count())
 }
 

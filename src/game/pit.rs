@@ -2,7 +2,7 @@
 
 use super::shape::{position, read_pattern, write_pattern};
 use super::words::{four_words, quote};
-use super::{Placement, Size, MAX_HEIGHT, MAX_SIDE};
+use super::{Placement, Size, MAX_CELLS, MAX_HEIGHT, MAX_SIDE};
 use std::fmt;
 use std::str::FromStr;
 
@@ -19,8 +19,12 @@ pub struct Pit {
 }
 
 impl Pit {
-    /// A pit with no cube.
+    /// A pit with no cube. It panics if the size was changed past the limits of [`Size::new`].
     pub fn empty(size: Size) -> Self {
+        assert!(
+            size.height <= MAX_HEIGHT && size.floor.cells() <= MAX_CELLS,
+            "the pit is too large"
+        );
         Self { size, top: 0, layers: [0; MAX_HEIGHT] }
     }
 
@@ -47,8 +51,11 @@ impl Pit {
         self.layer(y) & self.size.floor.bit(x, z) != 0
     }
 
-    /// The layer where the lowest cube of a dropped block comes to rest.
+    /// The layer where the lowest cube of a dropped block comes to rest. Like
+    /// [`fits`](Self::fits) and [`place`](Self::place), it panics if the placement is for another floor.
     pub fn landing(&self, placement: &Placement) -> usize {
+        let floor = [self.size.floor.width as u8, self.size.floor.depth as u8];
+        assert!(placement.floor == floor, "the placement is for another floor");
         for y in (0..self.top).rev() {
             if placement.layers().iter().zip(&self.layers[y..]).any(|(block, pit)| block & pit != 0)
             {

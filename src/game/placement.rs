@@ -25,6 +25,8 @@ impl fmt::Display for Move {
 pub struct Placement {
     /// The answer that makes it.
     pub mv: Move,
+    /// The width and the depth of the floor that it is for.
+    pub(super) floor: [u8; 2],
     height: u8,
     layers: [u64; MAX_SIDE],
 }
@@ -36,7 +38,12 @@ impl Placement {
         for [_, y, _] in shape.cubes() {
             bottom = bottom.min(y);
         }
-        let mut placement = Self { mv, height: 0, layers: [0; MAX_SIDE] };
+        let mut placement = Self {
+            mv,
+            floor: [floor.width as u8, floor.depth as u8],
+            height: 0,
+            layers: [0; MAX_SIDE],
+        };
         for [x, y, z] in shape.cubes() {
             placement.layers[y - bottom] |= floor.bit(x + mv.x as usize, z + mv.z as usize);
             placement.height = placement.height.max((y - bottom + 1) as u8);

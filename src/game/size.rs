@@ -10,6 +10,7 @@ pub const MAX_HEIGHT: usize = 24;
 
 /// The ground plan of a pit. The cell (x, z) is bit `z * width + x` of a layer.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct Floor {
     /// The extent along x.
     pub width: usize,
@@ -60,6 +61,7 @@ impl fmt::Display for Floor {
 
 /// The dimensions of a pit.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct Size {
     /// Its width and depth.
     pub floor: Floor,

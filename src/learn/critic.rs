@@ -9,11 +9,11 @@ use crate::arena::{Case, Contestant, Entrant, Fault, Reply};
 use crate::bot::settings::Settings;
 use crate::game::{Game, Turn};
 use crate::judge::Judge;
+use crate::learn::driver::Trial;
 use crate::monitor::{Monitor, Until};
 use crate::random::random_stream;
 use crate::risk::{probe, Unfit};
 use crate::stats::{plain_mean, Estimate};
-use crate::learn::driver::Trial;
 use anyhow::Result;
 use rand::seq::IndexedRandom;
 use rand::Rng;
@@ -57,7 +57,12 @@ impl Exam {
 
 impl<'a> Critic<'a> {
     /// One for each case.
-    pub fn for_entrants(settings: &'a Settings, cases: &[Case], entrants: &[Entrant], trial: Trial) -> Result<Vec<Self>> {
+    pub fn for_entrants(
+        settings: &'a Settings,
+        cases: &[Case],
+        entrants: &[Entrant],
+        trial: Trial,
+    ) -> Result<Vec<Self>> {
         let mut remembers = false;
         for entrant in entrants.iter().filter(|entrant| entrant.command.is_some()) {
             match probe::check(entrant, &cases[0], trial.monitor) {
@@ -71,7 +76,11 @@ impl<'a> Critic<'a> {
         let critic = |case: &Case| {
             let teacher = Teacher::new(settings, case);
             let random = &mut random_stream(trial.seed, 0);
-            let pool = if remembers { Vec::new() } else { teacher.positions(None, POOL, random, trial.monitor) };
+            let pool = if remembers {
+                Vec::new()
+            } else {
+                teacher.positions(None, POOL, random, trial.monitor)
+            };
             Self { teacher, pool }
         };
         Ok(cases.par_iter().map(critic).collect())
@@ -82,16 +91,35 @@ impl<'a> Critic<'a> {
     }
 
     /// The same seed gives every bot the same positions.
-    pub fn examine(&self, entrant: &Entrant, turns: usize, seed: u64, monitor: &dyn Monitor) -> Result<Exam> {
+    pub fn examine(
+        &self,
+        entrant: &Entrant,
+        turns: usize,
+        seed: u64,
+        monitor: &dyn Monitor,
+    ) -> Result<Exam> {
         self.sit(entrant, &self.pool, turns, seed, monitor)
     }
 
     /// The same in ordinary games, from an empty pit.
-    pub fn watch(&self, entrant: &Entrant, turns: usize, seed: u64, monitor: &dyn Monitor) -> Result<Exam> {
+    pub fn watch(
+        &self,
+        entrant: &Entrant,
+        turns: usize,
+        seed: u64,
+        monitor: &dyn Monitor,
+    ) -> Result<Exam> {
         self.sit(entrant, &[], turns, seed, monitor)
     }
 
-    fn sit(&self, entrant: &Entrant, pool: &[Position], turns: usize, seed: u64, monitor: &dyn Monitor) -> Result<Exam> {
+    fn sit(
+        &self,
+        entrant: &Entrant,
+        pool: &[Position],
+        turns: usize,
+        seed: u64,
+        monitor: &dyn Monitor,
+    ) -> Result<Exam> {
         let Case { size, blocks, .. } = self.case();
         let random = &mut random_stream(seed, 0);
         let mut judge = self.teacher.judge();
@@ -100,11 +128,18 @@ impl<'a> Critic<'a> {
         let mut game = Game::new(*size);
         contestant.start_game()?;
         while exam.errors.len() < turns && exam.faults.len() < MAX_FAULTS {
-            let position = pool.choose(random).copied().unwrap_or_else(|| (*game.pit(), random.random_range(0..blocks.len())));
+            let position = pool
+                .choose(random)
+                .copied()
+                .unwrap_or_else(|| (*game.pit(), random.random_range(0..blocks.len())));
             let turn = Turn { pit: &position.0, block: &blocks[position.1] };
-            let Some(reply) = contestant.answer(turn, monitor)?.filter(|_| !monitor.should_stop()) else { return Ok(exam) };
+            let Some(reply) = contestant.answer(turn, monitor)?.filter(|_| !monitor.should_stop())
+            else {
+                return Ok(exam);
+            };
             let is_sound = self.mark(&mut exam, &mut judge, &position, &reply, &mut *contestant);
-            let goes_on = !pool.is_empty() || reply.play(&mut game, turn.block).is_ok() && game.blocks() < TURNS_TO_WIN;
+            let goes_on = !pool.is_empty()
+                || reply.play(&mut game, turn.block).is_ok() && game.blocks() < TURNS_TO_WIN;
             if !is_sound || !goes_on {
                 game = Game::new(*size);
                 contestant.start_game()?;
@@ -115,19 +150,34 @@ impl<'a> Critic<'a> {
     }
 
     /// Returns whether the answer was a legal move.
-    fn mark(&self, exam: &mut Exam, judge: &mut Judge, (pit, block): &Position, reply: &Reply, contestant: &mut dyn Contestant) -> bool {
+    fn mark(
+        &self,
+        exam: &mut Exam,
+        judge: &mut Judge,
+        (pit, block): &Position,
+        reply: &Reply,
+        contestant: &mut dyn Contestant,
+    ) -> bool {
         let turn = Turn { pit, block: &self.case().blocks[*block] };
         let moves = &self.teacher.simulator.blocks[*block];
         exam.answers.push(reply.line());
-        let placement = match reply.numbers(turn.block).and_then(|numbers| referee::placement(turn, numbers)) {
-            Ok(placement) => placement,
-            Err(cause) => {
-                exam.faults.push(Fault::new(exam.answers.len() as u64, cause, reply, turn, contestant.last_words()));
-                exam.errors.push(WORST_ERROR);
-                return false;
-            }
-        };
-        let ranking = judge.rank(pit, moves, moves.placements.iter().position(|it| it.mv == placement.mv));
+        let placement =
+            match reply.numbers(turn.block).and_then(|numbers| referee::placement(turn, numbers)) {
+                Ok(placement) => placement,
+                Err(cause) => {
+                    exam.faults.push(Fault::new(
+                        exam.answers.len() as u64,
+                        cause,
+                        reply,
+                        turn,
+                        contestant.last_words(),
+                    ));
+                    exam.errors.push(WORST_ERROR);
+                    return false;
+                }
+            };
+        let ranking =
+            judge.rank(pit, moves, moves.placements.iter().position(|it| it.mv == placement.mv));
         let played = ranking.of(placement.mv);
         exam.risk += played.map_or(1.0, |played| played.risk.unwrap_or(0.0));
         exam.errors.push(match (ranking.grades.first(), played) {
@@ -151,14 +201,20 @@ pub struct Opinion {
 impl Opinion {
     pub fn new(critics: &[Critic], entrants: &[Entrant], trial: Trial) -> Result<Self> {
         let start = Instant::now();
-        let monitor = &Until { deadline: trial.time.map(|time| start + time), outer: trial.monitor };
-        let exams = if trial.time.is_some() { u64::MAX } else { OPINION_EXAMS * critics.len() as u64 };
+        let monitor =
+            &Until { deadline: trial.time.map(|time| start + time), outer: trial.monitor };
+        let exams =
+            if trial.time.is_some() { u64::MAX } else { OPINION_EXAMS * critics.len() as u64 };
         let sit = |number: u64| {
-            let done = trial.time.map_or(number as f64 / exams as f64, |time| start.elapsed().div_duration_f64(time));
+            let done = trial.time.map_or(number as f64 / exams as f64, |time| {
+                start.elapsed().div_duration_f64(time)
+            });
             trial.monitor.progress(done, "grading moves".into());
             let case = number as usize % critics.len();
             let seed = random_stream(trial.seed, number).random();
-            let exams = entrants.iter().map(|entrant| critics[case].examine(entrant, OPINION_MOVES, seed, monitor));
+            let exams = entrants
+                .iter()
+                .map(|entrant| critics[case].examine(entrant, OPINION_MOVES, seed, monitor));
             anyhow::Ok((case, exams.collect::<Result<Vec<Exam>>>()?))
         };
         let numbers = (0..exams).take_while(|_| !monitor.should_stop());

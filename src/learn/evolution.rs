@@ -37,7 +37,10 @@ impl Progress {
     pub fn check(&self) -> Result<()> {
         let mut values = self.mean.values().chain(self.result.values()).chain([&self.step]);
         let is_in_range = values.all(|value| value.abs() < 1e100) && self.generation < 1 << 32;
-        ensure!(is_in_range && (self.step > 0.0 || self.mean.is_empty()), "a value is out of range");
+        ensure!(
+            is_in_range && (self.step > 0.0 || self.mean.is_empty()),
+            "a value is out of range"
+        );
         Ok(())
     }
 }
@@ -86,7 +89,12 @@ pub trait Fitness<M: Method>: Sync {
     fn spent(&self, session: &mut Session<M>) -> f64;
 
     /// Ends a generation: shows how good the result so far is.
-    fn report(&self, session: &mut Session<M>, result: &[f64], generation: Generation) -> Result<()>;
+    fn report(
+        &self,
+        session: &mut Session<M>,
+        result: &[f64],
+        generation: Generation,
+    ) -> Result<()>;
 }
 
 #[derive(PartialEq)]
@@ -96,7 +104,12 @@ pub enum Ending {
     Flat,
 }
 
-pub fn evolve<M: Method>(session: &mut Session<M>, space: &Space, fitness: &impl Fitness<M>, seed: u64) -> Result<Ending> {
+pub fn evolve<M: Method>(
+    session: &mut Session<M>,
+    space: &Space,
+    fitness: &impl Fitness<M>,
+    seed: u64,
+) -> Result<Ending> {
     let progress = fitness.progress(session.state());
     let origin = space.values(&progress.mean);
     let random = &mut random_stream(seed, progress.generation);
@@ -109,17 +122,22 @@ pub fn evolve<M: Method>(session: &mut Session<M>, space: &Space, fitness: &impl
         results.lock().expect("no thread panics").push(result);
         value
     };
-    let options = CMAESOptions::new(vec![0.0; space.axes.ncols()], progress.step).mode(Mode::Maximize);
-    let options = options.population_size(space.population).cm(space.inheritance).seed(random.random());
-    let mut cmaes = options.build(objective).map_err(|error| anyhow!("cannot start CMA-ES: {error:?}"))?;
+    let options =
+        CMAESOptions::new(vec![0.0; space.axes.ncols()], progress.step).mode(Mode::Maximize);
+    let options =
+        options.population_size(space.population).cm(space.inheritance).seed(random.random());
+    let mut cmaes =
+        options.build(objective).map_err(|error| anyhow!("cannot start CMA-ES: {error:?}"))?;
     let mut flat = 0;
     while session.goes_on() && fitness.spent(session) < 1.0 {
         let number = fitness.progress(session.state()).generation;
-        let generation = Generation { number, seed: random.random(), spent: fitness.spent(session) };
+        let generation =
+            Generation { number, seed: random.random(), spent: fitness.spent(session) };
         *current.write().expect("no thread panics") = generation;
         // Its other reasons to stop mistake noise for convergence, so the budget decides.
         let reasons = cmaes.next_parallel().map_or(Vec::new(), |data| data.reasons);
-        let values = results.lock().expect("no thread panics").drain(..).collect::<Result<Vec<f64>>>()?;
+        let values =
+            results.lock().expect("no thread panics").drain(..).collect::<Result<Vec<f64>>>()?;
         if session.monitor.should_stop() {
             break;
         }

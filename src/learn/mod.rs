@@ -1,7 +1,7 @@
 //! Tuning weights and training the network, on one driver.
 
-pub mod critic;
 mod chart;
+pub mod critic;
 pub mod driver;
 mod evolution;
 mod fit;

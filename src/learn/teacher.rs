@@ -38,7 +38,13 @@ impl<'a> Teacher<'a> {
 
     /// Positions from one small replica of the risk estimator, whose walkers spread evenly over all
     /// degrees of danger. They are moved by `player`, or else by the teacher. None if it is stopped.
-    pub fn positions(&self, player: Option<&mut dyn Evaluator>, count: usize, random: &mut Random, monitor: &dyn Monitor) -> Vec<Position> {
+    pub fn positions(
+        &self,
+        player: Option<&mut dyn Evaluator>,
+        count: usize,
+        random: &mut Random,
+        monitor: &dyn Monitor,
+    ) -> Vec<Position> {
         let Case { size, set, blocks, .. } = &self.simulator.case;
         let mut own = self.settings.evaluator(*size, Some(set));
         let mut guide = self.settings.network(*size, Some(set));
@@ -50,11 +56,16 @@ impl<'a> Teacher<'a> {
             Some(player) => player,
             None => &mut *own,
         };
-        if splitting.greedy_replica(&self.simulator, player, guide.as_mut(), random, monitor, keep).is_none() {
+        if splitting
+            .greedy_replica(&self.simulator, player, guide.as_mut(), random, monitor, keep)
+            .is_none()
+        {
             return Vec::new();
         }
         pits.push(Pit::empty(*size));
-        let position = |_| (*pits.choose(random).expect("there is a pit"), random.random_range(0..blocks.len()));
+        let position = |_| {
+            (*pits.choose(random).expect("there is a pit"), random.random_range(0..blocks.len()))
+        };
         (0..count).map(position).collect()
     }
 

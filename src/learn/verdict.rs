@@ -43,7 +43,12 @@ pub struct Comparison {
 
 impl Comparison {
     /// A player with no network gets its measure of danger from that of the `guide`.
-    pub fn new(cases: Vec<Case>, players: &[Settings], guide: &Settings, trial: Trial) -> Result<Self> {
+    pub fn new(
+        cases: Vec<Case>,
+        players: &[Settings],
+        guide: &Settings,
+        trial: Trial,
+    ) -> Result<Self> {
         if cases.is_empty() {
             return Ok(Self { cases, findings: Vec::new() });
         }
@@ -51,7 +56,9 @@ impl Comparison {
         let mut guides = Vec::new();
         for player in players {
             entrants.push(Entrant::in_process(|| player.clone().into_agent()));
-            guides.push(if player.network == NetworkFile::default() { guide } else { player }.clone());
+            guides.push(
+                if player.network == NetworkFile::default() { guide } else { player }.clone(),
+            );
         }
         let survey = Survey {
             cases: cases.clone(),
@@ -69,7 +76,8 @@ impl Comparison {
     pub fn standing(&self, case: usize, player: usize, other: usize) -> Standing {
         let [own, others] = [player, other].map(|index| &self.findings[case][index].replicas);
         let ratio = own.ratio(others);
-        let is_safe = [own, others].iter().all(|it| it.risk().at_most.is_some_and(|most| most < SAFE_ANYWAY));
+        let is_safe =
+            [own, others].iter().all(|it| it.risk().at_most.is_some_and(|most| most < SAFE_ANYWAY));
         match ratio.verdict() {
             Verdict::Better => Standing::Better,
             Verdict::Worse => Standing::Worse,
@@ -90,10 +98,12 @@ pub fn differing_moves(cases: &[Case], players: &[Settings; 2]) -> (usize, usize
     let mut differing = 0;
     for case in cases {
         let simulator = Simulator::new(case);
-        let mut evaluators = players.each_ref().map(|player| player.evaluator(case.size, Some(&case.set)));
+        let mut evaluators =
+            players.each_ref().map(|player| player.evaluator(case.size, Some(&case.set)));
         for (pit, block) in simulator.positions(&mut *evaluators[0], MOVES) {
             let [first, second] = evaluators.each_mut().map(|evaluator| {
-                best_move(&mut **evaluator, &pit, &simulator.blocks[block], &mut Vec::new()).map(|it| it.placement)
+                best_move(&mut **evaluator, &pit, &simulator.blocks[block], &mut Vec::new())
+                    .map(|it| it.placement)
             });
             differing += usize::from(first != second);
         }

@@ -53,11 +53,16 @@ impl Study<'_> {
     pub fn measure(&self, monitor: &dyn Monitor) -> Result<Vec<Worth>> {
         let Case { size, set, .. } = self.case;
         let start = Instant::now();
-        let until = |share| Until { deadline: Some(Instant::now() + self.time.mul_f64(share)), outer: monitor };
+        let until = |share| Until {
+            deadline: Some(Instant::now() + self.time.mul_f64(share)),
+            outer: monitor,
+        };
         let own = *self.player.weights.weights(*size, Some(set));
-        let teacher = self.teacher.network(*size, Some(set)).map(|_| Teacher::new(self.teacher, self.case));
+        let teacher =
+            self.teacher.network(*size, Some(set)).map(|_| Teacher::new(self.teacher, self.case));
         let is_blank = own == [0.0; FEATURE_COUNT];
-        let limits: Limits = own.map(|weight| if weight != 0.0 || is_blank { FREE } else { [0.0; 2] });
+        let limits: Limits =
+            own.map(|weight| if weight != 0.0 || is_blank { FREE } else { [0.0; 2] });
         let fitted = teacher.and_then(|it| fit::learn(&it, &limits, self.seed, &until(FIT_SHARE)));
         let mut features = self.features.clone();
         if features.is_empty() {
@@ -67,22 +72,37 @@ impl Study<'_> {
         let mut variants = vec![fitted.as_ref().map_or(own, |(_, fit)| fit.weights)];
         for &feature in &features {
             variants.push(match &fitted {
-                Some((_, fit)) if limits[feature] == FREE => fit.without(feature, &limits).0.weights,
+                Some((_, fit)) if limits[feature] == FREE => {
+                    fit.without(feature, &limits).0.weights
+                }
                 Some((_, fit)) => fit.with(feature, &limits),
-                None => std::array::from_fn(|other| if other == feature { 0.0 } else { own[other] }),
+                None => {
+                    std::array::from_fn(|other| if other == feature { 0.0 } else { own[other] })
+                }
             });
         }
-        let mut refits = fitted.map(|(lessons, _)| refits(&lessons, &variants, &features, &own).into_iter());
+        let mut refits =
+            fitted.map(|(lessons, _)| refits(&lessons, &variants, &features, &own).into_iter());
         let time_shares = time_shares(self.case, &own, &features, &until(TIMING_SHARE));
         let players: Vec<Settings> = variants
             .iter()
-            .map(|weights| Settings { weights: self.player.weights.with_only(*weights), ..self.player.clone() })
+            .map(|weights| Settings {
+                weights: self.player.weights.with_only(*weights),
+                ..self.player.clone()
+            })
             .collect();
-        let trial = Trial { time: Some(self.time.saturating_sub(start.elapsed())), seed: self.seed, monitor };
-        let findings = Comparison::new(vec![self.case.clone()], &players, self.teacher, trial)?.findings.remove(0);
+        let trial = Trial {
+            time: Some(self.time.saturating_sub(start.elapsed())),
+            seed: self.seed,
+            monitor,
+        };
+        let findings = Comparison::new(vec![self.case.clone()], &players, self.teacher, trial)?
+            .findings
+            .remove(0);
         let mut worths = Vec::new();
         for (index, feature) in features.into_iter().enumerate() {
-            let [with, without] = if variants[0][feature] == 0.0 { [index + 1, 0] } else { [0, index + 1] };
+            let [with, without] =
+                if variants[0][feature] == 0.0 { [index + 1, 0] } else { [0, index + 1] };
             worths.push(Worth {
                 feature,
                 weight: own[feature],
@@ -96,7 +116,12 @@ impl Study<'_> {
 }
 
 /// The variants' losses are compared lesson by lesson.
-fn refits(lessons: &Lessons, variants: &[Weights], features: &[usize], own: &Weights) -> Vec<Refit> {
+fn refits(
+    lessons: &Lessons,
+    variants: &[Weights],
+    features: &[usize],
+    own: &Weights,
+) -> Vec<Refit> {
     let losses = |weights: &Weights| -> Vec<f64> {
         lessons.0.iter().map(|lesson| lesson.cross_entropy(&lesson.choices(weights))).collect()
     };
@@ -105,8 +130,13 @@ fn refits(lessons: &Lessons, variants: &[Weights], features: &[usize], own: &Wei
     let length = |weights: &Weights| weights.iter().fold(0.0, |length: f64, &it| length.hypot(it));
     let scale = if length(own) > 0.0 { length(own) / length(&variants[0]) } else { 1.0 };
     let refit = |(variant, &feature): (&Weights, &usize)| {
-        let (with, sign) = if variants[0][feature] == 0.0 { (variant, -1.0) } else { (&variants[0], 1.0) };
-        let rises: Vec<f64> = losses(variant).iter().zip(&full).map(|(own, full)| sign * 100.0 * (own - full) / mean).collect();
+        let (with, sign) =
+            if variants[0][feature] == 0.0 { (variant, -1.0) } else { (&variants[0], 1.0) };
+        let rises: Vec<f64> = losses(variant)
+            .iter()
+            .zip(&full)
+            .map(|(own, full)| sign * 100.0 * (own - full) / mean)
+            .collect();
         Refit { weight: with[feature] * scale, rise: plain_mean(&rises) }
     };
     variants[1..].par_iter().zip(features).map(refit).collect()

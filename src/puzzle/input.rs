@@ -6,21 +6,21 @@ use crate::game::{quote, Pit};
 use anyhow::{anyhow, bail, ensure, Context, Result};
 use std::io::{BufRead, Bytes};
 
-/// No word of a case comes near this.
-const MAX_WORD_BYTES: usize = 64;
+/// No run of a case's characters between ASCII spaces comes near this.
+const MAX_RUN_BYTES: usize = 1024;
 
 pub struct Cases<R> {
     bytes: Bytes<R>,
     number: u64,
     line: u64,
-    /// The last word, and the line that it is on.
-    word: String,
+    /// The words that are read but not yet used, the last first, and the line that they are on.
+    words: Vec<String>,
     word_line: u64,
 }
 
 impl<R: BufRead> Cases<R> {
     pub fn new(source: R) -> Self {
-        Self { bytes: source.bytes(), number: 0, line: 1, word: String::new(), word_line: 1 }
+        Self { bytes: source.bytes(), number: 0, line: 1, words: Vec::new(), word_line: 1 }
     }
 
     pub fn next_case(&mut self) -> Result<Option<Case>> {
@@ -31,7 +31,7 @@ impl<R: BufRead> Cases<R> {
     fn read_case(&mut self) -> Result<Option<Case>> {
         let mut rows = [0; VISIBLE_ROWS];
         for (index, row) in rows.iter_mut().rev().enumerate() {
-            match self.next_word()? {
+            match &*self.next_word()? {
                 "" if index == 0 => return Ok(None),
                 "" => bail!("the case is cut off after {index} of its {VISIBLE_ROWS} rows"),
                 word => *row = parse_row(word).with_context(|| format!("row {}", index + 1))?,
@@ -56,41 +56,30 @@ impl<R: BufRead> Cases<R> {
     }
 
     /// Empty at the end of the input.
-    fn next_word(&mut self) -> Result<&str> {
-        self.word.clear();
-        while let Some(c) = self.next_char()? {
-            if !c.is_whitespace() && c != '\u{feff}' {
-                self.word.push(c);
+    fn next_word(&mut self) -> Result<String> {
+        let mut run = Vec::new();
+        while self.words.is_empty() {
+            let byte = self.bytes.next().transpose()?;
+            if let Some(byte) = byte.filter(|byte| !byte.is_ascii_whitespace()) {
+                run.push(byte);
                 self.word_line = self.line;
                 ensure!(
-                    self.word.len() <= MAX_WORD_BYTES,
+                    run.len() <= MAX_RUN_BYTES,
                     "the word {} is far too long",
-                    quote(&self.word)
+                    quote(&String::from_utf8_lossy(&run))
                 );
                 continue;
             }
-            self.line += u64::from(c == '\n');
-            if !self.word.is_empty() {
+            let text = std::str::from_utf8(&run).context("the text is not UTF-8")?;
+            let words = text.rsplit(|it: char| it.is_whitespace() || it == '\u{feff}');
+            self.words.extend(words.filter(|word| !word.is_empty()).map(String::from));
+            self.line += u64::from(byte == Some(b'\n'));
+            run.clear();
+            if byte.is_none() {
                 break;
             }
         }
-        Ok(&self.word)
-    }
-
-    fn next_char(&mut self) -> Result<Option<char>> {
-        let mut encoded = [0; 4];
-        for length in 1..=4 {
-            match self.bytes.next().transpose()? {
-                None if length == 1 => return Ok(None),
-                None => break,
-                Some(byte) => encoded[length - 1] = byte,
-            }
-            if let Ok(text) = std::str::from_utf8(&encoded[..length]) {
-                return Ok(text.chars().next());
-            }
-        }
-        self.word_line = self.line;
-        bail!("the text is not UTF-8")
+        Ok(self.words.pop().unwrap_or_default())
     }
 }
 

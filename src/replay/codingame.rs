@@ -64,7 +64,7 @@ pub fn read(text: &str) -> Result<Replay> {
     game.context("no frame has a BlockOut pit, so this is a replay of another game")?.finish()
 }
 
-fn read_frame(frame: Frame, game: &mut Option<Game>) -> Result<()> {
+fn read_frame(frame: Frame, game: &mut Option<Animation>) -> Result<()> {
     let view = frame.view.unwrap_or_default();
     let json = match view.find('{').map(|start| serde_json::from_str::<Value>(&view[start..])) {
         Some(Err(error)) if game.is_some() => bail!("its view is broken: {error}"),
@@ -79,7 +79,7 @@ fn read_frame(frame: Frame, game: &mut Option<Game>) -> Result<()> {
         };
         match (&command.split_whitespace().collect::<Vec<_>>()[..], &mut *game) {
             (["P", width, height, depth], None) => {
-                *game = Some(Game::new(
+                *game = Some(Animation::new(
                     Size::parse(width, height, depth).map_err(|cause| anyhow!(cause))?,
                 ));
             }
@@ -106,7 +106,8 @@ fn read_frame(frame: Frame, game: &mut Option<Game>) -> Result<()> {
     Ok(())
 }
 
-struct Game {
+/// A game as far as its frames have been read.
+struct Animation {
     replay: Replay,
     /// By the rules.
     pit: Pit,
@@ -122,7 +123,7 @@ struct Game {
     known_blocks: Vec<Block>,
 }
 
-impl Game {
+impl Animation {
     fn new(size: Size) -> Self {
         let roomy = Size { floor: Floor { width: MAX_SIDE, depth: MAX_SIDE }, height: MAX_SIDE };
         let replay = Replay { title: format!("{size}, from CodinGame"), ..Replay::default() };

@@ -45,7 +45,11 @@ pub fn terms(heuristic: &Heuristic, pit: &Pit, placement: &Placement) -> Vec<Ter
     let mut terms = Vec::new();
     for (feature, &weight) in heuristic.weights.iter().enumerate().filter(|(_, &it)| it != 0) {
         let count = -Heuristic::only(feature).cost(pit, placement) as i32;
-        terms.push(Term { feature: FEATURE_NAMES[feature], count, score: count * i32::from(weight) });
+        terms.push(Term {
+            feature: FEATURE_NAMES[feature],
+            count,
+            score: count * i32::from(weight),
+        });
     }
     terms
 }
@@ -63,12 +67,17 @@ pub fn explain(replay: &Replay, index: usize, settings: &Settings) -> Option<Exp
     let moves = reviewer.moves(index)?;
     let mut judge = reviewer.judge();
     let played = replay.steps[index].placement.map(|placement| placement.mv);
-    let ranking = judge.rank(turn.pit, moves, moves.placements.iter().position(|it| Some(it.mv) == played));
+    let ranking =
+        judge.rank(turn.pit, moves, moves.placements.iter().position(|it| Some(it.mv) == played));
     let heuristic = settings.heuristic(replay.size(), reviewer.set.as_ref());
     let mut shown = Vec::new();
     for (rank, &grade) in (1..).zip(&ranking.grades) {
         if rank <= SHOWN || Some(grade.placement.mv) == played {
-            shown.push(RankedMove { rank, grade, terms: terms(&heuristic, turn.pit, &grade.placement) });
+            shown.push(RankedMove {
+                rank,
+                grade,
+                terms: terms(&heuristic, turn.pit, &grade.placement),
+            });
         }
     }
     Some(Explanation {

@@ -143,7 +143,10 @@ impl Replay {
                 pasted::read(text).ok().filter(|it| !it.steps.is_empty()).ok_or(error)?
             }
         };
-        ensure!(!replay.steps.is_empty(), "there is no turn of BlockOut in it, on lines that end in LF or CRLF");
+        ensure!(
+            !replay.steps.is_empty(),
+            "there is no turn of BlockOut in it, on lines that end in LF or CRLF"
+        );
         Ok(replay)
     }
 
@@ -167,7 +170,9 @@ impl Replay {
     pub fn fingerprint(&self) -> u64 {
         let mut hasher = DefaultHasher::new();
         (&self.title, self.steps[0].pit.layers(), &self.blocks).hash(&mut hasher);
-        self.steps.iter().for_each(|step| (step.block, &step.answer, step.pit.layers()).hash(&mut hasher));
+        self.steps
+            .iter()
+            .for_each(|step| (step.block, &step.answer, step.pit.layers()).hash(&mut hasher));
         hasher.finish()
     }
 
@@ -181,18 +186,24 @@ impl Replay {
     /// The case of the game, and a turn of it as a start for others.
     pub fn position(&self, turn: usize, settings: &Settings) -> Result<(Case, Start)> {
         let index = self.index_of(turn)?;
-        let set = review::Reviewer::new(self, settings).set.context("its blocks fit no known set")?;
+        let set =
+            review::Reviewer::new(self, settings).set.context("its blocks fit no known set")?;
         let case = Case::new(self.size(), set, self.seed).map_err(|cause| anyhow!(cause))?;
         let number = |index: usize| {
             let block = self.turn(index)?.block;
             case.blocks.iter().position(|known| block.is_among(std::slice::from_ref(known)))
         };
         let gap = self.steps[index..].iter().position(|step| step.is_before_gap);
-        let blocks: Vec<usize> = (index..gap.map_or(self.steps.len(), |gap| index + gap + 1)).map_while(number).collect();
+        let blocks: Vec<usize> = (index..gap.map_or(self.steps.len(), |gap| index + gap + 1))
+            .map_while(number)
+            .collect();
         ensure!(!blocks.is_empty(), "the file lacks the block of turn {turn}");
         let earlier = index.saturating_sub(RECALLED_TURNS)..index;
         let history = earlier.filter_map(|it| Some((self.steps[it].pit, number(it)?))).collect();
-        Ok((case, Start { pit: self.steps[index].pit, turns_before: index as u64, history, blocks }))
+        Ok((
+            case,
+            Start { pit: self.steps[index].pit, turns_before: index as u64, history, blocks },
+        ))
     }
 
     /// The blocks placed and the layers cleared.
@@ -238,7 +249,8 @@ impl Replay {
 
     /// Gives the last turn its answer, and judges that.
     fn answer(&mut self, line: String) -> Result<(Pit, usize), Loss> {
-        let placement = placement_of(self.turn(self.steps.len() - 1).expect("it has a block"), &line);
+        let placement =
+            placement_of(self.turn(self.steps.len() - 1).expect("it has a block"), &line);
         let step = self.last_step();
         step.answer = Some(line);
         step.placement = placement.ok();

@@ -92,7 +92,10 @@ impl Page {
         // Modules cannot be loaded from a file's neighbours, but they can from data URLs.
         let mut imports = Map::new();
         for (name, code) in MODULES {
-            let url = format!("data:text/javascript;charset=utf-8,{}", utf8_percent_encode(code, NON_ALPHANUMERIC));
+            let url = format!(
+                "data:text/javascript;charset=utf-8,{}",
+                utf8_percent_encode(code, NON_ALPHANUMERIC)
+            );
             imports.insert(format!("viewer/{name}"), Value::from(url));
         }
         let head = format!(
@@ -109,7 +112,10 @@ impl Page {
 fn data_element(id: &str, data: &impl Serialize) -> String {
     let json = serde_json::to_string(data).expect("every key is a string or a number");
     // No text of a game may end the element.
-    format!("<script id=\"{id}\" type=\"application/json\">{}</script>\n", json.replace('<', "\\u003c"))
+    format!(
+        "<script id=\"{id}\" type=\"application/json\">{}</script>\n",
+        json.replace('<', "\\u003c")
+    )
 }
 
 impl<'a> PageGame<'a> {

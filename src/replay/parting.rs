@@ -49,7 +49,8 @@ impl Swing {
 /// The index of the first turn with different moves, if the games have the same start and blocks.
 fn first_difference([first, second]: [&Replay; 2]) -> Option<usize> {
     let mut shared = 0..first.steps.len().min(second.steps.len());
-    let is_same_block = |index| first.turn(index).zip(second.turn(index)).is_none_or(|(a, b)| a.block == b.block);
+    let is_same_block =
+        |index| first.turn(index).zip(second.turn(index)).is_none_or(|(a, b)| a.block == b.block);
     if first.steps[0].pit != second.steps[0].pit || !shared.clone().all(is_same_block) {
         return None;
     }
@@ -63,17 +64,23 @@ impl Parting {
         let moves = reviewer.moves(index)?;
         let pit = &games[0].steps[index].pit;
         let placements = games.map(|game| game.steps[index].placement);
-        let asked = placements.iter().filter_map(|played| moves.placements.iter().position(|it| Some(*it) == *played));
+        let asked = placements
+            .iter()
+            .filter_map(|played| moves.placements.iter().position(|it| Some(*it) == *played));
         let mut judge = reviewer.judge();
         let ranking = judge.rank(pit, moves, asked);
         let grades = placements.map(|placement| ranking.of(placement?.mv));
         let side = |side: usize| Side {
-            answer: placements[side].map(|it| it.mv.to_string()).or(games[side].steps[index].answer.clone()),
+            answer: placements[side]
+                .map(|it| it.mv.to_string())
+                .or(games[side].steps[index].answer.clone()),
             risk: grades[side].map_or(judge.has_network().then_some(1.0), |grade| grade.risk),
             result: games[side].summary(),
         };
         let swings = match (games.map(|game| game.weights), placements) {
-            ([Some(first), Some(second)], [Some(a), Some(b)]) if pit.fits(&a) && pit.fits(&b) => swings([first, second], pit, [a, b]),
+            ([Some(first), Some(second)], [Some(a), Some(b)]) if pit.fits(&a) && pit.fits(&b) => {
+                swings([first, second], pit, [a, b])
+            }
             _ => Vec::new(),
         };
         let odds_ratio = grades[0].zip(grades[1]).map(|(a, b)| (a.log_odds - b.log_odds).exp2());
@@ -88,12 +95,19 @@ impl Parting {
                 Some(risk) => format!(", for a risk of {}", chance(risk)),
                 None => String::new(),
             };
-            sentences.push(format!("{name} plays {}{risk}.", answer.as_deref().unwrap_or("no move")));
+            sentences
+                .push(format!("{name} plays {}{risk}.", answer.as_deref().unwrap_or("no move")));
         }
         sentences.extend(self.odds_ratio.map(|ratio| match ratio {
             0.95..1.05 => "The judge finds them about equal.".into(),
-            ..1.0 => format!("The judge prefers A: B's odds of a loss are {} times as high.", figure(ratio.recip())),
-            _ => format!("The judge prefers B: A's odds of a loss are {} times as high.", figure(ratio)),
+            ..1.0 => format!(
+                "The judge prefers A: B's odds of a loss are {} times as high.",
+                figure(ratio.recip())
+            ),
+            _ => format!(
+                "The judge prefers B: A's odds of a loss are {} times as high.",
+                figure(ratio)
+            ),
         }));
         for Swing { feature, counts: [a, b], weights: [first, second] } in &self.swings {
             sentences.push(format!("{feature} swung it: {a} after A's move and {b} after B's, which A weighs {first:.2} and B {second:.2}."));
@@ -103,7 +117,8 @@ impl Parting {
 }
 
 fn swings(weights: [Weights; 2], pit: &Pit, placements: [Placement; 2]) -> Vec<Swing> {
-    let largest = weights.map(|weights| weights.iter().fold(f64::MIN_POSITIVE, |most, it| most.max(it.abs())));
+    let largest = weights
+        .map(|weights| weights.iter().fold(f64::MIN_POSITIVE, |most, it| most.max(it.abs())));
     let every = Heuristic::new(&weights[0].map(|_| 1.0));
     let [first, second] = placements.map(|placement| terms(&every, pit, &placement));
     let mut swings = Vec::new();

@@ -8,7 +8,8 @@ use crossterm::style::{Color, Stylize};
 
 const LAYER_COLOURS: [Color; 6] =
     [Color::Blue, Color::Cyan, Color::DarkBlue, Color::Yellow, Color::Magenta, Color::DarkCyan];
-pub const LEGEND: &str = "# cube   @ this turn's block   o hole   + the better move (* where both lie)";
+pub const LEGEND: &str =
+    "# cube   @ this turn's block   o hole   + the better move (* where both lie)";
 
 #[derive(Clone, Copy)]
 pub struct Canvas {
@@ -33,7 +34,12 @@ impl Canvas {
             facts(step)
         )));
         lines.push(self.verdict(review));
-        let better = Step { placement: review.better().map(|it| it.placement), stderr: String::new(), answer: None, ..*step };
+        let better = Step {
+            placement: review.better().map(|it| it.placement),
+            stderr: String::new(),
+            answer: None,
+            ..*step
+        };
         lines.extend(if step.pit.size().floor.depth == 1 {
             self.front_view(step, &better)
         } else {
@@ -45,7 +51,11 @@ impl Canvas {
         if index + 1 == replay.steps.len() {
             lines.push(self.clip(&replay.summary()));
         }
-        lines.extend(without_escapes(&step.stderr).lines().map(|line| self.clip(&format!("stderr | {line}"))));
+        lines.extend(
+            without_escapes(&step.stderr)
+                .lines()
+                .map(|line| self.clip(&format!("stderr | {line}"))),
+        );
         lines
     }
 
@@ -58,7 +68,9 @@ impl Canvas {
         let least = review.turns.iter().map(|turn| turn.log_odds).fold(review.calm, f64::min);
         let most = review.turns.iter().map(|turn| turn.log_odds).fold(least + 10.0, f64::max);
         let mut lines = ["stack ", "risk  ", "marks ", "      "].map(String::from);
-        for (column, (steps, reviews)) in replay.steps.chunks(turns).zip(review.turns.chunks(turns)).enumerate() {
+        for (column, (steps, reviews)) in
+            replay.steps.chunks(turns).zip(review.turns.chunks(turns)).enumerate()
+        {
             let top = steps.iter().map(Step::top).max().unwrap_or(0);
             let log_odds = reviews.iter().map(|turn| turn.log_odds).fold(least, f64::max);
             lines[0].push(bar(top as f64 / replay.size().height as f64));
@@ -128,7 +140,9 @@ impl Canvas {
             .fold(0, |covered, y| covered | step.pit.layer(y) | step.block_layer(y));
         let cell = |x| {
             let (text, colour) = match size.floor.bit(x, z) {
-                bit if better.block_layer(y) & bit != 0 => (if block & bit != 0 { "* " } else { "+ " }, Color::Green),
+                bit if better.block_layer(y) & bit != 0 => {
+                    (if block & bit != 0 { "* " } else { "+ " }, Color::Green)
+                }
                 bit if block & bit != 0 => {
                     ("@ ", if y < size.height { Color::White } else { Color::Red })
                 }

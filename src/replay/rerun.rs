@@ -17,7 +17,9 @@ pub fn read(record: Record) -> Result<Replay> {
         None => "found by splitting".into(),
     };
     let player = short_name(&record.player);
-    let weights = record.weights.map(|named| FEATURE_NAMES.map(|name| named.get(name).copied().unwrap_or(0.0)));
+    let weights = record
+        .weights
+        .map(|named| FEATURE_NAMES.map(|name| named.get(name).copied().unwrap_or(0.0)));
     let mut replay = Replay {
         title: format!("{case}, {origin}, played by {player}"),
         seed: record.seeded.then_some(seed),
@@ -49,7 +51,8 @@ pub fn read(record: Record) -> Result<Replay> {
             replay.disagreement(format!("{source} block {drawn}, not {}", turn.block))
         );
         pit = play(&mut replay, turn, claimed_loss)?;
-        replay.last_step().is_doubtful = record.surplus_turn.is_some_and(|it| it < replay.steps.len() as u64);
+        replay.last_step().is_doubtful =
+            record.surplus_turn.is_some_and(|it| it < replay.steps.len() as u64);
     }
     let loss = pit.err();
     let blocks = replay.steps.len() - usize::from(loss.is_some());

@@ -47,8 +47,8 @@ impl Splitting {
 /// Estimates a player's chance to lose a game of 200 blocks, on all cores, by weighted ensemble
 /// splitting. Each replica takes about as long as 100,000 moves, and at least four are needed.
 ///
-/// The player sees the turns of many games in any order. Unless it has a
-/// [`memory`](Player::memory), its answer must depend on the turn alone.
+/// The player sees the turns of many games in any order. Unless it is an
+/// [`Agent`](crate::Agent), its answer must depend on the turn alone.
 ///
 /// ```
 /// use blockout::{estimate_risk, Agent, Limit, Reliability};

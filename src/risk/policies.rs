@@ -98,15 +98,28 @@ impl Policy for Refereed<'_> {
 }
 
 impl Refereed<'_> {
-    fn note_loss(&mut self, walker: &Walker<History>, block: &Block, cause: Loss, reply: &Reply) -> Result<()> {
+    fn note_loss(
+        &mut self,
+        walker: &Walker<History>,
+        block: &Block,
+        cause: Loss,
+        reply: &Reply,
+    ) -> Result<()> {
         let turn = walker.game.blocks() + 1;
         let mut stderr = String::new();
         if cause != Loss::Overflow {
             let is_first = !self.losses.faults.contains_key(&cause);
-            stderr = if is_first { self.contestant.last_words() } else { self.contestant.turn_stderr() };
+            stderr =
+                if is_first { self.contestant.last_words() } else { self.contestant.turn_stderr() };
             // It may be dead, or still owe this answer.
             self.contestant.start_game()?;
-            let fault = Fault::new(turn, cause, reply, Turn { pit: walker.game.pit(), block }, stderr.clone());
+            let fault = Fault::new(
+                turn,
+                cause,
+                reply,
+                Turn { pit: walker.game.pit(), block },
+                stderr.clone(),
+            );
             self.losses.faults.entry(cause).or_insert(fault);
         }
         if turn > self.turns {
@@ -118,8 +131,10 @@ impl Refereed<'_> {
         let is_kept = self.losses.games.get(KEPT_GAMES - 1).is_none_or(|(least, _)| key > *least);
         if self.keeps_games && is_kept {
             let outcome = Outcome::Loss { cause, detail: reply.detail() };
-            self.losses
-                .keep(vec![(key, record(self.case, self.entrant, &walker.baggage, outcome, stderr))]);
+            self.losses.keep(vec![(
+                key,
+                record(self.case, self.entrant, &walker.baggage, outcome, stderr),
+            )]);
         }
         Ok(())
     }

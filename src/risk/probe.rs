@@ -62,7 +62,11 @@ pub fn check_exit(entrant: &Entrant, turn: Turn, monitor: &dyn Monitor) -> Resul
 }
 
 /// Ordinary games, without their losing turns.
-fn play<'a>(entrant: &Entrant, case: &'a Case, monitor: &dyn Monitor) -> Result<Vec<Vec<Answered<'a>>>> {
+fn play<'a>(
+    entrant: &Entrant,
+    case: &'a Case,
+    monitor: &dyn Monitor,
+) -> Result<Vec<Vec<Answered<'a>>>> {
     let random = &mut random_stream(0, 0);
     let mut contestant = entrant.contestant();
     let mut games = Vec::new();
@@ -76,7 +80,9 @@ fn play<'a>(entrant: &Entrant, case: &'a Case, monitor: &dyn Monitor) -> Result<
             let pit = *game.pit();
             let block = case.blocks.choose(random).expect("a case has blocks");
             let reply = contestant.answer(Turn { pit: &pit, block }, monitor)?;
-            let Some(reply) = reply.filter(|reply| reply.play(&mut game, block).is_ok()) else { break };
+            let Some(reply) = reply.filter(|reply| reply.play(&mut game, block).is_ok()) else {
+                break;
+            };
             turns.push(Answered { pit, block, answer: reply.numbers(block) });
         }
         if turns.is_empty() {

@@ -4,8 +4,8 @@
 //! each turn, those in dangerous pits are split and those in safe ones thinned out, in a way that
 //! keeps the weight of every bin. The weight that overflows is the chance to lose.
 
-use crate::arena::referee::TURNS_TO_WIN;
 use super::danger::{Bins, Danger, LEVELS};
+use crate::arena::referee::TURNS_TO_WIN;
 use crate::arena::Case;
 use crate::bot::evaluator::network::{Network, NEGLIGIBLE};
 use crate::game::{Game, Pit, Size};
@@ -102,7 +102,9 @@ impl Splitting {
         let settled = if self.horizon < TURNS_TO_WIN { 0 } else { settling_turns(case.size) };
         for turn in 0..self.horizon.max(settled) {
             // Past the horizon it plays on only for the rate of losses, if there is one to speak of.
-            if turn == self.horizon && curve.iter().map(|it: &Weights| it.lost).sum::<f64>() < NEGLIGIBLE {
+            if turn == self.horizon
+                && curve.iter().map(|it: &Weights| it.lost).sum::<f64>() < NEGLIGIBLE
+            {
                 break;
             }
             // Stratified sampling: the copies of a walker lie side by side, and get different blocks.
@@ -171,7 +173,8 @@ impl Splitting {
     fn read_off(self, curve: &[Weights], climbs: Climbs) -> Replica {
         let late = &curve[curve.len() / 2..];
         let late_live: f64 = late.iter().map(|turn| turn.before).sum();
-        let late_rate = late.iter().map(|turn| turn.lost).sum::<f64>() / late_live.max(f64::MIN_POSITIVE);
+        let late_rate =
+            late.iter().map(|turn| turn.lost).sum::<f64>() / late_live.max(f64::MIN_POSITIVE);
         let alive = curve.last().map_or(1.0, |turn| turn.before - turn.lost).max(0.0);
         let played: f64 = curve.iter().map(|turn| turn.before).sum();
         let to_come = if alive > 0.0 { alive / late_rate } else { 0.0 };
@@ -182,7 +185,9 @@ impl Splitting {
         Replica {
             loss_chance: (lost + lost_later).min(1.0),
             loss_rate: 1.0 / (played + to_come),
-            climbs: climbs.map(|levels| levels.map(|climbs| climbs * (1.0 + turns_left / curve.len() as f64) as f32)),
+            climbs: climbs.map(|levels| {
+                levels.map(|climbs| climbs * (1.0 + turns_left / curve.len() as f64) as f32)
+            }),
         }
     }
 }

@@ -141,10 +141,17 @@ impl Risk {
         }
         let [below, above] = [0, 1].map(|side| squares[side].sqrt() + doubts[side]);
         // On the scale of the sum of the chances, which a game that is surely lost leaves finite.
-        let sum: f64 = games.iter().map(|(risk, count)| risk.loss_chance.value.unwrap_or(0.0) * *count as f64).sum();
+        let sum: f64 = games
+            .iter()
+            .map(|(risk, count)| risk.loss_chance.value.unwrap_or(0.0) * *count as f64)
+            .sum();
         let value = -f64::exp_m1(log_of_winning);
         let is_trusted = doubts[1] <= value.max(NEGLIGIBLE) || value > 0.5 && doubts[1].is_finite();
         let high = is_trusted.then_some((value + above).min(1.0));
-        Estimate { value: (value > 0.0).then_some(value), low: (value * (1.0 - below / sum)).max(0.0), high }
+        Estimate {
+            value: (value > 0.0).then_some(value),
+            low: (value * (1.0 - below / sum)).max(0.0),
+            high,
+        }
     }
 }

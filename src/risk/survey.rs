@@ -62,7 +62,9 @@ impl Survey<'_> {
         let count = self.cases.len() * self.entrants.len();
         let all = Mutex::new((0..count).map(|_| Findings::default()).collect::<Vec<_>>());
         let work = |_: rayon::BroadcastContext| {
-            while let Some((job, number)) = self.next_job(&all, start, monitor).filter(|_| !until.should_stop()) {
+            while let Some((job, number)) =
+                self.next_job(&all, start, monitor).filter(|_| !until.should_stop())
+            {
                 let began = Instant::now();
                 let result = self.replica(job, number, &until);
                 let mut all = all.lock().expect("no thread panics");
@@ -86,7 +88,12 @@ impl Survey<'_> {
         Case::official_kinds().iter().all(is_measured)
     }
 
-    fn add(&self, job: usize, findings: &mut Findings, (replica, losses): (Option<Replica>, Losses)) {
+    fn add(
+        &self,
+        job: usize,
+        findings: &mut Findings,
+        (replica, losses): (Option<Replica>, Losses),
+    ) {
         let part = losses.latest_turn as f64 / self.splitting.horizon as f64;
         findings.done += if replica.is_some() { 1.0 } else { part.min(1.0) };
         findings.replicas.0.extend(replica);
@@ -102,16 +109,23 @@ impl Survey<'_> {
     /// The case and entrant that needs a replica most, and that replica's number. Each first gets a
     /// few. From then on they share the time equally, except in a submission. There it goes where a
     /// second narrows the total's interval most (Neyman's allocation).
-    fn next_job(&self, all: &Mutex<Vec<Findings>>, start: Instant, monitor: &dyn Monitor) -> Option<(usize, u64)> {
+    fn next_job(
+        &self,
+        all: &Mutex<Vec<Findings>>,
+        start: Instant,
+        monitor: &dyn Monitor,
+    ) -> Option<(usize, u64)> {
         let mut all = all.lock().expect("no thread panics");
         let finished: u64 = all.iter().map(|findings| findings.replicas.count()).sum();
-        let by_count = self.replicas.map_or(0.0, |each| finished as f64 / (each as f64 * all.len() as f64));
+        let by_count =
+            self.replicas.map_or(0.0, |each| finished as f64 / (each as f64 * all.len() as f64));
         let by_time = self.time.map_or(0.0, |time| start.elapsed().div_duration_f64(time));
         monitor.progress(by_count.max(by_time), counted(finished, "replica"));
         let players = self.entrants.len();
         let mut neediest = None;
         for (job, findings) in all.iter().enumerate() {
-            let total: f64 = all.iter().skip(job % players).step_by(players).map(|it| it.chance).sum();
+            let total: f64 =
+                all.iter().skip(job % players).step_by(players).map(|it| it.chance).sum();
             let margin = if total > 0.0 { (findings.margin / total).min(1.0) } else { 1.0 };
             let is_owed = findings.started < FEWEST_VALUES as u64;
             // Until a case's first replicas are all in, its margin says nothing.
@@ -128,7 +142,12 @@ impl Survey<'_> {
         Some((job, all[job].started))
     }
 
-    fn replica(&self, job: usize, number: u64, monitor: &dyn Monitor) -> Result<(Option<Replica>, Losses)> {
+    fn replica(
+        &self,
+        job: usize,
+        number: u64,
+        monitor: &dyn Monitor,
+    ) -> Result<(Option<Replica>, Losses)> {
         let case = &self.cases[job / self.entrants.len()];
         let entrant = &self.entrants[job % self.entrants.len()];
         let mut guide = self.guides[job % self.entrants.len()].network(case.size, Some(&case.set));
@@ -146,7 +165,14 @@ impl Survey<'_> {
             random: random_stream(random.random(), 0),
             losses: Losses::default(),
         };
-        let replica = self.splitting.replica(case, &mut policy, guide.as_mut(), &mut random, monitor, &mut |_| {})?;
+        let replica = self.splitting.replica(
+            case,
+            &mut policy,
+            guide.as_mut(),
+            &mut random,
+            monitor,
+            &mut |_| {},
+        )?;
         Ok((replica, policy.losses))
     }
 }

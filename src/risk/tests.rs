@@ -35,7 +35,9 @@ fn exact_loss_chance(simulator: &Simulator, heuristic: &mut Heuristic) -> f64 {
 fn intervals_and_bounds_miss_an_exact_chance_about_as_often_as_they_claim() {
     const RUNS: u64 = 60;
     let weights: WeightsFile =
-        "blockout-weights 1\n[2x2]\nholes = -4\nlanding_height = -1\nslopes = -0.3".parse().unwrap();
+        "blockout-weights 1\n[2x2]\nholes = -4\nlanding_height = -1\nslopes = -0.3"
+            .parse()
+            .unwrap();
     for case in [
         "0;2 16 2;1 1 1 #;2 1 1 ##;2 2 1 ###.;2 2 2 ###.#...",
         "0;2 7 2;1 1 1 #;2 1 1 ##;2 2 1 ###.;2 2 2 ###.#...",
@@ -50,12 +52,17 @@ fn intervals_and_bounds_miss_an_exact_chance_about_as_often_as_they_claim() {
         let mut mean = 0.0;
         for seed in 0..RUNS {
             let danger = [Danger::Shape, Danger::Volume][seed as usize % 2];
-            let splitting = Splitting { horizon: TURNS, ..Splitting::for_game(TURNS, DEFAULT_WALKERS, danger) };
+            let splitting =
+                Splitting { horizon: TURNS, ..Splitting::for_game(TURNS, DEFAULT_WALKERS, danger) };
             let random = &mut random_stream(seed, 0);
-            let replica = |_| splitting.greedy_replica(&simulator, heuristic, None, random, &Silent, &mut |_| {});
+            let replica = |_| {
+                splitting.greedy_replica(&simulator, heuristic, None, random, &Silent, &mut |_| {})
+            };
             let risk = Replicas((0..8).filter_map(replica).collect()).risk();
             agreed += u64::from(risk.reliability == Reliability::Agree);
-            missed += u64::from(exact < risk.loss_chance.low || risk.at_most.is_some_and(|most| most < exact));
+            missed += u64::from(
+                exact < risk.loss_chance.low || risk.at_most.is_some_and(|most| most < exact),
+            );
             mean += risk.loss_chance.value.unwrap_or(0.0) / RUNS as f64;
         }
         // Of 60 honest intervals, more than 8 miss once in 350 times.
@@ -67,7 +74,8 @@ fn intervals_and_bounds_miss_an_exact_chance_about_as_often_as_they_claim() {
 /// Replicas with these chances, which all rise to some level with the chance `climb`.
 fn replicas(chances: &[f64], climb: f64) -> Replicas {
     let replica = |&loss_chance: &f64| {
-        let climbs = [std::array::from_fn(|level| if level == 5 { climb } else { loss_chance } as f32); 2];
+        let climbs =
+            [std::array::from_fn(|level| if level == 5 { climb } else { loss_chance } as f32); 2];
         Replica { loss_chance, loss_rate: loss_chance / 200.0, climbs }
     };
     Replicas(chances.iter().map(replica).collect())
@@ -98,5 +106,8 @@ fn a_ratio_and_a_total_inherit_the_doubt_of_their_parts() {
     }
     let total = Risk::any_loss(&[(sound.risk(), 2), (replicas(&[0.0; 9], 1e-11).risk(), 2)]);
     assert!((total.value.unwrap() / 3.5e-9 - 1.0).abs() < 1e-6, "{total}");
-    assert!(total.high.unwrap() > Risk::any_loss(&[(sound.risk(), 2)]).high.unwrap() + 4e-10, "{total}");
+    assert!(
+        total.high.unwrap() > Risk::any_loss(&[(sound.risk(), 2)]).high.unwrap() + 4e-10,
+        "{total}"
+    );
 }

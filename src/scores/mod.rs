@@ -20,9 +20,16 @@ const SAMPLED_TURNS: u64 = 40;
 const MAX_SOURCE_BYTES: u64 = 256 << 20;
 
 /// Plays those of the first `games` games of each case that a version still lacks.
-pub fn play(store: &Store, name: &str, entrant: Entrant, games: u64, monitor: &dyn Monitor) -> Result<()> {
+pub fn play(
+    store: &Store,
+    name: &str,
+    entrant: Entrant,
+    games: u64,
+    monitor: &dyn Monitor,
+) -> Result<()> {
     let Conditions { turns, seed, .. } = store.conditions;
-    let mut arena = Arena { cases: store.cases()?, entrants: vec![entrant], seed, ..Arena::default() };
+    let mut arena =
+        Arena { cases: store.cases()?, entrants: vec![entrant], seed, ..Arena::default() };
     if !check_in(store, name, &mut arena, monitor)? {
         return Ok(());
     }
@@ -32,7 +39,16 @@ pub fn play(store: &Store, name: &str, entrant: Entrant, games: u64, monitor: &d
     }
     let entry = Entry { store, name, known };
     let Arena { cases, entrants, .. } = arena;
-    Arena { cases, entrants, seed, games: Some(games), turns: Some(turns), ledger: Some(&entry), ..Arena::default() }.run(monitor)?;
+    Arena {
+        cases,
+        entrants,
+        seed,
+        games: Some(games),
+        turns: Some(turns),
+        ledger: Some(&entry),
+        ..Arena::default()
+    }
+    .run(monitor)?;
     Ok(())
 }
 
@@ -42,7 +58,12 @@ fn check_in(store: &Store, name: &str, arena: &mut Arena, monitor: &dyn Monitor)
     arena.turns = Some(SAMPLED_TURNS);
     let source = source(&arena.entrants[0], &arena.cases)?;
     let sample = || -> Result<Vec<u32>> {
-        Ok(arena.run(monitor)?.iter().flat_map(|tallies| &tallies[0].rows).map(|row| row.moves).collect())
+        Ok(arena
+            .run(monitor)?
+            .iter()
+            .flat_map(|tallies| &tallies[0].rows)
+            .map(|row| row.moves)
+            .collect())
     };
     let samples = [sample()?, sample()?];
     if monitor.should_stop() {
@@ -51,12 +72,20 @@ fn check_in(store: &Store, name: &str, arena: &mut Arena, monitor: &dyn Monitor)
     match store.versions()?.into_iter().find(|version| version.name == name) {
         Some(old) => {
             let plays_alike = old.moves.is_none_or(|moves| samples.contains(&moves));
-            ensure!(old.source == source && plays_alike, "the player has changed since it was named {name:?}; give it a new name");
+            ensure!(
+                old.source == source && plays_alike,
+                "the player has changed since it was named {name:?}; give it a new name"
+            );
         }
         None => {
             let [moves, again] = samples;
             let moves = (moves == again).then_some(moves);
-            store.add_version(Version { name: name.into(), player: arena.entrants[0].name.clone(), source, moves })?;
+            store.add_version(Version {
+                name: name.into(),
+                player: arena.entrants[0].name.clone(),
+                source,
+                moves,
+            })?;
         }
     }
     Ok(true)
@@ -69,14 +98,21 @@ fn source(entrant: &Entrant, cases: &[Case]) -> Result<u64> {
         bytes.extend(format!("{:?}", settings.limit).bytes());
         for Case { size, set, .. } in cases {
             let weights = settings.weights.weights(*size, Some(set)).iter().enumerate();
-            bytes.extend(weights.filter(|(_, &it)| it != 0.0).flat_map(|it| format!("{it:?}").into_bytes()));
+            bytes.extend(
+                weights.filter(|(_, &it)| it != 0.0).flat_map(|it| format!("{it:?}").into_bytes()),
+            );
             let model = settings.network.model(size.floor);
-            bytes.extend(model.iter().flat_map(|model| &model.weights).flat_map(|it| it.to_le_bytes()));
+            bytes.extend(
+                model.iter().flat_map(|model| &model.weights).flat_map(|it| it.to_le_bytes()),
+            );
         }
     }
     for word in entrant.command.as_deref().and_then(shlex::split).unwrap_or_default() {
         bytes.extend(word.bytes().chain([0]));
-        if Path::new(&word).metadata().is_ok_and(|file| file.is_file() && file.len() <= MAX_SOURCE_BYTES) {
+        if Path::new(&word)
+            .metadata()
+            .is_ok_and(|file| file.is_file() && file.len() <= MAX_SOURCE_BYTES)
+        {
             bytes.extend(std::fs::read(word)?);
         }
     }

@@ -62,13 +62,16 @@ impl Store {
             redb::DatabaseError::DatabaseAlreadyOpen => anyhow!("another run is using it"),
             error => anyhow!("this is no file of scores ({error})"),
         })?;
-        let text = database.begin_read()?.open_table(CONDITIONS)?.get(())?.context("it is empty")?;
+        let text =
+            database.begin_read()?.open_table(CONDITIONS)?.get(())?.context("it is empty")?;
         Ok(Self { conditions: Conditions::from_json(text.value())?, database })
     }
 
     /// Their games all follow the file's seed.
     pub fn cases(&self) -> Result<Vec<Case>> {
-        let case = |text: &String| text.parse().map(|case| Case { seed: None, ..case }).map_err(|cause| anyhow!("{cause}"));
+        let case = |text: &String| {
+            text.parse().map(|case| Case { seed: None, ..case }).map_err(|cause| anyhow!("{cause}"))
+        };
         self.conditions.cases.iter().map(case).collect()
     }
 
@@ -98,7 +101,9 @@ impl Store {
 
     pub fn add_game(&self, name: &str, case: usize, game: &GameRow) -> Result<()> {
         let transaction = self.database.begin_write()?;
-        transaction.open_table(GAMES)?.insert((name, case as u64, game.number), &*serde_json::to_string(game)?)?;
+        transaction
+            .open_table(GAMES)?
+            .insert((name, case as u64, game.number), &*serde_json::to_string(game)?)?;
         Ok(transaction.commit()?)
     }
 }

@@ -30,17 +30,21 @@ impl Duel {
             for (index, game) in games[side].iter().enumerate() {
                 let (pair, influence) = pairs.entry(game.number).or_default();
                 pair[side] = Some(game);
-                *influence += players[side].fit.as_ref().map_or(0.0, |it| sign * it.influences[index]);
+                *influence +=
+                    players[side].fit.as_ref().map_or(0.0, |it| sign * it.influences[index]);
                 let spared = rate * game.blocks as f64 - game.losses();
-                *residuals.entry(game.seed).or_default() += sign * spared * blocks[1 - side] / all_blocks;
+                *residuals.entry(game.seed).or_default() +=
+                    sign * spared * blocks[1 - side] / all_blocks;
             }
         }
         let is_identical = !pairs.is_empty();
-        let mut duel = Self { players, shared_losses: 0, is_identical, log_variance: 0.0, residuals };
+        let mut duel =
+            Self { players, shared_losses: 0, is_identical, log_variance: 0.0, residuals };
         for ([first, second], influence) in pairs.into_values() {
             duel.log_variance += influence * influence;
             duel.is_identical &= first.zip(second).is_some_and(|(a, b)| a.moves == b.moves);
-            let is_shared = first.zip(second).is_some_and(|(a, b)| a.lost && b.lost && a.blocks == b.blocks);
+            let is_shared =
+                first.zip(second).is_some_and(|(a, b)| a.lost && b.lost && a.blocks == b.blocks);
             duel.shared_losses += u64::from(is_shared);
         }
         duel
@@ -113,7 +117,10 @@ impl Duel {
             let are_identical = !cases.is_empty() && cases.iter().all(|duel| duel.is_identical);
             return if are_identical { Estimate::ONE } else { Estimate::UNKNOWN };
         };
-        if telling.iter().all(|duel| duel.ratio() == first.ratio() && duel.residuals == first.residuals) {
+        if telling
+            .iter()
+            .all(|duel| duel.ratio() == first.ratio() && duel.residuals == first.residuals)
+        {
             return first.ratio();
         }
         let count = telling.len() as f64;
@@ -152,7 +159,10 @@ impl Duel {
 pub fn standings(players: &[Vec<&[GameRow]>], anchor: usize) -> Vec<(usize, Estimate)> {
     let mut standings = Vec::new();
     for (index, cases) in players.iter().enumerate() {
-        let pairs = cases.iter().zip(&players[anchor]).filter(|(own, other)| !own.is_empty() && !other.is_empty());
+        let pairs = cases
+            .iter()
+            .zip(&players[anchor])
+            .filter(|(own, other)| !own.is_empty() && !other.is_empty());
         let duels: Vec<Duel> = pairs.map(|(own, other)| Duel::new([own, other])).collect();
         standings.push((index, Duel::overall(&duels)));
     }

@@ -58,8 +58,8 @@ fn pairing_narrows_the_interval_and_still_holds_the_truth() {
     let random = &mut random_stream(2, 0);
     let mut held = 0;
     for _ in 0..400 {
-        let [apart, alike] =
-            [0.0, 0.9].map(|alike| Games::default().add(1000, random, [100.0; 2], alike).duel().ratio());
+        let [apart, alike] = [0.0, 0.9]
+            .map(|alike| Games::default().add(1000, random, [100.0; 2], alike).duel().ratio());
         assert!(alike.low / alike.high.unwrap() > (apart.low / apart.high.unwrap()).sqrt());
         held += usize::from(holds(alike, 1.0));
     }
@@ -109,7 +109,10 @@ fn the_sequential_test_errs_about_once_in_20_either_way() {
 fn no_loss_gives_a_lower_bound_and_no_verdict() {
     let unbeaten = row(1, 36_891, false);
     assert_eq!(Strength::of(&[unbeaten]).blocks_per_loss().to_string(), "> 10,000");
-    assert_eq!(Duel::new([&[unbeaten], &[GameRow { moves: 0, ..unbeaten }]]).ratio(), Estimate::UNKNOWN);
+    assert_eq!(
+        Duel::new([&[unbeaten], &[GameRow { moves: 0, ..unbeaten }]]).ratio(),
+        Estimate::UNKNOWN
+    );
 }
 
 #[test]
@@ -141,7 +144,8 @@ fn skewed_values_agree_and_miss_about_once_in_20_at_most() {
             let mut agreed = 0;
             let mut missed = 0;
             for _ in 0..RUNS {
-                let values: Vec<f64> = (0..count).map(|_| normal.inverse_cdf(random.random()).exp()).collect();
+                let values: Vec<f64> =
+                    (0..count).map(|_| normal.inverse_cdf(random.random()).exp()).collect();
                 let mean = skewed_mean(&values);
                 agreed += usize::from(mean.is_bounded());
                 missed += usize::from(mean.is_bounded() && !holds(mean, 1.0));
@@ -160,7 +164,8 @@ fn a_rough_bound_misses_once_in_40_at_most() {
         let normal = Normal::new(-spread * spread / 2.0, spread).unwrap();
         let mut missed = 0;
         for _ in 0..2000 {
-            let values: Vec<f64> = (0..count).map(|_| normal.inverse_cdf(random.random()).exp()).collect();
+            let values: Vec<f64> =
+                (0..count).map(|_| normal.inverse_cdf(random.random()).exp()).collect();
             missed += usize::from(rough_bound(&values).unwrap() < 1.0);
         }
         assert!(missed <= 70, "{missed} with {count} at a spread of {spread}");
@@ -180,7 +185,8 @@ fn lucky_games(count: u32, seed: u64) -> Vec<GameRow> {
             let risks = next.map(|stack| f32::from(stack + 5) / 30.0);
             let drawn = random.random_range(0..3);
             game.luck[0] += risks[drawn] - risks.iter().sum::<f32>() / 3.0;
-            game.luck[1] += risks[drawn].ln() - risks.iter().map(|risk| risk.ln()).sum::<f32>() / 3.0;
+            game.luck[1] +=
+                risks[drawn].ln() - risks.iter().map(|risk| risk.ln()).sum::<f32>() / 3.0;
             stack = next[drawn];
             game.lost = stack >= 20;
             game.blocks += u64::from(!game.lost);

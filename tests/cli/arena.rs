@@ -139,8 +139,21 @@ fn flags_that_cannot_act_are_refused() {
         ("arena --bot cat --depth 1", "cannot be used with"),
         ("arena --sprt 10", "--against"),
         ("arena --save -", "name a folder"),
-        ("replay n --review --depth 1", "cannot be used with"),
+        ("replay n --review --depth 1", "for --explain alone"),
     ] {
         folder.run(command).fails(2, &[message]);
     }
+}
+
+#[test]
+fn our_own_bot_loses_by_its_clock_too() {
+    let json = Folder::new()
+        .run("arena 3x3x6-extended --eval heuristic --time-ms 3000 --turns 9 --json")
+        .json();
+    assert_eq!(json["cases"][0]["causes"]["timeout"], 1);
+}
+
+#[test]
+fn one_game_gives_no_rate() {
+    assert!(!Folder::new().run("arena 1").ok().contains("95%"));
 }

@@ -72,3 +72,33 @@ fn a_game_that_ended_differently_can_be_repeated() {
         assert_eq!(again["cases"][0]["blocks"], difference["blocks"][side]);
     }
 }
+
+#[test]
+fn a_case_that_is_there_twice_counts_once() {
+    let run = |cases| {
+        folder()
+            .run(&format!("{GAMES} {cases} --games 8 --sprt 1 --against '--weights weak' --json"))
+            .json()
+    };
+    let [once, twice] = ["", "3x3x6-extended"].map(run);
+    assert_eq!(once["overall"], twice["overall"]);
+    assert!(
+        (number(&once["sprt"]["llr"]) / number(&twice["sprt"]["llr"]) - 1.0).abs() < 1e-9,
+        "{twice}"
+    );
+}
+
+#[test]
+fn without_the_luck_games_stay_paired_and_the_overall_verdict_gains_too() {
+    let width = |flags| {
+        let json = folder().run(&format!("arena 3x3x8-extended 3x3x7-extended --turns 0 --games 60 --against '--eval heuristic' --json {flags}")).json();
+        (number(&json["overall"]["ratio"]["high"]) / number(&json["overall"]["ratio"]["low"])).ln()
+    };
+    assert!(width("--cancel-luck") < 0.7 * width(""));
+}
+
+#[test]
+fn a_sequential_test_gives_up_where_nobody_loses() {
+    let text = folder().run("arena 3x3x8-simple --eval heuristic --against '' --sprt 10").ok();
+    has(&text, &["undecided, as nobody lost"]);
+}

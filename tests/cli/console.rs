@@ -26,7 +26,7 @@ fn debug_lines_are_stderr_with_or_without_headings() {
             .map(|index| format!("{debug}\n{}{debug}\n{}\n", TURNS[index], ANSWERS[index]))
             .collect();
         for text in [headed, bare] {
-            assert_eq!(verify(&text).ok(), "3 blocks, 1 layers, result unknown\n", "{text}");
+            assert_eq!(verify(&text).ok(), "3 blocks, 1 layer, result unknown\n", "{text}");
             let shown = Folder::new().feed("replay - --turn 2", &text).ok();
             has(&shown, &["\"0 2 0\"", "stderr | "]);
             assert!(!shown.contains("Stream"), "{shown}");
@@ -58,4 +58,50 @@ fn whole_turns_open_and_gaps_are_shown() {
     has(&play(format!("{first}{third}")), &["Turn 2 of 2", "missing"]);
     has(&play(format!("{first}{}{third}", cut(&second))), &["Turn 2 of 2", "missing"]);
     has(&play(format!("{}{second}{}", &first[30..], cut(&third))), &["Turn 1 of 1"]);
+}
+
+#[test]
+fn a_bot_that_dies_before_its_echo_keeps_its_last_good_answer() {
+    for last_words in ["Standard Error Stream:\npanicked\n", ""] {
+        let text = format!("{}{last_words}Game information:\nTimeout\n", turn(0, "", ANSWERS[0]));
+        assert_eq!(verify(&text).ok(), "1 block, 0 layers, loss: timeout\n");
+        let [first, second] =
+            [1, 2].map(|turn| Folder::new().feed(&format!("replay - --turn {turn}"), &text).ok());
+        assert!(!first.contains("blunder") && !first.contains("panicked"), "{first}");
+        assert_eq!(
+            (second.contains("lost: timeout"), second.contains("panicked")),
+            (true, !last_words.is_empty())
+        );
+    }
+}
+
+#[test]
+fn answers_may_stand_before_their_turns() {
+    let turn = |index: usize| {
+        format!(
+            "Standard Output Stream:\n{}\nStandard Error Stream:\n{}",
+            ANSWERS[index], TURNS[index]
+        )
+    };
+    assert_eq!(
+        verify(&(0..3).map(turn).collect::<String>()).ok(),
+        "3 blocks, 1 layer, result unknown\n"
+    );
+}
+
+#[test]
+fn an_answer_that_does_not_lead_to_the_next_pit_gets_no_verdict() {
+    let json = Folder::new()
+        .feed("replay - --review --json", turn(0, "", "0 1 0") + &turn(1, "", "0 2 0"))
+        .json();
+    assert_eq!(json["turns"][0]["verdict"], "unknown");
+}
+
+#[test]
+fn a_stray_byte_in_stderr_is_no_reason_to_refuse() {
+    let text = turn(0, "caf?", ANSWERS[0])
+        .bytes()
+        .map(|it| if it == b'?' { 0xe9 } else { it })
+        .collect::<Vec<u8>>();
+    has(&Folder::new().feed("replay - --verify", text).ok(), &["1 block"]);
 }

@@ -7,16 +7,21 @@ use rustix::process::{kill_process, Pid, Signal};
 fn a_misbehaving_bot_loses_with_the_reason() {
     let bots = [
         ("echo boom >&2; exit 3", 30_000, "the bot exited (exit status: 3)\n  stderr | boom"),
-        ("sleep 60", 100, "timeout (no answer within 100 ms)"),
+        ("sleep 60", 100, "timeout (no answer within 100 ms; does it flush"),
         ("echo left; sleep 60", 30_000, "failed to parse number (it answered \"left\")"),
-        ("printf '0 0 0 \\377\\n'; sleep 60", 30_000, "its answer is not UTF-8"),
         ("printf '0 0 0'; sleep 60", 1000, "did not end the line"),
-        ("yes | tr -d '\\n'", 30_000, "its line did not end within 4096 bytes"),
+        ("yes | tr -d '\\n'", 30_000, "its line did not end within 10000 bytes"),
+        ("echo; sleep 0.03; echo too late >&2", 30_000, "stderr | too late"),
+        (
+            "{ echo Exception: deep; yes '\tat Deep.walk' | head -n 999; } >&2; exit 1",
+            30_000,
+            "stderr | Exception: deep",
+        ),
         ("yes >&2", 30_000, "the bot flooded stderr"),
         (
-            "printf '\\033[2J' >&2; yes 0 0 0",
+            "printf '\\033[31mred\\033[2J \\342\\200\\256' >&2; exit 1",
             30_000,
-            "The pit is full (it answered \"0 0 0\")\n  stderr | \\u{1b}[2J",
+            "stderr | red \\u{202e}",
         ),
     ];
     for (script, ms, reason) in bots {
@@ -49,9 +54,85 @@ fn the_repeat_command_plays_the_same_game() {
 
 #[test]
 fn a_command_that_cannot_start_is_one_error() {
-    let ran = Folder::new().run("arena --timeout-ms 30000 --bot ./absent");
-    assert_eq!(ran.stderr.lines().count(), 1, "{ran:?}");
-    assert_eq!(ran.fails(2, &["cannot start `./absent`"]), "");
+    let folder = Folder::new();
+    folder.write("crlf", "#!/bin/sh\r\nyes 0 0 0\r\n").shell("chmod +x crlf").ok();
+    for (bot, cause) in
+        [("./absent", "not found"), ("cat typo.py", "No such file"), ("./crlf", "ends in CR")]
+    {
+        let ran = folder.run(&format!("arena --timeout-ms 30000 --bot '{bot}'"));
+        assert_eq!(ran.stderr.lines().count(), 1, "{ran:?}");
+        assert_eq!(ran.fails(2, &[&format!("cannot start `{bot}`"), cause]), "");
+    }
+}
+
+const READ_TURN: &str =
+    "read pit && read count && while [ $count -gt 0 ]; do read line; count=$((count - 1)); done";
+/// One cube a turn clears this pit's only cell.
+const ONE_CELL: &str = "'0;1 3 1;1 1 1 #' --turns 5 --timeout-ms 30000 --bot 'sh bot'";
+
+#[test]
+fn answers_are_read_as_the_sdk_reads_them() {
+    for answer in [
+        "printf '0 0 0 caf\\351\\n'",
+        "printf '0 0 0\\r'",
+        "printf '0 0 0\\r\\n'",
+        "printf '0 0 0 %5000s\\n' x",
+    ] {
+        let folder = Folder::new();
+        folder.write("bot", format!("while {READ_TURN}; do {answer}; done"));
+        has(&folder.run(&format!("arena {ONE_CELL}")).ok(), &["Won 1 of 1"]);
+    }
+}
+
+#[test]
+fn a_bot_may_write_its_files_once_its_input_ends() {
+    let folder = Folder::new();
+    folder.write(
+        "bot",
+        format!("while {READ_TURN}; do echo 0 0 0; done; echo \"[$PYTHONUNBUFFERED]\" > profile"),
+    );
+    folder.shell(&format!("export PYTHONUNBUFFERED=1; blockout arena {ONE_CELL}")).ok();
+    assert_eq!(folder.read("profile"), "[]\n");
+}
+
+#[test]
+fn a_bot_that_prints_twice_is_told_the_turn_and_not_accused() {
+    let folder = Folder::new();
+    folder.write("bot", format!("while {READ_TURN}; do turn=$((turn + 1)); [ $turn = 2 ] && printf '0 0 0\\n0 0 0\\n' || echo 0 0 0; done"));
+    has(
+        &folder.run("arena 6 --timeout-ms 30000 --bot 'sh bot' --save .").ok(),
+        &["more than one line in turn 2"],
+    );
+    let json = folder.run("replay 1-3x3x8-flat-seed0.json --review --json").json();
+    assert!(
+        json["turns"].as_array().unwrap()[2..].iter().all(|turn| turn["kind"].is_null()),
+        "{json}"
+    );
+    assert_eq!(json["decisive_turns"][0], 2);
+}
+
+#[test]
+fn a_failure_comes_with_the_command_that_repeats_its_turn() {
+    let folder = Folder::new();
+    folder.write("bot", "read pit; echo \"$pit\" >&2; exit 1");
+    let report = folder.run("arena 1 --timeout-ms 30000 --bot 'sh bot'").ok();
+    let again = report.lines().find_map(|line| line.strip_prefix("  that turn again: ")).unwrap();
+    folder.shell(again).fails(1, &["3 8 3 ....."]);
+}
+
+#[test]
+fn several_commands_are_compared_on_one_screen() {
+    let text = Folder::new().run("arena 1 6 --timeout-ms 30000 --bot 'yes 0 0 0' --against 'yes 0 1 0' --against 'yes 0 0 1'").ok();
+    assert!(text.lines().count() <= 24 && text.contains("rank"), "{text}");
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_worker_in_another_session_ends_with_its_bot() {
+    let folder = Folder::new();
+    folder.write("bot", "setsid sh -c 'echo $$ > new; mv new pid; exec sleep 600' & while [ ! -e pid ]; do sleep 0.01; done; echo");
+    folder.run("arena 1 --timeout-ms 30000 --bot 'sh bot'").ok();
+    wait_until(|| is_dead(&folder.read("pid")));
 }
 
 #[test]

@@ -7,9 +7,10 @@ const QUICK_TUNE: &str = "tune 3x3x4-basic --generations 1 --losses 2";
 #[test]
 fn an_earlier_result_is_kept_beside_the_new_one() {
     let folder = Folder::new();
-    folder.run(QUICK_TUNE).ok();
+    folder.run(&format!("{QUICK_TUNE} --from zero")).ok();
     let first = folder.read("tuned.txt");
-    has(&folder.run(&format!("{QUICK_TUNE} --seed 1")).stderr, &["kept as", "tuned.old1.txt"]);
+    let second = folder.run("tune 3x3x4-basic --generations 12 --from tuned.txt --seed 1");
+    has(&second.stderr, &["kept as", "tuned.old1.txt"]);
     assert_eq!(folder.read("tuned.old1.txt"), first);
     assert_ne!(folder.read("tuned.txt"), first);
 }
@@ -19,7 +20,7 @@ fn a_killed_run_has_not_lost_the_old_network() {
     let folder = Folder::new();
     let old = project_file("tests/samples/network-1.txt");
     drop(folder.write("net.txt", &old).start_learning("train 3x3x4-basic --from zero", "net.txt"));
-    assert_eq!(folder.read("net.old1.txt"), old);
+    assert_eq!(folder.read("net.txt"), old);
 }
 
 #[test]
@@ -59,10 +60,43 @@ fn two_runs_never_share_a_checkpoint() {
     folder.run(&format!("{QUICK_TUNE} -o out")).fails(2, &["another run is writing out"]);
 }
 
+#[cfg(unix)]
 #[test]
-fn a_network_that_leaves_an_official_case_uncovered_is_warned_of() {
-    let ran = Folder::new().run("train 4x4x5-extended --time 0.01s");
-    has(&ran.stderr, &["will not cover the official 4x4x10-basic"]);
+fn a_private_file_stays_private_and_a_read_only_one_stays() {
+    use std::os::unix::fs::PermissionsExt;
+    let folder = Folder::new();
+    folder.write("game", project_file("tests/samples/replay-1.json")).write("page", "mine");
+    folder.shell("chmod 600 page && blockout replay game --html page").ok();
+    let modes = ["page", "page.old1"]
+        .map(|file| folder.path(file).metadata().unwrap().permissions().mode() & 0o777);
+    assert_eq!(modes, [0o600; 2]);
+    folder
+        .shell("chmod 400 page.old1 && blockout replay game --html page.old1")
+        .fails(2, &["read-only"]);
+}
+
+#[cfg(unix)]
+#[test]
+fn a_write_that_fails_leaves_no_half_file_and_keeps_the_estimate() {
+    let folder = Folder::new();
+    folder
+        .write("game", project_file("tests/samples/replay-1.json"))
+        .write("page", "x".repeat(9000));
+    folder.shell("ulimit -f 1; blockout replay game --html page").fails(2, &["cannot write page"]);
+    assert_eq!(folder.path("").read_dir().unwrap().count(), 2);
+    let risk = "ulimit -f 1; blockout risk 3x3x5-basic --replicas 4 --save lost";
+    has(&folder.shell(risk).fails(2, &["cannot write"]), &["chance to lose"]);
+}
+
+#[cfg(unix)]
+#[test]
+fn a_run_under_nohup_outlives_a_hangup() {
+    let folder = Folder::new();
+    folder.write("bot", "touch started; while [ ! -e sent ]; do sleep 0.05; done; yes 0 0 0");
+    let arena = format!("nohup '{BLOCKOUT}' arena 1 --json --timeout-ms 60000 --bot 'sh bot' &");
+    let hang_up =
+        "while [ ! -e started ]; do sleep 0.05; done; kill -HUP $!; sleep 0.2; touch sent; wait $!";
+    assert_eq!(folder.shell(&format!("{arena}\n{hang_up}")).json()["cases"][0]["losses"], 1);
 }
 
 #[test]
@@ -72,7 +106,7 @@ fn a_bad_output_is_found_before_the_work_and_a_dash_is_stdout() {
     for command in ["tune -o .", "train -o file/net", "arena --save file", "risk --save file"] {
         folder.run(&format!("{command} --time 24h")).fails(2, &["cannot write"]);
     }
-    assert!(folder.run(&format!("{QUICK_TUNE} -o -")).ok().starts_with("blockout-weights 2"));
+    assert!(folder.run(&format!("{QUICK_TUNE} -o -")).ok().starts_with("blockout-weights "));
     assert_eq!(folder.path("").read_dir().unwrap().count(), 1);
 }
 

@@ -76,6 +76,15 @@ fn a_section_with_a_height_is_for_pits_up_to_it() {
 }
 
 #[test]
+fn the_console_gives_no_risk_while_the_set_is_unclear() {
+    let turn = format!("3 8 3 {}\n1\n0 1 1 1 #\n", ".".repeat(72));
+    let ran = Folder::new().feed("--depth 0", turn.repeat(9));
+    let lines: Vec<&str> = ran.stderr.lines().collect();
+    has(lines[0], &["still learning which blocks come"]);
+    has(lines[8], &["overflow"]);
+}
+
+#[test]
 fn faults_in_a_weights_file_are_named() {
     let faults = [
         ("[3x3]\nhoels = 1", "w.txt: line 3: unknown feature \"hoels\"; did you mean `holes`?"),
@@ -94,9 +103,9 @@ fn faults_in_a_weights_file_are_named() {
             .fails(2, &[message]);
     }
     folder
-        .write("w.txt", "blockout-weights 3\n")
+        .write("w.txt", "blockout-weights 4\n")
         .run("--weights w.txt")
-        .fails(2, &["up to version 2, not 3"]);
+        .fails(2, &["up to version 3, not 4"]);
     folder.run("--weights absent.txt").fails(2, &["absent.txt"]);
 }
 
@@ -118,7 +127,20 @@ fn faults_in_a_network_file_are_named() {
 
 #[test]
 fn every_help_has_examples() {
-    for command in ["", "play", "arena", "risk", "replay", "tune", "features", "train", "puzzle"] {
+    for command in [
+        "",
+        "play",
+        "arena",
+        "risk",
+        "replay",
+        "tune",
+        "features",
+        "train",
+        "puzzle",
+        "score",
+        "grade",
+        "positions",
+    ] {
         has(
             &Folder::new().run(&format!("{command} --help")).ok(),
             &["Examples:", &format!("  blockout {command}")],

@@ -116,10 +116,11 @@ fn codingames_forms_are_told_apart_and_checked() {
         json!({"frames": frames}),
         json!({"gameResult": {"frames": frames}}),
     ] {
-        has(&verify(form).ok(), &["2 blocks, 1 layers, loss: cause unknown"]);
+        has(&verify(form).ok(), &["2 blocks, 1 layer, loss: cause unknown"]);
     }
     let ending_in = |last| verify(json!({"views": views(&[BOARDS[0], BOARDS[1], last])}));
-    has(&ending_in("S 3 0 2 3 0 3").ok(), &["1 blocks", "x coordinate out of range"]);
+    has(&ending_in("S 3 0 2 3 0 3").ok(), &["1 block,", "x coordinate out of range"]);
+    has(&ending_in("S 3 0 40000 3 0 3").ok(), &["x coordinate out of range"]);
     has(
         &ending_in("S 3 0 0 3 0 3;S 4 0 0 4 0 3;S 5 0 0 5 0 3;S 6 0 0 6 0 3").ok(),
         &["The pit is full"],
@@ -134,11 +135,11 @@ fn files_that_are_no_replay_are_refused() {
     let game = folder.read("game.json");
     let faults = [
         (game[..game.len() / 2].to_owned(), "cut off"),
-        (game.replace("\"version\":1", "\"version\":3"), "up to version 2, not 3"),
+        (game.replace("\"version\":3", "\"version\":4"), "up to version 3, not 4"),
         (json!({"frames": [{"view": " 0\n{\"entities\":[]}"}]}).to_string(), "another game"),
         ("{\"name\": 1}".into(), "no replay"),
         (project_file("tests/samples/tune-1.json"), "not a blockout-replay"),
-        ("1 1 1 .\r1\r0 1 1 1 #\r".into(), "CR alone"),
+        ("1 1 1 .\r1\r0 1 1 1 #\r".into(), "LF or CRLF"),
         ("Dear diary".into(), "no turn of BlockOut"),
         ("3 1 3 ........\n".into(), "line 1: the shape has 8 characters"),
     ];
@@ -151,7 +152,7 @@ fn files_that_are_no_replay_are_refused() {
 fn a_long_game_saves_verifies_and_opens() {
     let folder = Folder::new();
     folder.run("arena 1 --turns 100000 --eval heuristic --save .").ok();
-    has(&folder.run("replay 1-3x3x8-simple-seed0.json --verify").ok(), &["100000 blocks", "win"]);
+    has(&folder.run("replay 1-3x3x8-simple-seed0.json --verify").ok(), &["100,000 blocks", "win"]);
     has(
         &folder.run("replay 1-3x3x8-simple-seed0.json --turn 99999").ok(),
         &["Turn 99999 of 100000"],

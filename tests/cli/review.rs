@@ -65,7 +65,6 @@ fn planted_moves_are_the_worst_and_no_other_is_a_blunder() {
     for (seed, (size, set)) in (0..).zip([
         ([5, 5, 12], BlockSet::Extended),
         ([4, 4, 10], BlockSet::Basic),
-        ([5, 5, 12], BlockSet::Flat),
         ([10, 1, 20], BlockSet::Classic),
     ]) {
         let (game, planted) = spoiled_game(size, set, seed);
@@ -75,11 +74,75 @@ fn planted_moves_are_the_worst_and_no_other_is_a_blunder() {
         for (rank, turn) in turns.iter().enumerate() {
             let is_planted = planted.contains(&turn["turn"].as_u64().unwrap());
             assert_eq!(is_planted, rank < planted.len(), "{size:?}: {turn}");
-            assert!(is_planted || turn["verdict"] != "blunder", "{size:?}: {turn}");
-            assert_eq!(number(&turn["error"]) == 0.0, turn["best"] == turn["played"], "{turn}");
+            assert!(is_planted || turn["kind"].is_null(), "{size:?}: {turn}");
+            assert!(
+                turn["verdict"] != "blunder" || number(&turn["risk"]) >= 1e-3,
+                "{size:?}: {turn}"
+            );
         }
-        assert_eq!(turns[0]["verdict"], "blunder", "{size:?}");
     }
+}
+
+/// In tall pits, where the bot plays under a lowered rim.
+#[test]
+fn the_bot_its_console_the_explanation_and_the_review_agree() {
+    let folder = Folder::new();
+    folder.run("arena 5 2 --turns 60 --save .").ok();
+    for file in ["1-5x5x12-extended-seed0.json", "2-10x1x20-tetris-seed0.json"] {
+        let record: Value = serde_json::from_str(&folder.read(file)).unwrap();
+        let review = folder.run(&format!("replay {file} --review --json")).json();
+        // Before these turns the bot is still learning which blocks come.
+        for index in (20..60).step_by(3) {
+            let explained =
+                folder.run(&format!("replay {file} --turn {} --explain --json", index + 1)).json();
+            let [played, turn] = [&record, &review].map(|json| &json["turns"][index]);
+            assert_eq!(
+                [&explained["moves"][0]["move"], &explained["answer"], &turn["best"]],
+                [&played["answer"]; 3]
+            );
+            assert_eq!(explained["moves"][0]["risk"], turn["risk"]);
+            let risk = number(&turn["risk"]);
+            let words = if risk < 1e-15 {
+                "no overflow in sight".into()
+            } else {
+                format!("risk {risk:.1e} ")
+            };
+            has(played["stderr"].as_str().unwrap(), &[&words]);
+        }
+    }
+}
+
+#[test]
+fn a_game_that_was_never_in_danger_has_no_blunder_whoever_played_it() {
+    let folder = Folder::new();
+    folder.run("arena 4 --eval heuristic --against '--eval network --depth 1' --save .").ok();
+    for file in ["1-5x5x12-basic-seed0.json", "1-5x5x12-basic-seed0-b.json"] {
+        let verdicts =
+            &folder.run(&format!("replay {file} --review --json")).json()["totals"]["verdicts"];
+        assert!(verdicts["blunder"].is_null() && verdicts["mistake"].is_null(), "{verdicts}");
+    }
+}
+
+#[test]
+fn a_games_last_turns_alone_get_no_blame() {
+    let folder = Folder::new();
+    folder.run("arena 4x4x6-extended@1 --turns 0 --save .").ok();
+    let game = "1-4x4x6-extended-seed1.json";
+    let record: Value = serde_json::from_str(&folder.read(game)).unwrap();
+    let turns = record["turns"].as_array().unwrap();
+    let turn = |index: usize| {
+        folder.run(&format!("replay {game} --turn {} --input", index + 1)).ok()
+            + turns[index]["answer"].as_str().unwrap()
+            + "\n"
+    };
+    let json = folder
+        .feed(
+            "replay - --review --json",
+            (turns.len() - 3..turns.len()).map(turn).collect::<String>(),
+        )
+        .json();
+    assert_eq!(json["blame"], "unknown");
+    has(&json["remarks"].to_string(), &["start of the game is missing"]);
 }
 
 #[test]
@@ -113,6 +176,7 @@ fn a_bad_answer_is_named_as_the_cause() {
 
 #[test]
 fn the_terminal_shows_the_verdicts() {
-    let text = Folder::new().feed("replay -", spoiled_game([4, 4, 10], BlockSet::Basic, 1).0).ok();
-    has(&text, &["The best move.", "A blunder", "Best is"]);
+    let text =
+        Folder::new().feed("replay -", spoiled_game([4, 4, 10], BlockSet::Extended, 1).0).ok();
+    has(&text, &["The best move.", "A blunder", "Best is", "+ "]);
 }

@@ -76,6 +76,20 @@ fn a_weaker_opponent_is_found_worse() {
     assert_eq!(json["comparison"][0]["verdict"], "better");
 }
 
+#[test]
+fn too_few_replicas_give_no_verdict_and_say_what_it_would_take() {
+    let text = Folder::new().run("risk 3x3x6-basic --replicas 2 --against '--eval heuristic'").ok();
+    has(&text, &["no verdict", "too few replicas", "try --time "]);
+    assert!(!text.contains("is better"), "{text}");
+}
+
+#[test]
+fn a_game_too_short_to_lose_is_worded_as_that() {
+    let text = Folder::new().run("risk 4x4x6-extended --turns 1 --replicas 4 --walkers 4").ok();
+    has(&text, &["no walker lost in 1 block\n"]);
+    assert!(!text.contains('?'), "{text}");
+}
+
 #[cfg(unix)]
 #[test]
 fn a_misbehaving_bot_is_reported_as_in_the_arena() {

@@ -1,15 +1,16 @@
 //! Compiles a bundle on its own, as CodinGame will.
 
+mod crates;
 mod fingerprint;
 mod sample;
-mod toolchain;
 
 pub use fingerprint::Fingerprint;
-pub use toolchain::{cargo, Toolchain};
 
-use crate::package::{CrateId, Package, BINARY};
-use crate::render::minify::name_a_line;
+use crate::bundle::Bundle;
+use crate::minify::name_a_line;
+use crate::package::{CrateId, Package};
 use crate::source::Sources;
+use crate::toolchain::Failed;
 use anyhow::{bail, Context, Result};
 use cargo_metadata::diagnostic::{Diagnostic, DiagnosticLevel};
 use cargo_metadata::Edition;
@@ -30,14 +31,8 @@ const CHANGED_IN_2024: [(&str, &str); 5] = [
     ("never_type_fallback_flowing_into_unsafe", "this type falls back to `!`"),
 ];
 
-/// The package could be read, but its bundle is no good.
-#[derive(Debug, thiserror::Error)]
-#[error("{0}")]
-pub struct Failed(pub String);
-
 pub struct Compiler<'a> {
-    package: &'a Package,
-    pub toolchain: Toolchain,
+    pub package: &'a Package,
     /// CodinGame's crates that the bundle needs, with their versions, and the flags that link them.
     crates: Vec<String>,
     crate_flags: Vec<String>,
@@ -46,9 +41,9 @@ pub struct Compiler<'a> {
 
 impl<'a> Compiler<'a> {
     pub fn new(package: &'a Package, crates: &[CrateId]) -> Result<Self> {
-        let (crates, crate_flags) = toolchain::build_crates(package, crates)?;
+        let (crates, crate_flags) = crates::build_crates(package, crates)?;
         let scratch = tempfile::tempdir()?;
-        Ok(Self { package, toolchain: Toolchain::find()?, crates, crate_flags, scratch })
+        Ok(Self { package, crates, crate_flags, scratch })
     }
 
     /// Says what the bundle was checked with.
@@ -59,12 +54,16 @@ impl<'a> Compiler<'a> {
         } else {
             ""
         };
-        format!("it compiles with {}{crates}{sample}", self.toolchain)
+        format!("it compiles with {}{crates}{sample}", self.package.toolchain)
     }
 
     /// Refuses a bundle that does not compile, or whose edition changes its meaning. The message
     /// has the place in the package's own files.
-    pub fn check_meaning(&self, syntax: &syn::File, sources: &Sources) -> Result<()> {
+    pub fn check_meaning(
+        &self,
+        Bundle { syntax, suspects, .. }: &Bundle,
+        sources: &Sources,
+    ) -> Result<()> {
         let (text, spans) = name_a_line(syntax.to_token_stream());
         let mut flags = vec!["--emit=mir".to_owned()];
         flags.extend(CHANGED_IN_2024.map(|(lint, _)| format!("--force-warn={lint}")));
@@ -85,25 +84,10 @@ impl<'a> Compiler<'a> {
         faults.truncate(SHOWN_ERRORS);
         bail!(Failed(format!(
             "the bundle does not compile to the same program with {}:\n{}{}",
-            self.toolchain,
+            self.package.toolchain,
             faults.join("\n"),
-            self.proc_macro_hint(),
+            suspects.iter().map(|suspect| format!("\n{suspect}")).collect::<String>(),
         )))
-    }
-
-    /// Such a crate shows only as an unknown macro if `#[macro_use]` brought it in.
-    fn proc_macro_hint(&self) -> String {
-        let crates = &self.package.crates;
-        let own = crates.iter().filter(|it| it.package.id == crates[BINARY].package.id);
-        let used = own.flat_map(|it| it.dependencies.values()).map(|&id| &crates[id]);
-        let names: std::collections::BTreeSet<&str> = used
-            .filter(|it| it.target.is_proc_macro())
-            .map(|it| it.package.name.as_str())
-            .collect();
-        names
-            .iter()
-            .map(|name| format!("\n`{name}` is a proc-macro crate, which cannot be bundled"))
-            .collect()
     }
 
     /// Builds the finished text, and has it answer the sample input.
@@ -143,7 +127,10 @@ impl<'a> Compiler<'a> {
 
     fn compile(&self, text: &str, flags: &[String]) -> Result<Vec<Diagnostic>> {
         std::fs::write(self.scratch.path().join(FILE), text)?;
-        let output = toolchain::rustc()
+        let output = self
+            .package
+            .toolchain
+            .rustc()
             .args(["--edition", EDITION, "--error-format=json", "-Awarnings", FILE])
             .args(flags)
             .args(&self.crate_flags)

@@ -1,6 +1,6 @@
 //! A smoke test: the built bundle has to answer the package's sample input with a line.
 
-use super::Failed;
+use crate::toolchain::Failed;
 use anyhow::{bail, Context, Result};
 use std::fs::File;
 use std::io::{BufRead, BufReader, Read, Write};

@@ -1,14 +1,13 @@
 //! Decides the conditions that do not depend on the target: features, tests, a build script's.
 
 use crate::package::Compiled;
+use crate::toolchain::is_decided_by_codingame;
 use proc_macro2::TokenStream;
 use quote::{quote, ToTokens};
 use syn::parse::{Parse, ParseStream, Parser};
 use syn::punctuated::Punctuated;
 use syn::{parse_quote, Attribute, Expr, Lit, LitBool, Meta, Token};
 
-/// With those that start with `target_`, the conditions that CodinGame's compiler decides.
-const TARGET_NAMES: [&str; 4] = ["unix", "windows", "debug_assertions", "panic"];
 /// Attributes that only steer lints and documentation.
 const INERT: [&str; 7] = ["doc", "warn", "deny", "forbid", "must_use", "deprecated", "rustfmt"];
 
@@ -66,7 +65,7 @@ impl Config<'_> {
             ("all" | "any", Meta::List(list)) => parse_list(list.tokens.clone())
                 .map_or_else(open, |parts| self.combine(&list.path, &parts)),
             (_, Meta::Path(_)) if self.0.cfgs.contains(&name) => Condition::Known(true),
-            _ if name.starts_with("target_") || TARGET_NAMES.contains(&name.as_str()) => open(),
+            _ if is_decided_by_codingame(&name) => open(),
             (_, Meta::Path(_)) => Condition::Known(false),
             (_, Meta::NameValue(pair)) => string_value(&pair.value).map_or_else(open, |value| {
                 Condition::Known(self.0.cfgs.contains(&format!("{name}={value:?}")))

@@ -5,10 +5,10 @@ use super::cfg::{string_value, Condition, Config};
 use crate::package::Crate;
 use crate::source::Sources;
 use crate::tokens::{attribute_start, before_separator, is_punct, regroup};
-use anyhow::{ensure, Context, Result};
+use anyhow::{anyhow, bail, ensure, Context, Result};
 use proc_macro2::{Delimiter, Group, Literal, TokenStream, TokenTree};
 use quote::{quote, quote_spanned, ToTokens};
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use syn::parse::Parser;
 use syn::punctuated::Punctuated;
 use syn::{Expr, Token};
@@ -25,7 +25,7 @@ pub struct Preprocessor<'a> {
 
 impl Preprocessor<'_> {
     pub fn read(&mut self) -> Result<TokenStream> {
-        let tokens = self.sources.tokens(self.file, self.owner)?;
+        let tokens = self.owner.tokens(self.file, self.sources)?;
         self.rewrite(tokens)
     }
 
@@ -63,7 +63,8 @@ impl Preprocessor<'_> {
                 }
                 // Code that is configured away may name a missing file, so leave the verdict for later.
                 (Some((_, length)), Some(Err(error))) => {
-                    let message = self.sources.error_at(group.span(), error).to_string();
+                    // It may end up in the bundle, so it names no folder.
+                    let message = format!("{error:#}");
                     done.truncate(done.len() - length);
                     done.extend(quote_spanned!(group.span()=> compile_error!(#message)));
                 }
@@ -73,8 +74,8 @@ impl Preprocessor<'_> {
         Ok(done.into_iter().collect())
     }
 
-    /// The inside of an attribute, or `None` if it can go. One that is false becomes `cfg(any())`,
-    /// which also holds inside macros, where its owner cannot be removed.
+    /// The inside of an attribute, or `None` if it can go. A `cfg` that is decided becomes
+    /// `cfg(any())` or `cfg(all())`, as a macro may expect it, and its owner cannot be removed there.
     fn attribute(&self, group: &Group) -> Option<TokenStream> {
         let Ok(meta) = syn::parse2::<syn::Meta>(group.stream()) else {
             return Some(group.stream());
@@ -85,7 +86,7 @@ impl Preprocessor<'_> {
         }
         let metas: Vec<_> = attributes.iter().map(|attribute| &attribute.meta).collect();
         match metas[..] {
-            [] => None,
+            [] => meta.path().is_ident("cfg").then(|| quote!(cfg(all()))),
             [only] => Some(only.to_token_stream()),
             _ => Some(quote!(cfg_attr(all(), #(#metas),*))),
         }
@@ -103,33 +104,47 @@ impl Preprocessor<'_> {
                 Condition::Open(rest) => quote!(cfg!(#rest)),
             }));
         }
-        let Some(argument) =
-            parse_arguments(arguments.stream()).first().and_then(|first| self.constant(first))
-        else {
+        let arguments = parse_arguments(arguments.stream());
+        let Some(argument) = arguments.first().and_then(|first| self.constant(first)) else {
             return Ok(None);
         };
-        let variable = self.owner.compiled.environment.get(&argument);
-        let path = || -> PathBuf { self.file.parent().unwrap_or(Path::new(".")).join(&argument) };
-        Ok(match name {
-            "env" => variable.and_then(Option::as_ref).map(|value| quote!(#value)),
-            "option_env" => variable.map(|value| match value {
-                Some(value) => quote!(::core::option::Option::Some(#value)),
-                None => quote!(::core::option::Option::None::<&str>),
-            }),
+        if name.ends_with("env") {
+            return self.variable(&argument, name == "option_env");
+        }
+        let path = self.file.parent().unwrap_or(Path::new(".")).join(&argument);
+        let file = path.file_name().unwrap_or_default().display();
+        let unreadable = |_| {
+            anyhow!("`{name}!` cannot read {file}: it must be there, fit 8 MiB, and be UTF-8 if it is text")
+        };
+        Ok(Some(match name {
             "include_str" => {
-                Some(string_literal(&self.sources.text(&path())?)?.into_token_stream())
+                string_literal(&self.sources.text(&path).map_err(unreadable)?)?.into_token_stream()
             }
             "include_bytes" => {
-                Some(Literal::byte_string(&self.sources.bytes(&path())?).into_token_stream())
+                Literal::byte_string(&self.sources.bytes(&path).map_err(unreadable)?)
+                    .into_token_stream()
             }
             _ => {
                 ensure!(self.nesting < MAX_NESTING, "files include each other");
-                let (file, nesting) = (&path(), self.nesting + 1);
-                Some(
-                    Preprocessor { owner: self.owner, sources: self.sources, file, nesting }
-                        .read()?,
-                )
+                let nesting = self.nesting + 1;
+                Preprocessor { owner: self.owner, sources: self.sources, file: &path, nesting }
+                    .read()
+                    .map_err(unreadable)?
             }
+        }))
+    }
+
+    /// A bundle is pasted into a website, so only the package's own values get in.
+    fn variable(&self, name: &str, is_optional: bool) -> Result<Option<TokenStream>> {
+        let compiled = &self.owner.compiled;
+        Ok(match compiled.environment.get(name) {
+            Some(Some(_)) if !compiled.may_publish(name) => bail!(
+                "the value of {name} would get into the bundle; unset it, do without it, or allow it with `env = [\"{name}\"]` in [package.metadata.bundler]"
+            ),
+            Some(Some(value)) if is_optional => Some(quote!(::core::option::Option::Some(#value))),
+            Some(Some(value)) => Some(quote!(#value)),
+            Some(None) if is_optional => Some(quote!(::core::option::Option::None::<&str>)),
+            _ => None,
         })
     }
 

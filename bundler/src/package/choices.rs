@@ -22,6 +22,8 @@ pub struct Options {
     pub bin: Option<String>,
     features: Vec<String>,
     default_features: Option<bool>,
+    /// Variables of the environment whose values `env!` may put into the bundle.
+    pub env: Vec<String>,
     /// Input to which the bundle has to answer with a line.
     pub sample_input: Option<String>,
     /// Whether the bundle opens with the binary's comment and constants, readable in any form.

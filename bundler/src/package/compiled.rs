@@ -4,7 +4,8 @@
 //! bundler reads their answers instead of working out its own.
 
 use super::choices::Options;
-use crate::check::{cargo, Failed};
+use crate::source::Fix;
+use crate::toolchain::{Failed, Toolchain};
 use anyhow::{anyhow, bail, Context, Result};
 use cargo_metadata::diagnostic::{Applicability, Diagnostic, DiagnosticLevel};
 use cargo_metadata::{Artifact, Edition, Message, Metadata, Package, PackageId, Target};
@@ -30,37 +31,41 @@ const UNREADABLE: [&str; 7] = ["E0583", "E0748", "E0758", "E0761", "E0762", "E07
 #[derive(Default)]
 pub struct Compiled {
     pub features: BTreeSet<String>,
-    /// What the build script set, such as `wide` or `mode="fast"`.
+    /// What the build script or `--cfg` set, such as `wide` or `mode="fast"`.
     pub cfgs: BTreeSet<String>,
     /// Each variable that `env!` or `option_env!` asked for.
     pub environment: BTreeMap<String, Option<String>>,
+    /// The variables that the build script set, and those that the manifest asks for.
+    public: BTreeSet<String>,
     /// For each file, the edits that keep its meaning in edition 2021.
     pub fixes: BTreeMap<PathBuf, BTreeSet<Fix>>,
     /// A place whose meaning no edit keeps.
     pub unfixable: Option<String>,
 }
 
-#[derive(PartialEq, Eq, PartialOrd, Ord)]
-pub struct Fix {
-    pub start: usize,
-    pub end: usize,
-    pub text: String,
-}
-
 /// The crates that go into the binary, in the order in which Cargo finished them.
 pub fn check(
+    toolchain: &Toolchain,
     workspace: &Metadata,
     package: &Package,
     binary: &Target,
     options: &Options,
 ) -> Result<Vec<(PackageId, Target, Compiled)>> {
+    let cfgs = toolchain.configured_cfgs()?;
+    let flags: Vec<String> = RUSTFLAGS
+        .map(String::from)
+        .into_iter()
+        .chain(cfgs.iter().map(|cfg| format!("--cfg={cfg}")))
+        .collect();
     // Without `-vv`, Cargo hides the lints of dependencies.
-    let output = cargo()
+    let output = toolchain
+        .cargo()
         .args(["check", "-vv", "--message-format=json", "--bin", &binary.name])
+        .args(["--package", &package.id.repr])
         .args(["--manifest-path", package.manifest_path.as_str()])
         .args(["--target-dir", workspace.target_directory.join("bundler").as_str()])
         .args(options.cargo_flags())
-        .env("CARGO_ENCODED_RUSTFLAGS", RUSTFLAGS.join("\x1f"))
+        .env("CARGO_ENCODED_RUSTFLAGS", flags.join("\x1f"))
         .output()
         .context("cannot run cargo")?;
     let messages: Vec<Message> = Message::parse_stream(&output.stdout[..]).flatten().collect();
@@ -73,7 +78,9 @@ pub fn check(
         // What runs at build time is compiled in full. The rest only gets its metadata.
         let is_linked = artifact.filenames.iter().all(|file| file.extension() == Some("rmeta"));
         if is_linked || artifact.target.is_proc_macro() {
-            let compiled = describe(artifact, &messages, workspace.workspace_root.as_ref())?;
+            let mut compiled = describe(artifact, &messages, workspace.workspace_root.as_ref())?;
+            compiled.cfgs.extend(cfgs.iter().cloned());
+            compiled.public.extend(options.env.iter().cloned());
             crates.push((artifact.package_id.clone(), artifact.target.clone(), compiled));
         }
     }
@@ -111,6 +118,7 @@ fn describe(artifact: &Artifact, messages: &[Message], workspace: &Path) -> Resu
         match message {
             Message::BuildScriptExecuted(script) if script.package_id == artifact.package_id => {
                 compiled.cfgs.extend(script.cfgs.iter().map(|cfg| cfg.replace(" = ", "=")));
+                compiled.public.extend(script.env.iter().map(|(name, _)| name.clone()));
             }
             Message::CompilerMessage(message)
                 if message.target == artifact.target && message.target.edition < Edition::E2021 =>
@@ -145,6 +153,13 @@ fn unescape(value: &str) -> String {
 }
 
 impl Compiled {
+    /// Whether a variable's value is the package's own, and neither the user's nor their machine's.
+    pub fn may_publish(&self, name: &str) -> bool {
+        name.starts_with("CARGO_PKG_")
+            || ["CARGO_CRATE_NAME", "CARGO_BIN_NAME"].contains(&name)
+            || self.public.contains(name)
+    }
+
     fn add_fixes(&mut self, lint: &Diagnostic, workspace: &Path) {
         let (Some(code), Some(place)) = (&lint.code, lint.spans.first()) else { return };
         if !lint.children.iter().any(|note| note.message.contains("dition"))

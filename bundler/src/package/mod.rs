@@ -5,12 +5,14 @@ mod compiled;
 mod licence;
 
 pub use choices::Choices;
-pub use compiled::{Compiled, Fix};
+pub use compiled::Compiled;
 
 use crate::source::Sources;
+use crate::toolchain::Toolchain;
 use anyhow::{anyhow, bail, Context, Result};
-use cargo_metadata::{DependencyKind, Edition, Metadata, MetadataCommand, PackageId, Target};
+use cargo_metadata::{DependencyKind, Edition, Metadata, PackageId, Target};
 use choices::Options;
+use proc_macro2::TokenStream;
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
@@ -30,6 +32,7 @@ pub const BINARY: CrateId = 0;
 
 pub struct Package {
     pub target_dir: PathBuf,
+    pub toolchain: Toolchain,
     pub options: Options,
     pub crates: Vec<Crate>,
 }
@@ -45,6 +48,12 @@ pub struct Crate {
 impl Crate {
     pub fn edition(&self) -> Edition {
         self.target.edition
+    }
+
+    /// One of its files, with the edits that an old edition needs.
+    pub fn tokens(&self, path: &Path, sources: &mut Sources) -> Result<TokenStream> {
+        let fixes = path.canonicalize().ok().and_then(|path| self.compiled.fixes.get(&path));
+        sources.tokens(path, self.edition(), fixes)
     }
 
     /// CodinGame's version of this crate, if it has one.
@@ -70,18 +79,19 @@ impl Package {
     }
 
     fn read(manifest: &Path, choices: &Choices, sources: &mut Sources) -> Result<Self> {
-        let workspace = MetadataCommand::new().manifest_path(manifest).no_deps().exec()?;
+        let toolchain = Toolchain::of(manifest.parent().unwrap_or(manifest))?;
+        let workspace = toolchain.metadata(manifest, &["--no-deps".into()])?;
         let package = choose_package(&workspace, manifest, choices)?;
         let options = choices.over(&package.metadata["bundler"])?;
         let binary = choose_binary(package, options.bin.as_ref())?;
         sources.watch_package(package);
 
         let target_dir = PathBuf::from(&workspace.target_directory);
-        let compiled = compiled::check(&workspace, package, binary, &options)?;
-        let graph = MetadataCommand::new()
-            .manifest_path(&package.manifest_path)
-            .other_options([options.cargo_flags(), host_filter()?].concat())
-            .exec()?;
+        let compiled = compiled::check(&toolchain, &workspace, package, binary, &options)?;
+        // The filter keeps Cargo from fetching the dependencies of other systems.
+        let flags =
+            [options.cargo_flags(), vec!["--filter-platform".into(), toolchain.host.clone()]];
+        let graph = toolchain.metadata(package.manifest_path.as_ref(), &flags.concat())?;
         let mut crates = Vec::new();
         for (id, target, compiled) in compiled {
             let package = graph[&id].clone();
@@ -92,7 +102,7 @@ impl Package {
         for id in 0..crates.len() {
             crates[id].dependencies = dependencies(&graph, &crates, id);
         }
-        Ok(Self { target_dir, options, crates })
+        Ok(Self { target_dir, toolchain, options, crates })
     }
 
     /// The licence notice that has to go with a crate's code. The package's own code needs none.
@@ -103,11 +113,6 @@ impl Package {
         }
         licence::notice(package)
     }
-}
-
-/// Keeps Cargo from fetching the dependencies of other systems.
-fn host_filter() -> Result<Vec<String>> {
-    Ok(vec!["--filter-platform".into(), crate::check::Toolchain::find()?.host])
 }
 
 fn dependencies(graph: &Metadata, crates: &[Crate], id: CrateId) -> BTreeMap<String, CrateId> {

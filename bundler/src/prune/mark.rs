@@ -61,9 +61,9 @@ impl<'a> Marks<'a> {
             Kind::Module => {}
             Kind::Import { path } | Kind::Glob { path } => {
                 self.mentioned.extend(path.iter().cloned());
-                let mut resolution = self.resolver.resolve(node.scope, path);
+                let resolution = self.resolver.resolve(node.scope, path);
                 if matches!(node.kind, Kind::Glob { .. }) {
-                    resolution.searched.extend(&resolution.targets);
+                    self.consulted.extend(&resolution.targets);
                 }
                 self.take(resolution, node, found);
             }

@@ -73,7 +73,7 @@ fn count(tokens: TokenStream, entries: &mut BTreeMap<String, Entry>) {
     for (index, token) in tokens.iter().enumerate() {
         let before = &tokens[..index];
         if is_unit(before, token) {
-            let length = super::minify::minify(token.clone().into()).trim_end().chars().count();
+            let length = crate::minify::minify(token.clone().into()).trim_end().chars().count();
             // `$` needs no space between it and the word before.
             let space = usize::from(matches!(before.last(), Some(TokenTree::Ident(_))));
             let entry = entries

@@ -5,8 +5,9 @@ use quote::{quote, ToTokens};
 use std::collections::BTreeMap;
 use syn::{Item, UseTree};
 
-/// Items with an attribute or a leading `::` stay as they are.
-pub fn merge(items: &mut Vec<Item>) {
+/// Items with an attribute or a leading `::` stay as they are. With `globs`, several private imports
+/// from one of the bundle's modules become `*`.
+pub fn merge(items: &mut Vec<Item>, globs: bool) {
     let mut by_visibility = BTreeMap::<String, (syn::Visibility, Trie)>::new();
     items.retain_mut(|item| match item {
         Item::Use(import) if import.attrs.is_empty() && import.leading_colon.is_none() => {
@@ -17,12 +18,20 @@ pub fn merge(items: &mut Vec<Item>) {
             false
         }
         Item::Mod(module) => {
-            module.content.iter_mut().for_each(|(_, items)| merge(items));
+            module.content.iter_mut().for_each(|(_, items)| merge(items, globs));
             true
         }
         _ => true,
     });
-    for (visibility, trie) in by_visibility.into_values() {
+    for (visibility, mut trie) in by_visibility.into_values() {
+        for (root, branch) in &mut trie.branches {
+            if globs
+                && matches!(visibility, syn::Visibility::Inherited)
+                && (root == "crate" || root == "super")
+            {
+                branch.use_globs();
+            }
+        }
         let tree = trie.tokens();
         items.push(Item::Verbatim(quote!(#visibility use #tree;)));
     }
@@ -43,6 +52,14 @@ impl Trie {
             UseTree::Group(group) => group.items.iter().for_each(|tree| self.insert(tree)),
             leaf => self.leaves.push(leaf.clone()),
         }
+    }
+
+    fn use_globs(&mut self) {
+        let is_plain = |leaf: &UseTree| matches!(leaf, UseTree::Name(name) if name.ident != "self");
+        if self.leaves.len() > 1 && self.leaves.iter().all(is_plain) {
+            self.leaves = vec![syn::parse_quote!(*)];
+        }
+        self.branches.values_mut().for_each(Self::use_globs);
     }
 
     fn tokens(&self) -> TokenStream {

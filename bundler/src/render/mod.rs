@@ -2,20 +2,21 @@
 
 mod dictionary;
 mod imports;
-pub mod minify;
 mod opening;
 mod readable;
 mod rename;
 mod spelled;
 mod survey;
-
-pub use opening::Opening;
+mod tighten;
 
 use crate::bundle::Bundle;
-use crate::check::{Compiler, Failed};
+use crate::check::Compiler;
+use crate::minify;
 use crate::source::Sources;
 use crate::tokens::{names_in, walk};
+use crate::toolchain::Failed;
 use anyhow::{bail, Result};
+use opening::Opening;
 use proc_macro2::{TokenStream, TokenTree};
 use quote::{quote, ToTokens};
 use spelled::SpelledArguments;
@@ -23,8 +24,6 @@ use std::collections::BTreeMap;
 use std::fmt;
 
 pub const MAX_LENGTH: usize = 100_000;
-/// Removing code and shortening names leave much to warn of, and none of it is the user's to mend.
-pub const LINTS_OFF: &str = "#![allow(warnings)]";
 const LARGEST_SHOWN: usize = 5;
 
 #[derive(Clone, Copy, PartialEq, PartialOrd)]
@@ -54,16 +53,19 @@ pub fn fit(
     bundle: &Bundle,
     longest: Form,
     compiler: &Compiler,
-    sources: &Sources,
+    sources: &mut Sources,
 ) -> Result<(String, Form)> {
     let mut body = bundle.syntax.clone();
-    let (opening, opening_tokens) = bundle.opening.take_from(&mut body);
+    let (opening, opening_tokens) =
+        Opening::of(compiler.package, sources)?.take_from(&mut body, sources);
     let (spelled, tokens) = SpelledArguments::set_aside(body.to_token_stream());
     let mut text = String::new();
     for form in [Form::Readable, Form::Minified, Form::ShortNames] {
         let code = match form {
             _ if form < longest => continue,
-            Form::Readable => readable::print(&syn::parse2::<syn::File>(tokens.clone())?.items),
+            Form::Readable => {
+                readable::print(&syn::parse2::<syn::File>(tokens.clone())?.items, sources)
+            }
             Form::Minified => minify::minify(tokens.clone()),
             Form::ShortNames => {
                 minify::minify(shorten(&opening_tokens, &tokens, &spelled, compiler)?)
@@ -95,13 +97,23 @@ fn shorten(
     let original = compile(body.clone())?.map_err(|errors| Failed(errors.join("\n")))?;
     let mut fixed = names_in(opening.clone());
     fixed.extend(spelled.names());
-    let survey = survey::Survey::of(body, &fixed, compiler.toolchain.has_codingame_target())?;
+    let survey =
+        survey::Survey::of(body, &fixed, compiler.package.toolchain.has_codingame_target())?;
     let renamed = rename::shorten(body, &survey, &original, &compile)?;
-    let mut merged = syn::parse2::<syn::File>(renamed.clone())?;
-    imports::merge(&mut merged.items);
-    let compressed = dictionary::compress(merged.into_token_stream(), &spelled.names().collect());
-    let is_same = compile(compressed.clone())?.is_ok_and(|compiled| compiled == original);
-    Ok(if is_same { compressed } else { renamed })
+    for is_bold in [true, false] {
+        let mut merged = syn::parse2::<syn::File>(renamed.clone())?;
+        imports::merge(&mut merged.items, is_bold);
+        let tokens = if is_bold {
+            tighten::tighten(syn::parse2(merged.into_token_stream())?)
+        } else {
+            merged.into_token_stream()
+        };
+        let compressed = dictionary::compress(tokens, &spelled.names().collect());
+        if compile(compressed.clone())?.is_ok_and(|compiled| compiled == original) {
+            return Ok(compressed);
+        }
+    }
+    Ok(renamed)
 }
 
 /// About how many characters each file adds, the largest first.

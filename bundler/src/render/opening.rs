@@ -1,8 +1,8 @@
 //! The start of a bundle, which is readable in every form.
 
-use super::{readable, LINTS_OFF};
+use super::readable;
 use crate::package::{Package, BINARY};
-use crate::source::Sources;
+use crate::source::{Sources, LINTS_OFF};
 use anyhow::Result;
 use proc_macro2::TokenStream;
 use quote::{quote, ToTokens};
@@ -23,7 +23,7 @@ impl Opening {
         }
         let binary = &package.crates[BINARY];
         let file: syn::File =
-            syn::parse2(sources.tokens(binary.target.src_path.as_ref(), binary)?)?;
+            syn::parse2(binary.tokens(binary.target.src_path.as_ref(), sources)?)?;
         opening.comment = comment(&file.attrs);
         for item in file.items {
             if let Item::Const(constant) = item {
@@ -34,7 +34,7 @@ impl Opening {
     }
 
     /// Takes the file's attributes and the settings out of it. Returns their text and their tokens.
-    pub fn take_from(&self, file: &mut syn::File) -> (String, TokenStream) {
+    pub fn take_from(&self, file: &mut syn::File, sources: &Sources) -> (String, TokenStream) {
         let attributes = std::mem::take(&mut file.attrs);
         let mut tokens = quote!(#(#attributes)*);
         let head = syn::File { shebang: None, attrs: attributes, items: Vec::new() };
@@ -45,7 +45,7 @@ impl Opening {
                 .extract_if(.., |item| matches!(item, Item::Const(it) if it.ident == *name))
             {
                 item.to_tokens(&mut tokens);
-                text += &format!("\n{comment}{}", readable::print(&[item]));
+                text += &format!("\n{comment}{}", readable::print(&[item], sources));
             }
         }
         (text + if self.constants.is_empty() { "" } else { "\n" }, tokens)

@@ -2,7 +2,7 @@
 //!
 //! Each is swapped for a placeholder while the bundle is printed, and put back as it was written.
 
-use super::minify::print_as_written;
+use crate::minify::print_as_written;
 use crate::tokens::{called_macro, defined_macro, map_names, name_of, names_in, regroup, walk};
 use proc_macro2::{TokenStream, TokenTree};
 use quote::{format_ident, ToTokens};

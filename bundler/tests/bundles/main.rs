@@ -2,6 +2,7 @@
 
 mod crates;
 mod editions;
+mod honesty;
 mod names;
 mod package;
 mod support;

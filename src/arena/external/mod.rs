@@ -16,8 +16,13 @@ use std::time::Duration;
 /// How long a bot that failed may take to say why.
 const LAST_WORDS: Duration = Duration::from_millis(200);
 /// How shells and interpreters say that a program's file is not there.
-const MISSING: [&str; 5] =
-    ["can't open file", "cannot find module", "could not find or load", "unable to access jarfile", "no such file"];
+const MISSING: [&str; 5] = [
+    "can't open file",
+    "cannot find module",
+    "could not find or load",
+    "unable to access jarfile",
+    "no such file",
+];
 
 /// A command, as all threads share it.
 pub struct Program {
@@ -56,7 +61,8 @@ impl Contestant for External {
     fn start_game(&mut self) -> Result<()> {
         self.stop();
         let command = &self.program.command;
-        self.process = Some(Process::spawn(command).with_context(|| format!("cannot start `{command}`"))?);
+        self.process =
+            Some(Process::spawn(command).with_context(|| format!("cannot start `{command}`"))?);
         Ok(())
     }
 
@@ -107,6 +113,7 @@ fn why_it_cannot_start(process: &Process, command: &str) -> Option<String> {
 fn has_crlf_shebang(path: &str) -> bool {
     let mut line = Vec::new();
     let is_read = std::path::Path::new(path).is_file()
-        && std::fs::File::open(path).is_ok_and(|file| BufReader::new(file.take(256)).read_until(b'\n', &mut line).is_ok());
+        && std::fs::File::open(path)
+            .is_ok_and(|file| BufReader::new(file.take(256)).read_until(b'\n', &mut line).is_ok());
     is_read && line.starts_with(b"#!") && line.ends_with(b"\r\n")
 }

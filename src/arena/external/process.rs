@@ -50,12 +50,14 @@ impl Process {
         let mark = format!("{:016x}", rand::random::<u64>());
         let mut watchdog = Command::new("sh");
         watchdog.args(["-c", WATCHDOG, "watchdog", &format!("{MARK}={mark}")]).process_group(0);
-        let watchdog = watchdog.stdin(Stdio::piped()).stdout(Stdio::null()).stderr(Stdio::null()).spawn()?;
+        let watchdog =
+            watchdog.stdin(Stdio::piped()).stdout(Stdio::null()).stderr(Stdio::null()).spawn()?;
         let mut shell = Command::new("sh");
         // A bot that does not flush must not depend on the user's shell.
         shell.args(["-c", command]).env(MARK, mark).env_remove("PYTHONUNBUFFERED");
         shell.process_group(watchdog.id() as i32);
-        let mut child = shell.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn()?;
+        let mut child =
+            shell.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn()?;
         let pipes = child.stdin.take().zip(child.stdout.take()).zip(child.stderr.take());
         let ((stdin, stdout), stderr) = pipes.context("a pipe is missing")?;
         for pipe in [stdin.as_fd(), stdout.as_fd(), stderr.as_fd()] {
@@ -77,7 +79,12 @@ impl Process {
     }
 
     /// Sends a turn, and waits for a line, unless the monitor stops that.
-    pub fn exchange(&mut self, mut input: &[u8], limit: Duration, monitor: &dyn Monitor) -> Result<Option<Reply>> {
+    pub fn exchange(
+        &mut self,
+        mut input: &[u8],
+        limit: Duration,
+        monitor: &dyn Monitor,
+    ) -> Result<Option<Reply>> {
         self.read_stdout();
         if self.turns > 0 && self.line_end().is_some() {
             self.surplus_turn.get_or_insert(self.turns);
@@ -97,8 +104,12 @@ impl Process {
             self.read_stdout();
             self.read_stderr();
             let (cause, detail) = match (self.line_end(), exit) {
-                _ if self.stderr.bytes > FLOOD_BYTES => (Loss::Flooded, "over 1 MiB in one turn".into()),
-                (Some(end @ ..=MAX_LINE_BYTES), _) if input.is_empty() => return Ok(Some(self.take_line(end))),
+                _ if self.stderr.bytes > FLOOD_BYTES => {
+                    (Loss::Flooded, "over 1 MiB in one turn".into())
+                }
+                (Some(end @ ..=MAX_LINE_BYTES), _) if input.is_empty() => {
+                    return Ok(Some(self.take_line(end)))
+                }
                 (end, _) if end.unwrap_or(self.unread.len()) > MAX_LINE_BYTES => {
                     (Loss::Timeout, format!("its line did not end within {MAX_LINE_BYTES} bytes"))
                 }
@@ -146,17 +157,24 @@ impl Process {
     }
 
     fn why_late(&self, unsent: &[u8], limit: Duration) -> String {
-        let hint = if self.turns == 1 { "; does it flush its output after each answer?" } else { "" };
+        let hint =
+            if self.turns == 1 { "; does it flush its output after each answer?" } else { "" };
         match (unsent, &self.unread[..]) {
             ([], []) => format!("no answer within {} ms{hint}", limit.as_millis()),
-            ([], partial) => format!("it wrote {} and did not end the line", quote(&String::from_utf8_lossy(partial))),
+            ([], partial) => format!(
+                "it wrote {} and did not end the line",
+                quote(&String::from_utf8_lossy(partial))
+            ),
             _ => "it does not read its input".into(),
         }
     }
 
     fn read_stdout(&mut self) {
         loop {
-            if !self.unread.is_empty() && std::mem::take(&mut self.is_after_cr) && self.unread[0] == b'\n' {
+            if !self.unread.is_empty()
+                && std::mem::take(&mut self.is_after_cr)
+                && self.unread[0] == b'\n'
+            {
                 self.unread.remove(0);
             }
             let is_enough = self.line_end().is_some() || self.unread.len() > MAX_LINE_BYTES;
@@ -167,7 +185,9 @@ impl Process {
     }
 
     fn read_stderr(&mut self) {
-        while self.stderr.bytes <= FLOOD_BYTES && read_some(&mut self.stderr_pipe, |bytes| self.stderr.add(bytes)) {}
+        while self.stderr.bytes <= FLOOD_BYTES
+            && read_some(&mut self.stderr_pipe, |bytes| self.stderr.add(bytes))
+        {}
     }
 
     /// Sleeps until a pipe is ready.
@@ -179,7 +199,10 @@ impl Process {
             stdout.map(|pipe| PollFd::new(pipe, PollFlags::IN)),
             self.stderr_pipe.as_ref().map(|pipe| PollFd::new(pipe, PollFlags::IN)),
         ];
-        match poll(&mut pipes.into_iter().flatten().collect::<Vec<_>>(), Some(&Timespec::try_from(timeout)?)) {
+        match poll(
+            &mut pipes.into_iter().flatten().collect::<Vec<_>>(),
+            Some(&Timespec::try_from(timeout)?),
+        ) {
             Ok(_) | Err(rustix::io::Errno::INTR) => Ok(()),
             Err(error) => Err(error.into()),
         }

@@ -21,7 +21,9 @@ impl Stderr {
 
     pub fn text(&self) -> String {
         if self.bytes <= 2 * KEPT_BYTES {
-            return String::from_utf8_lossy(&[&self.head[..], &self.tail].concat()).trim_end().into();
+            return String::from_utf8_lossy(&[&self.head[..], &self.tail].concat())
+                .trim_end()
+                .into();
         }
         let [head, tail] = [&self.head, &self.tail].map(|bytes| String::from_utf8_lossy(bytes));
         let head = head.rsplit_once('\n').map_or(&*head, |(whole_lines, _)| whole_lines);

@@ -6,6 +6,7 @@ pub use java_random::JavaRandom;
 
 use crate::game::{Block, Game, Move, Placement, Turn};
 use serde::{Deserialize, Serialize};
+use smallvec::SmallVec;
 use std::fmt;
 use std::time::Duration;
 
@@ -83,7 +84,7 @@ pub fn play(game: &mut Game, block: &Block, numbers: [i32; 3]) -> Result<Landing
 
 /// The three numbers of an answer. The first fault decides, in the official referee's order.
 pub fn parse_answer(block: &Block, line: &str) -> Result<[i32; 3], Loss> {
-    let mut words: Vec<&str> = line.split(' ').collect();
+    let mut words: SmallVec<[&str; 4]> = line.split(' ').collect();
     // Java drops the empty words at the end, unless the line has no space at all.
     while !line.is_empty() && words.last() == Some(&"") {
         words.pop();

@@ -2,7 +2,7 @@
 
 use super::Report;
 use crate::arena::{duels, letter, replay_name, Case, Difference, Parting};
-use crate::cli::console::{row, table};
+use crate::cli::terminal::{row, table};
 use crate::stats::{standings, Decision, Duel, Estimate, Sprt};
 use crate::text::{count, counted, figure, printable, shell_word};
 use serde_json::{json, Value};
@@ -12,7 +12,8 @@ const LISTED: usize = 3;
 
 impl Report<'_> {
     pub(super) fn comparison_text(&self) -> String {
-        let mut text = if self.arena.entrants.len() == 2 { self.duel_text(1) } else { self.ranking_text() };
+        let mut text =
+            if self.arena.entrants.len() == 2 { self.duel_text(1) } else { self.ranking_text() };
         if let Some(sprt) = self.arena.sprt {
             text += &format!("\n{}\n", self.sprt_text(sprt));
         }
@@ -28,21 +29,37 @@ impl Report<'_> {
             let cells = figures.map(|it| it.value.map_or(format!("> {}", figure(it.low)), figure));
             rows.push([case.label()].into_iter().chain(cells).collect());
         }
-        let names: Vec<String> =
-            self.arena.entrants.iter().enumerate().map(|(index, it)| format!("{}: {}", letter(index), it.name)).collect();
+        let names: Vec<String> = self
+            .arena
+            .entrants
+            .iter()
+            .enumerate()
+            .map(|(index, it)| format!("{}: {}", letter(index), it.name))
+            .collect();
         format!("\n{}\n{}", table(rows), standings_table(&self.ranking(), &names, "A"))
     }
 
     /// Where two players first part, and how to look at that.
     fn parting_text(&self, other: usize) -> String {
-        let partings = self.results(other).enumerate().filter_map(|(index, (_, it))| Some((index, it.first_parting?)));
-        let Some((index, Parting { game, seed, turn })) = partings.min() else { return String::new() };
+        let partings = self
+            .results(other)
+            .enumerate()
+            .filter_map(|(index, (_, it))| Some((index, it.first_parting?)));
+        let Some((index, Parting { game, seed, turn })) = partings.min() else {
+            return String::new();
+        };
         let turn = turn + self.arena.start.as_ref().map_or(0, |start| start.turns_before);
-        let mut text = format!("\nThey first part in {}, game {game}, at turn {}.", self.arena.cases[index].label().trim(), count(turn));
+        let mut text = format!(
+            "\nThey first part in {}, game {game}, at turn {}.",
+            self.arena.cases[index].label().trim(),
+            count(turn)
+        );
         match self.arena.save.as_ref().filter(|saving| !saving.losses_only) {
             Some(saving) => {
-                let path = |entrant| saving.folder.join(replay_name(self.arena, index, seed, entrant));
-                let [first, second] = [0, other].map(|entrant| shell_word(&path(entrant).to_string_lossy()));
+                let path =
+                    |entrant| saving.folder.join(replay_name(self.arena, index, seed, entrant));
+                let [first, second] =
+                    [0, other].map(|entrant| shell_word(&path(entrant).to_string_lossy()));
                 text += &format!("\n  look at it: blockout replay {first} {second}\n");
             }
             None => text += " With --save, `replay` shows both games there.\n",
@@ -64,7 +81,9 @@ impl Report<'_> {
             rows.push(row!["overall", "", "", Duel::overall(&duels), verdict(&duels)]);
         }
         let mut text = table(rows) + &self.parting_text(other);
-        for (case, difference) in self.differences(other).take(LISTED).filter(|_| self.arena.start.is_none()) {
+        for (case, difference) in
+            self.differences(other).take(LISTED).filter(|_| self.arena.start.is_none())
+        {
             let [first, second] = [0, 1].map(|side| ending(difference, side));
             text += &format!(
                 "\n{}, game {}: A {first}, and {name} {second}\n",
@@ -158,7 +177,11 @@ impl Report<'_> {
 
 /// Players by their rank, each with its blocks per loss over those of the `anchor`.
 pub fn standings_table(standings: &[(usize, Estimate)], names: &[String], anchor: &str) -> String {
-    let mut rows = vec![row!["rank", format!("blocks per loss, over {}'s (95%)", printable(anchor)), "player"]];
+    let mut rows = vec![row![
+        "rank",
+        format!("blocks per loss, over {}'s (95%)", printable(anchor)),
+        "player"
+    ]];
     for (rank, (index, ratio)) in (1..).zip(standings) {
         let ratio = if *ratio == Estimate::ONE { "1".into() } else { ratio.to_string() };
         rows.push(row![rank, ratio, printable(&names[*index])]);

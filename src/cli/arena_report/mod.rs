@@ -4,7 +4,7 @@ mod comparison;
 
 pub use comparison::standings_table;
 
-use super::console::{fault_text, row, table};
+use super::terminal::{fault_text, row, table};
 use crate::arena::referee::{Loss, TURN_LIMIT};
 use crate::arena::{letter, Arena, Case, LostGame, Tallies, Tally};
 use crate::stats::{Estimate, MANY_LOSSES};
@@ -75,7 +75,13 @@ impl Report<'_> {
                 tally.causes.iter().map(|(cause, times)| format!("{times} {cause}")).collect();
             let win_rate = self.arena.turns.map_or("-".into(), |_| percentages(tally.win_rate()));
             let cells = [
-                row![case.label(), count(tally.games()), count(tally.wins), count(tally.blocks), count(tally.layers)],
+                row![
+                    case.label(),
+                    count(tally.games()),
+                    count(tally.wins),
+                    count(tally.blocks),
+                    count(tally.layers)
+                ],
                 rates(row![win_rate, tally.blocks_per_loss()]),
                 row![
                     format!("{:.3}", tally.answers.median_ms()),
@@ -106,7 +112,10 @@ impl Report<'_> {
                 &format!(" From {MANY_LOSSES} losses on, blocks per loss are without the luck.");
         }
         if total.answers.slowest_first > SLOW {
-            text += &format!(" The slowest first turn, which `max ms` leaves out, took {} ms.", total.answers.slowest_first.as_millis());
+            text += &format!(
+                " The slowest first turn, which `max ms` leaves out, took {} ms.",
+                total.answers.slowest_first.as_millis()
+            );
         }
         if total.answers.share_over(SLOW) > 0.0 {
             text += &format!(
@@ -114,7 +123,8 @@ impl Report<'_> {
                 100.0 * total.answers.share_over(SLOW)
             );
         }
-        if total.answers.share_over(TURN_LIMIT) > 0.0 && !total.causes.contains_key(&Loss::Timeout) {
+        if total.answers.share_over(TURN_LIMIT) > 0.0 && !total.causes.contains_key(&Loss::Timeout)
+        {
             text += &format!(" Some took over {TURN_LIMIT:?}, which loses on CodinGame.");
         }
         if let Some((mean, deepest @ 1..)) = total.answers.depth() {
@@ -129,17 +139,31 @@ impl Report<'_> {
     fn losses_text(&self, index: usize, is_wanted: fn(&LostGame) -> bool) -> String {
         let entrant = &self.arena.entrants[index];
         let Some(command) = &entrant.command else { return String::new() };
-        let all = self.results(index).flat_map(|(case, tally)| tally.first_losses.values().map(move |lost| (case, lost)));
+        let all = self
+            .results(index)
+            .flat_map(|(case, tally)| tally.first_losses.values().map(move |lost| (case, lost)));
         let mut losses: Vec<(&Case, &LostGame)> = all.filter(|(_, lost)| is_wanted(lost)).collect();
         losses.sort_by_key(|(_, lost)| std::cmp::Reverse(lost.fault.cause));
-        losses.dedup_by_key(|(_, lost)| (lost.fault.cause, lost.fault.stderr.lines().last().map(String::from)));
-        let name = if self.arena.entrants.len() > 1 { format!("{} in ", letter(index)) } else { String::new() };
+        losses.dedup_by_key(|(_, lost)| {
+            (lost.fault.cause, lost.fault.stderr.lines().last().map(String::from))
+        });
+        let name = if self.arena.entrants.len() > 1 {
+            format!("{} in ", letter(index))
+        } else {
+            String::new()
+        };
         let mut text = String::new();
         for (case, LostGame { game, seed, fault }) in losses.into_iter().take(DESCRIBED) {
             let again = Some(&command[..]).filter(|_| fault.cause != Loss::Overflow);
-            text += &format!("\n{name}{}, game {game}, turn {}: {}", case.label().trim(), fault.turn, fault_text(fault, again));
+            text += &format!(
+                "\n{name}{}, game {game}, turn {}: {}",
+                case.label().trim(),
+                fault.turn,
+                fault_text(fault, again)
+            );
             if self.arena.start.is_none() {
-                text += &format!("  repeat: {}\n", self.repeat_command(case, &entrant.flags, *seed));
+                text +=
+                    &format!("  repeat: {}\n", self.repeat_command(case, &entrant.flags, *seed));
             }
         }
         text
@@ -163,7 +187,12 @@ impl Report<'_> {
         let mut first_losses = Vec::new();
         for lost in tally.first_losses.values() {
             let mut json = json!(lost);
-            json["repeat"] = self.arena.start.is_none().then(|| self.repeat_command(case, flags, lost.seed)).into();
+            json["repeat"] = self
+                .arena
+                .start
+                .is_none()
+                .then(|| self.repeat_command(case, flags, lost.seed))
+                .into();
             first_losses.push(json);
         }
         json!({

@@ -33,7 +33,14 @@ pub struct Lessons(pub Vec<Lesson>);
 
 impl Lessons {
     /// Adds a round of positions from the `student`'s play, or with none from the teacher's.
-    pub fn gather(&mut self, teacher: &Teacher, student: Option<&Weights>, seed: u64, round: u64, monitor: &dyn Monitor) {
+    pub fn gather(
+        &mut self,
+        teacher: &Teacher,
+        student: Option<&Weights>,
+        seed: u64,
+        round: u64,
+        monitor: &dyn Monitor,
+    ) {
         let of_replica = |replica: u64| {
             let random = &mut random_stream(seed, round * REPLICAS + replica);
             let mut student = student.map(Heuristic::new);
@@ -55,7 +62,12 @@ impl Lessons {
 
 impl Lesson {
     /// `None` if there is no choice to learn from.
-    fn new(teacher: &Teacher, judge: &mut Judge, student: Option<&mut Heuristic>, position: &Position) -> Option<Self> {
+    fn new(
+        teacher: &Teacher,
+        judge: &mut Judge,
+        student: Option<&mut Heuristic>,
+        position: &Position,
+    ) -> Option<Self> {
         let (pit, block) = position;
         let moves = &teacher.simulator.blocks[*block];
         let grades = match student {
@@ -68,8 +80,10 @@ impl Lesson {
         };
         let [best, _, ..] = &grades[..] else { return None };
         let counts = count_features(pit, moves);
-        let errors: Vec<f32> = grades.iter().map(|grade| (grade.log_odds - best.log_odds) as f32).collect();
-        let preferences = softmax(errors.iter().map(|&error| -f64::from(error) / TEMPERATURE).collect());
+        let errors: Vec<f32> =
+            grades.iter().map(|grade| (grade.log_odds - best.log_odds) as f32).collect();
+        let preferences =
+            softmax(errors.iter().map(|&error| -f64::from(error) / TEMPERATURE).collect());
         Some(Self {
             counts: grades.iter().map(|grade| counts[grade.index]).collect(),
             errors,
@@ -83,7 +97,8 @@ impl Lesson {
     }
 
     pub fn cross_entropy(&self, choices: &[f64]) -> f64 {
-        let terms = self.preferences.iter().zip(choices).filter(|(&preference, _)| preference > 1e-6);
+        let terms =
+            self.preferences.iter().zip(choices).filter(|(&preference, _)| preference > 1e-6);
         terms.map(|(&preference, choice)| -f64::from(preference) * choice.max(1e-300).ln()).sum()
     }
 }

@@ -15,7 +15,12 @@ use crate::monitor::Monitor;
 const ROUNDS: u64 = 5;
 
 /// Fits round after round, as long as the monitor allows. `None` if not even one was finished.
-pub fn learn(teacher: &Teacher, limits: &Limits, seed: u64, monitor: &dyn Monitor) -> Option<(Lessons, Fit)> {
+pub fn learn(
+    teacher: &Teacher,
+    limits: &Limits,
+    seed: u64,
+    monitor: &dyn Monitor,
+) -> Option<(Lessons, Fit)> {
     let mut lessons = Lessons::default();
     let mut fit: Option<Fit> = None;
     for round in 0..ROUNDS {

@@ -40,7 +40,8 @@ impl Fit {
     /// The held weights keep their proportions to each other. The limits of the others are ignored.
     pub fn new(lessons: &Lessons, limits: &Limits, near: Option<&Self>) -> Self {
         let basis = basis(limits);
-        let near = near.map_or(DVector::zeros(FEATURE_COUNT), |fit| DVector::from_row_slice(&fit.weights));
+        let near =
+            near.map_or(DVector::zeros(FEATURE_COUNT), |fit| DVector::from_row_slice(&fit.weights));
         let mut weights = &basis * basis.tr_mul(&near);
         let mut slope = Slope::at(lessons, &weights);
         let mut stride = 1.0;
@@ -67,7 +68,8 @@ impl Fit {
     pub fn without(&self, feature: usize, limits: &Limits) -> (Self, f64) {
         let covariance = self.covariance(limits);
         let pull = self.weights[feature] / covariance[(feature, feature)];
-        let mut weights = to_array(&(DVector::from_row_slice(&self.weights) - covariance.column(feature) * pull));
+        let mut weights =
+            to_array(&(DVector::from_row_slice(&self.weights) - covariance.column(feature) * pull));
         weights[feature] = 0.0;
         (Self { weights, ..self.clone() }, self.weights[feature] * pull / 2.0)
     }
@@ -94,7 +96,9 @@ impl Fit {
     pub fn with(&self, feature: usize, limits: &Limits) -> Weights {
         let mut limits = *limits;
         limits[feature] = FREE;
-        to_array(&(DVector::from_row_slice(&self.weights) - self.covariance(&limits) * &self.gradient))
+        to_array(
+            &(DVector::from_row_slice(&self.weights) - self.covariance(&limits) * &self.gradient),
+        )
     }
 
     /// The inverse of the curvature, in the directions that the limits leave.
@@ -113,7 +117,8 @@ impl Fit {
     /// and independently of the others. They are scaled for `weights`.
     pub fn axes(&self, free: &[usize], weights: &Weights) -> DMatrix<f64> {
         let basis = DMatrix::identity(FEATURE_COUNT, FEATURE_COUNT).select_columns(free);
-        let root = inverse(&self.curvature, &basis).cholesky().expect("the ridge makes it positive").l();
+        let root =
+            inverse(&self.curvature, &basis).cholesky().expect("the ridge makes it positive").l();
         basis * root * (self.spread(weights) / self.spread(&self.weights).max(1e-9))
     }
 }
@@ -127,7 +132,9 @@ fn basis(limits: &Limits) -> DMatrix<f64> {
         if low == high {
             held[feature] = low;
         } else {
-            columns.push(DVector::from_fn(FEATURE_COUNT, |row, _| f64::from(u8::from(row == feature))));
+            columns.push(DVector::from_fn(FEATURE_COUNT, |row, _| {
+                f64::from(u8::from(row == feature))
+            }));
         }
     }
     columns.extend(held.try_normalize(0.0));
@@ -146,7 +153,8 @@ pub(super) fn to_array(weights: &DVector<f64>) -> Weights {
 impl Slope {
     fn at(lessons: &Lessons, weights: &DVector<f64>) -> Self {
         let array = to_array(weights);
-        let parts: Vec<Self> = lessons.0.par_chunks(LESSONS_PER_TASK).map(|it| Self::sum(it, &array)).collect();
+        let parts: Vec<Self> =
+            lessons.0.par_chunks(LESSONS_PER_TASK).map(|it| Self::sum(it, &array)).collect();
         let count: f64 = lessons.0.len() as f64;
         let mut slope = Self {
             loss: RIDGE / 2.0 * weights.norm_squared(),
@@ -171,18 +179,24 @@ impl Slope {
             let choices = lesson.choices(weights);
             loss += lesson.cross_entropy(&choices);
             let mut mean = [0.0; FEATURE_COUNT];
-            for ((counts, choice), &preference) in lesson.counts.iter().zip(&choices).zip(&lesson.preferences) {
+            for ((counts, choice), &preference) in
+                lesson.counts.iter().zip(&choices).zip(&lesson.preferences)
+            {
                 for i in 0..FEATURE_COUNT {
                     mean[i] += choice * f64::from(counts[i]);
                     gradient[i] += (choice - f64::from(preference)) * f64::from(counts[i]);
                 }
             }
-            for (counts, choice) in lesson.counts.iter().zip(&choices).filter(|(_, &it)| it > UNLIKELY) {
+            for (counts, choice) in
+                lesson.counts.iter().zip(&choices).filter(|(_, &it)| it > UNLIKELY)
+            {
                 let root = choice.sqrt();
-                deviations.extend((0..FEATURE_COUNT).map(|i| root * (f64::from(counts[i]) - mean[i])));
+                deviations
+                    .extend((0..FEATURE_COUNT).map(|i| root * (f64::from(counts[i]) - mean[i])));
             }
         }
-        let deviations = DMatrix::from_vec(FEATURE_COUNT, deviations.len() / FEATURE_COUNT, deviations);
+        let deviations =
+            DMatrix::from_vec(FEATURE_COUNT, deviations.len() / FEATURE_COUNT, deviations);
         Self { loss, gradient, curvature: &deviations * deviations.transpose() }
     }
 }

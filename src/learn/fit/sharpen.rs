@@ -23,8 +23,11 @@ impl Fit {
         let mut weights = DVector::from_row_slice(&self.weights);
         for _ in 0..STEPS {
             let sharp = to_array(&(&weights * SHARPNESS));
-            let parts: Vec<DVector<f64>> = lessons.0.par_chunks(LESSONS_PER_TASK).map(|it| gradient(it, &sharp)).collect();
-            weights -= &covariance * parts.into_iter().sum::<DVector<f64>>() * (RATE / lessons.0.len() as f64);
+            let parts: Vec<DVector<f64>> =
+                lessons.0.par_chunks(LESSONS_PER_TASK).map(|it| gradient(it, &sharp)).collect();
+            weights -= &covariance
+                * parts.into_iter().sum::<DVector<f64>>()
+                * (RATE / lessons.0.len() as f64);
             // Ever larger weights would always gain, and end in a gradient of zero.
             weights *= self.spread(&self.weights) / self.spread(&to_array(&weights));
         }

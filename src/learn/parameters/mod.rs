@@ -85,14 +85,20 @@ impl Method for BotTuning<'_> {
         ensure!(state.cases == fresh.cases, OtherRun::Cases);
         ensure!(state.checksum == fresh.checksum, OtherRun::Player);
         ensure!(state.parameters == fresh.parameters, OtherRun::Parameters);
-        let has_shares = [0, self.cases.len()].contains(&state.shares.len()) && state.shares.iter().all(|it| (0.0..=1.0).contains(it));
+        let has_shares = [0, self.cases.len()].contains(&state.shares.len())
+            && state.shares.iter().all(|it| (0.0..=1.0).contains(it));
         ensure!(has_shares && state.progress.step > 0.0, "a value is out of range");
         state.progress.check()
     }
 
     fn learn(&self, session: &mut Session<Self>) -> Result<()> {
         let trial = Trial { time: None, seed: self.seed, monitor: session.user };
-        let critics = &Critic::for_entrants(self.teacher, &self.cases, &[self.entrant(&self.starts())?], trial)?;
+        let critics = &Critic::for_entrants(
+            self.teacher,
+            &self.cases,
+            &[self.entrant(&self.starts())?],
+            trial,
+        )?;
         if session.state().shares.is_empty() {
             let shares = self.shares(critics, session.user)?;
             self.check_parameters(critics, &shares, session.user)?;
@@ -102,9 +108,17 @@ impl Method for BotTuning<'_> {
             session.state().shares = shares;
         }
         let shares = session.state().shares.clone();
-        let fitness = MeanError { tuning: self, critics, shares, monitor: session.monitor, curve: Mutex::default() };
+        let fitness = MeanError {
+            tuning: self,
+            critics,
+            shares,
+            monitor: session.monitor,
+            curve: Mutex::default(),
+        };
         if evolve(session, &self.space(), &fitness, self.seed)? == Ending::Flat {
-            session.user.note("No values that are near these change the bot's moves any more.".into());
+            session
+                .user
+                .note("No values that are near these change the bot's moves any more.".into());
         }
         Ok(())
     }
@@ -115,14 +129,20 @@ impl Method for BotTuning<'_> {
 
     fn conclude(&self, state: &State, trial: Trial) -> Result<(String, TunedBot)> {
         let result = self.space().values(&state.progress.result);
-        let new: Vec<f64> = self.parameters.iter().zip(result).map(|(it, value)| it.rounded(value)).collect();
+        let new: Vec<f64> =
+            self.parameters.iter().zip(result).map(|(it, value)| it.rounded(value)).collect();
         let entrants = [self.entrant(&new)?, self.entrant(&self.starts())?];
         // The positions that were tuned on are not used again.
         let critics = Critic::for_entrants(self.teacher, &self.cases, &entrants[..1], trial)?;
         let opinion = Opinion::new(&critics, &entrants, trial)?;
-        let is_taken = opinion.difference(None, 0, 1).value.is_some_and(|difference| difference < 0.0);
+        let is_taken =
+            opinion.difference(None, 0, 1).value.is_some_and(|difference| difference < 0.0);
         let values = if is_taken { new.clone() } else { self.starts() };
-        let lines = self.parameters.iter().zip(values).map(|(it, value)| format!("{} = {value}\n", it.name));
+        let lines = self
+            .parameters
+            .iter()
+            .zip(values)
+            .map(|(it, value)| format!("{} = {value}\n", it.name));
         Ok((lines.collect(), TunedBot { opinion, new, is_taken }))
     }
 }
@@ -134,7 +154,11 @@ impl BotTuning<'_> {
 
     fn entrant(&self, values: &[f64]) -> Result<Entrant<'static>> {
         let limits = TimeLimits { exit: std::time::Duration::ZERO, ..self.limits };
-        Entrant::command(String::new(), with_values(&self.command, &self.parameters, values), limits)
+        Entrant::command(
+            String::new(),
+            with_values(&self.command, &self.parameters, values),
+            limits,
+        )
     }
 
     fn space(&self) -> Space {
@@ -162,7 +186,10 @@ impl BotTuning<'_> {
     fn shares(&self, critics: &[Critic], monitor: &dyn Monitor) -> Result<Vec<f64>> {
         let entrant = self.entrant(&self.starts())?;
         let watch = |critic: &Critic| {
-            let exam = self.fail_on_fault(&self.starts(), critic.watch(&entrant, CHECKED_TURNS, self.seed, monitor)?)?;
+            let exam = self.fail_on_fault(
+                &self.starts(),
+                critic.watch(&entrant, CHECKED_TURNS, self.seed, monitor)?,
+            )?;
             Ok((exam.risk + 1e-12).powf(0.25))
         };
         let needs = critics.par_iter().map(watch).collect::<Result<Vec<f64>>>()?;
@@ -170,9 +197,17 @@ impl BotTuning<'_> {
     }
 
     /// Moves each parameter far both ways, and sees whether more answers change than by chance.
-    fn check_parameters(&self, critics: &[Critic], shares: &[f64], monitor: &dyn Monitor) -> Result<()> {
-        let riskiest = (0..shares.len()).max_by(|&a, &b| shares[a].total_cmp(&shares[b])).unwrap_or(0);
-        let examine = |values: &Vec<f64>| critics[riskiest].examine(&self.entrant(values)?, CHECKED_TURNS, self.seed, monitor);
+    fn check_parameters(
+        &self,
+        critics: &[Critic],
+        shares: &[f64],
+        monitor: &dyn Monitor,
+    ) -> Result<()> {
+        let riskiest =
+            (0..shares.len()).max_by(|&a, &b| shares[a].total_cmp(&shares[b])).unwrap_or(0);
+        let examine = |values: &Vec<f64>| {
+            critics[riskiest].examine(&self.entrant(values)?, CHECKED_TURNS, self.seed, monitor)
+        };
         let mut trials = vec![self.starts(); 2 + 2 * self.parameters.len()];
         for (index, step) in parameter::steps(&self.parameters).into_iter().enumerate() {
             trials[2 + 2 * index][index] += CHECKED_STEPS * step;
@@ -180,10 +215,23 @@ impl BotTuning<'_> {
         }
         let mut exams = trials.par_iter().map(examine).collect::<Result<Vec<Exam>>>()?;
         let first = self.fail_on_fault(&self.starts(), exams.remove(0))?;
-        let changes: Vec<f64> = exams.iter().map(|exam| exam.answers.iter().zip(&first.answers).filter(|(a, b)| a != b).count() as f64).collect();
+        let changes: Vec<f64> = exams
+            .iter()
+            .map(|exam| {
+                exam.answers.iter().zip(&first.answers).filter(|(a, b)| a != b).count() as f64
+            })
+            .collect();
         let by_chance = changes[0] + 3.0 * changes[0].sqrt();
-        let is_ignored = |&(index, _): &(usize, &Parameter)| changes[1 + 2 * index].max(changes[2 + 2 * index]) <= by_chance;
-        let ignored: Vec<&str> = self.parameters.iter().enumerate().filter(is_ignored).map(|(_, it)| &it.name[..]).collect();
+        let is_ignored = |&(index, _): &(usize, &Parameter)| {
+            changes[1 + 2 * index].max(changes[2 + 2 * index]) <= by_chance
+        };
+        let ignored: Vec<&str> = self
+            .parameters
+            .iter()
+            .enumerate()
+            .filter(is_ignored)
+            .map(|(_, it)| &it.name[..])
+            .collect();
         if monitor.should_stop() || ignored.is_empty() {
             return Ok(());
         }
@@ -192,7 +240,9 @@ impl BotTuning<'_> {
             ignored.len() < self.parameters.len(),
             "{complaint}. It must read each parameter from the environment variable of that name, or from a {{name}} in its command"
         );
-        monitor.note(format!("In {CHECKED_TURNS} positions {complaint}, which may be misspelled or seldom matter."));
+        monitor.note(format!(
+            "In {CHECKED_TURNS} positions {complaint}, which may be misspelled or seldom matter."
+        ));
         Ok(())
     }
 }
@@ -208,13 +258,25 @@ struct MeanError<'a> {
 
 impl MeanError<'_> {
     /// The mean error, and the first exam that was cut short by faults.
-    fn examine(&self, values: &[f64], generation: Generation, share: f64) -> Result<(f64, Option<Exam>)> {
+    fn examine(
+        &self,
+        values: &[f64],
+        generation: Generation,
+        share: f64,
+    ) -> Result<(f64, Option<Exam>)> {
         let entrant = self.tuning.entrant(values)?;
         let turns = share * (TURNS[0] + (TURNS[1] - TURNS[0]) * generation.spent.min(1.0));
         let mut errors = Exam::default();
         let mut failed = None;
-        for (critic, share) in self.critics.iter().zip(&self.shares).filter(|(_, &share)| share * turns >= 3.0) {
-            let exam = critic.examine(&entrant, (share * turns) as usize, generation.seed, self.monitor)?;
+        for (critic, share) in
+            self.critics.iter().zip(&self.shares).filter(|(_, &share)| share * turns >= 3.0)
+        {
+            let exam = critic.examine(
+                &entrant,
+                (share * turns) as usize,
+                generation.seed,
+                self.monitor,
+            )?;
             errors.errors.extend(&exam.errors);
             failed = failed.or((exam.faults.len() > 1).then_some(exam));
         }
@@ -236,9 +298,17 @@ impl<'a> Fitness<BotTuning<'a>> for MeanError<'_> {
         session.spent()
     }
 
-    fn report(&self, session: &mut Session<BotTuning<'a>>, result: &[f64], generation: Generation) -> Result<()> {
+    fn report(
+        &self,
+        session: &mut Session<BotTuning<'a>>,
+        result: &[f64],
+        generation: Generation,
+    ) -> Result<()> {
         let fresh = Generation { seed: !generation.seed, ..generation };
-        let (new, old) = rayon::join(|| self.examine(result, fresh, 0.5), || self.examine(&self.tuning.starts(), fresh, 0.5));
+        let (new, old) = rayon::join(
+            || self.examine(result, fresh, 0.5),
+            || self.examine(&self.tuning.starts(), fresh, 0.5),
+        );
         let ((new, failed), (old, _)) = (new?, old?);
         if self.monitor.should_stop() {
             return Ok(());
@@ -247,9 +317,13 @@ impl<'a> Fitness<BotTuning<'a>> for MeanError<'_> {
         let mut curve = self.curve.lock().expect("no thread panics");
         curve.push([new, old]);
         let recent = &curve[curve.len().saturating_sub(SMOOTHING)..];
-        let [new, old] = [0, 1].map(|side| recent.iter().map(|it| it[side]).sum::<f64>() / recent.len() as f64);
+        let [new, old] =
+            [0, 1].map(|side| recent.iter().map(|it| it[side]).sum::<f64>() / recent.len() as f64);
         session.plot("tuned", new);
         session.plot("the start, on the same positions", old);
-        session.advance(format!("generation {}: mean error {new:.3}, and {old:.3} at the start", generation.number + 1))
+        session.advance(format!(
+            "generation {}: mean error {new:.3}, and {old:.3} at the start",
+            generation.number + 1
+        ))
     }
 }

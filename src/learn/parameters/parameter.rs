@@ -22,7 +22,9 @@ impl Parameter {
     pub fn rounded(&self, value: f64) -> f64 {
         match value {
             _ if value == self.start => value,
-            _ if self.is_whole => value.round().clamp(self.bounds[0].ceil(), self.bounds[1].floor()) + 0.0,
+            _ if self.is_whole => {
+                value.round().clamp(self.bounds[0].ceil(), self.bounds[1].floor()) + 0.0
+            }
             _ => rounded(value, self.bounds),
         }
     }
@@ -42,7 +44,8 @@ pub fn steps(parameters: &[Parameter]) -> Vec<f64> {
     let step = |Parameter { start, bounds: [low, high], is_whole, .. }: &Parameter| {
         let by_range = RANGE_STEP * (high - low);
         let by_start = STEP * start.abs().max(smallest);
-        let step = if by_range.is_finite() { by_start.clamp(by_range / 3.0, by_range) } else { by_start };
+        let step =
+            if by_range.is_finite() { by_start.clamp(by_range / 3.0, by_range) } else { by_start };
         step.max(if *is_whole { 0.6 } else { 0.0 })
     };
     parameters.iter().map(step).collect()

@@ -78,14 +78,20 @@ impl Method for Training {
         let mut networks = vec![state.newest()?, self.old.network.clone()];
         networks.extend(state.best()?.filter(|best| self.is_guarded() && *best != networks[NEW]));
         let mut comparison = self.compare(&networks, trial)?;
-        let gains = (0..networks.len()).filter(|&it| it != OLD && self.is_gain(&comparison, it, OLD));
-        let gain = gains.min_by(|&a, &b| self.loss_rate(&comparison, a).total_cmp(&self.loss_rate(&comparison, b)));
+        let gains =
+            (0..networks.len()).filter(|&it| it != OLD && self.is_gain(&comparison, it, OLD));
+        let gain = gains.min_by(|&a, &b| {
+            self.loss_rate(&comparison, a).total_cmp(&self.loss_rate(&comparison, b))
+        });
         let taken = if self.is_guarded() { gain.unwrap_or(OLD) } else { NEW };
         if taken != OLD {
             comparison.findings.iter_mut().for_each(|players| players.swap(NEW, taken));
         }
         let rejected = (taken != NEW).then(|| networks[NEW].to_string());
-        Ok((networks[taken].to_string(), Trained { comparison, rejected, is_unchanged: taken == OLD }))
+        Ok((
+            networks[taken].to_string(),
+            Trained { comparison, rejected, is_unchanged: taken == OLD },
+        ))
     }
 }
 
@@ -96,14 +102,16 @@ impl Training {
     }
 
     fn compare(&self, networks: &[NetworkFile], trial: Trial) -> Result<Comparison> {
-        let player = |network: &NetworkFile| Settings { network: network.clone(), ..self.old.clone() };
+        let player =
+            |network: &NetworkFile| Settings { network: network.clone(), ..self.old.clone() };
         let cases = [self.told_cases(), self.kept_cases()].concat();
         Comparison::new(cases, &networks.iter().map(player).collect::<Vec<_>>(), &self.old, trial)
     }
 
     /// Whether a player is measured as no worse in any case, and seems better in the run's own.
     fn is_gain(&self, comparison: &Comparison, player: usize, other: usize) -> bool {
-        (0..comparison.cases.len()).all(|case| comparison.standing(case, player, other).is_no_worse())
+        (0..comparison.cases.len())
+            .all(|case| comparison.standing(case, player, other).is_no_worse())
             && self.loss_rate(comparison, player) < self.loss_rate(comparison, other)
     }
 
@@ -133,10 +141,15 @@ impl Training {
     fn kept_cases(&self) -> Vec<Case> {
         let mut kept = Vec::<Case>::new();
         for Coverage { heights, set } in self.kept_heads() {
-            let lowest = Size::new(self.floor(), *heights.start()).and_then(|size| Case::new(size, set.clone(), None));
+            let lowest = Size::new(self.floor(), *heights.start())
+                .and_then(|size| Case::new(size, set.clone(), None));
             for case in lowest.into_iter().chain(Case::official_kinds()).chain(Case::hard()) {
-                let is_covered = case.size.floor == self.floor() && case.set == *set && heights.contains(&case.size.height);
-                if is_covered && !self.cases.iter().chain(&kept).any(|other| other.is_same_kind(&case)) {
+                let is_covered = case.size.floor == self.floor()
+                    && case.set == *set
+                    && heights.contains(&case.size.height);
+                if is_covered
+                    && !self.cases.iter().chain(&kept).any(|other| other.is_same_kind(&case))
+                {
                     kept.push(case);
                 }
             }
@@ -146,7 +159,10 @@ impl Training {
 
     /// The heads of the new model.
     fn coverage(&self) -> Vec<Coverage> {
-        let told = self.cases.iter().map(|case| Coverage { heights: self.heights(case), set: case.set.clone() });
+        let told = self
+            .cases
+            .iter()
+            .map(|case| Coverage { heights: self.heights(case), set: case.set.clone() });
         let mut heads = Vec::<Coverage>::new();
         for Coverage { heights, set } in told.chain(self.kept_heads().iter().cloned()) {
             match heads.iter_mut().find(|head| head.set == set) {

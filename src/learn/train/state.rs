@@ -158,7 +158,12 @@ fn checksum(training: &Training) -> i64 {
 }
 
 /// A new head starts from the one that played its games so far, if there is one.
-fn first_weights(training: &Training, coverage: &[Coverage], width: Width, old: Option<&Model>) -> Vec<f32> {
+fn first_weights(
+    training: &Training,
+    coverage: &[Coverage],
+    width: Width,
+    old: Option<&Model>,
+) -> Vec<f32> {
     let random = &mut random_stream(training.seed, u64::MAX);
     let mut weights = match old {
         Some(old) => floats(&old.weights[width.embeddings()]),
@@ -167,7 +172,9 @@ fn first_weights(training: &Training, coverage: &[Coverage], width: Width, old: 
     for Coverage { heights, set } in coverage {
         let old_head = old.and_then(|old| {
             let same_set = old.header.coverage.iter().position(|head| head.set == *set);
-            same_set.or_else(|| old.head_for(Size { floor: training.floor(), height: *heights.end() }, set))
+            same_set.or_else(|| {
+                old.head_for(Size { floor: training.floor(), height: *heights.end() }, set)
+            })
         });
         weights.extend(match old.zip(old_head) {
             Some((old, head)) => floats(&old.weights[width.head(head)]),

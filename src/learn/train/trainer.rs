@@ -45,7 +45,9 @@ pub fn train(training: &Training, session: &mut Session<Training>) -> Result<()>
         }
         trainer.round(&model, session.state(), spent, monitor);
         rounds += 1;
-        if VALIDATIONS.iter().any(|moment| (spent..session.spent()).contains(moment)) && session.goes_on() {
+        if VALIDATIONS.iter().any(|moment| (spent..session.spent()).contains(moment))
+            && session.goes_on()
+        {
             trainer.validate(training, session)?;
         }
         let status = format!("{} samples", count(session.state().samples));
@@ -74,7 +76,9 @@ impl Trainer {
         let mut tasks = Vec::new();
         for case in [training.told_cases(), training.kept_cases()].concat() {
             // An older version's checkpoint has heads only for the cases that it was told about.
-            let Some(head) = header.coverage.iter().position(|head| head.set == case.set) else { continue };
+            let Some(head) = header.coverage.iter().position(|head| head.set == case.set) else {
+                continue;
+            };
             tasks.push(Task {
                 simulator: Simulator::new(&case),
                 head,
@@ -89,8 +93,13 @@ impl Trainer {
         for task in kept.cycle().take((KEPT_SHARE * ACTORS as f64) as usize) {
             actors.push(Actor::new(task, random_stream(random.random(), 0)));
         }
-        for case in training.cases.iter().cycle().take((ACTORS - actors.len()).max(training.cases.len())) {
-            let task = tasks.iter().position(|task| task.case().is_same_kind(case)).expect("each case has a task");
+        for case in
+            training.cases.iter().cycle().take((ACTORS - actors.len()).max(training.cases.len()))
+        {
+            let task = tasks
+                .iter()
+                .position(|task| task.case().is_same_kind(case))
+                .expect("each case has a task");
             actors.push(Actor::new(task, random_stream(random.random(), 0)));
         }
         let learner = Learner::new(header.floor, header.width, state.weights.clone());
@@ -180,14 +189,25 @@ impl Trainer {
         if training.is_guarded() {
             let best = session.state().best()?.unwrap_or_else(|| training.old.network.clone());
             let trial = session.trial(VALIDATION_SHARE, self.random.random());
-            is_best = training.is_gain(&training.compare(&[session.state().newest()?, best], trial)?, NEW, OLD);
+            is_best = training.is_gain(
+                &training.compare(&[session.state().newest()?, best], trial)?,
+                NEW,
+                OLD,
+            );
         }
         if is_best {
             session.state().take_newest_as_best();
         }
         let samples = count(session.state().samples);
-        let verdict = if is_best { "is the best so far" } else { "is not shown to beat the best so far, which stays" };
-        session.user.note(format!("{:.0}%, {samples} samples: the model {verdict}.", 100.0 * session.spent()));
+        let verdict = if is_best {
+            "is the best so far"
+        } else {
+            "is not shown to beat the best so far, which stays"
+        };
+        session.user.note(format!(
+            "{:.0}%, {samples} samples: the model {verdict}.",
+            100.0 * session.spent()
+        ));
         Ok(())
     }
 }

@@ -67,7 +67,10 @@ impl Method for Tuning {
     fn start(&self) -> Result<State> {
         for case in &self.cases {
             let limits = self.steering.limits(&self.start_of(case));
-            ensure!(!steering::free_features(&limits).is_empty(), "{case}: every weight is held, so there is nothing to tune");
+            ensure!(
+                !steering::free_features(&limits).is_empty(),
+                "{case}: every weight is held, so there is nothing to tune"
+            );
             self.file.clone().set(case, &[0.0; FEATURE_COUNT])?;
         }
         Ok(State {
@@ -89,8 +92,10 @@ impl Method for Tuning {
         ensure!(state.from_zero.is_none() || state.from_zero == fresh.from_zero, OtherRun::Start);
         // The user may have edited the file since, and keeps those edits, except in the tuned cases.
         let old = state.old()?.weights;
-        let is_same = |case: &Case| old.weights(case.size, Some(&case.set)) == self.weights_of(case);
-        let is_checked = self.origin == Origin::File || self.origin == Origin::Default && state.steering.is_some();
+        let is_same =
+            |case: &Case| old.weights(case.size, Some(&case.set)) == self.weights_of(case);
+        let is_checked = self.origin == Origin::File
+            || self.origin == Origin::Default && state.steering.is_some();
         ensure!(!is_checked || self.cases.iter().all(is_same), OtherRun::Start);
         Ok(())
     }
@@ -106,7 +111,8 @@ impl Method for Tuning {
             let span = start..start + shares[index];
             let mut result = None;
             if !span.is_empty() {
-                result = Stages::new(self, &self.cases[index], span, session.monitor).run(session)?;
+                result =
+                    Stages::new(self, &self.cases[index], span, session.monitor).run(session)?;
             }
             if !session.user.should_stop() {
                 session.state().finish_case(result);
@@ -127,17 +133,23 @@ impl Method for Tuning {
         let mut sections = Vec::new();
         for (index, case) in self.cases.iter().enumerate() {
             let old = *self.weights_of(case);
-            let Some(new) = state.result(index).filter(|new| *new != self.start_of(case)) else { continue };
+            let Some(new) = state.result(index).filter(|new| *new != self.start_of(case)) else {
+                continue;
+            };
             proposal.set(case, &new)?;
             cases.push(case.clone());
             sections.push(Section { old, new, is_written: false });
         }
         let mut files = vec![proposal.weights, self.file.weights.clone()];
         let upload = &self.teacher.weights;
-        if cases.iter().any(|case| upload.weights(case.size, Some(&case.set)) != self.weights_of(case)) {
+        if cases
+            .iter()
+            .any(|case| upload.weights(case.size, Some(&case.set)) != self.weights_of(case))
+        {
             files.push(upload.clone());
         }
-        let players: Vec<Settings> = files.into_iter().map(|weights| Settings { weights, ..self.player.clone() }).collect();
+        let players: Vec<Settings> =
+            files.into_iter().map(|weights| Settings { weights, ..self.player.clone() }).collect();
         let comparison = Comparison::new(cases, &players, &self.teacher, trial)?;
         let mut result = self.file.clone();
         for (index, section) in sections.iter_mut().enumerate() {
@@ -146,7 +158,10 @@ impl Method for Tuning {
                 result.set(&comparison.cases[index], &section.new)?;
             }
         }
-        Ok((result.text, Tuned { comparison, sections, upload: players.len() - 1, result: result.weights }))
+        Ok((
+            result.text,
+            Tuned { comparison, sections, upload: players.len() - 1, result: result.weights },
+        ))
     }
 }
 
@@ -158,7 +173,10 @@ impl Tuning {
         let is_start_allowed = steering::clamp(&start, &limits) == start;
         match comparison.standing(case, NEW, OLD) {
             _ if self.origin == Origin::Zero => true,
-            Standing::Level => !is_start_allowed || comparison.loss_rate(case, NEW) < comparison.loss_rate(case, OLD),
+            Standing::Level => {
+                !is_start_allowed
+                    || comparison.loss_rate(case, NEW) < comparison.loss_rate(case, OLD)
+            }
             standing => standing == Standing::Better,
         }
     }
@@ -184,6 +202,10 @@ impl Tuning {
     }
 
     fn player_with(&self, weights: &Weights) -> Settings {
-        Settings { weights: self.file.weights.with_only(*weights), network: self.player.network.clone(), ..self.player }
+        Settings {
+            weights: self.file.weights.with_only(*weights),
+            network: self.player.network.clone(),
+            ..self.player
+        }
     }
 }

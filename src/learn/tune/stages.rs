@@ -51,10 +51,23 @@ pub struct Stages<'a> {
 }
 
 impl<'a> Stages<'a> {
-    pub fn new(tuning: &'a Tuning, case: &Case, span: Range<f64>, monitor: &'a dyn Monitor) -> Self {
+    pub fn new(
+        tuning: &'a Tuning,
+        case: &Case,
+        span: Range<f64>,
+        monitor: &'a dyn Monitor,
+    ) -> Self {
         let start = tuning.start_of(case);
         let limits = tuning.steering.limits(&start);
-        Self { tuning, simulator: Simulator::new(case), start, limits, span, rates: Mutex::default(), monitor }
+        Self {
+            tuning,
+            simulator: Simulator::new(case),
+            start,
+            limits,
+            span,
+            rates: Mutex::default(),
+            monitor,
+        }
     }
 
     fn case(&self) -> &Case {
@@ -70,11 +83,17 @@ impl<'a> Stages<'a> {
             return Ok(None);
         }
         let space = self.space(session.state());
-        if space.axes.ncols() > 0 && evolve(session, &space, self, self.tuning.seed)? == Ending::Flat {
-            session.user.note(format!("{}: no weights that were tried play better than others.", self.case()));
+        if space.axes.ncols() > 0
+            && evolve(session, &space, self, self.tuning.seed)? == Ending::Flat
+        {
+            session.user.note(format!(
+                "{}: no weights that were tried play better than others.",
+                self.case()
+            ));
         }
         let State { centre, progress, .. } = session.state();
-        let mut contenders = Vec::from_iter(centre.as_ref().map(from_named).filter(|it| length(it) > 0.0));
+        let mut contenders =
+            Vec::from_iter(centre.as_ref().map(from_named).filter(|it| length(it) > 0.0));
         contenders.push(from_named(&progress.result));
         let (best, _) = self.choose(session, contenders, 2)?;
         Ok((!session.user.should_stop()).then_some(best))
@@ -100,11 +119,14 @@ impl<'a> Stages<'a> {
                 free.retain(|&feature| centre[feature] != 0.0 || limits[feature] != [0.0; 2]);
                 (fit.axes(&free, &centre), FITTED_STEP)
             }
-            None if length(&centre) > 0.0 => (plain_axes(&free) * length(&centre) / LENGTH, PLAIN_STEP),
+            None if length(&centre) > 0.0 => {
+                (plain_axes(&free) * length(&centre) / LENGTH, PLAIN_STEP)
+            }
             None => (plain_axes(&free), STEP_FROM_ZERO),
         };
         let state = session.state();
-        state.axes = axes.column_iter().map(|axis| to_named(&std::array::from_fn(|it| axis[it]))).collect();
+        state.axes =
+            axes.column_iter().map(|axis| to_named(&std::array::from_fn(|it| axis[it]))).collect();
         state.centre = Some(to_named(&centre));
         state.progress = Progress::new(to_named(&centre), step);
         session.advance(format!("{}: CMA-ES", self.case()))
@@ -116,7 +138,8 @@ impl<'a> Stages<'a> {
         self.tuning.teacher.network(*size, Some(set))?;
         session.user.progress(session.spent(), format!("{}: fitting to the network", self.case()));
         let time = session.trial(FIT_SHARE * self.share(), 0).time;
-        let monitor = Until { deadline: time.map(|time| Instant::now() + time), outer: session.user };
+        let monitor =
+            Until { deadline: time.map(|time| Instant::now() + time), outer: session.user };
         let teacher = Teacher::new(&self.tuning.teacher, self.case());
         let (lessons, fit) = fit::learn(&teacher, limits, self.tuning.seed, &monitor)?;
         let fit = fit.prune(&lessons, limits);
@@ -125,17 +148,26 @@ impl<'a> Stages<'a> {
     }
 
     /// The contender that seems to lose least, or the last if nothing tells, and each one's rate.
-    fn choose(&self, session: &Session<Tuning>, mut contenders: Vec<Weights>, stage: u64) -> Result<(Weights, Vec<Option<f64>>)> {
+    fn choose(
+        &self,
+        session: &Session<Tuning>,
+        mut contenders: Vec<Weights>,
+        stage: u64,
+    ) -> Result<(Weights, Vec<Option<f64>>)> {
         contenders = contenders.iter().map(|weights| self.tidy(weights)).collect();
         contenders.dedup();
         let last = contenders.last().copied().unwrap_or([0.0; FEATURE_COUNT]);
         if contenders.len() < 2 && (stage > 1 || length(&self.start) == 0.0) {
             return Ok((last, Vec::new()));
         }
-        let players: Vec<Settings> = contenders.iter().map(|it| self.tuning.player_with(it)).collect();
-        let trial = session.trial(CHOICE_SHARE * self.share(), self.tuning.seed.wrapping_add(stage << 32));
-        let comparison = Comparison::new(vec![self.case().clone()], &players, &self.tuning.teacher, trial)?;
-        let rates: Vec<Option<f64>> = (0..players.len()).map(|player| comparison.loss_rate(0, player)).collect();
+        let players: Vec<Settings> =
+            contenders.iter().map(|it| self.tuning.player_with(it)).collect();
+        let trial =
+            session.trial(CHOICE_SHARE * self.share(), self.tuning.seed.wrapping_add(stage << 32));
+        let comparison =
+            Comparison::new(vec![self.case().clone()], &players, &self.tuning.teacher, trial)?;
+        let rates: Vec<Option<f64>> =
+            (0..players.len()).map(|player| comparison.loss_rate(0, player)).collect();
         let is_first_better = matches!(rates[..], [Some(first), Some(second)] if first < second);
         Ok((if is_first_better { contenders[0] } else { last }, rates))
     }
@@ -147,7 +179,9 @@ impl<'a> Stages<'a> {
         let largest = weights.iter().fold(0.0, |largest: f64, weight| largest.max(weight.abs()));
         std::array::from_fn(|feature| match weights[feature] {
             weight if weight == self.start[feature] => weight,
-            weight if !is_pruned && self.start[feature] == 0.0 && weight.abs() < NOISE * largest => {
+            weight
+                if !is_pruned && self.start[feature] == 0.0 && weight.abs() < NOISE * largest =>
+            {
                 rounded(0.0, self.limits[feature])
             }
             weight => rounded(weight, self.limits[feature]),
@@ -156,12 +190,15 @@ impl<'a> Stages<'a> {
 
     fn space(&self, state: &State) -> Space {
         let axes: Vec<Weights> = state.axes.iter().map(from_named).collect();
-        let is_from_zero = state.centre.as_ref().is_some_and(|centre| length(&from_named(centre)) == 0.0);
+        let is_from_zero =
+            state.centre.as_ref().is_some_and(|centre| length(&from_named(centre)) == 0.0);
         Space {
             names: FEATURE_NAMES.map(String::from).into(),
             bounds: self.limits.into(),
             axes: match &state.centre {
-                Some(_) => DMatrix::from_fn(FEATURE_COUNT, axes.len(), |feature, axis| axes[axis][feature]),
+                Some(_) => {
+                    DMatrix::from_fn(FEATURE_COUNT, axes.len(), |feature, axis| axes[axis][feature])
+                }
                 // A checkpoint of version 1.
                 None => plain_axes(&free_features(&self.limits)),
             },
@@ -180,7 +217,14 @@ impl<'a> Stages<'a> {
         let walkers = 2.0 + self.tuning.losses as f64 / 10.0 * (0.4 + 0.6 * generation.spent);
         // With only one measure, the search would find the weights whose losses it overlooks.
         let danger = [Danger::Shape, Danger::Volume][generation.number as usize % 2];
-        let rate = brief_replica(self.tuning, &self.simulator, &player, (walkers as u32, danger), generation.seed, self.monitor);
+        let rate = brief_replica(
+            self.tuning,
+            &self.simulator,
+            &player,
+            (walkers as u32, danger),
+            generation.seed,
+            self.monitor,
+        );
         rate.unwrap_or(1.0).max(UNBEATEN)
     }
 }
@@ -197,11 +241,17 @@ impl Fitness<Tuning> for Stages<'_> {
     fn spent(&self, session: &mut Session<Tuning>) -> f64 {
         let generation = session.state().progress.generation as f64;
         let by_generations = self.tuning.generations.map_or(0.0, |all| generation / all as f64);
-        let by_time = (session.time_spent() - self.span.start) / self.share() / (1.0 - CHOICE_SHARE);
+        let by_time =
+            (session.time_spent() - self.span.start) / self.share() / (1.0 - CHOICE_SHARE);
         by_generations.max(by_time)
     }
 
-    fn report(&self, session: &mut Session<Tuning>, result: &[f64], generation: Generation) -> Result<()> {
+    fn report(
+        &self,
+        session: &mut Session<Tuning>,
+        result: &[f64],
+        generation: Generation,
+    ) -> Result<()> {
         // On other random numbers than those that the result was just chosen on.
         let rate = self.loss_rate(result, Generation { seed: !generation.seed, ..generation });
         let mut rates = self.rates.lock().expect("no thread panics");
@@ -231,7 +281,11 @@ pub fn brief_replica(
     let mut guide = tuning.teacher.network(*size, Some(set));
     let random = &mut random_stream(seed, 0);
     let splitting = Splitting::brief(*size, walkers, danger);
-    Some(splitting.greedy_replica(simulator, evaluator, guide.as_mut(), random, monitor, &mut |_| {})?.loss_rate)
+    Some(
+        splitting
+            .greedy_replica(simulator, evaluator, guide.as_mut(), random, monitor, &mut |_| {})?
+            .loss_rate,
+    )
 }
 
 fn plain_axes(free: &[usize]) -> DMatrix<f64> {

@@ -52,11 +52,17 @@ pub fn length(weights: &Weights) -> f64 {
 /// A fit's weights on the scale of the `start`, and within the limits. One that passes its bound is
 /// held there while the others are fitted again (the active set method). `None` if the fit wants the
 /// held weights the other way round.
-pub fn within_limits(fit: &Fit, lessons: &Lessons, mut limits: Limits, start: &Weights) -> Option<Weights> {
+pub fn within_limits(
+    fit: &Fit,
+    lessons: &Lessons,
+    mut limits: Limits,
+    start: &Weights,
+) -> Option<Weights> {
     let mut fit = fit.clone();
     loop {
         let fitted = fit.sharpened(lessons, &limits);
-        let anchor = (0..FEATURE_COUNT).find(|&it| limits[it][0] == limits[it][1] && limits[it][0] != 0.0);
+        let anchor =
+            (0..FEATURE_COUNT).find(|&it| limits[it][0] == limits[it][1] && limits[it][0] != 0.0);
         let scale = match anchor {
             Some(feature) => limits[feature][0] / fitted[feature],
             None if length(start) > 0.0 => length(start) / length(&fitted),
@@ -67,7 +73,9 @@ pub fn within_limits(fit: &Fit, lessons: &Lessons, mut limits: Limits, start: &W
         }
         let weights = fitted.map(|weight| weight * scale);
         let clamped = clamp(&weights, &limits);
-        let Some(feature) = free_features(&limits).into_iter().find(|&it| clamped[it] != weights[it]) else {
+        let Some(feature) =
+            free_features(&limits).into_iter().find(|&it| clamped[it] != weights[it])
+        else {
             return Some(clamped);
         };
         limits[feature] = [clamped[feature]; 2];

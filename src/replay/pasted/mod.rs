@@ -68,7 +68,9 @@ fn assemble(entries: &[Entry], last_words: &[(Stream, &str)]) -> Result<Replay> 
 /// A timeout after a good answer belongs to the next turn, whose input the bot did not live to echo.
 fn add_last_words(replay: &mut Replay, last: &Entry, words: &[(Stream, &str)]) -> Result<()> {
     let step = replay.last_step();
-    if let Some((pit, _)) = step.result().filter(|_| last.loss == Some(Loss::Timeout) && !step.is_before_gap) {
+    if let Some((pit, _)) =
+        step.result().filter(|_| last.loss == Some(Loss::Timeout) && !step.is_before_gap)
+    {
         replay.push(Turn { pit: &pit, block: &Block::new(Vec::new()) })?.loss = last.loss;
     }
     replay.last_step().stderr.extend(words.iter().map(|(_, line)| format!("{line}\n")));

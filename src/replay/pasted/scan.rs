@@ -63,7 +63,8 @@ impl<'a> Scan<'a> {
     /// Fails only if no turn is whole, and then with the fault of the first that seems to begin.
     pub fn of(text: &'a str) -> Result<Self, InputError> {
         let all = (1..).zip(text.lines().map(str::trim_end));
-        let (numbers, lines): (Vec<usize>, Vec<&str>) = all.filter(|(_, line)| !trim(line).is_empty()).unzip();
+        let (numbers, lines): (Vec<usize>, Vec<&str>) =
+            all.filter(|(_, line)| !trim(line).is_empty()).unzip();
         let mut scan = Self::default();
         let mut first_fault = None;
         let mut at = 0;
@@ -75,7 +76,8 @@ impl<'a> Scan<'a> {
                     at += length;
                 }
                 Some(Err(error)) => {
-                    first_fault.get_or_insert(InputError { line: numbers[at + error.line - 1], ..error });
+                    first_fault
+                        .get_or_insert(InputError { line: numbers[at + error.line - 1], ..error });
                     match cut_turn(&lines[at..], scan.entries.last()) {
                         Some(pit) => scan.add_turn(numbers[at], pit, None),
                         None => scan.add_line(line),
@@ -99,8 +101,13 @@ impl<'a> Scan<'a> {
 
     fn add_line(&mut self, line: &'a str) {
         if let Some(heading) = Stream::of_heading(trim(line)) {
-            let begins_turn = heading == Stream::Stderr && matches!(self.stream, Stream::Stdout | Stream::Game);
-            self.owner = if begins_turn || self.entries.is_empty() { Owner::NextTurn } else { Owner::LastTurn };
+            let begins_turn =
+                heading == Stream::Stderr && matches!(self.stream, Stream::Stdout | Stream::Game);
+            self.owner = if begins_turn || self.entries.is_empty() {
+                Owner::NextTurn
+            } else {
+                Owner::LastTurn
+            };
             self.stream = heading;
             return;
         }
@@ -118,7 +125,8 @@ impl<'a> Scan<'a> {
         let mut entries = self.entries.clone();
         let mut answers = Vec::from_iter(self.first_answer.map(|line| (Stream::Stdout, line)));
         for entry in &mut entries {
-            let next = entry.lines.extract_if(.., |(stream, _)| *stream == Stream::Stdout).collect();
+            let next =
+                entry.lines.extract_if(.., |(stream, _)| *stream == Stream::Stdout).collect();
             entry.lines.extend(std::mem::replace(&mut answers, next));
         }
         entries

@@ -46,7 +46,12 @@ impl TurnReview {
 }
 
 /// `moves` is `None` if the file lacks the block.
-pub fn review(judge: &mut Judge, step: &Step, moves: Option<&Moves>, measures_luck: bool) -> TurnReview {
+pub fn review(
+    judge: &mut Judge,
+    step: &Step,
+    moves: Option<&Moves>,
+    measures_luck: bool,
+) -> TurnReview {
     let risk = judge.has_network().then_some(1.0);
     let mut review = TurnReview { log_odds: judge.lost(0.0), risk, ..TurnReview::default() };
     if let Some(moves) = moves {
@@ -65,7 +70,9 @@ pub fn review(judge: &mut Judge, step: &Step, moves: Option<&Moves>, measures_lu
             weigh_move(judge, step, &ranking, played, &mut review);
             review.surplus = review.kind.map(|_| {
                 let counts = count_features(&step.pit, moves);
-                Box::new(std::array::from_fn(|it| counts[played.index][it] - counts[best.index][it]))
+                Box::new(std::array::from_fn(|it| {
+                    counts[played.index][it] - counts[best.index][it]
+                }))
             });
         } else if step.loss.is_some() && !step.is_doubtful {
             review.log_odds = judge.lost(best.log_odds);
@@ -83,7 +90,13 @@ pub fn review(judge: &mut Judge, step: &Step, moves: Option<&Moves>, measures_lu
 }
 
 /// A move is accused only if it is bad both at first sight and one block further ahead.
-fn weigh_move(judge: &mut Judge, step: &Step, ranking: &Ranking, played: &Grade, review: &mut TurnReview) {
+fn weigh_move(
+    judge: &mut Judge,
+    step: &Step,
+    ranking: &Ranking,
+    played: &Grade,
+    review: &mut TurnReview,
+) {
     let best = &ranking.grades[0];
     review.log_odds = played.log_odds;
     review.risk = played.risk;
@@ -116,8 +129,10 @@ fn weigh_move(judge: &mut Judge, step: &Step, ranking: &Ranking, played: &Grade,
 fn luck(judge: &mut Judge, step: &Step, moves: &Moves, best: Option<&Grade>) -> f64 {
     let costs = judge.outlook(&step.pit);
     let usual = costs.iter().flatten().next().map_or(0.0, |&cost| judge.log_odds(cost));
-    let all: Vec<f64> =
-        costs.iter().map(|cost| cost.map_or(judge.lost(usual), |cost| judge.log_odds(cost))).collect();
+    let all: Vec<f64> = costs
+        .iter()
+        .map(|cost| cost.map_or(judge.lost(usual), |cost| judge.log_odds(cost)))
+        .collect();
     let drawn = match judge.blocks.iter().position(|other| other.placements == moves.placements) {
         Some(index) => all[index],
         None => best.map_or(judge.lost(usual), |best| best.log_odds),

@@ -34,13 +34,21 @@ impl Faults {
         let mut left: Vec<&(f64, Counts)> = self.0.iter().collect();
         let mut causes = Vec::new();
         while causes.len() < MOST_CAUSES {
-            let lean = |feature: usize| left.iter().map(|(error, it)| error * f64::from(it[feature].signum())).sum::<f64>();
-            let Some(feature) = (0..FEATURE_COUNT).rev().max_by(|&a, &b| lean(a).abs().total_cmp(&lean(b).abs())) else { break };
+            let lean = |feature: usize| {
+                left.iter().map(|(error, it)| error * f64::from(it[feature].signum())).sum::<f64>()
+            };
+            let Some(feature) =
+                (0..FEATURE_COUNT).rev().max_by(|&a, &b| lean(a).abs().total_cmp(&lean(b).abs()))
+            else {
+                break;
+            };
             let sign = lean(feature).signum() as i16;
-            let count = |sign: i16| self.0.iter().filter(|(_, it)| it[feature].signum() == sign).count();
+            let count =
+                |sign: i16| self.0.iter().filter(|(_, it)| it[feature].signum() == sign).count();
             let unexplained = left.len();
             left.retain(|(_, it)| it[feature].signum() != sign);
-            if unexplained - left.len() < LEAST_LEAD || count(sign) < 2 * count(-sign) + LEAST_LEAD {
+            if unexplained - left.len() < LEAST_LEAD || count(sign) < 2 * count(-sign) + LEAST_LEAD
+            {
                 break;
             }
             causes.push(Cause {

@@ -108,11 +108,15 @@ impl Conclusion {
             Ending::Known(_) => (None, "The game was not lost.".into()),
             Ending::Unknown => (None, "The file does not say how the game ended.".into()),
         };
-        let mut decisive: Vec<usize> =
-            (collapse.unwrap_or(0)..turns.len()).filter(|&index| harm(&turns[index]) > 0.0).collect();
+        let mut decisive: Vec<usize> = (collapse.unwrap_or(0)..turns.len())
+            .filter(|&index| harm(&turns[index]) > 0.0)
+            .collect();
         decisive.sort_by(|&a, &b| harm(&turns[b]).total_cmp(&harm(&turns[a])));
         decisive.truncate(DECISIVE_TURNS);
-        if let Some(turn) = replay.surplus_turn.filter(|&turn| blame.is_some() && (1..=turns.len() as u64).contains(&turn)) {
+        if let Some(turn) = replay
+            .surplus_turn
+            .filter(|&turn| blame.is_some() && (1..=turns.len() as u64).contains(&turn))
+        {
             decisive = vec![turn as usize - 1];
         }
 
@@ -149,7 +153,8 @@ fn harm(turn: &TurnReview) -> f64 {
 
 /// The turn after the last calm one.
 fn start_of_collapse(Review { turns, calm, .. }: &Review) -> Option<usize> {
-    let is_calm = |turn: &TurnReview| turn.log_odds <= calm + CALM && turn.verdict < Verdict::Mistake;
+    let is_calm =
+        |turn: &TurnReview| turn.log_odds <= calm + CALM && turn.verdict < Verdict::Mistake;
     turns[..turns.len() - 1].iter().rposition(is_calm).map(|calm| calm + 1)
 }
 
@@ -157,8 +162,15 @@ fn weigh_collapse(turns: &[TurnReview], collapse: Option<usize>) -> (Blame, Stri
     let Totals { luck, error, kinds, .. } = Totals::of(&turns[collapse.unwrap_or(0)..]);
     let Some(first) = collapse else {
         return match kinds.contains_key(&Kind::Loss(Loss::Overflow)) {
-            true => (Blame::Bot, "The loss is the bot's fault: its last move overflows when another fits.".into()),
-            false => (Blame::Unknown, "The pit is in trouble from the file's first turn on, so the cause cannot be told.".into()),
+            true => (
+                Blame::Bot,
+                "The loss is the bot's fault: its last move overflows when another fits.".into(),
+            ),
+            false => (
+                Blame::Unknown,
+                "The pit is in trouble from the file's first turn on, so the cause cannot be told."
+                    .into(),
+            ),
         };
     };
     let share = error / (error + (-luck).max(f64::MIN_POSITIVE));

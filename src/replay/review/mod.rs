@@ -78,7 +78,11 @@ impl<'a> Reviewer<'a> {
 
     /// The review of another answer to a turn.
     pub fn other_answer(&self, index: usize, placement: Result<Placement, Loss>) -> TurnReview {
-        let step = Step { placement: placement.ok(), is_doubtful: false, ..self.replay.steps[index].clone() };
+        let step = Step {
+            placement: placement.ok(),
+            is_doubtful: false,
+            ..self.replay.steps[index].clone()
+        };
         let loss = placement.err().or(step.result().is_none().then_some(Loss::Overflow));
         analyst::review(&mut self.judge(), &Step { loss, ..step }, self.moves(index), false)
     }
@@ -99,7 +103,8 @@ impl<'a> Reviewer<'a> {
             },
         );
         let mut judge = self.judge();
-        let first = self.moves(0).map(|moves| judge.rank(&Pit::empty(self.replay.size()), moves, None));
+        let first =
+            self.moves(0).map(|moves| judge.rank(&Pit::empty(self.replay.size()), moves, None));
         let calm = first.and_then(|ranking| Some(ranking.grades.first()?.log_odds)).unwrap_or(0.0);
         Review { has_network: judge.has_network(), calm, turns: turns.collect() }
     }
@@ -126,7 +131,9 @@ impl TurnReview {
                 let article = if verdict == Verdict::Inaccuracy { "An" } else { "A" };
                 format!("{article} {verdict}: it {kind}{}.{best}", self.times(self.error))
             }
-            (Verdict::Unknown, _) => format!("The move is not known, or may have been meant for another turn.{best}"),
+            (Verdict::Unknown, _) => {
+                format!("The move is not known, or may have been meant for another turn.{best}")
+            }
             (Verdict::Forced, _) => "Every move overflows.".into(),
             (Verdict::Best, _) if self.best_ahead.is_none() => "The best move.".into(),
             (Verdict::Best, _) => format!("The best move.{best}"),

@@ -9,9 +9,9 @@ mod weights;
 pub use features::FEATURE_COUNT;
 #[cfg(feature = "lab")]
 pub use features::{FEATURE_MEANINGS, FEATURE_NAMES};
+pub use scoring::OVERFLOW;
 #[cfg(feature = "lab")]
 pub use scoring::{count_features, Counts};
-pub use scoring::OVERFLOW;
 #[cfg(feature = "lab")]
 pub use weights::{Scope, WEIGHTS_FORMAT, WEIGHTS_VERSION};
 pub use weights::{Weights, WeightsFile};

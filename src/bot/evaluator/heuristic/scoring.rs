@@ -58,7 +58,10 @@ pub type Counts = [i16; FEATURE_COUNT];
 #[cfg(feature = "lab")]
 pub fn count_features(pit: &Pit, moves: &crate::bot::moves::Moves) -> Vec<Counts> {
     let mut counts = Vec::new();
-    moves.isa.run_on_lanes(pit.size().floor.cells(), Counting { pit, batches: &moves.all, counts: &mut counts });
+    moves.isa.run_on_lanes(
+        pit.size().floor.cells(),
+        Counting { pit, batches: &moves.all, counts: &mut counts },
+    );
     counts
 }
 

@@ -110,7 +110,8 @@ impl WeightsFile {
     #[cfg(feature = "lab")]
     pub(crate) fn kinds(&self) -> impl Iterator<Item = (Size, &BlockSet)> {
         let scopes = self.sections.iter().map(|(scope, _)| scope);
-        scopes.filter_map(|it| Some((Size { floor: it.floor, height: it.height }, it.set.as_ref()?)))
+        scopes
+            .filter_map(|it| Some((Size { floor: it.floor, height: it.height }, it.set.as_ref()?)))
     }
 
     fn add_section(&mut self, header: &str) -> Result<(), String> {

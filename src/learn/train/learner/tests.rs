@@ -1,9 +1,13 @@
 use super::*;
+use crate::arena::{Case, Simulator};
+use crate::bot::clock::Limit;
 use crate::bot::evaluator::heuristic::Heuristic;
 use crate::bot::evaluator::network::model::*;
 use crate::bot::evaluator::network::Network;
-use crate::learn::train::quantisation::Quantisation;
+use crate::bot::settings::Settings;
+use crate::game::{Pit, Size};
 use crate::random::random_stream;
+use std::sync::Arc;
 
 /// Two slices and a second head, so that their offsets are tested too, and a pit with holes and a
 /// locked layer.
@@ -50,33 +54,56 @@ fn gradients_match_finite_differences() {
     assert!(checked > 500 && kinks < checked / 10, "{checked} checked, {kinks} kinks");
 }
 
-#[test]
-fn the_quantised_model_computes_what_the_learner_does() {
-    let (mut learner, sample) = setup();
-    learner.weights.iter_mut().for_each(|weight| *weight = weight.round());
-    let coverage = vec!["1-24 flat".parse().unwrap(); 2];
-    let header = Header {
-        floor: sample.pit.size().floor,
-        width: Width::DEFAULT,
-        least_discount: 0,
-        clearance: 0,
-        coverage,
-    };
-    let model = Model::new(header, Quantisation::FINEST.round(&learner.weights));
-    let quantised =
-        Network::new(model.into(), 1, Heuristic::only(0), Isa::detect()).risk(&sample.pit);
-    let error = (quantised / (1.0 - quantised)).ln() - f64::from(learner.log_odds(&sample));
-    // The only rounding is of each part's squares, to whole numbers: a variance of 1/12 for each of
-    // up to 16 parts, which reaches the output through each unit's weights in the head.
-    let width = Width::DEFAULT;
-    let output = &learner.weights[width.output_layer(1)][OUTPUT_WEIGHTS..OUTPUT_BIAS];
+/// The player and the learner on a pit. The only rounding is of each part's squares, to whole numbers:
+/// a variance of 1/12 for each part, which reaches the output through each unit's weights in the head.
+fn assert_agree(model: &Arc<Model>, head: usize, pit: &Pit) {
+    let Header { floor, width, .. } = model.header;
+    let mut learner =
+        Learner::new(floor, width, model.weights.iter().map(|&it| it.into()).collect());
+    let learned = f64::from(learner.log_odds(&Sample { pit: *pit, head, risk: 0.5 }));
+    let played = Network::new(model.clone(), head, Heuristic::only(0), Isa::detect()).risk(pit);
+    let parts = floor.cells() * 2 + pit.layers().len();
+    let output = &learner.weights[width.output_layer(head)][OUTPUT_WEIGHTS..OUTPUT_BIAS];
     let mut variance = 0.0;
-    for (row, output) in learner.weights[width.head(1)].chunks(width.units()).zip(output) {
+    for (row, output) in learner.weights[width.head(head)].chunks(width.units()).zip(output) {
         let scale = output * OUTPUT_SCALE * HIDDEN_SCALE * EMBEDDING_SCALE;
-        variance += row.iter().map(|weight| (weight * scale).powi(2) * 16.0 / 12.0).sum::<f32>();
+        variance +=
+            row.iter().map(|weight| (weight * scale).powi(2)).sum::<f32>() * parts as f32 / 12.0;
     }
+    // Columns that are alike round alike, so their errors add up beyond that.
+    let allowed = 6.0 * f64::from(variance.sqrt()) + 1e-3;
+    let error = played.ln() - f64::from(sigmoid(learned as f32)).ln();
     assert!(
-        error.abs() < 2.0 * f64::from(variance.sqrt()),
-        "{error} with a variance of {variance}"
+        error.abs() < allowed.min(0.2),
+        "{error} of {allowed} at log odds of {learned} in {pit}"
     );
+}
+
+#[test]
+fn the_shipped_network_plays_as_it_learned_in_real_games() {
+    let settings = Settings::shipped(Limit::Depth(0));
+    for case in Case::official_kinds().iter().chain(&Case::hard()) {
+        let model = settings.network.model(case.size.floor).unwrap();
+        let head = model.head_for(case.size, &case.set).unwrap();
+        let mut player = settings.heuristic(case.size, Some(&case.set));
+        for (pit, _) in Simulator::new(case).positions(&mut player, 60) {
+            assert_agree(model, head, &pit);
+        }
+    }
+}
+
+/// Every unit of every part is at its ceiling, which is as large as the pooled sums get.
+#[test]
+fn no_sum_saturates_on_any_floor() {
+    let width = Width::DEFAULT;
+    for (floor_width, depth) in [(1, 1), (3, 3), (6, 6), (8, 8), (64, 1), (7, 9)] {
+        let floor = Floor::new(floor_width, depth).unwrap();
+        let mut weights = vec![100; width.head(0).end];
+        weights[width.head(0)].fill(1);
+        weights[width.output_layer(0)][OUTPUT_BIAS] = -MAX_WEIGHT;
+        let coverage = vec!["1-24 flat".parse().unwrap()];
+        let model =
+            Model::new(Header { floor, width, least_discount: 0, clearance: 0, coverage }, weights);
+        assert_agree(&model.into(), 0, &Pit::empty(Size::new(floor, 6).unwrap()));
+    }
 }

@@ -3,16 +3,28 @@
 //! `crate::` in a library gets the module's name after it. The crates that a crate may use stand in
 //! a module of aliases, which its modules import with a glob. Any other name shadows a glob, as it
 //! would shadow a crate, so paths can stay as they are written.
+//!
+//! | in the library `geo`, which is crate 1 | in the bundle |
+//! | --- | --- |
+//! | `crate::side`, `$crate::side` | `crate::geo_lib::side`, `$crate::geo_lib::side` |
+//! | `pub(crate)` | `pub(in crate::geo_lib)` |
+//! | `#[macro_export] macro_rules! area`, `area!()` | `macro_rules! geo_lib_area`, `crate::geo_lib_area!()` |
+//! | `::other::f` | `crate::crates_of_1::other::f` |
+//! | `extern crate other as o;` | `use crate::other_lib as o;` |
+
+pub mod limits;
+mod modules;
 
 use crate::package::{CrateId, Package, BINARY};
 use crate::tokens::{before_separator, ends_in_a_path, ends_with_punct, is_punct, is_word};
 use crate::tokens::{map_names, names_in, starts_with_separator};
 use anyhow::Result;
+use modules::Modules;
 use proc_macro2::{Ident, TokenStream};
 use quote::{format_ident, quote, ToTokens};
 use std::collections::{BTreeMap, BTreeSet};
 use syn::visit::Visit;
-use syn::visit_mut::{self, VisitMut};
+use syn::visit_mut::VisitMut;
 use syn::{parse_quote, Attribute, File, Item, ItemMacro};
 
 /// The module that holds a library. The number tells two versions of one crate apart.
@@ -52,8 +64,11 @@ pub fn link(package: &Package, loaded: &BTreeMap<CrateId, File>) -> Result<File>
     if let Some(limit) = limit.map(|limit| limit.to_string()) {
         bundle.attrs.push(parse_quote!(#![recursion_limit = #limit]));
     }
-    // The libraries come first, out of reach of the binary's `macro_rules!`.
-    bundle.items = [libraries, linker.root, bundle.items].concat();
+    // The binary's code comes first, unless its `macro_rules!` would then reach into the libraries.
+    let has_macros = names_in(bundle.to_token_stream()).contains("macro_rules");
+    let mut parts = [bundle.items, libraries, linker.root];
+    parts.rotate_left(usize::from(has_macros));
+    bundle.items = parts.concat();
     drop_repeated_imports(&mut bundle.items);
     Ok(bundle)
 }
@@ -112,6 +127,11 @@ impl Linker<'_> {
             if path.to_string() != quote!(::).to_string() + " " + name {
                 aliases.crates.insert(format_ident!("{name}"), path);
             }
+        }
+        // An exported macro may name its own crate, as its callers would.
+        if id != BINARY && !self.macros[&id].is_empty() {
+            let name = format_ident!("{}", self.package.crates[id].target.name.replace('-', "_"));
+            aliases.crates.entry(name).or_insert(self.path_to(id));
         }
         for item in &syntax.items {
             let Item::ExternCrate(import) = item else { continue };
@@ -229,110 +249,6 @@ impl Visit<'_> for Macros {
         self.mentioned.append(&mut names_in(item.mac.tokens.clone()));
         if has(&item.attrs, "macro_export") {
             self.exported.insert(name.clone());
-        }
-    }
-}
-
-/// Rewrites the items of one crate.
-struct Modules<'a, 'b> {
-    linker: &'a mut Linker<'b>,
-    id: CrateId,
-    aliases: &'a Aliases,
-    table: &'a Ident,
-    names: BTreeSet<String>,
-    in_macros: &'a BTreeSet<String>,
-}
-
-impl Modules<'_, '_> {
-    fn import_aliases(&self, items: &mut Vec<Item>) {
-        let own = items.iter().filter(|item| !matches!(item, Item::Mod(_)));
-        let mentioned = names_in(quote!(#(#own)*));
-        if !self.names.is_disjoint(&mentioned) || !self.names.is_disjoint(self.in_macros) {
-            let table = self.table;
-            items.insert(0, parse_quote!(use crate::#table::*;));
-        }
-    }
-
-    /// A `use` that imports its crate's own name, as `use log::log` does, cannot go by the glob.
-    fn redirect(&self, tree: &mut syn::UseTree) {
-        let table = self.table;
-        match tree {
-            syn::UseTree::Group(group) => group.items.iter_mut().for_each(|it| self.redirect(it)),
-            syn::UseTree::Name(syn::UseName { ident })
-                if self.aliases.crates.contains_key(ident) =>
-            {
-                *tree = parse_quote!(crate::#table::#tree);
-            }
-            syn::UseTree::Path(path) if self.aliases.crates.contains_key(&path.ident) => {
-                let rest = names_in(path.tree.to_token_stream());
-                let is_glob = path.tree.to_token_stream().to_string().contains('*');
-                if is_glob || rest.contains("self") || rest.contains(&path.ident.to_string()) {
-                    *tree = parse_quote!(crate::#table::#tree);
-                }
-            }
-            _ => {}
-        }
-    }
-
-    /// Redirects a module's imports, unless a module in it shadows the crate.
-    fn redirect_all(&self, items: &mut [Item]) {
-        let is_shadow = |item: &Item| matches!(item, Item::Mod(it) if self.aliases.crates.contains_key(&it.ident));
-        if items.iter().any(is_shadow) {
-            return;
-        }
-        for item in items {
-            if let Item::Use(import) = item {
-                self.redirect(&mut import.tree);
-            }
-        }
-    }
-}
-
-impl VisitMut for Modules<'_, '_> {
-    fn visit_file_mut(&mut self, file: &mut File) {
-        self.redirect_all(&mut file.items);
-        visit_mut::visit_file_mut(self, file);
-    }
-
-    fn visit_item_mut(&mut self, item: &mut Item) {
-        match item {
-            Item::Mod(syn::ItemMod { content: Some((_, items)), .. }) => {
-                self.import_aliases(items);
-                self.redirect_all(items);
-            }
-            Item::Macro(ItemMacro { ident: Some(name), attrs, .. })
-                if self.id != BINARY && has(attrs, "macro_export") =>
-            {
-                *name = self.linker.unique_macro(self.id, name);
-                attrs.retain(|attribute| !attribute.path().is_ident("macro_export"));
-                attrs.push(parse_quote!(#[macro_export]));
-            }
-            Item::ExternCrate(import) => match self.linker.imported_crate(self.id, import) {
-                Some(path) => {
-                    let name = import.rename.as_ref().map_or(&import.ident, |(_, name)| name);
-                    let visibility = &import.vis;
-                    let conditions = import.attrs.iter().filter(|it| it.path().is_ident("cfg"));
-                    *item = parse_quote!(#(#conditions)* #visibility use #path as #name;);
-                }
-                None if self.id != BINARY => self.hoist(import),
-                None => {}
-            },
-            _ => {}
-        }
-        visit_mut::visit_item_mut(self, item);
-    }
-}
-
-impl Modules<'_, '_> {
-    /// `extern crate alloc;` reaches all modules only from the root, and so does its `#[macro_use]`.
-    fn hoist(&mut self, import: &mut syn::ItemExternCrate) {
-        let mut copy = syn::ItemExternCrate { vis: syn::Visibility::Inherited, ..import.clone() };
-        // The bundle has std's macros anyway, and `alloc` and `core` have no others.
-        let is_standard = ["std", "core", "alloc"].iter().any(|name| import.ident == name);
-        copy.attrs.retain(|attribute| !is_standard && attribute.path().is_ident("macro_use"));
-        import.attrs.retain(|attribute| !attribute.path().is_ident("macro_use"));
-        if copy.ident != "std" || copy.rename.is_some() {
-            self.linker.root.push(copy.into());
         }
     }
 }
