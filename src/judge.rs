@@ -137,7 +137,7 @@ impl Judge {
     }
 
     /// For each block that may come, the cost of its best move, unless every move overflows.
-    pub fn outlook(&mut self, pit: &Pit) -> SmallVec<[Option<f64>; 48]> {
+    pub fn outlook(&mut self, pit: &Pit) -> SmallVec<[Option<f64>; 64]> {
         let evaluator = &mut *self.evaluator;
         let tallest =
             self.blocks.iter().max_by_key(|it| it.placements.first().map(|it| it.layers().len()));

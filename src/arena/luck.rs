@@ -28,7 +28,7 @@ impl LuckMeter {
     /// Adds the luck of drawing one of the case's blocks into a pit. Luck in risk suits pits where
     /// losses are rare, and luck in its logarithm those that fill up steadily.
     pub fn add_draw(&mut self, luck: &mut Luck, pit: &Pit, drawn: usize) {
-        let risks: SmallVec<[f64; 48]> =
+        let risks: SmallVec<[f64; 64]> =
             self.0.outlook(pit).iter().map(|it| it.unwrap_or(1.0)).collect();
         let count = risks.len() as f64;
         luck[0] += (risks[drawn] - risks.iter().sum::<f64>() / count) as f32;

@@ -101,7 +101,7 @@ proptest! {
         for (feature, name) in FEATURE_NAMES.iter().enumerate() {
             let counts = Heuristic::only(feature).score_all(&pit, &portable).to_vec();
             assert_eq!(counts, Heuristic::only(feature).score_all(&pit, &vector), "{name}");
-            assert!(counts.iter().zip(&all).all(|(&count, all)| count == OVERFLOW || count == all[feature].into()), "{name}");
+            assert!(counts.iter().zip(&all).all(|(&count, all)| count == OVERFLOW || count == i32::from(all[feature])), "{name}");
             for (count, after) in counts.into_iter().zip(&plain) {
                 let expected = after.as_ref().map_or(Some(OVERFLOW), |after| Surface::new(after).feature(name));
                 assert!(expected.is_none_or(|expected| expected == count), "{name}: {count}, not {expected:?}");

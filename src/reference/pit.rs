@@ -155,12 +155,22 @@ impl<'a> Surface<'a> {
             self.columns(|x, h, z| sides.iter().any(|&side| around(x, z)[side] == Some(h + rise)))
                 .min(1)
         };
+        let near_rim =
+            |room| self.columns(|_, height, _| pit.height > room && height >= pit.height - room);
+        let level_with = |patterns: &[&[(i32, i32)]]| {
+            self.columns(|x, height, z| {
+                let is_level = |(dx, dz): &(i32, i32)| self.height(x + dx, z + dz) == Some(height);
+                height < self.top && patterns.iter().any(|pattern| pattern.iter().all(is_level))
+            })
+        };
         Some(match name {
             "landing_height" => self.layers(shadow),
             "block_shadow" => self.cells(shadow),
             "stack_height" => self.top,
-            "headroom_0" => self.columns(|_, height, _| height == pit.height),
-            "headroom_1" => self.columns(|_, height, _| pit.height > 1 && height >= pit.height - 1),
+            "headroom_0" => near_rim(0),
+            "headroom_1" => near_rim(1),
+            "headroom_2" => near_rim(2),
+            "headroom_3" => near_rim(3),
             "holes" => self.cells(hole),
             "hole_columns" => self.columns(|x, height, z| (0..height).any(|y| hole(x, y, z))),
             "hole_layers" => self.layers(hole),
@@ -201,6 +211,22 @@ impl<'a> Surface<'a> {
             "shafts_3_deep" => shafts(3),
             "shafts_5_deep" => shafts(5),
             "block_cubes" => self.cells(|x, y, z| pit.cell(x, y, z) == Cell::NewCube),
+            "digging_cells" => (0..self.top)
+                .filter(|&y| self.columns(|x, _, z| cover(x, y, z)) > 0)
+                .map(|y| self.columns(|x, _, z| open(x, y, z)))
+                .sum(),
+            "level_squares" => level_with(&[&[(-1, 0), (0, -1), (-1, -1)]]),
+            "level_lines" => level_with(&[&SIDES[..2], &SIDES[2..]]),
+            "deep_trenches" => self.columns(|x, height, z| {
+                let [west, east, north, south] = closed(x, height + 1, z);
+                height + 1 < self.top && (west && east || north && south)
+            }),
+            "dead_ends" => open_and(|sides| sides.iter().filter(|&&side| side).count() >= 3),
+            "open_corners" => self.cells(|x, y, z| {
+                let [west, east, north, south] = around(x, z).map(|height| height.is_none());
+                open(x, y, z) && (west || east) && (north || south)
+            }),
+            "buried_layers" => self.layers(|x, y, z| hole(x, y, z) && !open(x, y + 2, z)),
             _ => return None,
         })
     }

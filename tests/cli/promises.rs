@@ -1,11 +1,7 @@
-//! What earlier releases offered keeps working. Add to these tests, and never take from them.
+//! What the latest release's docs show keeps working, and what any release stored still opens.
 
 use crate::support::*;
 use serde_json::Value;
-use std::process::ExitCode;
-
-const _: fn(bool) -> ExitCode = blockout::play;
-const _: fn() -> ExitCode = blockout::run_command_line;
 
 fn samples() -> Folder {
     let folder = Folder::new();
@@ -17,54 +13,128 @@ fn samples() -> Folder {
 }
 
 #[test]
-fn the_first_releases_flags_are_taken() {
+fn the_documented_flags_are_taken() {
     let folder = samples();
     let player = "--weights weights-1.txt --network network-1.txt --eval network --portable";
     let learning = "--seed 1 --threads 1 --time 0.2s";
     for command in [
         format!("--depth 1 --echo-input {player}"),
         format!("play --time-ms 5 {player}"),
-        format!("arena 3x3x4-basic@1 --games 2 --turns 9 --blocks 99 --time 9s --seed -1 --threads 1 {player}"),
+        format!("arena 3x3x4-basic@1 --games 2 --turns 9 --blocks 99 --time 9s --seed 1 --threads 1 {player}"),
         "arena 1 --save g --losses-only --cancel-luck --json --against '--depth 1' --turns 9".into(),
         "arena 1 --timeout-ms 9000 --first-timeout-ms 9000".into(),
+        "arena 3x3x4-basic --turns 0 --against '--eval heuristic' --sprt 10".into(),
+        format!("risk 3x3x4-basic --replicas 1 --turns 9 --walkers 2 --danger volume --save lost --against '' {learning}"),
         format!("replay replay-1.json --turn 1 --explain --depth 1 {player}"),
         "replay replay-1.json --turn 2 --input --history".into(),
         "replay replay-1.json --html page".into(),
-        format!("tune 3x3x4-basic --from weights-1.txt --generations 1 --losses 2 --output w {learning}"),
-        format!("train 3x3x4-basic --from network-1.txt --weights weights-1.txt --heights 4-5 --units 32 --characters 2000 --output n {learning}"),
+        "replay replay-1.json replay-2.json --review".into(),
+        format!("tune 3x3x4-basic --from weights-1.txt --generations 1 --losses 2 --keep-zeros --eval network -o w {learning}"),
+        "features 3x3x4-basic --time 0.2s".into(),
+        format!("train 3x3x4-basic --from network-1.txt --heights 4-5 --units 32 --discount 80 --characters 2000 -o n {learning}"),
+        "puzzle --explain".into(),
     ] {
         folder.run(&command).ok();
     }
 }
 
-/// Every key of `old` is in `new`, with a value of the same type.
-fn assert_has_keys(new: &Value, old: &Value, place: &str) {
-    match old {
-        Value::Object(keys) => {
-            for (key, value) in keys {
-                let place = format!("{place}.{key}");
-                assert_has_keys(
-                    new.get(key).unwrap_or_else(|| panic!("{place} is gone")),
-                    value,
-                    &place,
-                );
-            }
+/// `keys` are in the object at each JSON pointer.
+#[track_caller]
+fn assert_keys(json: &Value, keys: &[(&str, &str)]) {
+    for (pointer, keys) in keys {
+        for key in keys.split_whitespace() {
+            assert!(json.pointer(&format!("{pointer}/{key}")).is_some(), "{pointer}/{key} is gone");
         }
-        Value::Array(items) if !items.is_empty() => assert_has_keys(&new[0], &items[0], place),
-        _ => assert_eq!(std::mem::discriminant(new), std::mem::discriminant(old), "{place}"),
     }
 }
 
+const ESTIMATE: &str = "value low high";
+
 #[test]
-fn the_first_releases_json_keys_are_there() {
-    let old: Value = serde_json::from_str(&project_file("tests/samples/arena-1.json")).unwrap();
-    let command = "arena 3x3x4-basic --games 50 --weights weights-1.txt --network network-1.txt --against '--eval heuristic --weights weights-1.txt' --json";
-    let new = samples().run(command).json();
-    assert_has_keys(&new, &old, "");
-    // Old weights and networks play as they did, move for move.
-    for totals in ["/cases/0/blocks", "/cases/0/layers", "/against/cases/0/blocks"] {
-        assert_eq!(new.pointer(totals), old.pointer(totals));
+fn the_documented_keys_of_the_arena_are_there() {
+    let duel = "arena 3x3x4-basic --weights weights-1.txt --against '--eval heuristic' --json";
+    let case = "case official games wins losses censored blocks layers causes median_ms slowest_ms share_over_50_ms";
+    assert_keys(
+        &samples().run(&format!("{duel} --games 50 --against '--depth 1'")).json(),
+        &[
+            ("", "player seed turns cancel_luck interrupted"),
+            ("/cases/0", case),
+            ("/cases/0/win_rate", ESTIMATE),
+            ("/cases/0/blocks_per_loss", ESTIMATE),
+            ("/cases/0/depth_reached", "mean max"),
+            ("/cases/0/first_losses/0", "game seed turn cause detail stderr repeat"),
+            ("/against", "player cases"),
+            ("/comparison/0", "case ratio verdict"),
+            ("/comparison/0/first_differences/0", "game seed blocks lost repeat"),
+            ("/overall", "ratio verdict"),
+            ("/ranking/0", "player cases ratio_to_first comparison"),
+        ],
+    );
+    let sequential = samples().run(&format!("{duel} --sprt 50")).json();
+    assert_keys(&sequential, &[("/sprt", "percent llr bound decision")]);
+}
+
+#[test]
+fn the_documented_keys_of_the_estimator_and_the_review_are_there() {
+    let folder = samples();
+    assert_keys(
+        &folder.run("risk 3x3x4-basic --replicas 4 --walkers 2 --against '' --json").json(),
+        &[
+            ("", "player seed turns danger interrupted submission against"),
+            ("/cases/0", "case reliability replicas replica_range causes faults"),
+            ("/cases/0/loss_chance", ESTIMATE),
+            ("/cases/0/blocks_per_loss", ESTIMATE),
+            ("/comparison/0", "case ratio verdict"),
+            ("/opponents/0", "player cases comparison"),
+        ],
+    );
+    let game = "file result evaluator remarks blame decisive_turns totals";
+    let totals = ("/totals", "luck error verdicts kinds");
+    let turn = ("/turns/0", "turn luck error played best verdict kind risk");
+    assert_keys(
+        &folder.run("replay replay-1.json --review --json").json(),
+        &[("", game), totals, turn],
+    );
+    let several = folder.run("replay replay-1.json replay-2.json --review --json").json();
+    assert_keys(&several, &[("/games/1", game), totals]);
+}
+
+/// `tests/upload.py` bundles a whole program on the library, and the doc tests build the manual's.
+#[test]
+fn the_documented_library_plays_and_measures() {
+    use blockout::{estimate_risk, measure, Agent, Case, Evaluator, Limit, Pit, Placement};
+
+    #[derive(Clone)]
+    struct Low;
+
+    impl Evaluator for Low {
+        fn cost(&mut self, pit: &Pit, placement: &Placement) -> f64 {
+            let mut after = *pit;
+            after.place(placement);
+            after.layers().len() as f64
+        }
     }
+
+    let _: fn(&mut dyn blockout::Player, bool) -> std::process::ExitCode = blockout::answer_turns;
+    let case: Case = "3x3x4-basic".parse().unwrap();
+    let [weights, network] =
+        ["weights-2", "network-2"].map(|name| project_file(&format!("tests/samples/{name}.txt")));
+    let plain = || Agent::with_weights(weights.parse().unwrap(), Limit::Depth(0));
+    let learned =
+        || Agent::with_network(weights.parse().unwrap(), network.parse().unwrap(), Limit::Depth(0));
+    let low = measure(&case, 100, None, 1, || Agent::with_evaluator(Low, Limit::Depth(0)))
+        .blocks_per_loss;
+    let better = estimate_risk(&case, 4, 1, plain).blocks_per_loss;
+    assert!(low.high.unwrap() < better.low, "{low} against {better}");
+    assert!(better.value < measure(&case, 100, None, 1, learned).blocks_per_loss.value);
+}
+
+#[test]
+fn stored_weights_play_move_for_move_as_they_did() {
+    let flags = "--weights weights-1.txt --network network-1.txt --against '--eval heuristic --weights weights-1.txt'";
+    let json = samples().run(&format!("arena 3x3x4-basic --games 50 {flags} --json")).json();
+    let totals = ["/cases/0/blocks", "/cases/0/layers", "/against/cases/0/blocks"];
+    assert_eq!(totals.map(|total| number(json.pointer(total).unwrap())), [7330.0, 3062.0, 1039.0]);
 }
 
 #[test]

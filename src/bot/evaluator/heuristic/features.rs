@@ -289,7 +289,7 @@ features! {
         layer.open & (west | east) & (north | south)
     }
 
-    /// Layers with a hole under two cubes or more.
+    /// Layers with a hole that lies two or more below the top of its column.
     fn buried_layers(layer) -> Layers {
         layer.holes & layer.solid_two_above
     }

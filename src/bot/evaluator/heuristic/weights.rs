@@ -85,7 +85,8 @@ impl WeightsFile {
         for (index, (scope, _)) in self.sections.iter().enumerate() {
             let distance = scope.distance(size, set);
             if distance < least {
-                (nearest, least) = (index, distance);
+                nearest = index;
+                least = distance;
             }
         }
         nearest
