@@ -1,41 +1,40 @@
 #!/usr/bin/env bash
 # The method behind the shipped weights: one more round of it, from the files in this folder.
 #
-# Run it in an empty folder, with `blockout` on the PATH. It takes over two hours, and the last
-# files that it names are the result. Budgets are times, so no two runs end alike: compare each case
-# with `blockout risk --against ""` before you ship it.
+# Run it in an empty folder, with `blockout` on the PATH. It takes about two hours on two cores, and
+# leaves heuristic.txt and network.txt. Budgets are times, so no two runs end alike. A section plays
+# more pits than it is tuned on, so compare them all with `blockout risk --against ""` before you ship it.
 set -euo pipefail
-shipped=$(dirname "$0")
-cp "$shipped/heuristic.txt" heuristic-0.txt
-cp "$shipped/network.txt" network-0.txt
-tuned=0
-trained=0
+cp --no-clobber "$(dirname "$0")"/{heuristic,network}.txt .
 
+# Tunes a section on one case. `tune` writes only sections that have their case's name, so it gets
+# that name meanwhile.
 tune() {
-  blockout tune "$@" --keep-zeros --from "heuristic-$tuned.txt" -o "heuristic-$((tuned + 1)).txt"
-  tuned=$((tuned + 1))
+  local section=$1 case=$2 time=$3
+  sed "s/^\[$section\]/[$case]/" heuristic.txt > "$case.txt"
+  blockout tune "$case" --time "$time" --from "$case.txt" -o "$case.txt"
+  sed "s/^\[$case\]/[$section]/" "$case.txt" > heuristic.txt
 }
 
 train() {
-  blockout train "$@" --weights "heuristic-$tuned.txt" --from "network-$trained.txt" -o "network-$((trained + 1)).txt"
-  trained=$((trained + 1))
+  blockout train "$@" --weights heuristic.txt --from network.txt -o network.txt
 }
 
 # A case that is named N times gets N shares of the samples.
 times() { for _ in $(seq "$1"); do echo "$2"; done; }
 
-tune 3x3x8-flat --time 4m
-tune 4x4x10-basic --time 4m
-tune 5x5x12-extended --losses 50 --time 20m
-tune 6x6x6-extended --losses 60 --time 13m
-# The shipped Tetris weights began as DT-20's, and were adjusted with `blockout risk` too.
-tune 10x1x20-classic --time 10m
+tune "3x3 extended" 3x3x12-extended 1m
+tune "3x3 basic" 3x3x6-basic 1m
+tune "3x3 flat" 3x3x8-flat 2m
+tune "4x4 extended" 4x4x6-extended 1m
+tune "4x4 basic" 4x4x10-basic 2m
+tune "5x5 extended" 5x5x12-extended 3m
+tune "5x5x6 extended" 5x5x6-extended 1m
+tune "6x6 extended" 6x6x6-extended 3m
+tune "10x1 classic" 10x1x20-classic 3m
 
-# A floor's first model can be a copy of a similar floor's, as 6x6 began from 5x5.
-train $(times 4 3x3x6-basic) $(times 9 3x3x12-extended) $(times 3 3x3x8-flat) --heights 6-12 --time 26m
-train $(times 31 4x4x6-extended) 4x4x7-basic --heights 6-12 --time 15m
-train $(times 4 5x5x6-extended) $(times 2 5x5x12-extended) --heights 6-12 --time 12m
-train $(times 15 6x6x6-extended) 6x6x9-extended --heights 6-12 --time 13m
-train $(times 5 10x1x10-classic) $(times 3 10x1x20-classic) 10x1x10-tetris --heights 10-20 --time 10m
-
-echo "The result: heuristic-$tuned.txt and network-$trained.txt"
+train $(times 4 3x3x6-basic) $(times 9 3x3x12-extended) $(times 3 3x3x8-flat) --time 25m
+train $(times 31 4x4x6-extended) 4x4x10-basic --time 15m
+train $(times 5 5x5x6-extended) 5x5x12-extended --time 15m
+train $(times 15 6x6x6-extended) 6x6x9-extended --time 35m
+train $(times 5 10x1x10-classic) $(times 3 10x1x20-classic) 10x1x20-tetris --time 10m

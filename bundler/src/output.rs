@@ -11,7 +11,13 @@ pub fn write(path: &Path, text: &str, notes: &Path) -> io::Result<Option<PathBuf
     if path.starts_with("/dev/stdout") || path.exists() && !path.is_file() {
         return File::options().append(true).open(path)?.write_all(text.as_bytes()).map(|()| None);
     }
-    let path = follow_links(path)?;
+    let path = if path.is_symlink() {
+        // A link can be resolved only once its file is there.
+        File::options().append(true).create(true).open(path)?;
+        path.canonicalize()?
+    } else {
+        std::path::absolute(path)?
+    };
     let note = notes.join(hash(&path));
     let old = if path.exists() { fs::read(&path)? } else { Vec::new() };
     let is_expendable = old.is_empty()
@@ -22,17 +28,6 @@ pub fn write(path: &Path, text: &str, notes: &Path) -> io::Result<Option<PathBuf
     // Without the note, the next run only keeps a copy that nobody needs.
     let _ = replace(&note, &hash(text.as_bytes()));
     Ok(kept)
-}
-
-/// Also to a file that is not there yet.
-fn follow_links(path: &Path) -> io::Result<PathBuf> {
-    match (path.canonicalize(), path.read_link()) {
-        (Err(error), Ok(target)) if error.kind() == ErrorKind::NotFound => {
-            follow_links(&path.with_file_name(target))
-        }
-        (Err(error), _) if error.kind() == ErrorKind::NotFound => std::path::absolute(path),
-        (real, _) => real,
-    }
 }
 
 fn hash(value: impl Hash) -> String {

@@ -10,7 +10,7 @@ use crate::bot::evaluator::heuristic::{FEATURE_COUNT, FEATURE_NAMES};
 use crate::bot::evaluator::network::NetworkFile;
 use crate::bot::settings::Settings;
 use crate::files;
-use crate::learn::driver::VERDICT_SHARE;
+use crate::learn::driver::budget_for;
 use crate::learn::tune::{Section, Tuned, Tuning, NEW, OLD};
 use crate::learn::verdict::{differing_moves, Standing};
 use crate::text::{count, rough_time, shell_word};
@@ -76,7 +76,7 @@ impl Report<'_> {
             (Standing::Unmeasured, Some(time)) => {
                 format!(
                     ", as the new ones could not be measured; try --time {}",
-                    rough_time(time.div_f64(VERDICT_SHARE))
+                    rough_time(budget_for(time))
                 )
             }
             (Standing::Unmeasured, None) => {

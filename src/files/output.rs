@@ -7,8 +7,8 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use tempfile::NamedTempFile;
 
-/// Linux gives up on a chain of links at this length too.
-const MAX_LINKS: usize = 40;
+/// These lead to what the shell has opened, which may be a log that is being added to.
+const DESCRIPTORS: [&str; 4] = ["/dev/stdout", "/dev/stderr", "/dev/fd", "/proc"];
 
 /// A place for a result, which is checked before the work starts.
 pub struct Output {
@@ -86,25 +86,23 @@ impl Target {
             return Ok(Self::Stdout);
         }
         ensure!(!path.is_dir() && !path.to_string_lossy().ends_with('/'), "it is a folder");
-        // Links are followed even to a file that is not there yet.
-        let mut file = path.to_owned();
-        for _ in 0..MAX_LINKS {
-            // These lead to what the shell has opened, which may be a log that is being added to.
-            let is_descriptor = file.starts_with("/dev/fd") || file.starts_with("/proc");
-            if is_descriptor || fs::metadata(&file).is_ok_and(|metadata| !metadata.is_file()) {
-                return Ok(Self::Stream);
-            }
-            let Ok(next) = file.read_link() else {
-                check_folder(folder_of(&file))?;
-                ensure!(
-                    !fs::metadata(&file).is_ok_and(|it| it.permissions().readonly()),
-                    "it is read-only"
-                );
-                return Ok(Self::File(file));
-            };
-            file = folder_of(&file).join(next);
+        let is_descriptor = DESCRIPTORS.iter().any(|name| path.starts_with(name));
+        if is_descriptor || path.exists() && !path.is_file() {
+            return Ok(Self::Stream);
         }
-        bail!("its links lead in a circle")
+        let file = if path.is_symlink() {
+            // A link can be resolved only once its file is there.
+            File::options().append(true).create(true).open(path)?;
+            path.canonicalize()?
+        } else {
+            path.into()
+        };
+        check_folder(folder_of(&file))?;
+        ensure!(
+            !fs::metadata(&file).is_ok_and(|it| it.permissions().readonly()),
+            "it is read-only"
+        );
+        Ok(Self::File(file))
     }
 }
 

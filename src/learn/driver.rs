@@ -11,10 +11,9 @@ use std::time::{Duration, Instant};
 
 const MAX_CHECKPOINT_MIB: u64 = 64;
 const SAVE_EVERY: Duration = Duration::from_secs(2);
-/// The verdict's share of the time, and its bounds in seconds.
-pub const VERDICT_SHARE: f64 = 0.15;
+/// The verdict gets the larger of these shares of a run's time, each up to so many seconds.
+const VERDICT_SHARES: [(f64, f64); 2] = [(0.35, 20.0), (0.15, 300.0)];
 const SHORTEST_VERDICT: f64 = 0.3;
-const LONGEST_VERDICT: f64 = 120.0;
 
 /// What a run starts from.
 #[derive(Clone, Copy, PartialEq)]
@@ -119,7 +118,7 @@ impl Driver<'_> {
             return Ok(None);
         }
         self.monitor.note("Comparing on fresh seeds...".into());
-        let time = self.time.map(|time| verdict_time(time.as_secs_f64()));
+        let time = self.time.map(verdict_time);
         let trial = Trial { time, seed: !self.seed, monitor: self.monitor };
         let (result, outcome) = method.conclude(&checkpoint.state, trial)?;
         if self.monitor.should_stop() {
@@ -161,9 +160,7 @@ impl Driver<'_> {
     ) -> Result<()> {
         let start = Instant::now();
         let seconds_before = checkpoint.seconds;
-        let budget = self
-            .time
-            .map(|time| (time - verdict_time(time.as_secs_f64()).min(time / 2)).as_secs_f64());
+        let budget = self.time.map(|time| (time - verdict_time(time).min(time / 2)).as_secs_f64());
         let deadline = budget
             .map(|budget| start + Duration::from_secs_f64((budget - seconds_before).max(0.0)));
         let monitor = &Until { deadline, outer: self.monitor };
@@ -174,6 +171,7 @@ impl Driver<'_> {
             files,
             monitor,
             user,
+            whole_budget: self.time,
             budget,
             seconds_before,
             started: start,
@@ -191,7 +189,9 @@ pub struct Session<'a, M: Method> {
     pub monitor: &'a dyn Monitor,
     /// It stops the work only to have it resumed later.
     pub user: &'a dyn Monitor,
-    /// In seconds.
+    /// With the verdict's time.
+    pub whole_budget: Option<Duration>,
+    /// Without it, in seconds.
     budget: Option<f64>,
     seconds_before: f64,
     started: Instant,
@@ -221,14 +221,10 @@ impl<'a, M: Method> Session<'a, M> {
         self.spent() < 1.0 && !self.monitor.should_stop()
     }
 
-    /// The time for learning, which is without the verdict's.
-    pub fn budget(&self) -> Option<Duration> {
-        self.budget.map(Duration::from_secs_f64)
-    }
-
     /// A measurement that takes a share of the budget.
     pub fn trial(&self, share: f64, seed: u64) -> Trial<'a> {
-        Trial { time: self.budget().map(|budget| budget.mul_f64(share)), seed, monitor: self.user }
+        let time = self.budget.map(|budget| Duration::from_secs_f64(budget * share));
+        Trial { time, seed, monitor: self.user }
     }
 
     pub fn plot(&mut self, name: &str, value: f64) {
@@ -253,8 +249,15 @@ impl<'a, M: Method> Session<'a, M> {
     }
 }
 
-fn verdict_time(seconds: f64) -> Duration {
-    Duration::from_secs_f64((seconds * VERDICT_SHARE).clamp(SHORTEST_VERDICT, LONGEST_VERDICT))
+fn verdict_time(budget: Duration) -> Duration {
+    let times = VERDICT_SHARES.map(|(share, most)| (budget.as_secs_f64() * share).min(most));
+    Duration::from_secs_f64(times.into_iter().fold(SHORTEST_VERDICT, f64::max))
+}
+
+/// The budget of a run whose verdict gets this much time.
+pub fn budget_for(verdict: Duration) -> Duration {
+    let [(short_share, most), (long_share, _)] = VERDICT_SHARES;
+    verdict.div_f64(if verdict.as_secs_f64() <= most { short_share } else { long_share })
 }
 
 struct Files {

@@ -13,7 +13,7 @@ use anyhow::Result;
 /// Fewer than usual, so that a short run finishes some replicas.
 const WALKERS: u32 = 8;
 /// For a trial with no limit of time.
-const REPLICAS: u64 = 12;
+const REPLICAS: u64 = 8;
 /// Two players that both lose a game less often than this are level, whatever their ratio.
 const SAFE_ANYWAY: f64 = 1e-9;
 /// How many moves of each case are compared.

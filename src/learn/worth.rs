@@ -149,11 +149,11 @@ fn time_shares(case: &Case, own: &Weights, features: &[usize], monitor: &dyn Mon
     let mut heuristic = Heuristic::new(own);
     let positions = simulator.positions(&mut heuristic, TIMED_POSITIONS);
     let mut ratios = vec![Vec::new(); features.len()];
-    for batch in positions.chunks(2).cycle() {
+    for batch in positions.chunks(8).cycle() {
         for (&feature, ratios) in features.iter().zip(&mut ratios) {
             let weight = heuristic.weights[feature];
-            // The first run only warms the caches.
-            let [_, without, with] = [1, 0, 1].map(|switch| {
+            // Each version's first run only trains the caches and the branch predictor.
+            let [_, without, _, with] = [0, 0, 1, 1].map(|switch| {
                 heuristic.weights[feature] = switch;
                 let start = Instant::now();
                 for (pit, block) in batch {

@@ -58,7 +58,7 @@ fn intervals_and_bounds_miss_an_exact_chance_about_as_often_as_they_claim() {
             let replica = |_| {
                 splitting.greedy_replica(&simulator, heuristic, None, random, &Silent, &mut |_| {})
             };
-            let risk = Replicas((0..8).filter_map(replica).collect()).risk();
+            let risk = Replicas((0..20).filter_map(replica).collect()).risk();
             agreed += u64::from(risk.reliability == Reliability::Agree);
             missed += u64::from(
                 exact < risk.loss_chance.low || risk.at_most.is_some_and(|most| most < exact),

@@ -80,12 +80,12 @@ fn cases_that_share_most_games_still_hold_the_truth() {
 
 #[test]
 fn the_sequential_test_errs_about_once_in_20_either_way() {
-    let sprt = Sprt { ratio: 1.4 };
+    let sprt = Sprt { ratio: 1.2 };
     let random = &mut random_stream(3, 0);
     let trials = [
         ([100.0, 100.0], 0.0, Decision::Accepted),
-        ([140.0, 100.0], 0.0, Decision::Rejected),
-        ([1400.0, 1000.0], 0.0, Decision::Rejected),
+        ([120.0, 100.0], 0.0, Decision::Rejected),
+        ([1200.0, 1000.0], 0.0, Decision::Rejected),
         ([100.0, 100.0], 0.8, Decision::Accepted),
     ];
     for (means, alike, wrong) in trials {

@@ -1,27 +1,28 @@
-// Drives the replay page in a real Chromium. BLOCKOUT is the binary, and CHROMIUM the browser.
+// Drives the replay page in a real browser. BLOCKOUT is the binary. CHROMIUM is the browser, unless FIREFOX names that.
 
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
-import { mkdtempSync, readdirSync, readFileSync, rmSync, statSync } from "node:fs";
+import { mkdtempSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { after, test } from "node:test";
 import { fileURLToPath, pathToFileURL } from "node:url";
-import { chromium } from "playwright-core";
+import { chromium, firefox } from "playwright-core";
 
-const { BLOCKOUT = "target/debug/blockout", CHROMIUM } = process.env;
-const executablePath = CHROMIUM ?? execFileSync("sh", ["-c", "command -v chromium"], { encoding: "utf8" }).trim();
-const browser = await chromium.launch({ executablePath, args: ["--disable-gpu", "--disable-quic"] });
+const { BLOCKOUT = "target/debug/blockout", CHROMIUM, FIREFOX } = process.env;
+const executablePath = FIREFOX ?? CHROMIUM ?? execFileSync("sh", ["-c", "command -v chromium"], { encoding: "utf8" }).trim();
+const browser = await (FIREFOX ? firefox.launch({ executablePath, channel: "moz-firefox" }) : chromium.launch({ executablePath, args: ["--disable-gpu", "--disable-quic"] }));
 const folder = mkdtempSync(join(tmpdir(), "blockout-"));
 after(() => browser.close().then(() => rmSync(folder, { recursive: true })));
 
 const sample = (name) => JSON.parse(readFileSync(name, "utf8"));
 
-/** Opens a record's page offline, and fails the test on any console error or request. */
-async function open(t, record, options = {}) {
+/** Opens the page of a record, or of a list of files, and fails the test on any console error or request. */
+async function open(t, games, options = {}) {
   const file = join(mkdtempSync(join(folder, "page-")), "page.html");
-  execFileSync(BLOCKOUT, ["replay", "-", "--html", file], { input: typeof record === "string" ? record : JSON.stringify(record), stdio: "pipe" });
-  const page = await browser.newPage({ offline: true, ...options });
+  const input = typeof games === "string" ? games : JSON.stringify(games);
+  execFileSync(BLOCKOUT, ["replay", ...(Array.isArray(games) ? games : ["-"]), "--html", file], { input: Array.isArray(games) ? "" : input, stdio: "pipe" });
+  const page = await browser.newPage({ offline: !FIREFOX, ...options });
   const problems = [];
   page.on("console", (message) => message.type() === "error" && problems.push(message.text()));
   page.on("pageerror", (error) => problems.push(error.message));
@@ -40,12 +41,13 @@ async function clickTimeline(page, share) {
   await page.click("#timeline", { position: { x: 22 + share * (width - 80), y: 30 } });
 }
 
-/** A game of a bot that only keeps low, and so makes many mistakes. */
-function poorGame() {
+/** The files of a bot that only keeps low, and so makes many mistakes, and of any others in the same run. */
+function poorGames(...flags) {
   const games = mkdtempSync(join(folder, "games-"));
-  const input = "blockout-weights 1\n[4x4]\nlanding_height = -1";
-  execFileSync(BLOCKOUT, ["arena", "7", "--eval", "heuristic", "--weights", "-", "--save", games], { input, stdio: "pipe" });
-  return sample(join(games, readdirSync(games)[0]));
+  const weights = join(folder, "low.txt");
+  writeFileSync(weights, "blockout-weights 1\n[4x4]\nlanding_height = -1");
+  execFileSync(BLOCKOUT, ["arena", "7", "--eval", "heuristic", "--weights", weights, "--save", games, ...flags], { stdio: "pipe" });
+  return readdirSync(games).sort().reverse().map((name) => join(games, name));
 }
 
 test("buttons, keys and the timeline move through the game", async (t) => {
@@ -132,17 +134,61 @@ test("the address keeps the turn through a reload and Back", async (t) => {
   assert.equal(await page.inputValue("#turn"), "57");
 });
 
-test("shortcuts work in a slider, and Space presses a button", async (t) => {
+test("Space plays whatever was clicked last, and the fields keep their arrows", async (t) => {
   const page = await open(t, sample("replays/3x3x8-flat.json"));
   await page.focus("#slice");
-  await page.keyboard.press("ArrowRight");
-  await page.focus("#next");
+  await page.keyboard.press("ArrowLeft");
+  assert.deepEqual([await heading(page), await page.textContent("#slice-count")], ["Turn 1 of 200", "7"]);
+  await page.click("#last");
   await page.keyboard.press("Space");
-  assert.deepEqual([await heading(page), await page.textContent("#play")], ["Turn 3 of 200", "Play"]);
+  assert.equal(await page.textContent("#play"), "Pause");
+  await page.keyboard.press("Space");
+  assert.equal(await page.textContent("#play"), "Play");
+  assert.match(await heading(page), /^Turn \d of 200$/);
+});
+
+test("one click shows the bad turn with the better move, and saves it as a picture", async (t) => {
+  const [file] = poorGames();
+  const { decisive_turns: [worst] } = JSON.parse(execFileSync(BLOCKOUT, ["replay", file, "--review", "--json"]));
+  const page = await open(t, [file]);
+  await page.click("#bad-turn");
+  assert.match(await heading(page), new RegExp(`^Turn ${worst} of`));
+  assert.ok(Number(await page.getAttribute("#pit", "data-candidate")) >= 3);
+  const [download] = await Promise.all([page.waitForEvent("download"), page.click("#picture")]);
+  assert.equal(download.suggestedFilename(), `blockout-turn-${worst}.png`);
+});
+
+test("two games on the same blocks open where they part, under one camera, and stack on a phone", async (t) => {
+  const files = poorGames("--against", "--eval network");
+  const { turn } = JSON.parse(execFileSync(BLOCKOUT, ["replay", ...files, "--json"]));
+  const page = await open(t, files);
+  assert.equal(await heading(page), `Turn ${turn} of 200`);
+  assert.match(await page.textContent("#side-a"), /^A: \d+ \d \d, risk/);
+  assert.notEqual((await page.textContent("#side-a")).slice(2), (await page.textContent("#side-b")).slice(2));
+  const other = () => page.$eval("#other-pit", (canvas) => canvas.toDataURL());
+  const before = await other();
+  await page.dispatchEvent("#pit", "wheel", { deltaY: 200 });
+  assert.notEqual(await other(), before);
+  await page.setViewportSize({ width: 390, height: 844 });
+  const [first, second] = await Promise.all(["#pit", "#other-pit"].map((id) => page.locator(id).boundingBox()));
+  assert.ok(first.x === second.x && second.y >= first.y + first.height - 1, JSON.stringify([first, second]));
+});
+
+test("a list has the losses first, and its links lead to a game and a turn", async (t) => {
+  const page = await open(t, ["replays/3x3x8-flat.json", "replays/6x6x6-extended.json", ...poorGames()]);
+  assert.equal(await page.textContent("#list-heading"), "3 games, 1 lost");
+  const link = page.locator("#games tr:first-child a").last();
+  const turn = await link.textContent();
+  await link.click();
+  await page.getByText(`${turn} of`).waitFor();
+  assert.match(await page.textContent("#summary"), /loss/);
+  assert.match(page.url(), /#game=3&turn=\d+$/);
+  await page.click("#all-games");
+  await page.locator("#games").waitFor();
 });
 
 test("marks lead to mistakes, with the better move and the other candidates", async (t) => {
-  const page = await open(t, poorGame());
+  const page = await open(t, poorGames());
   const mistake = page.locator("#marks .blunder").first();
   await mistake.click();
   assert.match(await heading(page), new RegExp(`^${await mistake.locator("span").first().textContent()} of`));
@@ -188,7 +234,7 @@ test("the end of a long game is one click away, and its page is small", async (t
   assert.equal(await page.getAttribute("#pit", "data-cubes"), String(4 * 200000 - 10 * cleared));
 });
 
-for (const [width, height] of [[390, 844], [844, 390], [360, 740]]) {
+for (const [width, height] of [[390, 844], [844, 390], [320, 740]]) {
   test(`on a phone of ${width}x${height} the pit stays in sight beside the sliders`, async (t) => {
     const page = await open(t, sample("replays/4x4x6-extended-loss.json"), { viewport: { width, height } });
     await page.locator("#slice").scrollIntoViewIfNeeded();

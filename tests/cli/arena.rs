@@ -107,7 +107,7 @@ fn the_fixed_games_have_not_changed() {
     });
     assert_eq!(
         checksums,
-        ["9d2eeb5ca5338bf9", "5add86325f76decb", "c9cf974a8eeccdef", "7717ccaf65101d62"]
+        ["9d2eeb5ca5338bf9", "5add86325f76decb", "b09ae408e3edc099", "64ef73cfb7f2e921"]
     );
 }
 

@@ -10,7 +10,7 @@ const PATIENT: &str = "--timeout-ms 30000";
 /// A folder with `bot`, which is our heuristic with two weights from the environment.
 fn folder() -> Folder {
     let folder = Folder::new();
-    let weights = "printf 'blockout-weights 1\\n[3x3]\\nholes = %s\\nlanding_height = %s\\n' \"${holes:--4}\" \"${1:--1}\"";
+    let weights = "printf 'blockout-weights 1\\n[3x3]\\nholes = %s\\nlanding_height = %s\\nslopes = -0.5\\nwells = -1\\n' \"${holes:--3}\" \"${1:--1}\"";
     folder.write("bot", format!("file=$(mktemp -p .)\n{weights} > $file\nexec '{BLOCKOUT}' --depth 0 --eval heuristic --weights $file\n"));
     folder
 }
@@ -155,7 +155,7 @@ fn each_version_plays_once_and_a_changed_one_is_refused() {
     assert!(number(&json["standings"][1]["ratio_to_first"]["low"]) > 1.0);
     has(&folder.read("scores.db.svg"), &["tidy"]);
     // The command names `counted`, but not `bot`.
-    folder.write("bot", folder.read("bot").replace("--4", "-1"));
+    folder.write("bot", folder.read("bot").replace("--3", "-1"));
     folder.run(&again.replace("30 ", "40 ")).fails(2, &["has changed"]);
     folder.run("score ours --depth 1").fails(2, &["has changed"]);
     folder.run("score other --case 1").fails(2, &["other cases"]);

@@ -65,6 +65,7 @@ fn planted_moves_are_the_worst_and_no_other_is_a_blunder() {
     for (seed, (size, set)) in (0..).zip([
         ([5, 5, 12], BlockSet::Extended),
         ([4, 4, 10], BlockSet::Basic),
+        ([5, 5, 12], BlockSet::Flat),
         ([10, 1, 20], BlockSet::Classic),
     ]) {
         let (game, planted) = spoiled_game(size, set, seed);

@@ -36,7 +36,7 @@ fn a_model_that_could_not_be_measured_is_not_taken() {
     let advice = folder.run("train --time 0.2s").ok();
     has(&advice, &["the output is the old network", "trained.txt.last"]);
     assert!(!advice.contains("Upload"), "{advice}");
-    assert_eq!(folder.read("trained.txt"), project_file("weights/network.txt"));
+    assert!(folder.read("trained.txt") == project_file("weights/network.txt"));
 }
 
 #[test]
@@ -54,11 +54,12 @@ fn other_heads_and_heights_are_kept_unless_they_are_dropped() {
 
 #[test]
 fn a_users_own_pit_and_blocks_get_a_network() {
-    let (folder, case) = (Folder::new(), "'0;4 20 2;2 2 1 ###.;2 2 1 ####;2 2 2 ##...#.#'");
+    let folder = Folder::new();
+    let case = "'0;4 20 2;2 2 1 ###.;2 2 1 ####;2 2 2 ##...#.#'";
     folder.run(&format!("train {case} --time 1s --units 32 --characters 1200")).ok();
     let network = folder.read("trained.txt");
     let (_, model) = network.split_once("model 4x2 32\n").unwrap();
-    // The grain of the weights is chosen to fit. Fixing them one by one moves the rest a little.
+    // The quantisation steps are chosen to fit. Fixing them one by one moves the rest a little.
     // How near it comes from below depends on the run's speed, so `quantisation.rs` tests that.
     let packed = model.chars().filter(|char| !char.is_ascii()).count();
     assert!(packed <= 1260, "{packed} characters");

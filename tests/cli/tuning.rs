@@ -66,7 +66,7 @@ fn weights_can_be_held_and_bounded_and_keep_their_comments() {
     let folder = Folder::new();
     folder.write(
         "weak",
-        "blockout-weights 3\n[3x3x6-basic]\nholes = -1 # a guess\n# Low.\nlanding_height = -3\n",
+        "blockout-weights 3\n[3x3x6-basic]\nholes = -1 # a guess\n# Low.\nlanding_height = -3\nslopes = -1\n",
     );
     let tune = |flags| {
         folder.run(&format!("tune 3x3x6-basic --from weak {QUICK} {flags}")).ok();
@@ -80,7 +80,7 @@ fn weights_can_be_held_and_bounded_and_keep_their_comments() {
     );
     has(&steered, &[" # a guess\n# Low.\nlanding_height = -3\n"]);
     let only = tune("--only holes");
-    assert!(weight(&only, "holes") < -2.0 && only.lines().count() == 5, "{only}");
+    assert!(weight(&only, "holes") < -2.0 && only.lines().count() == 6, "{only}");
     folder.run("tune --hold hoels").fails(2, &["did you mean `holes`"]);
     folder.run("tune 8 --from zero --keep-zeros -o none").fails(2, &["nothing to tune"]);
     assert!(!folder.path("none").exists() && !folder.path("none.checkpoint").exists());

@@ -34,9 +34,14 @@ fn walk(page: &str, files: &[&str]) {
     }
     let commands = commands(page);
     assert!(commands.len() > 3, "{commands:?}");
-    for command in commands.iter().chain(&commands).filter(|command| !command.contains("fit.py")) {
-        let ran = folder.shell(&shortened(command));
+    // A line may use a variable that an earlier one has set.
+    let mut variables = String::new();
+    for command in commands.iter().chain(&commands) {
+        let ran = folder.shell(&format!("{variables}{}", shortened(command)));
         assert_eq!(ran.code, Some(0), "{command}\n{ran:?}");
+        if command.split(' ').next().is_some_and(|word| word.contains('=')) {
+            variables += &format!("{command}\n");
+        }
     }
 }
 
@@ -52,7 +57,7 @@ fn replays() {
 }
 
 #[test]
-#[ignore = "needs Python 3"]
+#[ignore = "needs Python 3 and NumPy"]
 fn your_own_bot() {
-    walk("docs/own-bot.md", &["bots/starter.py", "bots/tunable.py"]);
+    walk("docs/own-bot.md", &["bots/starter.py", "bots/tunable.py", "bots/fit.py"]);
 }

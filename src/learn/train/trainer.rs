@@ -37,6 +37,7 @@ pub fn train(training: &Training, session: &mut Session<Training>) -> Result<()>
     let start = Instant::now();
     let monitor = session.monitor;
     let mut rounds = 0;
+    let is_untrained = session.state().from_zero && session.state().samples == 0;
     while session.goes_on() {
         let spent = session.spent();
         let model = trainer.model(&Quantisation::FINEST);
@@ -53,8 +54,8 @@ pub fn train(training: &Training, session: &mut Session<Training>) -> Result<()>
         let status = format!("{} samples", count(session.state().samples));
         session.advance(status)?;
     }
-    // The first round has nothing to learn from yet.
-    if rounds > 1 {
+    // The first round has nothing to learn from yet, and rounding a trained model anew only harms it.
+    if rounds > 1 || is_untrained {
         trainer.keep_newest(training, session.state());
     }
     Ok(())

@@ -2,7 +2,7 @@
 
 use super::Tuning;
 use crate::arena::Simulator;
-use crate::learn::driver::{Session, VERDICT_SHARE};
+use crate::learn::driver::{budget_for, Session};
 use crate::learn::tune::stages::brief_replica;
 use crate::monitor::Monitor;
 use crate::risk::Danger;
@@ -12,7 +12,7 @@ use std::time::{Duration, Instant};
 
 const WALKERS: u32 = 3;
 /// A verdict that can tell two players apart takes about as long as so many of the survey's replicas.
-const VERDICT_REPLICAS: f64 = 60.0;
+const VERDICT_REPLICAS: f64 = 25.0;
 
 /// A first look at one case, with the weights that it has.
 struct Glance {
@@ -24,9 +24,7 @@ struct Glance {
 
 pub fn shares(tuning: &Tuning, session: &Session<Tuning>) -> Vec<f64> {
     let equal = vec![1.0 / tuning.cases.len() as f64; tuning.cases.len()];
-    let Some(budget) = session.budget().map(|it| it.div_f64(1.0 - VERDICT_SHARE)) else {
-        return equal;
-    };
+    let Some(budget) = session.whole_budget else { return equal };
     let glances: Vec<Glance> = (0..tuning.cases.len())
         .into_par_iter()
         .map(|it| glance(tuning, it, session.monitor))
@@ -38,7 +36,7 @@ pub fn shares(tuning: &Tuning, session: &Session<Tuning>) -> Vec<f64> {
     }
     if needed > budget {
         session.user.note(format!(
-            "This budget is too short to show a gain, and weights that are not measured are not taken. It needs about {}.",
+            "This budget is too short to show a gain. It needs about {}.",
             rough_time(needed)
         ));
     }
@@ -56,9 +54,8 @@ fn glance(tuning: &Tuning, index: usize, monitor: &dyn Monitor) -> Glance {
         tuning.seed,
         monitor,
     );
-    let needs = start
-        .elapsed()
-        .mul_f64(VERDICT_REPLICAS / VERDICT_SHARE / rayon::current_num_threads() as f64);
+    let needs =
+        budget_for(start.elapsed().mul_f64(VERDICT_REPLICAS / rayon::current_num_threads() as f64));
     Glance { chance: replica.unwrap_or(0.0) * case.official_count() as f64, needs }
 }
 
