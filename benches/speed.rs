@@ -51,7 +51,8 @@ fn print_ratios(Workload { name, elements, versions }: &mut Workload) {
 }
 
 fn seconds_a_run(version: &mut Version) -> f64 {
-    let (start, mut runs) = (Instant::now(), 0.0);
+    let start = Instant::now();
+    let mut runs = 0.0;
     while start.elapsed() < Duration::from_millis(20) {
         black_box((version.run)());
         runs += 1.0;

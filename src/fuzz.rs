@@ -50,7 +50,8 @@ const SPLINTERS: [&str; 20] = [
 ];
 
 fn mutate(text: &str, seed: u64) -> String {
-    let (random, mut chars) = (&mut random_stream(seed, 0), text.chars().collect::<Vec<_>>());
+    let random = &mut random_stream(seed, 0);
+    let mut chars = text.chars().collect::<Vec<_>>();
     for _ in 0..random.random_range(1..=3) {
         let start = random.random_range(0..=chars.len());
         let end = (start + [0, 1, 1, 2, 9, 40].choose(random).unwrap()).min(chars.len());
@@ -109,7 +110,8 @@ fn cases() {
 
 #[test]
 fn weights() {
-    let (settings, case) = (settings(), Case::named("3x3x4-basic").unwrap());
+    let settings = settings();
+    let case = Case::named("3x3x4-basic").unwrap();
     fuzz(include_str!("../tests/samples/weights-2.txt"), |text| {
         text.parse()
             .ok()
@@ -119,7 +121,8 @@ fn weights() {
 
 #[test]
 fn networks() {
-    let (settings, case) = (settings(), Case::named("3x3x4-basic").unwrap());
+    let settings = settings();
+    let case = Case::named("3x3x4-basic").unwrap();
     fuzz(include_str!("../tests/samples/network-2.txt"), |text| {
         text.parse()
             .ok()

@@ -39,7 +39,8 @@ pub fn build(package: &Package, sources: &mut Sources) -> Result<Bundle> {
         syntax,
     };
     for (id, library) in package.crates.iter().enumerate().skip(1) {
-        let (module, name) = (module_name(package, id).to_string(), &library.package.name);
+        let module = module_name(package, id).to_string();
+        let name = &library.package.name;
         if let Some(&user) = usage.needed.get(&module).filter(|_| library.target.is_proc_macro()) {
             let cause = format!("`{name}` is a proc-macro crate, which cannot be bundled");
             return Err(sources.error_at(user, cause));

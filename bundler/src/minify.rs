@@ -129,7 +129,8 @@ impl Printer {
 
 fn would_merge(left: &TokenTree, right: &TokenTree) -> bool {
     use TokenTree::{Ident, Literal, Punct};
-    let (first, second) = (left.span(), right.span());
+    let first = left.span();
+    let second = right.span();
     let touch = first.end() == second.start() && first.start() < first.end();
     if touch && first.file() == second.file() && matches!(right, Punct(_)) {
         return false;

@@ -183,7 +183,9 @@ impl Tally {
     /// A game that is cut short is more likely a long one, so leaving it out would bias the rate.
     /// The interval allows for either end to each, and the value is given only if they are few.
     pub fn win_rate(&self) -> Estimate {
-        let (wins, losses, censored) = (self.wins, self.losses(), self.censored());
+        let wins = self.wins;
+        let losses = self.losses();
+        let censored = self.censored();
         Estimate {
             value: Estimate::proportion(wins, losses)
                 .value

@@ -36,7 +36,8 @@ fn pits() -> impl Strategy<Value = Pit> {
     (sizes(), any::<u64>()).prop_map(|(size, seed)| {
         let random = &mut random_stream(seed, 0);
         let [width, height, depth] = size.sides();
-        let (stack, gaps) = (random.random_range(0..=height), random.random::<f64>().powi(3));
+        let stack = random.random_range(0..=height);
+        let gaps = random.random::<f64>().powi(3);
         let shaft = random.random_range(0..width * depth + 1);
         let mut is_filled = |i: usize| {
             let column = i / width / height * width + i % width;
@@ -80,11 +81,13 @@ proptest! {
 
     #[test]
     fn bitboards_drop_and_clear_like_the_plain_pit(pit in pits(), block in blocks()) {
-        let (plain, placements) = (PlainPit::new(&pit), crate::game::Placement::all(pit.size().floor, &block));
+        let plain = PlainPit::new(&pit);
+        let placements = crate::game::Placement::all(pit.size().floor, &block);
         assert!(placements.iter().map(|placement| placement.mv).eq(plain.moves(&block)));
         let [width, height, depth] = pit.size().sides();
         for placement in placements {
-            let (mut after, expected) = (pit, plain.after(&block, placement.mv));
+            let mut after = pit;
+            let expected = plain.after(&block, placement.mv);
             assert_eq!(after.place(&placement).is_some(), expected.is_some());
             for [x, y, z] in (0..width * height * depth).map(|i| [i % width, i / width % height, i / width / height]) {
                 assert_eq!(after.is_filled([x, y, z]), expected.as_ref().unwrap_or(&plain).is_filled(x as i32, y as i32, z as i32));
@@ -179,7 +182,8 @@ fn the_search_picks_what_a_plain_expectimax_does() {
                 [ROOT_CANDIDATES, 8],
             );
             let best = plain.iter().min_by(|a, b| a.cost.total_cmp(&b.cost)).map(|it| it.placement);
-            let (clock, buffers) = (Instant::now(), &mut Buffers::default());
+            let clock = Instant::now();
+            let buffers = &mut Buffers::default();
             let found = Search::new(heuristic, &blocks, Limit::Depth(depth), &clock, buffers)
                 .run(&pit, moves);
             assert_eq!(found.best.map(|it| it.placement), best, "{name}: {pit}");

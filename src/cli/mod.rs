@@ -48,7 +48,8 @@ Examples:
   blockout replay games/*.json               watch it
   blockout replay games/*.json --review      find its mistakes
   blockout risk                              estimate the chance that a submission fails
-  blockout tune                              improve the heuristic";
+  blockout tune                              improve the heuristic
+  blockout arena --bot \"python3 bot.py\"      try a bot of your own";
 
 #[derive(Subcommand)]
 enum Command {

@@ -129,7 +129,8 @@ fn causes_text(totals: &Totals) -> String {
     for Cause { feature, meaning, is_too_much, faults, against, of } in totals.faults.causes() {
         let [advice, more, fewer] =
             if is_too_much { ["Penalise", "more", "fewer"] } else { ["Reward", "fewer", "more"] };
-        text += &format!("  {advice} `{feature}`. {meaning}\n    The bad move had {more} in {faults} of {of} faults, and {fewer} in {against}.\n");
+        let other = if text.is_empty() { "" } else { "the other " };
+        text += &format!("  {advice} `{feature}`. {meaning}\n    The bad move had {more} in {faults} of {other}{of} faults, and {fewer} in {against}.\n");
     }
     if text.is_empty() {
         text

@@ -17,11 +17,11 @@ use std::time::Duration;
 const DEFAULT_TIME: Duration = Duration::from_secs(110);
 
 /// Estimate the chance to lose, even where losses are far too rare to count
+///
+/// It plays many games, the walkers, side by side. After each turn it sorts them into bins by the
+/// danger of their pits, and copies those in the rare bins. One such run, a replica, is one estimate.
 #[derive(Args)]
 #[command(after_help = "\
-It plays many games, the walkers, side by side. After each turn it sorts them into bins by the danger
-of their pits, and copies those in the rare bins. One such run, a replica, is one estimate.
-
 With no case, it measures the 8 official kinds (their pits and sets) and the chance that a whole
 submission fails. The built-in bot plays at --depth 0 unless told otherwise. A --bot gets the turns of
 many games in one process and in any order, so its answer must depend on the turn alone.

@@ -21,7 +21,7 @@ const MAX_NAME: usize = 40;
 
 /// Keep the results of named versions of a player, and rank them
 #[derive(Args)]
-#[command(after_help = "\
+#[command(mut_arg("against", |it| it.hide(true)), after_help = "\
 With a name, that version plays the games that it lacks, on the seeds of the others. With none, it only
 prints the standings. They are plotted in FILE.svg. The first run fixes the cases, turns and seed.
 

@@ -11,7 +11,8 @@ pub fn explain(case: &Case, solution: Option<Solution>) -> String {
         let [first, second] = case.pieces.map(|piece| piece.letter);
         return format!("Wherever {first} locks, {second} collides where it appears.\n");
     };
-    let (mut field, mut text) = (case.field, String::new());
+    let mut field = case.field;
+    let mut text = String::new();
     for (piece, at) in case.pieces.iter().zip(solution.positions) {
         let (after, lines) = piece.lock(&field, at);
         text += &format!("{} keys: {}\n", piece.letter, spell(&keys(&field, piece, at)));

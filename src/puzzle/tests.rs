@@ -46,7 +46,8 @@ fn a_piece_slides_under_an_overhang() {
 #[test]
 fn cells_above_the_field_stay_and_fall() {
     // The J clears the top row with its stem; its other cells fall into that row.
-    let (field, j) = (random_case(0).field, Piece::from_letter('J').unwrap());
+    let field = random_case(0).field;
+    let j = Piece::from_letter('J').unwrap();
     let mut field = Pit::empty(field.size());
     field.lock(0, &[0b01_1111_1111; VISIBLE_ROWS]);
     let (after, cleared) =
@@ -90,7 +91,8 @@ fn agrees_with_the_plain_solver_and_its_keys_lead_there() {
 
 fn replay_keys(case: &Case, explanation: &str) -> Option<usize> {
     let mut key_lines = explanation.lines().filter_map(|line| Some(line.split_once(" keys: ")?.1));
-    let (mut grid, mut total) = (plain::grid(&case.field), 0);
+    let mut grid = plain::grid(&case.field);
+    let mut total = 0;
     for piece in &case.pieces {
         let mut state = plain::SPAWN;
         assert!(plain::fits(&grid, piece, state));
@@ -103,7 +105,8 @@ fn replay_keys(case: &Case, explanation: &str) -> Option<usize> {
         }
         assert!(!plain::fits(&grid, piece, plain::press(state, "down")));
         let (after, lines) = plain::lock(&grid, piece, state);
-        (grid, total) = (after, total + lines);
+        grid = after;
+        total = total + lines;
     }
     Some(total)
 }

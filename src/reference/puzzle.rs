@@ -48,7 +48,9 @@ pub fn lock(grid: &Grid, piece: &Piece, state: State) -> (Grid, usize) {
 }
 
 fn outcomes(grid: &Grid, piece: &Piece) -> Vec<(Grid, usize)> {
-    let (mut seen, mut pending, mut outcomes) = (HashSet::new(), vec![SPAWN], Vec::new());
+    let mut seen = HashSet::new();
+    let mut pending = vec![SPAWN];
+    let mut outcomes = Vec::new();
     while let Some(state) = pending.pop() {
         if fits(grid, piece, state) && seen.insert(state) {
             pending.extend(["cw", "ccw", "left", "right", "down"].map(|key| press(state, key)));

@@ -193,7 +193,7 @@ impl<'a> PageGame<'a> {
 
 /// Hundredths of a power of ten below 1. Only a lost game has 0.
 fn risk_code(risk: f64) -> i32 {
-    (-100.0 * risk.log10()).ceil() as i32
+    ((-100.0 * risk.log10()).round() as i32).max((risk < 1.0).into())
 }
 
 fn tenths(value: f64) -> f64 {

@@ -193,7 +193,7 @@ test("marks lead to mistakes, with the better move and the other candidates", as
   await mistake.click();
   assert.match(await heading(page), new RegExp(`^${await mistake.locator("span").first().textContent()} of`));
   assert.match(await page.textContent("#comment"), /blunder.*Best is/);
-  assert.match(await page.textContent("#candidates [aria-pressed=true]"), /best 1 in/);
+  assert.match(await page.textContent("#candidates [aria-pressed=true]"), /best \d/);
   assert.ok(Number(await page.getAttribute("#pit", "data-candidate")) >= 3);
   const best = await pixels(page);
   await page.locator("#candidates button").nth(1).click();
@@ -226,7 +226,7 @@ test("the end of a long game is one click away, and its page is small", async (t
   await page.click("#ending");
   assert.equal(await page.getAttribute("#timeline", "data-turns"), "199901-200000");
   await clickTimeline(page, 0.505);
-  assert.match(await page.textContent("#hover"), /^Turn 199,951: stack \d+, risk 1 in/);
+  assert.match(await page.textContent("#hover"), /^Turn 199,951: stack \d+, risk (\d|under 1e-15)/);
   await page.click("#zoom-out");
   assert.equal(await page.getAttribute("#timeline", "data-turns"), "199701-200000");
   await page.click("#last");

@@ -111,7 +111,8 @@ fn faults_in_a_weights_file_are_named() {
 
 #[test]
 fn faults_in_a_network_file_are_named() {
-    let (folder, network) = (Folder::new(), project_file("tests/samples/network-1.txt"));
+    let folder = Folder::new();
+    let network = project_file("tests/samples/network-1.txt");
     let lines: Vec<&str> = network.lines().collect();
     let faults = [
         (lines[..5].join("\n"), "n.txt: line 5: the input is cut off"),

@@ -139,15 +139,17 @@ fn stored_weights_play_move_for_move_as_they_did() {
 
 #[test]
 fn weights_and_networks_of_every_version_open() {
-    for version in 1..=2 {
+    for (version, network_version) in [(1, 1), (2, 2), (3, 2)] {
         let [network, heuristic] =
-            [format!("--network network-{version}.txt"), "--eval heuristic".into()].map(|flags| {
-                let games = "arena 3x3x4-basic --turns 0 --games 100 --json";
-                let json = samples()
-                    .run(&format!("{games} --weights weights-{version}.txt {flags}"))
-                    .json();
-                number(&json["cases"][0]["blocks"])
-            });
+            [format!("--network network-{network_version}.txt"), "--eval heuristic".into()].map(
+                |flags| {
+                    let games = "arena 3x3x4-basic --turns 0 --games 100 --json";
+                    let json = samples()
+                        .run(&format!("{games} --weights weights-{version}.txt {flags}"))
+                        .json();
+                    number(&json["cases"][0]["blocks"])
+                },
+            );
         // The network plays far better than the weights that pick its candidates only if it is read right.
         assert!(heuristic > 1500.0 && network > 2.0 * heuristic, "{network} against {heuristic}");
     }
@@ -155,7 +157,7 @@ fn weights_and_networks_of_every_version_open() {
 
 #[test]
 fn replays_of_every_version_open() {
-    for version in 1..=2 {
+    for version in 1..=3 {
         let summary = samples().run(&format!("replay replay-{version}.json --verify")).ok();
         has(&summary, &["loss: The pit is full"]);
     }
@@ -165,8 +167,10 @@ fn replays_of_every_version_open() {
 fn checkpoints_of_every_version_resume() {
     for (sample, command) in [
         ("tune-1.json", "tune 3x3x4-basic --generations 1"),
+        ("tune-2.json", "tune 3x3x4-basic --from weights-2.txt --generations 1"),
         ("train-1.json", "train 3x3x4-basic --time 0.1s"),
         ("train-2.json", "train 3x3x4-basic --time 0.1s"),
+        ("train-3.json", "train 3x3x4-basic --from network-2.txt --time 0.1s"),
     ] {
         let folder = samples();
         folder.write("out.checkpoint", folder.read(sample));
@@ -177,4 +181,24 @@ fn checkpoints_of_every_version_resume() {
         has(&ran.stderr, &["Resuming"]);
         ran.ok();
     }
+}
+
+#[cfg(unix)]
+#[test]
+fn a_checkpoint_of_a_bots_parameters_resumes() {
+    let folder = samples();
+    folder.write("out.checkpoint", folder.read("parameters-1.json"));
+    folder.write("bot", format!("exec '{BLOCKOUT}' --depth 0"));
+    let ran = folder.run("tune 3x3x6-basic --bot 'sh bot' --param holes=-0.2 --generations 1 --timeout-ms 30000 -o out");
+    has(&ran.stderr, &["Resuming"]);
+    ran.ok();
+}
+
+#[test]
+fn scores_of_every_version_open() {
+    let json = samples().run("score --file scores-1.db --json").json();
+    let standings = json["standings"].as_array().unwrap();
+    let rows: Vec<_> =
+        standings.iter().map(|it| (it["name"].as_str().unwrap(), number(&it["losses"]))).collect();
+    assert_eq!(rows, [("network", 20.0), ("heuristic", 20.0)]);
 }

@@ -75,7 +75,8 @@ impl Folder {
     }
 
     pub fn feed(&self, arguments: &str, input: impl AsRef<[u8]>) -> Ran {
-        let (mut child, input) = (self.spawn(arguments), input.as_ref().to_vec());
+        let mut child = self.spawn(arguments);
+        let input = input.as_ref().to_vec();
         let mut stdin = child.stdin.take().unwrap();
         // The write fails if the command stops reading early, which is its right.
         std::thread::spawn(move || stdin.write_all(&input));

@@ -12,7 +12,8 @@ pub fn build_crates(package: &Package, crates: &[CrateId]) -> Result<(Vec<String
     );
     let mut names = Vec::new();
     for library in crates.iter().map(|&id| &package.crates[id]) {
-        let (name, version) = (&library.package.name, library.codingame_version().unwrap_or("*"));
+        let name = &library.package.name;
+        let version = library.codingame_version().unwrap_or("*");
         if !names.contains(&format!("{name} {version}")) {
             manifest += &format!("{name} = '={version}'\n");
             names.push(format!("{name} {version}"));
@@ -38,7 +39,8 @@ pub fn build_crates(package: &Package, crates: &[CrateId]) -> Result<(Vec<String
     let mut flags = Vec::new();
     for message in Message::parse_stream(&output.stdout[..]) {
         let Message::CompilerArtifact(artifact) = message? else { continue };
-        let (name, file) = (&artifact.target.name, &artifact.filenames[0]);
+        let name = &artifact.target.name;
+        let file = &artifact.filenames[0];
         if names.iter().any(|wanted| wanted.split(' ').next() == Some(name)) {
             flags.push(format!("--extern={name}={file}"));
             flags.extend(file.parent().map(|folder| format!("-Ldependency={folder}")));

@@ -29,7 +29,8 @@ impl Fingerprint {
         while let Some(symbol) = queue.get(next) {
             let mut locals = HashMap::new();
             let mut text = String::new();
-            let (definition, mut end) = (module.globals[symbol], 0);
+            let definition = module.globals[symbol];
+            let mut end = 0;
             for token in TOKEN.captures_iter(definition) {
                 text += &definition[end..token.get_match().start()];
                 end = token.get_match().end();

@@ -55,7 +55,8 @@ impl VisitMut for Lower {
             if !is_let_chain(&node.cond) {
                 break;
             }
-            let (last, body) = (&chain.right, &node.then_branch);
+            let last = &chain.right;
+            let body = &node.then_branch;
             node.then_branch = parse_quote!({ if #last #body });
             node.cond = chain.left.clone();
         }

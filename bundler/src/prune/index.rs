@@ -171,7 +171,8 @@ impl Index {
     }
 
     fn add_impl(&mut self, block: &syn::ItemImpl, scope: Id) {
-        let (implemented, own_type) = (block.trait_.as_ref().map(|it| &it.1), &block.self_ty);
+        let implemented = block.trait_.as_ref().map(|it| &it.1);
+        let own_type = &block.self_ty;
         let is_inherent = implemented.is_none();
         let kind = Kind::Impl {
             header: quote::quote!(#implemented for #own_type),

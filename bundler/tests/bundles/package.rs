@@ -85,10 +85,14 @@ fn tokens_and_literals_survive() {
         macro_rules! count { () => { 0 }; ($head:tt $($rest:tt)*) => { 1 + count!($($rest)*) }; }
         fn pick<'a>(text: &'a str) -> &'a str { 'outer: loop { break 'outer text; } }
         fn main() {
-            let (a, b, n, pair) = (6i32, &3i32, 1u8, ((1, 2), 3));
+            let a = 6i32;
+            let b = &3i32;
+            let n = 1u8;
+            let pair = ((1, 2), 3);
             let v: Vec<Vec<u8> > = vec![vec![]];
             print!("{} {} {} {} {:?} ", a & &3, a / *b, n < <u8 as Limit>::MAX, a - -b, (a,));
-            let (less, range) = (a < -b, 1. ..2.);
+            let less = a < -b;
+            let range = 1. ..2.;
             print!("{} {} {} {} ", r#"say "hi" // still text"#, '"', pick("größe  漢"), pair.0 .1);
             print!("{less} {range:?} {} {} {}", count!(& & && < - = > b 'c' r "d"), 1 .max(2), v.len());
         }"####;

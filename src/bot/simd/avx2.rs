@@ -184,7 +184,8 @@ impl<const BITS: usize> Lanes for Register<BITS> {
         // The weighted sums of the low and of the high 16 bits in every 32.
         let [mut low, mut high] = [avx2!(_mm256_setzero_si256()); 2];
         for i in 0..tallies.len() {
-            let (tally, weight) = (tallies[i], weights[i]);
+            let tally = tallies[i];
+            let weight = weights[i];
             avx2!({
                 let counts = _mm256_maddubs_epi16(tally.0, _mm256_set1_epi8(1));
                 let weight = _mm256_set1_epi16(weight);

@@ -58,7 +58,7 @@ impl Quantisation {
     pub fn fix(&self, weights: &mut [f32], share: f64) {
         let limit = (share * f64::from(u32::MAX)) as u32;
         for (index, weight) in weights.iter_mut().enumerate() {
-            // Multiples of the golden ratio spread evenly over every row and unit.
+            // Multiples of the golden ratio spread evenly over every feature and unit.
             if (index as u32).wrapping_mul(0x9e37_79b9) <= limit {
                 *weight = self.nearest(index, *weight);
             }

@@ -144,11 +144,16 @@ impl Conclusion {
     }
 }
 
+/// A fault counts in doublings of the risk, not of the odds, so that none decides a game that was all
+/// but lost.
 fn harm(turn: &TurnReview) -> f64 {
-    if matches!(turn.kind, Some(Kind::Loss(_))) {
-        return f64::INFINITY;
-    }
-    turn.kind.map_or(0.0, |_| turn.error) - turn.luck.filter(|_| turn.is_unlucky()).unwrap_or(0.0)
+    let error = match (turn.kind, turn.risk.zip(turn.better().and_then(|best| best.risk))) {
+        (None, _) => 0.0,
+        (Some(Kind::Loss(loss)), _) if loss != Loss::Overflow => f64::INFINITY,
+        (_, Some((risk, least))) => (risk / least).log2(),
+        (_, None) => turn.error,
+    };
+    error - turn.luck.filter(|_| turn.is_unlucky()).unwrap_or(0.0)
 }
 
 /// The turn after the last calm one.

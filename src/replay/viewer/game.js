@@ -129,10 +129,10 @@ export const merge = (a, b) => Array.from({ length: Math.max(a.length, b.length)
 export function riskText(risk) {
   if (risk === null) return "unknown";
   if (risk === 0) return "lost";
-  if (risk > 1500) return `under 1 in ${roundNumber(1e15)}`;
+  if (risk > 1500) return "under 1e-15";
   const odds = 10 ** (risk / 100);
   if (odds < 10) return `${Math.round(100 / odds)}%`;
-  return `1 in ${roundNumber(odds)}`;
+  return odds < 1e4 ? `1 in ${roundNumber(odds)}` : (1 / odds).toExponential(1);
 }
 
 /**

@@ -186,7 +186,8 @@ struct Surface<'a> {
 impl<'a> Surface<'a> {
     #[inline(always)]
     fn new(pit: &'a Pit) -> Self {
-        let (floor, top) = (pit.size().floor, pit.layers().len());
+        let floor = pit.size().floor;
+        let top = pit.layers().len();
         let mut solid = [0; LAYER_SLOTS];
         let mut holes = [0; LAYER_SLOTS];
         let mut at_depth = [0; 4];

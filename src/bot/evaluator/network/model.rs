@@ -135,7 +135,8 @@ impl Model {
             let count = if coverage.set == *set { 0 } else { trained.len() };
             let has_all = blocks.iter().all(|block| block.is_among(&trained));
             if has_all && coverage.heights.contains(&size.height) && count < fewest {
-                (best, fewest) = (Some(head), count);
+                best = Some(head);
+                fewest = count;
             }
         }
         best
@@ -155,7 +156,8 @@ impl Model {
 fn transpose(rows: &[i16], units: usize) -> HiddenWeights {
     let mut weights = [[0.0; NEURONS]; SLICE];
     for index in 0..NEURONS * SLICE {
-        let (neuron, unit) = (index / SLICE, index % SLICE);
+        let neuron = index / SLICE;
+        let unit = index % SLICE;
         weights[unit][neuron] = rows[neuron * units + unit].into();
     }
     weights

@@ -14,7 +14,8 @@ use std::sync::Arc;
 fn setup() -> (Learner, Sample) {
     let pit: crate::game::Pit =
         "3 5 3 ##..#.##.......#.###..#.......###.#..........".parse().unwrap();
-    let (random, width) = (&mut random_stream(1, 0), Width::DEFAULT);
+    let random = &mut random_stream(1, 0);
+    let width = Width::DEFAULT;
     let embeddings = random_embeddings(width, random).iter().map(|weight| weight * 4.0).collect();
     let weights = [embeddings, random_head(width, random), random_head(width, random)].concat();
     (Learner::new(pit.size().floor, width, weights), Sample { pit, head: 1, risk: 0.5 })
@@ -31,7 +32,8 @@ fn gradients_match_finite_differences() {
     const NUDGE: f32 = 0.2;
     let (mut learner, sample) = setup();
     let centre = learner.log_odds(&sample);
-    let (mut checked, mut kinks) = (0, 0);
+    let mut checked = 0;
+    let mut kinks = 0;
     for (index, gradient) in learner.gradient.sums.clone().into_iter().enumerate() {
         let weight = learner.weights[index];
         let [down, up] = [-NUDGE, NUDGE].map(|nudge| {
