@@ -180,31 +180,25 @@ impl<const BITS: usize> Lanes for Register<BITS> {
     }
 
     #[inline(always)]
-    fn dot(tallies: &[Self], weights: &[i16], sums: &mut [i32]) {
+    fn add_weighted(self, weight: i16, [low, high]: [Self; 2]) -> [Self; 2] {
         // The weighted sums of the low and of the high 16 bits in every 32.
-        let [mut low, mut high] = [avx2!(_mm256_setzero_si256()); 2];
-        for i in 0..tallies.len() {
-            let tally = tallies[i];
-            let weight = weights[i];
-            avx2!({
-                let counts = _mm256_maddubs_epi16(tally.0, _mm256_set1_epi8(1));
-                let weight = _mm256_set1_epi16(weight);
-                if BITS == 16 {
-                    low = _mm256_add_epi32(
-                        low,
-                        _mm256_madd_epi16(_mm256_slli_epi32::<16>(counts), weight),
-                    );
-                    high = _mm256_add_epi32(
-                        high,
-                        _mm256_madd_epi16(_mm256_srli_epi32::<16>(counts), weight),
-                    );
-                } else {
-                    low = _mm256_add_epi32(low, _mm256_madd_epi16(counts, weight));
-                }
-            });
-        }
-        let low = to_array(low);
-        let high = to_array(high);
+        avx2!({
+            let counts = _mm256_maddubs_epi16(self.0, _mm256_set1_epi8(1));
+            let weight = _mm256_set1_epi16(weight);
+            if BITS == 16 {
+                let first = _mm256_madd_epi16(_mm256_slli_epi32::<16>(counts), weight);
+                let second = _mm256_madd_epi16(_mm256_srli_epi32::<16>(counts), weight);
+                [Self(_mm256_add_epi32(low.0, first)), Self(_mm256_add_epi32(high.0, second))]
+            } else {
+                [Self(_mm256_add_epi32(low.0, _mm256_madd_epi16(counts, weight))), high]
+            }
+        })
+    }
+
+    #[inline(always)]
+    fn store([low, high]: [Self; 2], sums: &mut [i32]) {
+        let low = to_array(low.0);
+        let high = to_array(high.0);
         for (lane, sum) in sums[..Self::COUNT].iter_mut().enumerate() {
             *sum = match BITS {
                 16 => [low[lane / 2], high[lane / 2]][lane % 2],

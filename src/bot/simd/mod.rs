@@ -36,8 +36,10 @@ pub trait Lanes: Copy + BitAnd<Output = Self> + BitOr<Output = Self> {
     fn count(self) -> Self;
     /// Adds tallies. One tally holds the sum of 31 counts, and `splat(1)` is the tally of one.
     fn plus(self, other: Self) -> Self;
-    /// Writes each lane's weighted sum of tallies.
-    fn dot(tallies: &[Self], weights: &[i16], sums: &mut [i32]);
+    /// Adds a tally times its weight to running sums, which start as zeros.
+    fn add_weighted(self, weight: i16, sums: [Self; 2]) -> [Self; 2];
+    /// Writes each lane's sum.
+    fn store(sums: [Self; 2], lanes: &mut [i32]);
 }
 
 pub trait Simd {

@@ -62,10 +62,12 @@ impl Lanes for u64 {
     }
 
     #[inline]
-    fn dot(tallies: &[Self], weights: &[i16], sums: &mut [i32]) {
-        sums[0] = 0;
-        for i in 0..tallies.len() {
-            sums[0] += tallies[i] as i32 * weights[i] as i32;
-        }
+    fn add_weighted(self, weight: i16, [sum, _]: [Self; 2]) -> [Self; 2] {
+        [sum.wrapping_add(self.wrapping_mul(weight as u64)), 0]
+    }
+
+    #[inline(always)]
+    fn store([sum, _]: [Self; 2], sums: &mut [i32]) {
+        sums[0] = sum as i32;
     }
 }

@@ -59,6 +59,22 @@ macro_rules! features {
             debug_assert!(i == FEATURE_COUNT);
         }
 
+        /// Written out for each feature, as a loop this long is not unrolled.
+        #[inline(always)]
+        pub fn weigh<L: Lanes>(tallies: &[L; FEATURE_COUNT], weights: &[i16; FEATURE_COUNT], scores: &mut [i32]) {
+            let mut sums = [L::splat(0); 2];
+            let mut i = 0;
+            $(
+                if weights[i] != 0 {
+                    sums = Count::$count.finish(tallies[i]).add_weighted(weights[i], sums);
+                }
+                i += 1;
+            )*
+            debug_assert!(i == FEATURE_COUNT);
+            L::store(sums, scores);
+        }
+
+        #[cfg(feature = "lab")]
         #[inline(always)]
         pub fn finish_tallies<L: Lanes>([$($name),*]: [L; FEATURE_COUNT]) -> [L; FEATURE_COUNT] {
             [$(Count::$count.finish($name)),*]

@@ -1,6 +1,6 @@
 //! Drops, clears and scores a batch of placements at a time, one in each lane.
 
-use super::features::{finish_tallies, tally_layer};
+use super::features::{tally_layer, weigh};
 use super::layer::{when, Grid, Layer};
 use super::FEATURE_COUNT;
 use crate::bot::moves::Batches;
@@ -41,7 +41,7 @@ impl LaneJob for Scoring<'_> {
             start += words.len();
             let overflowing = batch.drop_block(words);
             batch.clear_full_layers();
-            L::dot(&batch.tally(weights), weights, scores);
+            weigh(&batch.tally(weights), weights, scores);
             if overflowing.any() {
                 mark_overflows(overflowing, scores);
             }
@@ -83,10 +83,9 @@ impl LaneJob for Counting<'_> {
         for (&height, counts) in batches.heights.iter().zip(counts.chunks_mut(L::COUNT)) {
             batch.drop_block(words.split_off(..height as usize * L::WORDS).unwrap_or_default());
             batch.clear_full_layers();
-            for (feature, tally) in batch.tally(&[1; FEATURE_COUNT]).into_iter().enumerate() {
-                let mut lanes = [0; 16];
-                L::dot(&[tally], &[1], &mut lanes);
-                for (counts, lane) in counts.iter_mut().zip(lanes) {
+            let tallies = super::features::finish_tallies(batch.tally(&[1; FEATURE_COUNT]));
+            for (feature, tally) in tallies.into_iter().enumerate() {
+                for (counts, lane) in counts.iter_mut().zip(numbers(tally)) {
                     counts[feature] = lane as i16;
                 }
             }
@@ -95,10 +94,17 @@ impl LaneJob for Counting<'_> {
     }
 }
 
+/// The number that each lane of a tally stands for.
+#[inline(always)]
+fn numbers<L: Lanes>(tally: L) -> [i32; 16] {
+    let mut numbers = [0; 16];
+    L::store(tally.add_weighted(1, [L::splat(0); 2]), &mut numbers);
+    numbers
+}
+
 #[inline(always)]
 fn mark_overflows<L: Lanes>(overflowing: L, scores: &mut [i32]) {
-    let mut flags = [0; 16];
-    L::dot(&[when(overflowing, L::splat(1))], &[1], &mut flags);
+    let flags = numbers(when(overflowing, L::splat(1)));
     for lane in 0..L::COUNT {
         scores[lane] = if flags[lane] == 0 { scores[lane] } else { OVERFLOW };
     }
@@ -238,6 +244,6 @@ impl<'a, L: Lanes> Batch<'a, L> {
             solid_below = solid;
             over_holes = over_holes | holes;
         }
-        finish_tallies(tallies)
+        tallies
     }
 }
