@@ -126,11 +126,10 @@ fn totals_json(totals: &Totals) -> Value {
 
 fn causes_text(totals: &Totals) -> String {
     let mut text = String::new();
-    for Cause { feature, meaning, is_too_much, faults, against, of } in totals.faults.causes() {
-        let [advice, more, fewer] =
-            if is_too_much { ["Penalise", "more", "fewer"] } else { ["Reward", "fewer", "more"] };
+    for Cause { feature, meaning, faults, against, of, .. } in totals.faults.causes() {
         let other = if text.is_empty() { "" } else { "the other " };
-        text += &format!("  {advice} `{feature}`. {meaning}\n    The bad move had {more} in {faults} of {other}{of} faults, and {fewer} in {against}.\n");
+        text += &format!("  Penalise `{feature}`. {meaning}\n");
+        text += &format!("    The bad move had more in {faults} of {other}{of} faults, and fewer in {against}.\n");
     }
     if text.is_empty() {
         text

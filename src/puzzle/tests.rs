@@ -106,7 +106,7 @@ fn replay_keys(case: &Case, explanation: &str) -> Option<usize> {
         assert!(!plain::fits(&grid, piece, plain::press(state, "down")));
         let (after, lines) = plain::lock(&grid, piece, state);
         grid = after;
-        total = total + lines;
+        total += lines;
     }
     Some(total)
 }

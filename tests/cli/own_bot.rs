@@ -116,10 +116,7 @@ fn the_review_names_the_cause_and_asks_a_new_version() {
         .ok();
     let json = folder.shell("blockout replay g/*.json --review --json").json();
     let cause = &json["totals"]["causes"][0];
-    assert!(
-        cause["meaning"].as_str().unwrap().contains("hole") && cause["is_too_much"] == true,
-        "{cause}"
-    );
+    assert_eq!(cause["feature"], "holes", "{cause}");
     let cured = |bot: &str| {
         let json = folder
             .shell(&format!("blockout replay g/*.json --review --bot '{bot}' --json {PATIENT}"))

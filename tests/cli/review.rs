@@ -54,9 +54,10 @@ fn spoiled_game(
         planted.extend(bad.map(|_| number));
         let placement = bad.unwrap_or(good);
         text += &format!("{turn}{}\n", placement.mv);
-        game.place(&placement).unwrap();
+        if game.place(&placement).is_none() {
+            break;
+        }
     }
-    assert_eq!(planted.len(), PLANT_FROM.len());
     (text, planted)
 }
 
@@ -69,6 +70,7 @@ fn planted_moves_are_the_worst_and_no_other_is_a_blunder() {
         ([10, 1, 20], BlockSet::Classic),
     ]) {
         let (game, planted) = spoiled_game(size, set, seed);
+        assert_eq!(planted.len(), PLANT_FROM.len());
         let json = Folder::new().feed("replay - --review --json", game).json();
         let mut turns: Vec<&Value> = json["turns"].as_array().unwrap().iter().collect();
         turns.sort_by(|a, b| number(&b["error"]).total_cmp(&number(&a["error"])));

@@ -1,10 +1,27 @@
 //! Which features set a bot's bad moves apart from the better ones: what its evaluation lacks.
 
 use super::TurnReview;
-use crate::bot::evaluator::heuristic::{Counts, FEATURE_COUNT, FEATURE_MEANINGS, FEATURE_NAMES};
+use crate::bot::evaluator::heuristic::{Counts, FEATURE_MEANINGS, FEATURE_NAMES};
 
 const MOST_CAUSES: usize = 3;
-/// A feature must point one way in three times as many faults as the other way, and so many more.
+/// The features that are harmful in themselves, and easy to add to a bot. The plainest come first.
+const SUSPECTS: [&str; 12] = [
+    "holes",
+    "cover",
+    "landing_height",
+    "deep_wells",
+    "wells",
+    "cliffs",
+    "hole_layers",
+    "shafts_2_deep",
+    "shafts",
+    "trenches",
+    "slopes",
+    "nooks",
+];
+/// A plainer feature is named if it explains this share of what the best one does.
+const NEARLY: f64 = 0.75;
+/// The bad move must have more of a feature three times as often as less, and so many times more.
 const LEAST_LEAD: usize = 4;
 
 /// The moves at fault: each one's error, and its features' counts above those of the best move.
@@ -15,12 +32,15 @@ pub struct Faults(Vec<(f64, Counts)>);
 pub struct Cause {
     pub feature: &'static str,
     pub meaning: &'static str,
-    /// Whether the bad moves have more of it than the better ones, or less.
-    pub is_too_much: bool,
-    /// In how many faults that is so, and in how many the opposite, of those that no earlier cause explains.
+    /// In how many faults the bad move has more of it, and in how many less, of those that no
+    /// earlier cause explains.
     pub faults: usize,
     pub against: usize,
     pub of: usize,
+    /// The error of the first, less that of the second.
+    pub error: f64,
+    #[serde(skip)]
+    index: usize,
 }
 
 impl Faults {
@@ -34,30 +54,27 @@ impl Faults {
         let mut left = self.0.clone();
         let mut causes = Vec::new();
         while causes.len() < MOST_CAUSES {
-            let clear = (0..FEATURE_COUNT).rev().filter_map(|feature| weigh(&left, feature));
-            let Some((_, feature, cause)) = clear.max_by(|a, b| a.0.total_cmp(&b.0)) else { break };
-            left.retain(|(_, counts)| {
-                counts[feature].signum() != if cause.is_too_much { 1 } else { -1 }
-            });
+            let clear: Vec<Cause> = SUSPECTS.iter().filter_map(|it| weigh(&left, it)).collect();
+            let most = clear.iter().map(|cause| cause.error).fold(0.0, f64::max);
+            let Some(cause) = clear.into_iter().find(|it| it.error >= NEARLY * most) else { break };
+            left.retain(|(_, counts)| counts[cause.index] <= 0);
             causes.push(cause);
         }
         causes
     }
 }
 
-/// How much error a feature explains, if it clearly points one way.
-fn weigh(faults: &[(f64, Counts)], feature: usize) -> Option<(f64, usize, Cause)> {
-    let lean: f64 = faults.iter().map(|(error, it)| error * f64::from(it[feature].signum())).sum();
-    let sign = lean.signum() as i16;
-    let [with, against] = [sign, -sign]
-        .map(|sign| faults.iter().filter(|(_, it)| it[feature].signum() == sign).count());
+/// `None` unless the bad moves clearly have more of the feature.
+fn weigh(faults: &[(f64, Counts)], feature: &'static str) -> Option<Cause> {
+    let index = FEATURE_NAMES.iter().position(|&name| name == feature)?;
     let cause = Cause {
-        feature: FEATURE_NAMES[feature],
-        meaning: FEATURE_MEANINGS[feature].trim(),
-        is_too_much: sign > 0,
-        faults: with,
-        against,
+        feature,
+        meaning: FEATURE_MEANINGS[index].trim(),
+        faults: faults.iter().filter(|(_, counts)| counts[index] > 0).count(),
+        against: faults.iter().filter(|(_, counts)| counts[index] < 0).count(),
         of: faults.len(),
+        error: faults.iter().map(|(error, it)| error * f64::from(it[index].signum())).sum(),
+        index,
     };
-    (with >= 3 * against + LEAST_LEAD).then_some((lean.abs(), feature, cause))
+    (cause.faults >= 3 * cause.against + LEAST_LEAD).then_some(cause)
 }
