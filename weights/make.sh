@@ -27,14 +27,15 @@ tune "3x3 extended" 3x3x12-extended 1m
 tune "3x3 basic" 3x3x6-basic 1m
 tune "3x3 flat" 3x3x8-flat 2m
 tune "4x4 extended" 4x4x6-extended 1m
-tune "4x4 basic" 4x4x10-basic 2m
+# At its official height it loses too seldom to measure.
+tune "4x4 basic" 4x4x7-basic 1m
 tune "5x5 extended" 5x5x12-extended 3m
 tune "5x5x6 extended" 5x5x6-extended 1m
 tune "6x6 extended" 6x6x6-extended 3m
 tune "10x1 classic" 10x1x20-classic 3m
 
 train $(times 4 3x3x6-basic) $(times 9 3x3x12-extended) $(times 3 3x3x8-flat) --time 25m
-train $(times 31 4x4x6-extended) 4x4x10-basic --time 15m
+train $(times 20 4x4x6-extended) 4x4x7-basic --time 15m
 train $(times 5 5x5x6-extended) 5x5x12-extended --time 15m
 train $(times 15 6x6x6-extended) 6x6x9-extended --time 35m
 train $(times 5 10x1x10-classic) $(times 3 10x1x20-classic) 10x1x20-tetris --time 10m

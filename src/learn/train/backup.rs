@@ -35,7 +35,7 @@ impl<'a> Backup<'a> {
     }
 
     /// A random sample of the blocks, each with the risk of its best reply.
-    pub fn risks(&mut self, pit: &Pit, random: &mut Random) -> SmallVec<[(&'a Moves, f64); 24]> {
+    pub fn risks(&mut self, pit: &Pit, random: &mut Random) -> SmallVec<[(&'a Moves, f64); 64]> {
         let usual = self.network.risk(pit);
         let sample = self.task.simulator.blocks.choose_multiple(random, self.blocks);
         sample.map(|moves| (moves, self.best_reply(pit, moves, usual))).collect()

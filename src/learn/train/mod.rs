@@ -11,7 +11,7 @@ mod task;
 mod trainer;
 
 use super::driver::{Method, Origin, Session, Trial};
-use super::verdict::Comparison;
+use super::verdict::{Comparison, Standing};
 use crate::arena::Case;
 use crate::bot::evaluator::network::model::{Coverage, Width};
 use crate::bot::evaluator::network::{NetworkFile, NEGLIGIBLE};
@@ -108,11 +108,12 @@ impl Training {
         Comparison::new(cases, &networks.iter().map(player).collect::<Vec<_>>(), &self.old, trial)
     }
 
-    /// Whether a player is measured as no worse in any case, and seems better in the run's own.
+    /// Whether a player is clearly better in one of the run's own cases, and measured as no worse in
+    /// any. Merely seeming better would let noise walk the model downhill.
     fn is_gain(&self, comparison: &Comparison, player: usize, other: usize) -> bool {
-        (0..comparison.cases.len())
-            .all(|case| comparison.standing(case, player, other).is_no_worse())
-            && self.loss_rate(comparison, player) < self.loss_rate(comparison, other)
+        let standing = |case| comparison.standing(case, player, other);
+        (0..comparison.cases.len()).all(|case| standing(case).is_no_worse())
+            && (0..self.told_cases().len()).any(|case| standing(case) == Standing::Better)
     }
 
     /// The sum of the logarithms over the run's own cases, so that each counts alike.

@@ -5,8 +5,9 @@ const FIXING_STARTS: f64 = 0.75;
 const FIXING_ENDS: f64 = 0.99;
 
 /// How many blocks a backup samples at the start and at the end. A risk spreads one block further
-/// with each backup, so many rough ones come first, and exact ones only when little is left to learn.
-const BLOCKS: [f64; 2] = [5.0, 20.0];
+/// with each backup, so a new model learns most from many rough ones. A trained one needs exact ones.
+const NEW_BLOCKS: [f64; 2] = [5.0, 20.0];
+const TRAINED_BLOCKS: [f64; 2] = [16.0, 48.0];
 
 pub struct Schedule {
     /// The share of the optimiser's largest step.
@@ -23,9 +24,10 @@ impl Schedule {
     /// Once a share of the time is `spent`.
     pub fn at(spent: f64, from_zero: bool) -> Self {
         let left = 1.0 - spent;
+        let [first, last] = if from_zero { NEW_BLOCKS } else { TRAINED_BLOCKS };
         Self {
             rate: if from_zero { left } else { left / 2.0 } as f32,
-            blocks: (BLOCKS[0] * left + BLOCKS[1] * spent) as usize,
+            blocks: (first * left + last * spent) as usize,
             // The first, poor play leaves high risks behind. A steep discount wears them off.
             extra_curvature: if from_zero { 0.016 * left.powi(6) } else { 0.0 },
             fixed: ((spent - FIXING_STARTS) / (FIXING_ENDS - FIXING_STARTS)).clamp(0.0, 1.0),
