@@ -16,7 +16,7 @@ use std::time::Duration;
 /// Compare slow bots in half a minute, by how our judge grades their moves
 #[derive(Args)]
 #[command(after_help = "\
-All players get the same positions, calm and dangerous ones. This is the critic's opinion, not a count
+All players start from the same positions, calm and dangerous ones. This is the critic's opinion, not a count
 of losses: it cannot see the merit of a bot that is stronger than our judge.
 
 Examples:

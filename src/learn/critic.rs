@@ -1,7 +1,7 @@
 //! The judge as the critic of any bot: how far its moves fall behind the best ones.
 //!
-//! A slow bot loses too seldom to count. But every move has an error, and bots that get the same
-//! positions can be compared move by move, so a few hundred moves tell them apart.
+//! A slow bot loses too seldom to count. But every move has an error, and bots that start from the
+//! same positions with the same blocks can be compared, so a few hundred moves tell them apart.
 
 use super::teacher::{Position, Teacher};
 use crate::arena::referee::{self, TURNS_TO_WIN};
@@ -24,6 +24,9 @@ use std::time::Instant;
 const WORST_ERROR: f64 = 4.0;
 /// How many positions of a case the exams draw from.
 const POOL: usize = 20_000;
+/// A bot plays so many turns on from each. Single moves would not show the trouble that it makes for
+/// itself, and in whole games two bots soon have nothing in common.
+const ROLLOUT: usize = 10;
 /// An exam ends after so many faults.
 const MAX_FAULTS: usize = 3;
 /// An opinion is made of exams of so many moves. With no limit of time, it takes so many of them.
@@ -71,7 +74,9 @@ impl<'a> Critic<'a> {
             }
         }
         if remembers {
-            trial.monitor.note("A bot keeps state, so it plays whole games, which tell less than single positions.".into());
+            trial
+                .monitor
+                .note("A bot keeps state, so it plays whole games, which tell less.".into());
         }
         let critic = |case: &Case| {
             let teacher = Teacher::new(settings, case);
@@ -126,22 +131,23 @@ impl<'a> Critic<'a> {
         let mut contestant = entrant.contestant();
         let mut exam = Exam::default();
         let mut game = Game::new(*size);
+        let mut is_over = false;
         contestant.start_game()?;
         while exam.errors.len() < turns && exam.faults.len() < MAX_FAULTS {
-            let position = pool
-                .choose(random)
-                .copied()
-                .unwrap_or_else(|| (*game.pit(), random.random_range(0..blocks.len())));
+            // Drawn every turn, so that all bots get the same blocks.
+            let start = pool.choose(random).map(|&(pit, _)| Game::from_pit(pit));
+            if is_over || start.is_some() && exam.errors.len().is_multiple_of(ROLLOUT) {
+                game = start.unwrap_or(Game::new(*size));
+            }
+            let position = (*game.pit(), random.random_range(0..blocks.len()));
             let turn = Turn { pit: &position.0, block: &blocks[position.1] };
             let Some(reply) = contestant.answer(turn, monitor)?.filter(|_| !monitor.should_stop())
             else {
                 return Ok(exam);
             };
             let is_sound = self.mark(&mut exam, &mut judge, &position, &reply, &mut *contestant);
-            let goes_on = !pool.is_empty()
-                || reply.play(&mut game, turn.block).is_ok() && game.blocks() < TURNS_TO_WIN;
-            if !is_sound || !goes_on {
-                game = Game::new(*size);
+            is_over = reply.play(&mut game, turn.block).is_err() || game.blocks() == TURNS_TO_WIN;
+            if !is_sound || is_over && pool.is_empty() {
                 contestant.start_game()?;
             }
         }
@@ -191,7 +197,7 @@ impl<'a> Critic<'a> {
 
 /// Some bots' errors on the same positions.
 pub struct Opinion {
-    /// For each case and bot, the errors of its moves, or where it plays whole games, of its exams.
+    /// For each case and bot, the mean errors of its rollouts, or where it plays whole games, of its exams.
     errors: Vec<Vec<Vec<f64>>>,
     pub moves: u64,
     /// Each bot's first.
@@ -232,13 +238,11 @@ impl Opinion {
     fn add(&mut self, case: usize, exams: Vec<Exam>, are_games: bool) {
         let shared = exams.iter().map(|exam| exam.errors.len()).min().unwrap_or(0);
         self.moves += shared as u64;
+        // The moves of one game are not independent.
+        let length = if are_games { OPINION_MOVES } else { ROLLOUT };
         for (bot, exam) in exams.into_iter().enumerate() {
-            if !are_games {
-                self.errors[case][bot].extend(&exam.errors[..shared]);
-            } else if shared == OPINION_MOVES {
-                // The moves of one game are not independent.
-                self.errors[case][bot].push(exam.mean_error());
-            }
+            let parts = exam.errors[..shared].chunks_exact(length);
+            self.errors[case][bot].extend(parts.map(|it| it.iter().sum::<f64>() / length as f64));
             self.faults[bot] = self.faults[bot].take().or(exam.faults.into_iter().next());
         }
     }
