@@ -44,5 +44,7 @@ for _ in range(15):
         centred = features - chosen @ features
         gradient += wanted @ centred
         curvature += centred.T @ (centred * chosen[:, None])
-    weights -= 0.7 * np.linalg.solve(curvature, gradient)
+    step = np.linalg.solve(curvature, gradient)
+    # Far from the solution, a full step overshoots.
+    weights -= step / max(1, np.abs(step).max())
 print(*(f"{name}={weight:.3g}" for name, weight in zip(GUESS, weights, strict=True)))
