@@ -76,7 +76,9 @@ pub fn read_weights(path: Option<&Path>) -> Result<WeightsFile> {
 fn suggestion(line: &str) -> Option<String> {
     let typed = line.split_once('=')?.0.trim().to_lowercase();
     let nearest = nearest_feature(&typed);
-    (nearest != typed && typed != "shortlist").then(|| format!("; did you mean `{nearest}`?"))
+    let is_word = !typed.contains(['\r', '[']);
+    (is_word && nearest != typed && typed != "shortlist")
+        .then(|| format!("; did you mean `{nearest}`?"))
 }
 
 pub fn nearest_feature(typed: &str) -> &'static str {

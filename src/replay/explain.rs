@@ -9,7 +9,7 @@ use crate::game::{BlockSet, Move, Pit, Placement};
 use crate::judge::Grade;
 use std::time::Instant;
 
-const SHOWN: usize = 6;
+const SHOWN: usize = 5;
 
 pub struct Explanation {
     /// The set that the judge expects, and how many blocks it has.

@@ -33,7 +33,7 @@ impl Canvas {
             replay.steps.len(),
             facts(step)
         )));
-        lines.push(self.verdict(review));
+        lines.extend(self.verdict(review));
         let better = Step {
             placement: review.better().map(|it| it.placement),
             stderr: String::new(),
@@ -86,13 +86,20 @@ impl Canvas {
         lines.into()
     }
 
-    fn verdict(self, review: &TurnReview) -> String {
-        let comment = self.clip(&review.comment());
-        match review.verdict {
-            Verdict::Blunder if self.is_screen => comment.red().to_string(),
-            Verdict::Mistake if self.is_screen => comment.yellow().to_string(),
-            _ => comment,
+    /// On a screen, a comment that is too long gets a line for each sentence.
+    fn verdict(self, review: &TurnReview) -> Vec<String> {
+        let comment = review.comment();
+        let is_split = self.is_screen && comment.chars().count() > self.columns;
+        let mut lines = Vec::new();
+        for line in if is_split { comment.split_inclusive(". ").collect() } else { vec![&*comment] }
+        {
+            lines.push(match review.verdict {
+                Verdict::Blunder if self.is_screen => self.clip(line).red().to_string(),
+                Verdict::Mistake if self.is_screen => self.clip(line).yellow().to_string(),
+                _ => self.clip(line),
+            });
         }
+        lines
     }
 
     /// A user's text as one line.
