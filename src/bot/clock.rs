@@ -4,6 +4,7 @@ use std::time::{Duration, Instant};
 
 /// How long the bot may think, from the arrival of a turn's first line. CodinGame allows 150 ms;
 /// the rest is for its stalls of up to 20 ms, and for the last step of the search in a slow build.
+#[cfg(feature = "lab")]
 pub const TURN_BUDGET: Duration = Duration::from_millis(100);
 
 /// In a safe pit the bot takes only a tenth of its budget, because there a stall of the machine is
