@@ -41,7 +41,7 @@ fn intervals_and_bounds_miss_an_exact_chance_about_as_often_as_they_claim() {
     for case in [
         "0;2 16 2;1 1 1 #;2 1 1 ##;2 2 1 ###.;2 2 2 ###.#...",
         "0;2 7 2;1 1 1 #;2 1 1 ##;2 2 1 ###.;2 2 2 ###.#...",
-        "0;3 8 2;2 1 1 ##;2 2 1 ###.",
+        "0;3 3 2;2 1 1 ##;2 2 1 ###.;2 2 2 ###.#...",
         "4x1x6-classic",
     ] {
         let simulator = Simulator::new(&case.parse().unwrap());
