@@ -12,6 +12,7 @@ pub struct TimeLimits {
     pub first_turn: Duration,
     pub later_turns: Duration,
     /// How long a command may take to end once its input is closed.
+    #[cfg_attr(not(unix), expect(dead_code, reason = "commands run only on Unix"))]
     pub exit: Duration,
 }
 
