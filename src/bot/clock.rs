@@ -13,12 +13,14 @@ const SAFE_DIVISOR: u32 = 10;
 
 /// The time since the turn began. Tests replace it.
 pub trait Clock {
-    fn elapsed(&self) -> Duration;
+    /// Not `elapsed`: shortening that name turns the call below into a recursion, which the bundler
+    /// finds only by a slow bisection.
+    fn spent(&self) -> Duration;
 }
 
 impl Clock for Instant {
-    fn elapsed(&self) -> Duration {
-        Instant::elapsed(self)
+    fn spent(&self) -> Duration {
+        self.elapsed()
     }
 }
 
@@ -34,6 +36,6 @@ pub enum Limit {
 impl Limit {
     pub(super) fn is_up(self, clock: &dyn Clock, is_safe: bool) -> bool {
         let divisor = if is_safe { SAFE_DIVISOR } else { 1 };
-        matches!(self, Self::Time(budget) if clock.elapsed() >= budget / divisor)
+        matches!(self, Self::Time(budget) if clock.spent() >= budget / divisor)
     }
 }

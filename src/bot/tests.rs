@@ -286,7 +286,7 @@ fn the_belief_settles_on_the_set_in_play() {
 struct TickingClock(Cell<u64>);
 
 impl Clock for TickingClock {
-    fn elapsed(&self) -> Duration {
+    fn spent(&self) -> Duration {
         self.0.set(self.0.get() + 1);
         Duration::from_millis(self.0.get())
     }
