@@ -94,6 +94,7 @@ with tempfile.TemporaryDirectory() as scratch:
     readable = run(BINARIES / "bundler", "--bin", "blockout-heuristic", "-o", "-")
     assert "\nhole_layers = " in readable and "fn hole_layers" in readable and "blockout-network" not in readable
     assert "Layers that a hole keeps from clearing." in readable, "the features have lost their comments"
+    assert len(readable) <= 94_000, "the heuristic upload leaves too little room to be edited and stay readable"
     check_play(scratch, "heuristic", readable)
 
     project = copy_of_project(scratch / "copy")

@@ -1,11 +1,11 @@
-//! Formats items as `rustfmt` would, except that modules do not indent theirs.
+//! Formats items as `rustfmt` would, but indents with tabs, and not at all for modules.
 //!
-//! In a bundle nearly all code is several modules deep, where indenting would take a fifth of the
+//! In a bundle nearly all code is several levels deep, where spaces would take over a third of the
 //! characters.
 
 use crate::minify::print_in_lines;
 use crate::source::Sources;
-use crate::tokens::is_word;
+use crate::tokens::{is_word, walk};
 use proc_macro2::TokenTree;
 use quote::ToTokens;
 use syn::{Item, ItemMacro, ItemMod};
@@ -22,8 +22,8 @@ pub fn print(items: &[Item], sources: &Sources) -> String {
                     &format!("\n{header}\n{}}} // mod {}\n", print(inner, sources), module.ident);
             }
             // Only its author knows how to lay out what a macro is given.
-            Item::Macro(call) => text += &print_call(call, sources),
-            _ => text += &format_item(item.clone()),
+            Item::Macro(call) => text += &with_tabs(item, print_call(call, sources)),
+            _ => text += &with_tabs(item, format_item(item.clone())),
         }
     }
     text
@@ -54,4 +54,22 @@ fn print_call(call: &ItemMacro, sources: &Sources) -> String {
 
 fn format_item(item: Item) -> String {
     prettyplease::unparse(&syn::File { shebang: None, attrs: Vec::new(), items: vec![item] })
+}
+
+/// An item with a string of several lines keeps its spaces, as some of them are the string's.
+fn with_tabs(item: &Item, text: String) -> String {
+    let mut has_long_string = false;
+    walk(item.to_token_stream(), &mut |_, token, _| {
+        has_long_string |= matches!(token, TokenTree::Literal(it) if it.to_string().contains('\n'));
+    });
+    if has_long_string {
+        return text;
+    }
+    let mut tabbed = String::new();
+    for line in text.split_inclusive('\n') {
+        let code = line.trim_start_matches("    ");
+        tabbed += &"\t".repeat((line.len() - code.len()) / 4);
+        tabbed += code;
+    }
+    tabbed
 }

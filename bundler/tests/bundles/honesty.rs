@@ -106,6 +106,14 @@ fn the_users_code_comes_first_and_new_syntax_is_printed() {
 }
 
 #[test]
+fn code_is_indented_with_tabs_and_a_string_keeps_its_spaces() {
+    let library = "pub fn text() -> &'static str { \"a\n        b\" }";
+    let demo = with_library(library, r#"fn main() { print!("{}", demo::text()); }"#);
+    let [readable, _] = demo.prints(&[], "a\n        b");
+    assert!(readable.contains("fn main() {\n\tprint!"), "{readable}");
+}
+
+#[test]
 fn cargos_error_is_shown_whatever_its_colours() {
     let demo = with_library("", "fn main() {}");
     let output =
