@@ -3,7 +3,7 @@
 //! The types that run AVX2 instructions are private, and reach other code only through
 //! [`Detected`]. So their methods never run on a processor that lacks the instructions.
 
-use super::{Job, LaneJob, Lanes, Simd, Words};
+use super::{Floats, Job, LaneJob, Lanes, Simd, Words};
 use std::arch::x86_64::*;
 use std::mem::transmute;
 use std::ops::{BitAnd, BitOr};
@@ -68,6 +68,8 @@ macro_rules! conversion {
 
 conversion!(from_words, Words, __m256i);
 conversion!(to_words, __m256i, Words);
+conversion!(from_floats, Floats, __m256);
+conversion!(to_floats, __m256, Floats);
 conversion!(to_array, __m256i, [i32; 8]);
 
 struct Avx2;
@@ -87,6 +89,12 @@ impl Simd for Avx2 {
             let scaled = _mm256_slli_epi16::<4>(clamped);
             _mm256_mulhrs_epi16(scaled, scaled)
         }))
+    }
+
+    #[inline(always)]
+    fn add_scaled(sums: Floats, values: Floats, factor: f32) -> Floats {
+        let scaled = avx2!(_mm256_mul_ps(from_floats(values), _mm256_set1_ps(factor)));
+        to_floats(avx2!(_mm256_add_ps(from_floats(sums), scaled)))
     }
 }
 

@@ -47,7 +47,11 @@ pub trait Simd {
     fn add(a: Words, b: Words) -> Words;
     /// Clamps each word to `0..=ceiling`, which is under 2048, and takes a 128th of its square.
     fn screlu(a: Words, ceiling: i16) -> Words;
+    /// `sums + values * factor`. The product is rounded first, as a processor without FMA does.
+    fn add_scaled(sums: Floats, values: Floats, factor: f32) -> Floats;
 }
+
+pub type Floats = [f32; 8];
 
 pub trait Job {
     type Output;
@@ -81,12 +85,11 @@ impl Isa {
     }
 
     /// Runs a job on the narrowest lanes that hold so many bits.
-    #[cfg_attr(not(target_arch = "x86_64"), allow(unused_variables))]
-    pub fn run_on_lanes(self, bits: usize, job: impl LaneJob) {
+    pub fn run_on_lanes(self, _bits: usize, job: impl LaneJob) {
         match self {
             Self::Portable => job.run::<u64>(),
             #[cfg(target_arch = "x86_64")]
-            Self::Avx2(detected) => detected.run_on_lanes(bits, job),
+            Self::Avx2(detected) => detected.run_on_lanes(_bits, job),
         }
     }
 }

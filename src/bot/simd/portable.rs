@@ -1,6 +1,6 @@
 //! Plain integers: one lane, on any processor.
 
-use super::{Lanes, Simd, Words};
+use super::{Floats, Lanes, Simd, Words};
 
 pub struct Portable;
 
@@ -18,6 +18,13 @@ impl Simd for Portable {
             *word = ((clamped * clamped + 64) >> 7) as i16;
         }
         a
+    }
+
+    fn add_scaled(mut sums: Floats, values: Floats, factor: f32) -> Floats {
+        for i in 0..8 {
+            sums[i] += values[i] * factor;
+        }
+        sums
     }
 }
 

@@ -1,7 +1,7 @@
 //! Which features set a bot's bad moves apart from the better ones: what its evaluation lacks.
 
 use super::TurnReview;
-use crate::bot::evaluator::heuristic::{Counts, FEATURE_MEANINGS, FEATURE_NAMES};
+use crate::bot::evaluator::heuristic::{feature_meaning, Counts, FEATURE_NAMES};
 
 const MOST_CAUSES: usize = 3;
 /// The features that are harmful in themselves, and easy to add to a bot. The plainest come first.
@@ -69,7 +69,7 @@ fn weigh(faults: &[(f64, Counts)], feature: &'static str) -> Option<Cause> {
     let index = FEATURE_NAMES.iter().position(|&name| name == feature)?;
     let cause = Cause {
         feature,
-        meaning: FEATURE_MEANINGS[index].trim(),
+        meaning: feature_meaning(index),
         faults: faults.iter().filter(|(_, counts)| counts[index] > 0).count(),
         against: faults.iter().filter(|(_, counts)| counts[index] < 0).count(),
         of: faults.len(),

@@ -44,7 +44,7 @@ macro_rules! features {
         pub const FEATURE_COUNT: usize = [$(stringify!($name)),*].len();
         pub const FEATURE_NAMES: [&str; FEATURE_COUNT] = [$(stringify!($name)),*];
         #[cfg(feature = "lab")]
-        pub const FEATURE_MEANINGS: [&str; FEATURE_COUNT] = [$(concat!($($meaning),*)),*];
+        const DETAILS: [(&str, Count); FEATURE_COUNT] = [$((concat!($($meaning),*), Count::$count)),*];
 
         /// A feature that weighs 0 costs only a branch, which is always predicted.
         #[inline(always)]
@@ -73,13 +73,20 @@ macro_rules! features {
             debug_assert!(i == FEATURE_COUNT);
             L::store(sums, scores);
         }
-
-        #[cfg(feature = "lab")]
-        #[inline(always)]
-        pub fn finish_tallies<L: Lanes>([$($name),*]: [L; FEATURE_COUNT]) -> [L; FEATURE_COUNT] {
-            [$(Count::$count.finish($name)),*]
-        }
     };
+}
+
+/// What a feature counts, in the words of its comment.
+#[cfg(feature = "lab")]
+pub fn feature_meaning(feature: usize) -> &'static str {
+    DETAILS[feature].0.trim()
+}
+
+/// A feature's count, from its tally.
+#[cfg(feature = "lab")]
+#[inline(always)]
+pub fn finish_tally<L: Lanes>(feature: usize, tally: L) -> L {
+    DETAILS[feature].1.finish(tally)
 }
 
 features! {

@@ -8,7 +8,7 @@ mod weights;
 
 pub use features::FEATURE_COUNT;
 #[cfg(feature = "lab")]
-pub use features::{FEATURE_MEANINGS, FEATURE_NAMES};
+pub use features::{feature_meaning, FEATURE_NAMES};
 pub use scoring::OVERFLOW;
 #[cfg(feature = "lab")]
 pub use scoring::{count_features, Counts};

@@ -83,9 +83,9 @@ impl LaneJob for Counting<'_> {
         for (&height, counts) in batches.heights.iter().zip(counts.chunks_mut(L::COUNT)) {
             batch.drop_block(words.split_off(..height as usize * L::WORDS).unwrap_or_default());
             batch.clear_full_layers();
-            let tallies = super::features::finish_tallies(batch.tally(&[1; FEATURE_COUNT]));
-            for (feature, tally) in tallies.into_iter().enumerate() {
-                for (counts, lane) in counts.iter_mut().zip(numbers(tally)) {
+            for (feature, tally) in batch.tally(&[1; FEATURE_COUNT]).into_iter().enumerate() {
+                let count = super::features::finish_tally(feature, tally);
+                for (counts, lane) in counts.iter_mut().zip(numbers(count)) {
                     counts[feature] = lane as i16;
                 }
             }

@@ -32,7 +32,7 @@ impl Job for Forward<'_> {
         let Self { model, head, pit, inputs } = self;
         inputs.describe(pit);
         let mut levels = [ZEROS; MAX_HEIGHT + 1];
-        let mut neurons = [0.0; NEURONS];
+        let mut neurons = [[0.0; 8]; NEURONS / 8];
         for slice in 0..model.header.width.units() / SLICE {
             let embeddings = &model.embeddings[slice * FEATURES..][..FEATURES];
             for (y, features) in inputs.levels.iter().enumerate() {
@@ -44,11 +44,12 @@ impl Job for Forward<'_> {
             pool::<S, 4>(&mut pooled, &levels, embeddings, &inputs.holes);
             let hidden = &model.hidden[slice * model.header.coverage.len() + head];
             for unit in 0..SLICE {
-                for i in 0..NEURONS {
-                    neurons[i] += pooled[unit] * hidden[unit][i];
+                for i in 0..NEURONS / 8 {
+                    neurons[i] = S::add_scaled(neurons[i], hidden[unit][i], pooled[unit]);
                 }
             }
         }
+        let neurons = neurons.as_flattened_mut();
         let output = &model.weights[model.header.width.output_layer(head)];
         // In two passes, as only the first can be vectorised.
         for i in 0..NEURONS {
@@ -57,8 +58,8 @@ impl Job for Forward<'_> {
             neurons[i] = neuron.max(0.0) * f32::from(output[OUTPUT_WEIGHTS + i]);
         }
         let mut sum = 0.0;
-        for neuron in &neurons {
-            sum += neuron;
+        for neuron in neurons {
+            sum += *neuron;
         }
         sum * OUTPUT_SCALE + f32::from(output[OUTPUT_BIAS]) * BIAS_SCALE
     }

@@ -1,7 +1,7 @@
 //! The quantised network for one floor.
 
 use super::inputs::FEATURES;
-use crate::bot::simd::Words;
+use crate::bot::simd::{Floats, Words};
 use crate::game::words::quote;
 use crate::game::{BlockSet, Floor, Size};
 use std::ops::{Range, RangeInclusive};
@@ -32,7 +32,7 @@ pub const OUTPUT_LAYER_LEN: usize = 2 * SLICE;
 pub type Accumulator = [Words; 2];
 pub const ZEROS: Accumulator = [Words([0; 16]); 2];
 /// For each of a slice's units, its weight in each neuron.
-pub type HiddenWeights = [[f32; NEURONS]; SLICE];
+pub type HiddenWeights = [[Floats; NEURONS / 8]; SLICE];
 
 /// How many units a model has, and so where things are in its one flat list of weights: the
 /// embeddings feature by feature, then each head. A head is a row for each neuron, and its output
@@ -154,11 +154,11 @@ impl Model {
 
 /// `rows` has a row of `units` weights for each neuron.
 fn transpose(rows: &[i16], units: usize) -> HiddenWeights {
-    let mut weights = [[0.0; NEURONS]; SLICE];
+    let mut weights = [[[0.0; 8]; NEURONS / 8]; SLICE];
     for index in 0..NEURONS * SLICE {
         let neuron = index / SLICE;
         let unit = index % SLICE;
-        weights[unit][neuron] = rows[neuron * units + unit].into();
+        weights[unit][neuron / 8][neuron % 8] = rows[neuron * units + unit].into();
     }
     weights
 }
