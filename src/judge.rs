@@ -132,7 +132,8 @@ impl Judge {
             &clock,
             &mut self.buffers,
         );
-        let cost = search.look_ahead(&after);
+        let cost =
+            search.look_ahead(&after) + self.evaluator.move_cost(&ranking.view, &grade.placement);
         self.log_odds(cost * ranking.scale)
     }
 

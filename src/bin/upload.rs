@@ -1,7 +1,6 @@
 //! blockout: a bot for CodinGame's BlockOut puzzle.
 //!
-//! A heuristic picks candidates, a small network ranks them, and expectimax looks ahead.
-//! It is minified into CJK characters, so copy the file as UTF-8.
+//! It has CJK characters, so copy it as UTF-8.
 
 use blockout::{answer_turns, refuse, Agent, Limit};
 use std::process::ExitCode;
@@ -13,7 +12,7 @@ const ECHO_INPUT: bool = false;
 /// The most time for a turn, in milliseconds. CodinGame allows 150. A safe pit gets a tenth of it.
 const TURN_MS: u64 = 100;
 
-/// The heuristic's weights for each floor and set. They pick the network's candidates.
+/// The heuristic's weights, which pick the network's candidates.
 const WEIGHTS: &str = include_str!("../../weights/heuristic.txt");
 
 fn main() -> ExitCode {

@@ -183,7 +183,10 @@ impl<'a, E: Evaluator + ?Sized> Search<'a, E> {
             };
             let effort = effort * self.evaluator.effort_share(cost, cheapest);
             if effort >= 1.0 {
-                self.refine(index, &moves.after(pit, placement.into()), effort, depth + 1)?;
+                let placement = placement as usize;
+                self.refine(index, &moves.after(pit, placement), effort, depth + 1)?;
+                self.buffers.nodes[index].cost +=
+                    self.evaluator.move_cost(pit, &moves.placements[placement]);
             }
         }
         Ok(())

@@ -156,7 +156,8 @@ fn plain_expectimax(
                 plain_expectimax(heuristic, blocks, &after, next, depth - 1, [CHILD_CANDIDATES, 3]);
             sum += replies.iter().map(|reply| reply.cost).fold(heuristic.loss(), f64::min);
         }
-        candidate.cost = sum / blocks.len() as f64;
+        let placement = &moves.placements[candidate.placement];
+        candidate.cost = sum / blocks.len() as f64 + heuristic.move_cost(pit, placement);
     }
     ranked
 }

@@ -107,7 +107,7 @@ fn the_fixed_games_have_not_changed() {
     });
     assert_eq!(
         checksums,
-        ["9d2eeb5ca5338bf9", "5add86325f76decb", "b09ae408e3edc099", "64ef73cfb7f2e921"]
+        ["9d2eeb5ca5338bf9", "d310aa6ed7f357c8", "b09ae408e3edc099", "64ef73cfb7f2e921"]
     );
 }
 
@@ -156,4 +156,13 @@ fn our_own_bot_loses_by_its_clock_too() {
 #[test]
 fn one_game_gives_no_rate() {
     assert!(!Folder::new().run("arena 1").ok().contains("95%"));
+}
+
+/// The shipped weights reward a clear only on the move that makes it. A search that
+/// counts the last move alone puts every clear off, and fills the pit.
+#[test]
+fn looking_ahead_does_not_put_off_clears() {
+    let games = "arena 5x5x12-flat --eval heuristic --depth 2 --json";
+    let layers = Folder::new().run(games).json()["cases"][0]["layers"].as_u64().unwrap();
+    assert!(layers >= 20, "{layers} of about 24 layers were cleared");
 }

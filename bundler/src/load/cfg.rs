@@ -9,7 +9,8 @@ use syn::punctuated::Punctuated;
 use syn::{parse_quote, Attribute, Expr, Lit, LitBool, Meta, Token};
 
 /// Attributes that only steer lints and documentation.
-const INERT: [&str; 7] = ["doc", "warn", "deny", "forbid", "must_use", "deprecated", "rustfmt"];
+const INERT: [&str; 8] =
+    ["non_exhaustive", "doc", "warn", "deny", "forbid", "must_use", "deprecated", "rustfmt"];
 
 pub enum Condition {
     Known(bool),

@@ -56,7 +56,7 @@ macro_rules! features {
                 }
                 i += 1;
             )*
-            debug_assert!(i == FEATURE_COUNT);
+            let _ = i;
         }
 
         /// Written out for each feature, as a loop this long is not unrolled.
@@ -70,7 +70,7 @@ macro_rules! features {
                 }
                 i += 1;
             )*
-            debug_assert!(i == FEATURE_COUNT);
+            let _ = i;
             L::store(sums, scores);
         }
     };

@@ -103,6 +103,18 @@ impl Evaluator for Heuristic {
         -f64::from(self.score_all(pit, &alone)[0])
     }
 
+    fn move_cost(&mut self, pit: &Pit, placement: &Placement) -> f64 {
+        let all = self.weights;
+        for (i, name) in features::FEATURE_NAMES.iter().enumerate() {
+            if !name.starts_with("block_") && *name != "landing_height" {
+                self.weights[i] = 0;
+            }
+        }
+        let cost = self.cost(pit, placement);
+        self.weights = all;
+        cost
+    }
+
     fn rank(&mut self, pit: &Pit, moves: &Moves, count: usize, ranked: &mut Vec<Candidate>) {
         let floor = pit.size().floor;
         let listed = count.saturating_add(self.shortlist_margin);
