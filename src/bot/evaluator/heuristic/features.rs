@@ -56,7 +56,7 @@ macro_rules! features {
                 }
                 i += 1;
             )*
-            let _ = i;
+            let _ = i; // Else a lint objects to the last increment.
         }
 
         /// Written out for each feature, as a loop this long is not unrolled.
@@ -70,7 +70,7 @@ macro_rules! features {
                 }
                 i += 1;
             )*
-            let _ = i;
+            let _ = i; // Else a lint objects to the last increment.
             L::store(sums, scores);
         }
     };
