@@ -11,12 +11,14 @@ use crate::game::Pit;
 pub enum Danger {
     /// Mean and greatest height and the layers with holes; and the network's risk, where it has one
     Shape,
+    /// Mean height and the cells in narrow wells; and the same second measure as `shape`
+    Wells,
     /// The root mean square height, and the holes and steps. Training never uses it
     Volume,
 }
 
-/// Within a level of `Shape`, so many bins tell how far the highest column stands out.
-const TOWERS: i32 = 16;
+/// A level of `Shape` has so many bins for its tallest tower, and one of `Wells` for its wells.
+const GRADES: i32 = 16;
 
 /// A walker's bin under each of the two measures.
 pub type Bins = [i32; 2];
@@ -28,9 +30,9 @@ impl Danger {
     /// The bins as steps on the way to a loss, from 0.
     pub fn levels(self, [first, second]: Bins, has_guide: bool) -> [usize; 2] {
         let levels = match self {
-            Self::Shape if has_guide => [first / TOWERS, second + LEVELS as i32 - 1],
-            Self::Shape => [first / TOWERS, second],
             Self::Volume => [first, second],
+            _ if has_guide => [first / GRADES, second + LEVELS as i32 - 1],
+            _ => [first / GRADES, second],
         };
         levels.map(|level| level.clamp(0, LEVELS as i32 - 1) as usize)
     }
@@ -43,13 +45,20 @@ impl Danger {
             let damage = (profile.holes.sqrt() + 2.0 * profile.roughness) / width;
             return [(1.5 * profile.mean_square.sqrt() / width) as i32, damage as i32];
         }
-        let level = (0.6 * profile.mean + 0.4 * profile.top + 0.6 * profile.hole_layers) / width;
-        let tower = (profile.top - profile.mean) / 3.0;
+        let (height, grade) = match self {
+            // A well that few blocks fit keeps every layer above it from clearing. The stack then
+            // rises with no bad luck at all, so such a pit needs its walkers while it is still low.
+            Self::Wells => (profile.mean / 2.0, profile.wells / 3.0),
+            _ => (
+                0.6 * profile.mean + 0.4 * profile.top + 0.6 * profile.hole_layers,
+                (profile.top - profile.mean) / 3.0,
+            ),
+        };
         let second = match guide {
             Some(network) => (network.risk(pit).ln() / 1.5).floor(),
             None => profile.mean / width + 2.0 * profile.roughness,
         };
-        [level as i32 * TOWERS + tower as i32, second as i32]
+        [(height / width) as i32 * GRADES + (grade as i32).min(GRADES - 1), second as i32]
     }
 }
 
@@ -63,6 +72,8 @@ struct Profile {
     roughness: f64,
     holes: f64,
     hole_layers: f64,
+    /// Open cells that are closed on three sides, and twice those closed on four.
+    wells: f64,
 }
 
 impl Profile {
@@ -82,6 +93,13 @@ impl Profile {
             profile.mean += share;
             profile.mean_square += share * (2 * y + 1) as f64;
             profile.roughness += f64::from(along_x.count_ones() + along_z.count_ones()) / cells;
+            let open = floor.full_layer() & !solid;
+            let row = floor.width as u32;
+            let [west, east] = [!((open & has_east) << 1), !(open >> 1 & has_east)];
+            let [north, south] = [open.checked_shl(row), open.checked_shr(row)].map(|it| !it.unwrap_or(0));
+            let three = west & east & (north | south) | north & south & (west | east);
+            let four = west & east & north & south;
+            profile.wells += f64::from((open & three).count_ones() + (open & four).count_ones());
             profile.holes += f64::from((solid & !layer).count_ones());
             profile.hole_layers += f64::from(u8::from(solid != layer));
         }

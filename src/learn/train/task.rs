@@ -9,6 +9,7 @@ use crate::game::Pit;
 use crate::monitor::Monitor;
 use crate::random::Random;
 use crate::risk::{Danger, Replica, Splitting};
+use rand::Rng;
 use std::ops::RangeInclusive;
 use std::sync::Arc;
 
@@ -43,7 +44,8 @@ impl Task {
         let mut pits = Vec::new();
         let [mut player, mut guide] = [self.network(model), self.network(model)];
         let keep = &mut |pit: &Pit| pits.push(*pit);
-        let replica = Splitting::brief(self.case().size, WALKERS, Danger::Shape).greedy_replica(
+        let danger = if random.random() { Danger::Shape } else { Danger::Wells };
+        let replica = Splitting::brief(self.case().size, WALKERS, danger).greedy_replica(
             &self.simulator,
             &mut player,
             Some(&mut guide),
