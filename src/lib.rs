@@ -41,11 +41,19 @@ mod files;
 #[cfg(all(test, feature = "lab"))]
 mod fuzz;
 #[cfg(feature = "lab")]
+mod gate;
+#[cfg(feature = "lab")]
+mod grade;
+#[cfg(feature = "lab")]
 mod judge;
 #[cfg(feature = "lab")]
 mod learn;
 #[cfg(feature = "lab")]
 mod monitor;
+#[cfg(feature = "lab")]
+mod parameters;
+#[cfg(feature = "lab")]
+mod plot;
 #[cfg(feature = "lab")]
 mod puzzle;
 #[cfg(feature = "lab")]

@@ -1,6 +1,6 @@
 //! How long work reports to whoever started it, and learns that it should stop.
 
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 pub trait Monitor: Sync {
     /// Whether the work should end now, in good order.
@@ -33,5 +33,21 @@ impl Monitor for Until<'_> {
 
     fn note(&self, message: String) {
         self.outer.note(message);
+    }
+}
+
+/// What a measurement may spend, and the random numbers that are its own.
+#[derive(Clone, Copy)]
+pub struct Trial<'a> {
+    /// With none, it takes a fixed number of samples, and so repeats exactly.
+    pub time: Option<Duration>,
+    pub seed: u64,
+    pub monitor: &'a dyn Monitor,
+}
+
+impl<'a> Trial<'a> {
+    /// Starts its clock.
+    pub fn until(&self) -> Until<'a> {
+        Until { deadline: self.time.map(|time| Instant::now() + time), outer: self.monitor }
     }
 }

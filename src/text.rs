@@ -1,6 +1,7 @@
 //! Numbers and users' text, as people and shells read them.
 
 use crate::bot::evaluator::network::NEGLIGIBLE;
+use crate::game::quote;
 use std::path::{PathBuf, MAIN_SEPARATOR};
 use std::sync::LazyLock;
 use std::time::Duration;
@@ -18,11 +19,23 @@ pub fn counted(value: u64, noun: &str) -> String {
 /// A measured value, with no more digits than help.
 pub fn figure(value: f64) -> String {
     match value {
-        1e9.. => format!("{value:.1e}"),
-        1000.0.. => count(value.round() as u64),
+        1e6.. => format!("{value:.1e}"),
+        100.0.. => count(value.round() as u64),
         10.0.. => format!("{value:.1}"),
         _ if value > 0.0 && value < 0.01 => format!("{value:.1e}"),
         _ => format!("{value:.3}"),
+    }
+}
+
+/// A chance as players say it, to two digits: "1 in 28", "1 in 550 million".
+pub fn one_in(chance: f64) -> String {
+    let odds: f64 = format!("{:.1e}", chance.recip()).parse().unwrap_or(f64::INFINITY);
+    match odds {
+        1e12.. => format!("1 in {} trillion", odds / 1e12),
+        1e9.. => format!("1 in {} billion", odds / 1e9),
+        1e6.. => format!("1 in {} million", odds / 1e6),
+        10.0.. => format!("1 in {}", count(odds as u64)),
+        _ => format!("1 in {odds}"),
     }
 }
 
@@ -77,8 +90,8 @@ pub fn without_escapes(text: &str) -> String {
     anstream::adapter::strip_str(text).to_string()
 }
 
-/// Spells out control characters and those that turn the direction of writing, so that a user's text
-/// cannot steer the terminal.
+/// Spells out control characters, those that turn the direction of writing and those that XML forbids,
+/// so that a user's text cannot steer the terminal or break a plot.
 pub fn printable(text: &str) -> String {
     let mut safe = String::with_capacity(text.len());
     for c in text.replace("\r\n", "\n").chars() {
@@ -88,7 +101,8 @@ pub fn printable(text: &str) -> String {
             | '\u{200e}'
             | '\u{200f}'
             | '\u{2028}'..='\u{202e}'
-            | '\u{2066}'..='\u{2069}' => safe.extend(c.escape_default()),
+            | '\u{2066}'..='\u{2069}'
+            | '\u{fffe}'..='\u{ffff}' => safe.extend(c.escape_default()),
             c if c.is_control() && c != '\n' => safe.extend(c.escape_default()),
             c => safe.push(c),
         }
@@ -110,4 +124,21 @@ pub fn shell_word(text: &str) -> String {
         }
     }
     format!("\"$(printf %b '{escaped}')\"")
+}
+
+pub fn number(text: &str) -> Result<f64, String> {
+    let number = text.trim().parse().ok().filter(|number: &f64| number.abs() < 1e12);
+    number.ok_or_else(|| format!("expected a number such as -1.5, found {}", quote(text)))
+}
+
+/// Reads `-3..0`. Either end may be left open.
+pub fn range(text: &str) -> Result<[f64; 2], String> {
+    let (low, high) = text
+        .split_once("..")
+        .ok_or_else(|| format!("expected a range such as -3..0, found {}", quote(text)))?;
+    let end = |text: &str, open| if text.trim().is_empty() { Ok(open) } else { number(text) };
+    let range = [end(low, f64::NEG_INFINITY)?, end(high, f64::INFINITY)?];
+    (range[0] <= range[1])
+        .then_some(range)
+        .ok_or_else(|| format!("the range {} is empty", quote(text)))
 }

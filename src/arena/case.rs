@@ -1,5 +1,6 @@
 //! A kind of game, and the ways to name one on the command line.
 
+use crate::bot::evaluator::network::model::{Coverage, Header};
 use crate::game::{number, quote, Block, BlockSet, Floor, Placement, Size};
 use std::fmt;
 use std::sync::LazyLock;
@@ -72,6 +73,21 @@ impl Case {
         HARD.map(|name| Self::named(name).expect("it is valid")).into()
     }
 
+    /// What stands for all that a model plays: each head's lowest pit, which is its hardest, and the
+    /// official and the hard cases of its set.
+    pub(crate) fn covered_by(header: &Header) -> Vec<Self> {
+        let mut covered = Vec::new();
+        for Coverage { heights, set } in &header.coverage {
+            let lowest = Size::new(header.floor, *heights.start())
+                .and_then(|size| Self::new(size, set.clone(), None));
+            let cases = lowest.into_iter().chain(Self::official_kinds()).chain(Self::hard());
+            covered.extend(cases.filter(|it| {
+                it.size.floor == header.floor && it.set == *set && heights.contains(&it.size.height)
+            }));
+        }
+        Self::kinds(covered)
+    }
+
     /// How many of the official cases are of this one's kind.
     pub(crate) fn official_count(&self) -> usize {
         match OFFICIAL_KINDS.iter().position(|kind| kind.is_same_kind(self)) {
@@ -83,6 +99,17 @@ impl Case {
 
     pub(crate) fn is_same_kind(&self, other: &Self) -> bool {
         self.size == other.size && self.set == other.set
+    }
+
+    /// The first case of each kind.
+    pub(crate) fn kinds(cases: impl IntoIterator<Item = Self>) -> Vec<Self> {
+        let mut kinds = Vec::<Self>::new();
+        for case in cases {
+            if !kinds.iter().any(|kind| kind.is_same_kind(&case)) {
+                kinds.push(case);
+            }
+        }
+        kinds
     }
 
     /// A number that tells kinds apart, and is the same in every build.

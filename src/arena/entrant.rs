@@ -1,6 +1,7 @@
 //! Who plays in the arena: a player in this process, or a command.
 
 use super::contestant::{Contestant, Reply, TimeLimits};
+use super::name;
 use super::referee::Loss;
 use crate::bot::belief::Memory;
 use crate::bot::player::Player;
@@ -8,27 +9,25 @@ use crate::bot::settings::Settings;
 use crate::game::Turn;
 use crate::monitor::Monitor;
 use anyhow::Result;
+use std::sync::Arc;
 use std::time::Instant;
 
-/// The endings of the files that an interpreter is given.
-const SCRIPTS: [&str; 14] =
-    ["py", "js", "mjs", "ts", "jar", "java", "kt", "rb", "php", "pl", "lua", "sh", "go", "dll"];
-
 /// Makes a contestant for each thread.
+#[derive(Clone)]
 pub struct Entrant<'a> {
     /// The arena's flags that choose this player, as a shell takes them.
     pub flags: String,
-    /// What a replay calls it.
+    /// What replays, pages and scores call it. It holds nothing private.
     pub name: String,
     /// `None` for a player in this process.
     pub command: Option<String>,
     /// Those of our own bot.
     pub settings: Option<Settings>,
-    make: Box<dyn Fn() -> Box<dyn Contestant> + Sync + 'a>,
+    make: Arc<dyn Fn() -> Box<dyn Contestant> + Send + Sync + 'a>,
 }
 
 impl<'a> Entrant<'a> {
-    pub fn in_process<P: Player + 'static>(make: impl Fn() -> P + Sync + 'a) -> Self {
+    pub fn in_process<P: Player + 'static>(make: impl Fn() -> P + Send + Sync + 'a) -> Self {
         let make =
             move || Box::new(InProcess { player: make(), limits: None, has_played: false }) as _;
         Self {
@@ -36,35 +35,37 @@ impl<'a> Entrant<'a> {
             name: String::new(),
             command: None,
             settings: None,
-            make: Box::new(make),
+            make: Arc::new(make),
         }
     }
 
     /// Our bot cannot be stopped, but a late answer loses all the same.
     pub fn built_in(flags: String, settings: Settings, limits: Option<TimeLimits>) -> Self {
-        let name = short_name(&format!("blockout {flags}"));
+        let name = name::of_our_bot(&flags);
         let own = settings.clone();
         let make = move || {
             Box::new(InProcess { player: own.clone().into_agent(), limits, has_played: false }) as _
         };
-        Self { flags, name, command: None, settings: Some(settings), make: Box::new(make) }
+        Self { flags, name, command: None, settings: Some(settings), make: Arc::new(make) }
+    }
+
+    /// Our bot, for a measurement that nobody repeats from the command line.
+    pub fn ours(settings: Settings) -> Self {
+        Self::built_in(String::new(), settings, None)
     }
 
     #[cfg(unix)]
     pub fn command(flags: String, command: String, limits: TimeLimits) -> Result<Self> {
         use super::external::{External, Program};
-        let program = std::sync::Arc::new(Program {
-            command: command.clone(),
-            limits,
-            ignores_the_end: false.into(),
-        });
+        let program =
+            Arc::new(Program { command: command.clone(), limits, ignores_the_end: false.into() });
         let make = move || Box::new(External::new(program.clone())) as _;
         Ok(Self {
             flags,
-            name: short_name(&command),
+            name: name::of_command(&command),
             command: Some(command),
             settings: None,
-            make: Box::new(make),
+            make: Arc::new(make),
         })
     }
 
@@ -76,27 +77,6 @@ impl<'a> Entrant<'a> {
     pub fn contestant(&self) -> Box<dyn Contestant> {
         (self.make)()
     }
-}
-
-/// A command without its folders, variables and arguments, any of which may be private: only its
-/// program and its script. Our own bot keeps its flags.
-pub fn short_name(command: &str) -> String {
-    let words = shlex::split(command).unwrap_or_default();
-    let base = |word: &String| word.rsplit(['/', '\\']).next().unwrap_or_default().to_owned();
-    if command.starts_with("blockout --depth ") || command.starts_with("blockout --time-ms ") {
-        return words.iter().map(base).collect::<Vec<_>>().join(" ");
-    }
-    let last_command =
-        words.rsplit(|word| word == "&&" || word.ends_with(';')).find(|it| !it.is_empty());
-    let is_preamble = |word: &&String| {
-        word.contains('=') || word.starts_with('-') || ["env", "exec"].contains(&&word[..])
-    };
-    let mut words = last_command.unwrap_or_default().iter().skip_while(is_preamble);
-    let program = words.next().map_or("a bot".into(), base);
-    let is_script = |word: &&String| {
-        !word.contains('=') && word.rsplit_once('.').is_some_and(|(_, end)| SCRIPTS.contains(&end))
-    };
-    words.find(is_script).map_or(program.clone(), |script| format!("{program} {}", base(script)))
 }
 
 struct InProcess<P> {

@@ -41,7 +41,7 @@ pub fn measure<P: Player + 'static>(
 ) -> Measurement {
     let arena = Arena {
         cases: vec![case.clone()],
-        entrants: vec![Entrant::in_process(new_player)],
+        entrants: vec![Entrant::in_process(&new_player)],
         games: Some(games),
         turns,
         seed,

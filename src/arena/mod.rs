@@ -8,21 +8,24 @@ mod entrant;
 mod external;
 mod library;
 mod luck;
+pub mod name;
 mod play;
 pub mod record;
 pub mod referee;
 mod simulator;
+mod source;
 mod stream;
 mod tally;
 
 pub use case::Case;
 pub use contestant::{Contestant, Fault, Reply, TimeLimits};
-pub use entrant::{short_name, Entrant};
+pub use entrant::Entrant;
 pub use library::{measure, Measurement};
 pub use play::Start;
 pub use simulator::Simulator;
-pub use stream::{file_suffix, letter, replay_name};
-pub use tally::{Difference, LostGame, Parting, Tally};
+pub use source::Sources;
+pub use stream::{file_suffix, in_arena_order, letter, replay_name};
+pub use tally::{Difference, LostGame, PartingTurn, Tally};
 
 use crate::bot::settings::Settings;
 use crate::monitor::Monitor;
@@ -65,7 +68,7 @@ pub struct Arena<'a> {
     pub sprt: Option<Sprt>,
     pub seed: i64,
     pub save: Option<Saving>,
-    /// The bot whose network measures the luck of each draw, if that is wanted.
+    /// The judge that measures the luck of each draw, if that is wanted.
     pub luck_source: Option<Settings>,
     /// The position that the games of the one case start from, instead of an empty pit.
     pub start: Option<Start>,
@@ -77,7 +80,8 @@ pub trait Ledger: Sync {
     /// Whether a game need not be played again.
     fn has(&self, case: usize, number: u32) -> bool;
 
-    fn add(&self, case: usize, game: &GameRow) -> Result<()>;
+    /// Takes a game that has ended, and why it was lost.
+    fn add(&self, case: usize, game: &GameRow, fault: Option<&Fault>) -> Result<()>;
 }
 
 pub struct Saving {
@@ -90,7 +94,7 @@ pub type Tallies = Vec<Vec<Tally>>;
 
 /// One entrant against another, in each case.
 pub fn duels(tallies: &Tallies, first: usize, second: usize) -> Vec<Duel> {
-    tallies.iter().map(|tallies| tallies[first].against(&tallies[second])).collect()
+    tallies.iter().map(|tallies| Duel::new([&tallies[first].rows, &tallies[second].rows])).collect()
 }
 
 impl Arena<'_> {

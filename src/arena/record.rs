@@ -1,7 +1,7 @@
 //! Our own replay file, as the arena writes it. `docs/formats.md` describes it.
 
 use super::referee::{Landing, Loss};
-use super::{Case, Entrant, Start};
+use super::{name, Case, Entrant, Start};
 use crate::bot::evaluator::heuristic::FEATURE_NAMES;
 use crate::files::{self, Format, Output};
 use crate::monitor::Monitor;
@@ -27,7 +27,7 @@ pub struct Record {
     /// Where it starts, if not from an empty pit.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub start: Option<RecordedStart>,
-    /// A short name. Before version 3, a bot's whole command.
+    /// A name that holds nothing private.
     pub player: String,
     /// The weights that it played by, if it was our heuristic alone.
     #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -47,7 +47,13 @@ pub struct Record {
 
 impl Format for Record {
     const NAME: &'static str = "blockout-replay";
-    const VERSION: u64 = 3;
+    const VERSION: u64 = 4;
+
+    fn migrate(&mut self, version: u64) {
+        if version < 4 {
+            self.player = name::of_stored(&self.player);
+        }
+    }
 }
 
 fn yes() -> bool {

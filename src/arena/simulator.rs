@@ -8,18 +8,19 @@ use crate::bot::simd::Isa;
 use crate::game::{Game, Pit};
 use crate::random::random_stream;
 use rand::Rng;
+use std::sync::Arc;
 
 pub struct Simulator {
     pub case: Case,
     /// The moves of each of the case's blocks.
-    pub blocks: Vec<Moves>,
+    pub blocks: Vec<Arc<Moves>>,
 }
 
 impl Simulator {
     pub fn new(case: &Case) -> Self {
         let blocks =
             case.blocks.iter().map(|block| Moves::new(Isa::detect(), case.size.floor, block));
-        Self { case: case.clone(), blocks: blocks.collect() }
+        Self { case: case.clone(), blocks: blocks.map(Arc::new).collect() }
     }
 
     /// Pits and blocks from the middle of an evaluator's games, always the same ones.

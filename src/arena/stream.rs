@@ -11,6 +11,7 @@ use anyhow::Result;
 use rand::Rng;
 use std::iter::StepBy;
 use std::ops::Range;
+use std::path::PathBuf;
 use std::sync::atomic::Ordering::Relaxed;
 use std::time::{Duration, Instant};
 
@@ -109,7 +110,7 @@ impl Stream<'_> {
         self.run.has_loss.fetch_or(played.outcome.is_loss(), Relaxed);
         seat.tally.add_game(number + 1, &played);
         if let Some(ledger) = arena.ledger.filter(|_| played.outcome != Outcome::Stopped) {
-            ledger.add(self.case, &played.row(number + 1))?;
+            ledger.add(self.case, &played.row(number + 1), played.fault.as_ref())?;
         }
         if let Some((saving, record)) = arena.save.as_ref().zip(record) {
             if !saving.losses_only || played.outcome.is_loss() {
@@ -141,5 +142,20 @@ pub fn file_suffix(entrant: usize) -> String {
         String::new()
     } else {
         format!("-{}", letter(entrant).to_ascii_lowercase())
+    }
+}
+
+/// A shell sorts `game-b.json` before `game.json`. This puts the first entrant's game first again.
+pub fn in_arena_order(files: &mut [PathBuf]) {
+    if let [first, second] = files {
+        let stem = second.with_extension("").into_os_string();
+        let suffix = first
+            .with_extension("")
+            .to_string_lossy()
+            .strip_prefix(&*stem.to_string_lossy())
+            .map(String::from);
+        if (1..26).any(|entrant| suffix == Some(file_suffix(entrant))) {
+            std::mem::swap(first, second);
+        }
     }
 }

@@ -5,7 +5,7 @@ use super::contestant::Fault;
 use super::record::Outcome;
 use super::referee::Loss;
 use crate::game::Game;
-use crate::stats::{Duel, Estimate, GameRow, Luck, Strength};
+use crate::stats::{Estimate, GameRow, Luck, Strength};
 use serde::Serialize;
 use std::collections::BTreeMap;
 
@@ -76,7 +76,7 @@ pub struct Tally {
     pub first_losses: BTreeMap<u64, LostGame>,
     /// The first games that ended otherwise than the first entrant's did.
     pub first_differences: BTreeMap<u64, Difference>,
-    pub first_parting: Option<Parting>,
+    pub first_parting: Option<PartingTurn>,
 }
 
 #[derive(Clone, Serialize)]
@@ -89,7 +89,7 @@ pub struct LostGame {
 
 /// Where two entrants first answer differently.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize)]
-pub struct Parting {
+pub struct PartingTurn {
     pub game: u64,
     pub seed: i32,
     pub turn: u64,
@@ -130,7 +130,7 @@ impl Tally {
             .zip(&own.answers)
             .position(|(a, b)| a != b)
             .map(|it| it as u64 + 1);
-        self.note_parting(turn.map(|turn| Parting { game, seed: own.seed, turn }));
+        self.note_parting(turn.map(|turn| PartingTurn { game, seed: own.seed, turn }));
         let blocks = [first, own].map(|played| played.game.blocks());
         let lost = [first, own].map(|played| played.outcome.is_loss());
         let is_cut_short = [first, own].iter().any(|played| played.outcome == Outcome::Stopped);
@@ -140,7 +140,7 @@ impl Tally {
         }
     }
 
-    fn note_parting(&mut self, parting: Option<Parting>) {
+    fn note_parting(&mut self, parting: Option<PartingTurn>) {
         self.first_parting = self.first_parting.into_iter().chain(parting).min();
     }
 
@@ -169,10 +169,6 @@ impl Tally {
     /// Without the luck, if that was measured.
     pub fn blocks_per_loss(&self) -> Estimate {
         Strength::of(&self.rows).blocks_per_loss()
-    }
-
-    pub fn against(&self, other: &Self) -> Duel {
-        Duel::new([&self.rows, &other.rows])
     }
 
     /// Games that were cut short: neither won nor lost.

@@ -139,7 +139,7 @@ proptest! {
 /// Expectimax with no tree, no effort and no rounds, over the same beams.
 fn plain_expectimax(
     heuristic: &mut Heuristic,
-    blocks: &[Moves],
+    blocks: &[Arc<Moves>],
     pit: &Pit,
     moves: &Moves,
     depth: usize,
@@ -169,7 +169,7 @@ fn the_search_picks_what_a_plain_expectimax_does() {
     {
         let case = Case::named(name).unwrap();
         let simulator = Simulator::new(&case);
-        let blocks: Vec<_> = Simulator::new(&case).blocks.into_iter().map(Arc::new).collect();
+        let blocks = &simulator.blocks;
         let heuristic = &mut SHIPPED.heuristic(case.size, Some(&case.set));
         let mut changed = 0;
         for (pit, block) in simulator.positions(heuristic, 40) {
@@ -185,7 +185,7 @@ fn the_search_picks_what_a_plain_expectimax_does() {
             let best = plain.iter().min_by(|a, b| a.cost.total_cmp(&b.cost)).map(|it| it.placement);
             let clock = Instant::now();
             let buffers = &mut Buffers::default();
-            let found = Search::new(heuristic, &blocks, Limit::Depth(depth), &clock, buffers)
+            let found = Search::new(heuristic, blocks, Limit::Depth(depth), &clock, buffers)
                 .run(&pit, moves);
             assert_eq!(found.best.map(|it| it.placement), best, "{name}: {pit}");
             changed += usize::from(best != plain.first().map(|it| it.placement));

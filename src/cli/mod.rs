@@ -1,39 +1,27 @@
-//! The command line: one small file a subcommand.
+//! The command line: a folder for each command, and one for what they share. It reads flags and
+//! chooses words; all results are worked out below it.
 
 mod arena;
-mod arena_report;
-mod explanation;
 mod features;
 mod grade;
-mod learning;
-mod parting_report;
+mod paste;
 mod play;
-mod playback;
-mod players;
 mod positions;
 mod puzzle;
-mod recheck;
 mod replay;
-mod retry;
-mod review_report;
 mod risk;
-mod risk_report;
 mod score;
-mod terminal;
+mod shared;
 mod train;
 mod tune;
-mod tune_bot;
-mod tune_report;
-mod values;
 
-use clap::{Parser, Subcommand};
+use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
+use shared::{note, Typed};
 use std::io::ErrorKind;
 use std::process::ExitCode;
-use terminal::note;
 
-/// A bot for CodinGame's BlockOut puzzle, and its tools. With no command, it plays.
 #[derive(Parser)]
-#[command(name = "blockout", version, args_conflicts_with_subcommands = true, after_help = EXAMPLES)]
+#[command(name = "blockout", version, args_conflicts_with_subcommands = true, max_term_width = 80, override_help = OVERVIEW)]
 struct CommandLine {
     #[command(subcommand)]
     command: Option<Command>,
@@ -41,50 +29,73 @@ struct CommandLine {
     play: play::Arguments,
 }
 
-const EXAMPLES: &str = "\
-Examples:
-  blockout arena                             play the 15 official cases
-  blockout arena 8 --save games              record a game
-  blockout replay games/*.json               watch it
-  blockout replay games/*.json --review      find its mistakes
-  blockout risk                              estimate the chance that a submission fails
-  blockout tune                              improve the heuristic
-  blockout arena --bot \"python3 bot.py\"      try a bot of your own";
+const OVERVIEW: &str = "\
+A bot for CodinGame's BlockOut puzzle (Tetris in 3D), and tools for any bot.
+
+Usage: blockout [COMMAND] [OPTIONS]
+
+Play and watch:
+  play       Answer the referee's turns, as with no command
+  replay     Watch a recorded game, and find its mistakes
+
+Measure a bot, ours or your own:
+  arena      Play games, and count the losses
+  risk       Estimate losses that are too rare to count
+  grade      Compare slow bots by the quality of their moves
+  score      Keep standings of your bot's versions
+
+Make it stronger:
+  tune       Improve our weights, or your bot's parameters
+  paste      Write tuned parameters into a copy of your bot's source
+  features   Show what each feature of our heuristic is worth
+  train      Train our network
+  positions  Print graded positions, to fit your own evaluation to
+
+Other:
+  puzzle     Solve the two-piece Tetris puzzle
+
+`blockout COMMAND -h` shows the flags that most people need, and --help all.
+Start with `blockout arena`, which plays the 15 official cases.
+";
 
 #[derive(Subcommand)]
 enum Command {
     Play(play::Arguments),
+    Replay(replay::Arguments),
     Arena(arena::Arguments),
     Risk(risk::Arguments),
-    Replay(replay::Arguments),
-    Tune(tune::Arguments),
-    Features(features::Arguments),
-    Score(score::Arguments),
     Grade(grade::Arguments),
-    Positions(positions::Arguments),
+    Score(score::Arguments),
+    Tune(tune::Arguments),
+    Paste(paste::Arguments),
+    Features(features::Arguments),
     Train(train::Arguments),
+    Positions(positions::Arguments),
     Puzzle(puzzle::Arguments),
 }
 
 /// Runs the `blockout` command with the process's arguments. The exit code is 0 when done, 1 when
 /// a check failed, and 2 for bad usage or input.
 pub fn run_command_line() -> ExitCode {
-    let line = CommandLine::parse();
+    let matches = CommandLine::command().get_matches();
+    let line = CommandLine::from_arg_matches(&matches).unwrap_or_else(|error| error.exit());
+    let typed = Typed::new(&CommandLine::command(), &matches);
     // A limit on the size of files then makes a write fail with a message, and kills nothing.
     #[cfg(unix)]
     let _ = signal_hook::flag::register(signal_hook::consts::SIGXFSZ, Default::default());
     let result = match line.command.unwrap_or(Command::Play(line.play)) {
         Command::Play(arguments) => arguments.run(),
-        Command::Arena(arguments) => arguments.run(),
-        Command::Risk(arguments) => arguments.run(),
-        Command::Features(arguments) => arguments.run(),
         Command::Replay(arguments) => arguments.run(),
-        Command::Puzzle(arguments) => arguments.run(),
-        Command::Score(arguments) => arguments.run(),
-        Command::Grade(arguments) => arguments.run(),
+        Command::Arena(arguments) => arguments.run(typed),
+        Command::Risk(arguments) => arguments.run(typed),
+        Command::Grade(arguments) => arguments.run(typed),
+        Command::Score(arguments) => arguments.run(typed),
+        Command::Tune(arguments) => arguments.run(typed),
+        Command::Paste(arguments) => arguments.run(),
+        Command::Features(arguments) => arguments.run(),
+        Command::Train(arguments) => arguments.run(typed),
         Command::Positions(arguments) => arguments.run(),
-        Command::Tune(arguments) => arguments.run(),
-        Command::Train(arguments) => arguments.run(),
+        Command::Puzzle(arguments) => arguments.run(),
     };
     result.unwrap_or_else(|error| {
         if error

@@ -1,5 +1,6 @@
 //! Writing users' files: whole or not at all, and never over their earlier work.
 
+use super::input::{companion, read_text};
 use crate::monitor::Monitor;
 use anyhow::{bail, ensure, Context, Result};
 use std::fs::{self, File, TryLockError};
@@ -38,9 +39,18 @@ impl Output {
         matches!(self.target, Target::File(_))
     }
 
-    /// Allows a resumed run to replace what it wrote before it was stopped.
-    pub fn adopt(&mut self, text: String) {
-        self.own_text = Some(text);
+    /// What the file holds now.
+    pub fn read(&self, max_mib: u64) -> Option<String> {
+        self.is_file().then(|| read_text(&self.path, max_mib).ok())?
+    }
+
+    /// Allows it to replace the file with no copy, if that holds only what an earlier run can make again.
+    pub fn adopt_if(&mut self, is_ours: impl Fn(&str) -> bool) {
+        self.own_text = self
+            .is_file()
+            .then(|| fs::read_to_string(&self.path).ok())
+            .flatten()
+            .filter(|it| is_ours(it));
     }
 
     /// Anything else that the file holds is first kept under another name, and `monitor` is told.
@@ -121,7 +131,7 @@ pub fn check_folder(folder: &Path) -> Result<()> {
 
 /// Copies `tuned.txt` to the first free name of `tuned.old1.txt`, `tuned.old2.txt`, … The copy gets
 /// its name only once it is whole.
-fn keep_copy(file: &Path) -> io::Result<PathBuf> {
+pub fn keep_copy(file: &Path) -> io::Result<PathBuf> {
     let extension = file.extension().map_or(String::new(), |it| format!(".{}", it.display()));
     let mut copy = draft(file, &fs::read(file)?)?;
     let mut number = 1;
@@ -142,7 +152,7 @@ pub fn replace(path: &Path, text: &str) -> io::Result<()> {
 }
 
 /// A temporary file beside `path`, with the permissions of that file from its first byte on.
-pub fn draft(path: &Path, bytes: &[u8]) -> io::Result<NamedTempFile> {
+fn draft(path: &Path, bytes: &[u8]) -> io::Result<NamedTempFile> {
     let mut builder = tempfile::Builder::new();
     let mut file =
         builder.prefix(".blockout-").make_in(folder_of(path), |path| File::create_new(path))?;
@@ -163,7 +173,7 @@ pub struct Lock {
 impl Lock {
     pub fn take(output: &Output) -> Result<Option<Self>> {
         let Target::File(target) = &output.target else { return Ok(None) };
-        let path = super::companion(target, "lock");
+        let path = companion(target, "lock");
         let file = File::options()
             .append(true)
             .create(true)
@@ -171,7 +181,7 @@ impl Lock {
             .with_context(|| cannot_write(&path))?;
         if let Err(TryLockError::WouldBlock) = file.try_lock() {
             bail!(
-                "another run is writing {}; wait for it, or choose another --output",
+                "another run is writing {}; wait for it, or choose another file",
                 output.path.display()
             );
         }

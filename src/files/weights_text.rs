@@ -1,11 +1,11 @@
 //! Edits a weights file in place, so that the user's comments, order and line ends survive.
 
-use crate::arena::Case;
 use crate::bot::evaluator::heuristic::{
     Scope, Weights, WeightsFile, FEATURE_NAMES, WEIGHTS_FORMAT, WEIGHTS_VERSION,
 };
 use crate::game::words::trim;
-use crate::game::InputError;
+use crate::game::{BlockSet, InputError, Size};
+use anyhow::anyhow;
 use std::ops::Range;
 
 #[derive(Clone)]
@@ -20,10 +20,18 @@ impl WeightsText {
         Ok(Self { weights: text.parse()?, text })
     }
 
+    /// The same, and an error suggests the feature that may have been meant.
+    pub fn read(text: &str) -> anyhow::Result<Self> {
+        Self::new(text.into()).map_err(|error| {
+            let line = text.lines().nth(error.line - 1).unwrap_or_default();
+            anyhow!("{error}{}", suggestion(line).unwrap_or_default())
+        })
+    }
+
     /// Gives weights to this very pit and set, and to no other.
-    pub fn set(&mut self, case: &Case, weights: &Weights) -> Result<(), InputError> {
+    pub fn set(&mut self, size: Size, set: &BlockSet, weights: &Weights) -> Result<(), InputError> {
         let mut lines: Vec<String> = self.text.lines().map(String::from).collect();
-        let header = format!("{}-{}", case.size, case.set);
+        let header = format!("{size}-{set}");
         let section = find_section(&lines, &header).unwrap_or_else(|| {
             lines.extend([String::new(), format!("[{header}]")]);
             lines.len()..lines.len()
@@ -79,4 +87,20 @@ fn content(line: &str) -> &str {
 
 fn assignment(feature: usize, weight: f64) -> String {
     format!("{} = {weight}", FEATURE_NAMES[feature])
+}
+
+/// For a line that gives a weight to no known feature.
+fn suggestion(line: &str) -> Option<String> {
+    let typed = line.split_once('=')?.0.trim().to_lowercase();
+    let nearest = nearest_feature(&typed);
+    let is_word = !typed.contains(['\r', '[']);
+    (is_word && nearest != typed && typed != "shortlist")
+        .then(|| format!("; did you mean `{nearest}`?"))
+}
+
+pub fn nearest_feature(typed: &str) -> &'static str {
+    FEATURE_NAMES
+        .into_iter()
+        .min_by_key(|known| strsim::levenshtein(known, typed))
+        .unwrap_or_default()
 }

@@ -7,7 +7,7 @@ use std::io::{stdin, BufRead, Read};
 /// The longest line of a turn has about 1,550 bytes.
 const MAX_LINE_BYTES: usize = 16_384;
 
-/// A fault in a text.
+/// An error in a text.
 #[derive(Debug, PartialEq, Eq)]
 pub struct InputError {
     /// Where it is, from 1.
@@ -25,7 +25,7 @@ impl fmt::Display for InputError {
 impl std::error::Error for InputError {}
 
 /// Yields trimmed lines, and passes over blank ones and byte order marks. A parser returns only the
-/// cause of a fault, and [`error`](Self::error) adds the line.
+/// cause of an error, and [`error`](Self::error) adds the line.
 pub struct LineReader<'a> {
     /// What is left of it, or `None` for standard input.
     text: Option<&'a [u8]>,

@@ -1,14 +1,14 @@
 //! CMA-ES on a vector of named numbers. A fitness says what they mean.
 
-use super::driver::{Method, Session};
-use crate::random::random_stream;
-use anyhow::{anyhow, bail, ensure, Result};
-use cmaes::{CMAESOptions, DVector, Mode, TerminationReason};
+use crate::monitor::Monitor;
+use crate::random::{random_stream, Random};
+use anyhow::{anyhow, ensure, Result};
+use cmaes::{CMAESOptions, DVector, Mode, TerminationReason, CMAES};
 use nalgebra::DMatrix;
 use rand::Rng;
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
-use std::sync::{Mutex, RwLock};
+use std::sync::{Arc, Mutex};
 
 /// Polyak averaging takes the games' noise out of the result. The n-th mean gets a share of about
 /// this over n, so that the early ones fade.
@@ -20,7 +20,7 @@ const FLAT_GENERATIONS: usize = 3;
 pub type Named = BTreeMap<String, f64>;
 
 /// What outlives a kill. The covariance does not: a resumed run learns it again.
-#[derive(Clone, Default, Serialize, Deserialize)]
+#[derive(Clone, Serialize, Deserialize)]
 pub struct Progress {
     pub generation: u64,
     pub mean: Named,
@@ -37,10 +37,7 @@ impl Progress {
     pub fn check(&self) -> Result<()> {
         let mut values = self.mean.values().chain(self.result.values()).chain([&self.step]);
         let is_in_range = values.all(|value| value.abs() < 1e100) && self.generation < 1 << 32;
-        ensure!(
-            is_in_range && (self.step > 0.0 || self.mean.is_empty()),
-            "a value is out of range"
-        );
+        ensure!(is_in_range && self.step > 0.0, "a value is out of range");
         Ok(())
     }
 }
@@ -79,86 +76,100 @@ pub struct Generation {
     pub spent: f64,
 }
 
-pub trait Fitness<M: Method>: Sync {
-    /// Higher is better.
-    fn measure(&self, point: &[f64], generation: Generation) -> Result<f64>;
+/// A point's fitness in a generation. Higher is better.
+pub type Fitness<'a> = &'a (dyn Fn(&[f64], Generation) -> Result<f64> + Sync);
 
-    fn progress<'a>(&self, state: &'a mut M::State) -> &'a mut Progress;
+type Objective<'a> = Box<dyn Fn(&DVector<f64>) -> f64 + Sync + 'a>;
 
-    /// How much of the search's budget is spent. It ends at 1.
-    fn spent(&self, session: &mut Session<M>) -> f64;
-
-    /// Ends a generation: shows how good the result so far is.
-    fn report(
-        &self,
-        session: &mut Session<M>,
-        result: &[f64],
-        generation: Generation,
-    ) -> Result<()>;
+/// What the library's threads share with the loop around them.
+#[derive(Default)]
+struct Round {
+    generation: Generation,
+    results: Vec<Result<f64>>,
 }
 
-#[derive(PartialEq)]
-pub enum Ending {
-    Spent,
-    /// The fitness could not tell the candidates apart.
-    Flat,
+pub struct Evolution<'a> {
+    space: &'a Space,
+    fitness: Fitness<'a>,
+    /// With the point that it counts its steps from. `None` until it is started, or started again.
+    cmaes: Option<(CMAES<Objective<'a>>, Vec<f64>)>,
+    round: Arc<Mutex<Round>>,
+    random: Random,
+    ties: usize,
 }
 
-pub fn evolve<M: Method>(
-    session: &mut Session<M>,
-    space: &Space,
-    fitness: &impl Fitness<M>,
-    seed: u64,
-) -> Result<Ending> {
-    let progress = fitness.progress(session.state());
-    let origin = space.values(&progress.mean);
-    let random = &mut random_stream(seed, progress.generation);
-    let current = RwLock::new(Generation::default());
-    let results = Mutex::new(Vec::new());
-    let objective = |steps: &DVector<f64>| {
-        let generation = *current.read().expect("no thread panics");
-        let result = fitness.measure(&space.point(&origin, steps), generation);
-        let value = result.as_ref().map_or(0.0, |value| *value);
-        results.lock().expect("no thread panics").push(result);
-        value
-    };
-    let options =
-        CMAESOptions::new(vec![0.0; space.axes.ncols()], progress.step).mode(Mode::Maximize);
-    let options =
-        options.population_size(space.population).cm(space.inheritance).seed(random.random());
-    let mut cmaes =
-        options.build(objective).map_err(|error| anyhow!("cannot start CMA-ES: {error:?}"))?;
-    let mut flat = 0;
-    while session.goes_on() && fitness.spent(session) < 1.0 {
-        let number = fitness.progress(session.state()).generation;
+impl<'a> Evolution<'a> {
+    pub fn new(space: &'a Space, fitness: Fitness<'a>, progress: &Progress, seed: u64) -> Self {
+        Self {
+            space,
+            fitness,
+            cmaes: None,
+            round: Arc::default(),
+            random: random_stream(seed, progress.generation),
+            ties: 0,
+        }
+    }
+
+    /// Whether the fitness cannot tell any candidates apart, or there is nothing to vary.
+    pub fn is_flat(&self) -> bool {
+        self.ties >= FLAT_GENERATIONS || self.space.axes.ncols() == 0
+    }
+
+    /// Runs one generation, unless the monitor stops it.
+    pub fn step(
+        &mut self,
+        progress: &mut Progress,
+        spent: f64,
+        monitor: &dyn Monitor,
+    ) -> Result<Option<Generation>> {
+        let (mut cmaes, origin) = self.cmaes.take().map_or_else(|| self.start(progress), Ok)?;
         let generation =
-            Generation { number, seed: random.random(), spent: fitness.spent(session) };
-        *current.write().expect("no thread panics") = generation;
+            Generation { number: progress.generation, seed: self.random.random(), spent };
+        self.round.lock().expect("no thread panics").generation = generation;
         // Its other reasons to stop mistake noise for convergence, so the budget decides.
-        let reasons = cmaes.next_parallel().map_or(Vec::new(), |data| data.reasons);
-        let values =
-            results.lock().expect("no thread panics").drain(..).collect::<Result<Vec<f64>>>()?;
-        if session.monitor.should_stop() {
-            break;
-        }
-        if let Some(reason) = reasons.iter().find(|reason| is_failure(reason)) {
-            bail!("CMA-ES failed in generation {number}: {reason}");
-        }
-        flat = if values.iter().all(|&value| value == values[0]) { flat + 1 } else { 0 };
-        if flat == FLAT_GENERATIONS {
-            return Ok(Ending::Flat);
-        }
-        let progress = fitness.progress(session.state());
-        if flat == 0 {
-            let variance = cmaes.covariance_matrix().trace() / space.axes.ncols() as f64;
-            progress.step = cmaes.sigma() * variance.sqrt();
-            average_in(progress, space, &space.point(&origin, cmaes.mean()));
+        let has_failed =
+            cmaes.next_parallel().is_some_and(|end| end.reasons.iter().any(is_failure));
+        let results = std::mem::take(&mut self.round.lock().expect("no thread panics").results);
+        let values = results.into_iter().collect::<Result<Vec<f64>>>()?;
+        if monitor.should_stop() {
+            return Ok(None);
         }
         progress.generation += 1;
-        let result = space.values(&progress.result);
-        fitness.report(session, &result, generation)?;
+        self.ties = if values.iter().all(|&value| value == values[0]) { self.ties + 1 } else { 0 };
+        // A long run can wear its covariance out. The next generation then starts again from the mean.
+        if !has_failed {
+            if self.ties == 0 {
+                let variance = cmaes.covariance_matrix().trace() / self.space.axes.ncols() as f64;
+                progress.step = (cmaes.sigma() * variance.sqrt()).clamp(1e-12, 1e12);
+                average_in(progress, self.space, &self.space.point(&origin, cmaes.mean()));
+            }
+            self.cmaes = Some((cmaes, origin));
+        }
+        Ok(Some(generation))
     }
-    Ok(Ending::Spent)
+
+    fn start(&mut self, progress: &Progress) -> Result<(CMAES<Objective<'a>>, Vec<f64>)> {
+        let (space, fitness, round) = (self.space, self.fitness, self.round.clone());
+        let origin = space.values(&progress.mean);
+        let centre = origin.clone();
+        let objective: Objective = Box::new(move |steps| {
+            let generation = round.lock().expect("no thread panics").generation;
+            let result = fitness(&space.point(&centre, steps), generation);
+            let value = result.as_ref().map_or(0.0, |value| *value);
+            round.lock().expect("no thread panics").results.push(result);
+            value
+        });
+        let options =
+            CMAESOptions::new(vec![0.0; space.axes.ncols()], progress.step).mode(Mode::Maximize);
+        let options = options
+            .population_size(space.population)
+            .cm(space.inheritance)
+            .seed(self.random.random());
+        Ok((
+            options.build(objective).map_err(|error| anyhow!("cannot start CMA-ES: {error:?}"))?,
+            origin,
+        ))
+    }
 }
 
 fn is_failure(reason: &TerminationReason) -> bool {
@@ -166,16 +177,40 @@ fn is_failure(reason: &TerminationReason) -> bool {
 }
 
 fn average_in(progress: &mut Progress, space: &Space, mean: &[f64]) {
-    let share = AVERAGING / (progress.generation as f64 + AVERAGING);
+    let share = AVERAGING / (progress.generation as f64 - 1.0 + AVERAGING);
     for (name, &value) in space.names.iter().zip(mean) {
         progress.mean.insert(name.clone(), value);
-        let result = progress.result.entry(name.clone()).or_default();
+        let result = progress.result.entry(name.clone()).or_insert(value);
         *result += (value - *result) * share;
     }
 }
 
-/// To three digits, so that nothing rounds to 0, and within bounds.
-pub fn rounded(value: f64, [low, high]: [f64; 2]) -> f64 {
-    // Adding 0 turns -0 into 0.
-    format!("{value:.2e}").parse().unwrap_or(value).clamp(low, high) + 0.0
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::monitor::Silent;
+
+    /// Only one of the two directions matters, so the covariance grows ever more lopsided.
+    #[test]
+    fn a_long_run_outlives_its_covariance() {
+        let space = Space {
+            names: vec!["x".into(), "y".into()],
+            bounds: vec![[f64::NEG_INFINITY, f64::INFINITY]; 2],
+            axes: DMatrix::identity(2, 2),
+            population: 6,
+            inheritance: 1.0,
+        };
+        let fitness = |point: &[f64], _| Ok(-(point[0] + point[1] - 3.0).abs());
+        let mut progress = Progress::new(Named::new(), 1.0);
+        let mut evolution = Evolution::new(&space, &fitness, &progress, 1);
+        let mut restarts = 0;
+        for _ in 0..1000 {
+            evolution.step(&mut progress, 0.0, &Silent).unwrap();
+            restarts += usize::from(evolution.cmaes.is_none());
+        }
+        assert!(
+            restarts > 0 && (progress.mean["x"] + progress.mean["y"] - 3.0).abs() < 1e-3,
+            "{restarts}"
+        );
+    }
 }

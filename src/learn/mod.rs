@@ -1,13 +1,14 @@
-//! Tuning weights and training the network, on one driver.
+//! Three learners on one driver: weights, a bot's parameters, and a network. Each only produces a
+//! candidate. The driver keeps it, and the gate decides on it.
 
-mod chart;
-pub mod critic;
+pub mod budget;
+mod checkpoint;
 pub mod driver;
 mod evolution;
 mod fit;
+pub mod learner;
 pub mod parameters;
-pub mod teacher;
+mod run_files;
 pub mod train;
 pub mod tune;
-pub mod verdict;
 pub mod worth;

@@ -1,20 +1,23 @@
 //! What each of the heuristic's features is worth: what is lost without it, or gained with it, when
 //! the features in use adapt.
 
-use super::driver::Trial;
 use super::fit::{self, Lessons, Limits, FREE};
-use super::teacher::Teacher;
-use super::verdict::Comparison;
-use crate::arena::{Case, Simulator};
+use crate::arena::referee::TURNS_TO_WIN;
+use crate::arena::{Case, Entrant, Simulator};
 use crate::bot::evaluator::heuristic::{Heuristic, Weights, FEATURE_COUNT};
 use crate::bot::settings::Settings;
-use crate::monitor::{Monitor, Until};
+use crate::grade::Sampler;
+use crate::monitor::{Monitor, Trial, Until};
+use crate::risk::{Danger, Splitting, Survey};
 use crate::stats::{plain_mean, Estimate};
 use anyhow::Result;
 use rayon::prelude::*;
 use statrs::statistics::{Data, Median};
 use std::time::{Duration, Instant};
 
+/// A feature pays if the fit's loss surely rises by more than so many percent without it.
+const PAYS: f64 = 0.02;
+const WALKERS: u32 = 8;
 const TIMED_POSITIONS: usize = 200;
 /// The shares of the budget that go into the fit and into timing.
 const FIT_SHARE: f64 = 0.6;
@@ -24,12 +27,32 @@ pub struct Worth {
     pub feature: usize,
     /// In the player's weights.
     pub weight: f64,
-    /// `None` where no network teaches.
+    /// `None` where no network covers the case.
     pub refit: Option<Refit>,
     /// Blocks per loss without it, over those with it.
     pub strength_without: Estimate,
-    /// The share of the scoring time that goes without it.
+    /// Its share of the time of scoring with all the features that are judged or in use.
     pub time_share: f64,
+}
+
+impl Worth {
+    /// `None` if neither is shown.
+    pub fn pays(&self) -> Option<bool> {
+        let rise = self.refit.as_ref().map(|refit| refit.rise);
+        if rise.is_some_and(|rise| rise.low > PAYS)
+            || self.strength_without.high.is_some_and(|high| high < 1.0)
+        {
+            return Some(true);
+        }
+        rise?.high.is_some_and(|high| high < 5.0 * PAYS).then_some(false)
+    }
+
+    fn importance(&self) -> f64 {
+        match &self.refit {
+            Some(refit) => refit.rise.value.unwrap_or(0.0),
+            None => -self.strength_without.value.unwrap_or(1.0),
+        }
+    }
 }
 
 pub struct Refit {
@@ -42,7 +65,7 @@ pub struct Refit {
 pub struct Study<'a> {
     pub case: &'a Case,
     pub player: &'a Settings,
-    pub teacher: &'a Settings,
+    pub judge: &'a Settings,
     /// With none, all that can be judged.
     pub features: Vec<usize>,
     pub time: Duration,
@@ -50,6 +73,7 @@ pub struct Study<'a> {
 }
 
 impl Study<'_> {
+    /// The most important feature first.
     pub fn measure(&self, monitor: &dyn Monitor) -> Result<Vec<Worth>> {
         let Case { size, set, .. } = self.case;
         let start = Instant::now();
@@ -58,12 +82,11 @@ impl Study<'_> {
             outer: monitor,
         };
         let own = *self.player.weights.weights(*size, Some(set));
-        let teacher =
-            self.teacher.network(*size, Some(set)).map(|_| Teacher::new(self.teacher, self.case));
+        let sampler = Sampler::new(self.judge, self.case).ok();
         let is_blank = own == [0.0; FEATURE_COUNT];
         let limits: Limits =
             own.map(|weight| if weight != 0.0 || is_blank { FREE } else { [0.0; 2] });
-        let fitted = teacher.and_then(|it| fit::learn(&it, &limits, self.seed, &until(FIT_SHARE)));
+        let fitted = sampler.and_then(|it| fit::learn(&it, &limits, self.seed, &until(FIT_SHARE)));
         let mut features = self.features.clone();
         if features.is_empty() {
             features.extend((0..FEATURE_COUNT).filter(|&it| fitted.is_some() || own[it] != 0.0));
@@ -84,11 +107,13 @@ impl Study<'_> {
         let mut refits =
             fitted.map(|(lessons, _)| refits(&lessons, &variants, &features, &own).into_iter());
         let time_shares = time_shares(self.case, &own, &features, &until(TIMING_SHARE));
-        let players: Vec<Settings> = variants
+        let entrants: Vec<Entrant> = variants
             .iter()
-            .map(|weights| Settings {
-                weights: self.player.weights.with_only(*weights),
-                ..self.player.clone()
+            .map(|weights| {
+                Entrant::ours(Settings {
+                    weights: self.player.weights.with_only(*weights),
+                    ..self.player.clone()
+                })
             })
             .collect();
         let trial = Trial {
@@ -96,9 +121,15 @@ impl Study<'_> {
             seed: self.seed,
             monitor,
         };
-        let findings = Comparison::new(vec![self.case.clone()], &players, self.teacher, trial)?
-            .findings
-            .remove(0);
+        let survey = Survey {
+            cases: std::slice::from_ref(self.case),
+            entrants: &entrants,
+            judge: self.judge,
+            splitting: Splitting::for_game(TURNS_TO_WIN, WALKERS, Danger::Shape),
+            replicas: None,
+            keeps_games: false,
+        };
+        let findings = survey.run(trial)?.remove(0);
         let mut worths = Vec::new();
         for (index, feature) in features.into_iter().enumerate() {
             let [with, without] =
@@ -107,10 +138,14 @@ impl Study<'_> {
                 feature,
                 weight: own[feature],
                 refit: refits.as_mut().and_then(Iterator::next),
-                strength_without: findings[without].replicas.ratio(&findings[with].replicas),
+                strength_without: findings[without]
+                    .replicas
+                    .compare(&findings[with].replicas)
+                    .ratio,
                 time_share: time_shares[index],
             });
         }
+        worths.sort_by(|a, b| b.importance().total_cmp(&a.importance()));
         Ok(worths)
     }
 }
@@ -142,16 +177,17 @@ fn refits(
     variants[1..].par_iter().zip(features).map(refit).collect()
 }
 
-/// Each feature is switched off, or on if it has no weight. The two versions take turns on a few
+/// Each feature is timed alone, against scoring with no feature. The two take turns on a few
 /// positions at a time, so that noise hits them alike, and the median of their ratios counts.
 fn time_shares(case: &Case, own: &Weights, features: &[usize], monitor: &dyn Monitor) -> Vec<f64> {
     let simulator = Simulator::new(case);
-    let mut heuristic = Heuristic::new(own);
-    let positions = simulator.positions(&mut heuristic, TIMED_POSITIONS);
-    let mut ratios = vec![Vec::new(); features.len()];
+    let positions = simulator.positions(&mut Heuristic::new(own), TIMED_POSITIONS);
+    let timed: Vec<usize> =
+        (0..FEATURE_COUNT).filter(|it| own[*it] != 0.0 || features.contains(it)).collect();
+    let mut ratios = vec![Vec::new(); FEATURE_COUNT];
     for batch in positions.chunks(8).cycle() {
-        for (&feature, ratios) in features.iter().zip(&mut ratios) {
-            let weight = heuristic.weights[feature];
+        for &feature in &timed {
+            let mut heuristic = Heuristic::only(feature);
             // Each version's first run only trains the caches and the branch predictor.
             let [_, without, _, with] = [0, 0, 1, 1].map(|switch| {
                 heuristic.weights[feature] = switch;
@@ -161,12 +197,14 @@ fn time_shares(case: &Case, own: &Weights, features: &[usize], monitor: &dyn Mon
                 }
                 start.elapsed().as_secs_f64()
             });
-            heuristic.weights[feature] = weight;
-            ratios.push(without / with.max(1e-9));
+            ratios[feature].push(with / without.max(1e-9));
         }
         if monitor.should_stop() {
             break;
         }
     }
-    ratios.into_iter().map(|ratios| (1.0 - Data::new(ratios).median()).max(0.0)).collect()
+    // In units of the time with no feature. A feature that was not timed has no median, and costs 0.
+    let costs: Vec<f64> =
+        ratios.into_iter().map(|it| (Data::new(it).median() - 1.0).max(0.0)).collect();
+    features.iter().map(|&feature| costs[feature] / (1.0 + costs.iter().sum::<f64>())).collect()
 }

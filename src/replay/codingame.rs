@@ -126,7 +126,7 @@ struct Animation {
 impl Animation {
     fn new(size: Size) -> Self {
         let roomy = Size { floor: Floor { width: MAX_SIDE, depth: MAX_SIDE }, height: MAX_SIDE };
-        let replay = Replay { title: format!("{size}, from CodinGame"), ..Replay::default() };
+        let replay = Replay { origin: format!("{size}, from CodinGame"), ..Replay::default() };
         Self {
             replay,
             pit: Pit::empty(size),

@@ -99,7 +99,8 @@ impl fmt::Display for Ending {
 /// A game with at least one turn.
 #[derive(Default)]
 pub struct Replay {
-    pub title: String,
+    /// The case, and where the game comes from.
+    pub origin: String,
     pub steps: Vec<Step>,
     pub ending: Ending,
     /// Only our own files know these. The weights are those of our heuristic, if it played alone.
@@ -157,6 +158,12 @@ impl Replay {
             .filter(|turn| !turn.block.rotations().is_empty())
     }
 
+    pub fn title(&self) -> String {
+        self.player
+            .as_ref()
+            .map_or(self.origin.clone(), |player| format!("{}, played by {player}", self.origin))
+    }
+
     pub fn size(&self) -> Size {
         self.steps[0].pit.size()
     }
@@ -169,7 +176,7 @@ impl Replay {
     /// The same for two files of one game, whatever their times.
     pub fn fingerprint(&self) -> u64 {
         let mut hasher = DefaultHasher::new();
-        (&self.title, self.steps[0].pit.layers(), &self.blocks).hash(&mut hasher);
+        (self.title(), self.steps[0].pit.layers(), &self.blocks).hash(&mut hasher);
         self.steps
             .iter()
             .for_each(|step| (step.block, &step.answer, step.pit.layers()).hash(&mut hasher));
@@ -259,7 +266,7 @@ impl Replay {
         result
     }
 
-    /// A fault in the last turn.
+    /// What is wrong with the last turn.
     fn disagreement(&self, cause: impl Into<String>) -> Disagreement {
         Disagreement { turn: self.steps.len().max(1), cause: cause.into() }
     }

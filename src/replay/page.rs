@@ -4,7 +4,7 @@
 //! pits, and works out the others. `viewer/game.js` describes the fields.
 
 use super::parting::Parting;
-use super::review::{Conclusion, Review, TurnReview, Verdict, THOROUGH_TURNS};
+use super::review::{Conclusion, Mark, Review, TurnReview, THOROUGH_TURNS};
 use super::{Replay, Step};
 use crate::game::Placement;
 use crate::text::{without_escapes, without_folders};
@@ -28,13 +28,13 @@ const TURNS_PER_PIT: usize = 100;
 
 #[derive(Default, Serialize)]
 struct PageGame<'a> {
-    title: &'a str,
+    title: String,
     summary: String,
     remarks: Vec<String>,
     decisive: Vec<usize>,
     collapse: Option<usize>,
     size: [usize; 3],
-    verdict_names: Vec<Verdict>,
+    verdict_names: Vec<Mark>,
     placements: Vec<[String; 2]>,
     #[serde(skip)]
     placement_indices: HashMap<[String; 2], usize>,
@@ -77,9 +77,8 @@ impl Page {
     pub fn add(&mut self, replay: &Replay, review: &Review) {
         let conclusion = Conclusion::new(replay, review);
         let id = format!("game-{}", self.list.len());
-        let title = replay.title.split(", played by").next();
         self.list.push(json!({
-            "case": title,
+            "case": replay.origin,
             "player": replay.player,
             "result": replay.summary(),
             "lost": conclusion.blame.is_some(),
@@ -122,19 +121,19 @@ impl<'a> PageGame<'a> {
     fn new(replay: &'a Replay, review: &Review, conclusion: Conclusion) -> Self {
         let Conclusion { totals, remarks, decisive, collapse, .. } = conclusion;
         let mut game = Self {
-            title: &replay.title,
+            title: replay.title(),
             summary: replay.summary(),
             remarks: [remarks, vec![totals.sentence()]].concat(),
             decisive,
             collapse,
             size: replay.steps[0].pit.size().sides(),
-            verdict_names: Verdict::ALL.into(),
+            verdict_names: Mark::ALL.into(),
             ..Self::default()
         };
         // The earlier turns of a long game get details only for their last mistakes.
         let mistakes = (0..review.turns.len())
             .rev()
-            .filter(|&index| review.turns[index].verdict >= Verdict::Mistake);
+            .filter(|&index| review.turns[index].mark >= Mark::Mistake);
         for index in
             mistakes.take(THOROUGH_TURNS).chain((0..review.turns.len()).rev().take(THOROUGH_TURNS))
         {
@@ -162,7 +161,7 @@ impl<'a> PageGame<'a> {
         self.moves.push(played);
         self.heights.push(step.result().map_or(step.top(), |(after, _)| after.layers().len()));
         self.risks.push(turn.risk.map(risk_code));
-        self.verdicts.push(turn.verdict as u8);
+        self.verdicts.push(turn.mark as u8);
     }
 
     fn details(&mut self, step: &'a Step, turn: &TurnReview) -> Details<'a> {

@@ -1,6 +1,6 @@
 //! A turn as lines of text: the pit with the block where it landed.
 
-use super::review::{Review, TurnReview, Verdict};
+use super::review::{Mark, Review, TurnReview};
 use super::{Replay, Step};
 use crate::game::quote;
 use crate::text::{printable, without_escapes};
@@ -75,9 +75,9 @@ impl Canvas {
             let log_odds = reviews.iter().map(|turn| turn.log_odds).fold(least, f64::max);
             lines[0].push(bar(top as f64 / replay.size().height as f64));
             lines[1].push(bar((log_odds - least) / (most - least)));
-            lines[2].push(match reviews.iter().map(|turn| turn.verdict).max() {
-                Some(Verdict::Blunder) => '!',
-                Some(Verdict::Mistake) => '?',
+            lines[2].push(match reviews.iter().map(|turn| turn.mark).max() {
+                Some(Mark::Blunder) => '!',
+                Some(Mark::Mistake) => '?',
                 _ if reviews.iter().any(TurnReview::is_unlucky) => '~',
                 _ => ' ',
             });
@@ -93,9 +93,9 @@ impl Canvas {
         let mut lines = Vec::new();
         for line in if is_split { comment.split_inclusive(". ").collect() } else { vec![&*comment] }
         {
-            lines.push(match review.verdict {
-                Verdict::Blunder if self.is_screen => self.clip(line).red().to_string(),
-                Verdict::Mistake if self.is_screen => self.clip(line).yellow().to_string(),
+            lines.push(match review.mark {
+                Mark::Blunder if self.is_screen => self.clip(line).red().to_string(),
+                Mark::Mistake if self.is_screen => self.clip(line).yellow().to_string(),
                 _ => self.clip(line),
             });
         }

@@ -3,7 +3,7 @@
 use super::{Ending, Replay};
 use crate::arena::record::{Outcome, Record, RecordedTurn};
 use crate::arena::referee::{JavaRandom, Landing, Loss};
-use crate::arena::{short_name, Case};
+use crate::arena::Case;
 use crate::bot::evaluator::heuristic::FEATURE_NAMES;
 use crate::game::{Pit, Turn};
 use anyhow::{anyhow, bail, ensure, Context, Result};
@@ -16,12 +16,12 @@ pub fn read(record: Record) -> Result<Replay> {
         None if record.seeded => format!("seed {seed}"),
         None => "found by splitting".into(),
     };
-    let player = short_name(&record.player);
+    let player = record.player;
     let weights = record
         .weights
         .map(|named| FEATURE_NAMES.map(|name| named.get(name).copied().unwrap_or(0.0)));
     let mut replay = Replay {
-        title: format!("{case}, {origin}, played by {player}"),
+        origin: format!("{case}, {origin}"),
         seed: record.seeded.then_some(seed),
         player: Some(player),
         weights,

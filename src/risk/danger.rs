@@ -28,16 +28,16 @@ pub const LEVELS: usize = 64;
 
 impl Danger {
     /// The bins as steps on the way to a loss, from 0.
-    pub fn levels(self, [first, second]: Bins, has_guide: bool) -> [usize; 2] {
+    pub fn levels(self, [first, second]: Bins, has_network: bool) -> [usize; 2] {
         let levels = match self {
             Self::Volume => [first, second],
-            _ if has_guide => [first / GRADES, second + LEVELS as i32 - 1],
+            _ if has_network => [first / GRADES, second + LEVELS as i32 - 1],
             _ => [first / GRADES, second],
         };
         levels.map(|level| level.clamp(0, LEVELS as i32 - 1) as usize)
     }
 
-    pub fn bins(self, pit: &Pit, guide: Option<&mut Network>) -> Bins {
+    pub fn bins(self, pit: &Pit, network: Option<&mut Network>) -> Bins {
         let profile = Profile::of(pit);
         // A low pit has few layers to tell its walkers apart by.
         let width = (pit.size().height as f64 / 12.0).clamp(0.5, 1.0);
@@ -54,7 +54,7 @@ impl Danger {
                 (profile.top - profile.mean) / 3.0,
             ),
         };
-        let second = match guide {
+        let second = match network {
             Some(network) => (network.risk(pit).ln() / 1.5).floor(),
             None => profile.mean / width + 2.0 * profile.roughness,
         };
@@ -96,7 +96,8 @@ impl Profile {
             let open = floor.full_layer() & !solid;
             let row = floor.width as u32;
             let [west, east] = [!((open & has_east) << 1), !(open >> 1 & has_east)];
-            let [north, south] = [open.checked_shl(row), open.checked_shr(row)].map(|it| !it.unwrap_or(0));
+            let [north, south] =
+                [open.checked_shl(row), open.checked_shr(row)].map(|it| !it.unwrap_or(0));
             let three = west & east & (north | south) | north & south & (west | east);
             let four = west & east & north & south;
             profile.wells += f64::from((open & three).count_ones() + (open & four).count_ones());

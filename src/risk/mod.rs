@@ -1,6 +1,7 @@
 //! Estimates losses that are too rare to count.
 
 mod danger;
+mod findings;
 mod policies;
 pub mod probe;
 mod splitting;
@@ -8,41 +9,21 @@ mod summary;
 mod survey;
 
 pub use danger::Danger;
+pub use findings::{submission, time_for_figures, Findings, MAX_REPLICAS};
+pub use policies::Direct;
 pub use probe::Unfit;
 pub use splitting::{Replica, Splitting};
-pub use summary::{Reliability, Replicas, Risk};
-pub use survey::{Findings, Survey, MAX_REPLICAS};
+pub use summary::{Reliability, Risk};
+pub use survey::Survey;
 
 use crate::arena::referee::TURNS_TO_WIN;
-use crate::arena::{Case, Entrant, Simulator};
+use crate::arena::{Case, Entrant};
 use crate::bot::clock::Limit;
-use crate::bot::evaluator::network::Network;
-use crate::bot::evaluator::Evaluator;
 use crate::bot::player::Player;
 use crate::bot::settings::Settings;
-use crate::game::Pit;
-use crate::monitor::{Monitor, Silent};
-use crate::random::Random;
-use policies::Greedy;
+use crate::monitor::{Silent, Trial};
 
 pub const DEFAULT_WALKERS: u32 = 16;
-
-impl Splitting {
-    /// A replica of an evaluator's play at depth 0.
-    pub fn greedy_replica(
-        self,
-        simulator: &Simulator,
-        evaluator: &mut dyn Evaluator,
-        guide: Option<&mut Network>,
-        random: &mut Random,
-        monitor: &dyn Monitor,
-        visit: &mut dyn FnMut(&Pit),
-    ) -> Option<Replica> {
-        let policy = &mut Greedy::new(simulator, evaluator);
-        self.replica(&simulator.case, policy, guide, random, monitor, visit)
-            .expect("an evaluator cannot fail")
-    }
-}
 
 /// Estimates a player's chance to lose a game of 200 blocks, on all cores, by weighted ensemble
 /// splitting. Each replica takes about as long as 100,000 moves, and at least four are needed.
@@ -67,16 +48,16 @@ pub fn estimate_risk<P: Player + 'static>(
     new_player: impl Fn() -> P + Sync,
 ) -> Risk {
     let survey = Survey {
-        cases: vec![case.clone()],
-        entrants: vec![Entrant::in_process(new_player)],
-        guides: vec![Settings::shipped(Limit::Depth(0))],
+        cases: std::slice::from_ref(case),
+        entrants: &[Entrant::in_process(&new_player)],
+        judge: &Settings::shipped(Limit::Depth(0)),
         splitting: Splitting::for_game(TURNS_TO_WIN, DEFAULT_WALKERS, Danger::Shape),
         replicas: Some(replicas),
-        time: None,
-        seed,
         keeps_games: false,
     };
-    survey.run(&Silent).expect("only commands can fail")[0][0].replicas.risk()
+    survey.run(Trial { time: None, seed, monitor: &Silent }).expect("only commands can fail")[0][0]
+        .replicas
+        .risk()
 }
 
 #[cfg(test)]

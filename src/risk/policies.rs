@@ -1,43 +1,72 @@
 //! The two ways to move walkers: by an evaluator alone, and by any of the arena's contestants.
 
 use super::probe;
-use super::splitting::{Policy, Walker};
+use super::splitting::{Policy, Replica, Splitting, Walker};
 use crate::arena::record::{Outcome, Record, RecordedTurn};
 use crate::arena::referee::Loss;
 use crate::arena::{Case, Contestant, Entrant, Fault, Reply, Simulator};
 use crate::bot::belief::Memory;
+use crate::bot::clock::Limit;
+use crate::bot::evaluator::network::Network;
 use crate::bot::evaluator::{Candidate, Evaluator};
 use crate::bot::ranking::best_move;
-use crate::game::{Block, Game, Turn};
+use crate::bot::search::{Buffers, Search};
+use crate::game::{Block, Game, Pit, Turn};
 use crate::monitor::Monitor;
 use crate::random::Random;
 use anyhow::Result;
 use rand::Rng;
 use std::collections::BTreeMap;
 use std::rc::Rc;
+use std::time::Instant;
 
 /// How many lost games of a case are kept.
 const KEPT_GAMES: usize = 10;
 
-/// Plays at depth 0, and knows the set. It is the fast way, for tuning and training.
-pub struct Greedy<'a> {
+/// Plays by an evaluator, with no referee and a known set. It is the fast way, for learning.
+pub struct Direct<'a> {
     simulator: &'a Simulator,
     evaluator: &'a mut dyn Evaluator,
-    buffer: Vec<Candidate>,
+    depth: usize,
+    buffers: Buffers,
+    candidates: Vec<Candidate>,
 }
 
-impl<'a> Greedy<'a> {
-    pub fn new(simulator: &'a Simulator, evaluator: &'a mut dyn Evaluator) -> Self {
-        Self { simulator, evaluator, buffer: Vec::new() }
+impl<'a> Direct<'a> {
+    pub fn new(simulator: &'a Simulator, evaluator: &'a mut dyn Evaluator, depth: usize) -> Self {
+        Self { simulator, evaluator, depth, buffers: Buffers::default(), candidates: Vec::new() }
+    }
+
+    /// As [`Splitting::replica`].
+    pub fn replica(
+        &mut self,
+        splitting: Splitting,
+        network: Option<&mut Network>,
+        random: &mut Random,
+        monitor: &dyn Monitor,
+        visit: &mut dyn FnMut(&Pit),
+    ) -> Option<Replica> {
+        let replica =
+            splitting.replica(&self.simulator.case, self, network, random, monitor, visit);
+        replica.expect("an evaluator cannot fail")
     }
 }
 
-impl Policy for Greedy<'_> {
+impl Policy for Direct<'_> {
     type Baggage = ();
 
     fn play(&mut self, walker: &mut Walker<()>, block: usize) -> Result<bool> {
-        let moves = &self.simulator.blocks[block];
-        let best = best_move(self.evaluator, walker.game.pit(), moves, &mut self.buffer);
+        let Self { simulator, evaluator, depth, buffers, candidates } = self;
+        let (pit, moves) = (walker.game.pit(), &simulator.blocks[block]);
+        let best = match *depth {
+            0 => best_move(*evaluator, pit, moves, candidates),
+            depth => {
+                let clock = Instant::now();
+                Search::new(*evaluator, &simulator.blocks, Limit::Depth(depth), &clock, buffers)
+                    .run(pit, moves)
+                    .best
+            }
+        };
         Ok(best.and_then(|best| walker.game.place(&moves.placements[best.placement])).is_some())
     }
 }

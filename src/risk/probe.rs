@@ -32,10 +32,35 @@ struct Answered<'a> {
     answer: Result<[i32; 3], Loss>,
 }
 
-/// Compares a bot's answers in a shuffled order with those in a second run in order, which shows how
-/// many differ by chance or by the clock alone.
+/// Fails with [`Unfit`] if a bot keeps state, or ends after as many turns as a game has.
 pub fn check(entrant: &Entrant, case: &Case, monitor: &dyn Monitor) -> Result<()> {
-    let games = play(entrant, case, monitor)?;
+    let turns = shuffle_test(entrant, case, TURNS, monitor)?;
+    let many: Vec<_> = turns.iter().cycle().take(TURNS_TO_WIN as usize + 2).cloned().collect();
+    count_changes(entrant, &many, monitor).map(drop)
+}
+
+/// A quicker look, which takes three times so many turns.
+pub fn keeps_state(
+    entrant: &Entrant,
+    case: &Case,
+    turns: usize,
+    monitor: &dyn Monitor,
+) -> Result<bool> {
+    match shuffle_test(entrant, case, turns, monitor) {
+        Err(error) if error.is::<Unfit>() => Ok(true),
+        other => other.map(|_| false),
+    }
+}
+
+/// Compares a bot's answers in a shuffled order with those in a second run in order, which shows how
+/// many differ by chance or by the clock alone. Returns the shuffled turns.
+fn shuffle_test<'a>(
+    entrant: &Entrant,
+    case: &'a Case,
+    count: usize,
+    monitor: &dyn Monitor,
+) -> Result<Vec<Answered<'a>>> {
+    let games = play(entrant, case, count, monitor)?;
     let mut in_order = 0;
     for game in &games {
         in_order += count_changes(entrant, game, monitor)?;
@@ -43,12 +68,10 @@ pub fn check(entrant: &Entrant, case: &Case, monitor: &dyn Monitor) -> Result<()
     let mut turns = games.concat();
     turns.shuffle(&mut random_stream(0, 1));
     let shuffled = count_changes(entrant, &turns, monitor)?;
-    if shuffled as f64 > in_order as f64 + TOLERANCE * TURNS as f64 {
+    if shuffled as f64 > in_order as f64 + TOLERANCE * count as f64 {
         return Err(Unfit::KeepsState(shuffled).into());
     }
-    // More turns than any game has.
-    let many: Vec<_> = turns.iter().cycle().take(TURNS_TO_WIN as usize + 2).cloned().collect();
-    count_changes(entrant, &many, monitor).map(drop)
+    Ok(turns)
 }
 
 /// Fails if a bot that exited at a turn answers that turn when it is new.
@@ -65,17 +88,18 @@ pub fn check_exit(entrant: &Entrant, turn: Turn, monitor: &dyn Monitor) -> Resul
 fn play<'a>(
     entrant: &Entrant,
     case: &'a Case,
+    count: usize,
     monitor: &dyn Monitor,
 ) -> Result<Vec<Vec<Answered<'a>>>> {
     let random = &mut random_stream(0, 0);
     let mut contestant = entrant.contestant();
     let mut games = Vec::new();
     let mut asked = 0;
-    while asked < TURNS {
+    while asked < count {
         let mut game = Game::new(case.size);
         let mut turns = Vec::new();
         contestant.start_game()?;
-        while asked < TURNS {
+        while asked < count {
             asked += 1;
             let pit = *game.pit();
             let block = case.blocks.choose(random).expect("a case has blocks");

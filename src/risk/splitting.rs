@@ -81,7 +81,7 @@ impl Splitting {
         self,
         case: &Case,
         policy: &mut P,
-        mut guide: Option<&mut Network>,
+        mut network: Option<&mut Network>,
         random: &mut Random,
         monitor: &dyn Monitor,
         visit: &mut dyn FnMut(&Pit),
@@ -103,15 +103,15 @@ impl Splitting {
         for turn in 0..self.horizon.max(settled) {
             // Past the horizon it plays on only for the rate of losses, if there is one to speak of.
             if turn == self.horizon
-                && curve.iter().map(|it: &Weights| it.lost).sum::<f64>() < NEGLIGIBLE
+                && curve.iter().map(|it: &Toll| it.lost).sum::<f64>() < NEGLIGIBLE
             {
                 break;
             }
             // Stratified sampling: the copies of a walker lie side by side, and get different blocks.
             deck.shuffle(random);
-            let mut weights = Weights { before: 0.0, lost: 0.0 };
+            let mut toll = Toll { before: 0.0, lost: 0.0 };
             for (mut walker, &block) in walkers.drain(..).zip(deck.iter().cycle()) {
-                weights.before += walker.weight;
+                toll.before += walker.weight;
                 let goes_on = policy.play(&mut walker, block)?;
                 if monitor.should_stop() {
                     return Ok(None);
@@ -119,8 +119,8 @@ impl Splitting {
                 let before = std::mem::replace(&mut walker.levels, [LEVELS - 1; 2]);
                 if goes_on {
                     visit(walker.game.pit());
-                    walker.bins = self.danger.bins(walker.game.pit(), guide.as_deref_mut());
-                    walker.levels = self.danger.levels(walker.bins, guide.is_some());
+                    walker.bins = self.danger.bins(walker.game.pit(), network.as_deref_mut());
+                    walker.levels = self.danger.levels(walker.bins, network.is_some());
                 }
                 if turn < self.turns {
                     add_climbs(&mut climbs, before, &walker);
@@ -128,10 +128,10 @@ impl Splitting {
                 if goes_on {
                     survivors.push(walker);
                 } else {
-                    weights.lost += walker.weight;
+                    toll.lost += walker.weight;
                 }
             }
-            curve.push(weights);
+            curve.push(toll);
             self.resample(&survivors, &mut walkers, random);
             survivors.clear();
         }
@@ -170,7 +170,7 @@ impl Splitting {
         }
     }
 
-    fn read_off(self, curve: &[Weights], climbs: Climbs) -> Replica {
+    fn read_off(self, curve: &[Toll], climbs: Climbs) -> Replica {
         let late = &curve[curve.len() / 2..];
         let late_live: f64 = late.iter().map(|turn| turn.before).sum();
         let late_rate =
@@ -207,7 +207,7 @@ fn settling_turns(size: Size) -> u64 {
 }
 
 /// The weight that was alive at the start of a turn, and that which the turn lost.
-struct Weights {
+struct Toll {
     before: f64,
     lost: f64,
 }

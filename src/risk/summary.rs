@@ -3,8 +3,13 @@
 use super::danger::LEVELS;
 use super::splitting::Replica;
 use crate::bot::evaluator::network::NEGLIGIBLE;
-use crate::stats::{rough_bound, skewed_mean, values_needed, Estimate, FEWEST_VALUES};
+use crate::stats::{
+    rough_bound, skewed_mean, values_needed, Comparison, Estimate, Measure, FEWEST_VALUES,
+};
 use serde::Serialize;
+
+/// Between two players that both lose a game less often than this, no difference matters.
+pub const TOO_SAFE: f64 = 1e-9;
 
 /// How far an estimate can be trusted.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
@@ -93,14 +98,18 @@ impl Replicas {
         bounds.reduce(f64::min).filter(|&least| least < 1.0)
     }
 
-    /// This player's blocks per loss over another's. It has the doubt of both.
-    pub fn ratio(&self, other: &Self) -> Estimate {
-        let ratio = other.loss_rate().over(self.loss_rate());
-        if self.loss_rate().is_bounded() && other.loss_rate().is_bounded() {
-            ratio
-        } else {
-            Estimate { value: ratio.value, ..Estimate::UNKNOWN }
+    /// This player beside another. The ratio has the doubt of both: unless both figures are reliable,
+    /// it is known only as far as one's rough bound lies clear of the other's interval.
+    pub fn compare(&self, other: &Self) -> Comparison {
+        let mut ratio = other.loss_rate().over(self.loss_rate());
+        let [own, others] = [self.risk(), other.risk()];
+        if !self.loss_rate().is_bounded() || !other.loss_rate().is_bounded() {
+            ratio.low = own.least_lead(&others).unwrap_or(0.0);
+            ratio.high = others.least_lead(&own).map(f64::recip);
         }
+        let figures = Some([own, others].map(|risk| risk.reliable_length()));
+        let are_safe = own.is_under(TOO_SAFE) && others.is_under(TOO_SAFE);
+        Comparison { are_safe, ..Comparison::new(Measure::Estimated, figures, ratio) }
     }
 
     /// About how many replicas it would take for them to agree.
@@ -110,9 +119,25 @@ impl Replicas {
 }
 
 impl Risk {
-    /// Whether the chance is shown to be so small that no figure is given for it.
-    pub(crate) fn is_negligible(&self) -> bool {
-        self.at_most.is_some_and(|most| most < NEGLIGIBLE)
+    /// Whether the chance is shown to be under a limit.
+    pub(crate) fn is_under(&self, limit: f64) -> bool {
+        self.at_most.is_some_and(|most| most < limit)
+    }
+
+    /// The blocks per loss, or nothing where they cannot be believed.
+    pub(crate) fn reliable_length(&self) -> Estimate {
+        let is_known = self.blocks_per_loss.is_bounded() && !self.is_under(NEGLIGIBLE);
+        if is_known {
+            self.blocks_per_loss
+        } else {
+            Estimate::UNKNOWN
+        }
+    }
+
+    /// At least how many times as often a player with a reliable figure loses, if it surely does.
+    fn least_lead(&self, other: &Self) -> Option<f64> {
+        let lead = other.loss_chance.low / self.at_most?;
+        (other.reliability == Reliability::Agree && lead > 1.0).then_some(lead)
     }
 
     /// How far above its estimate the chance may lie.

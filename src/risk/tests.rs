@@ -1,8 +1,11 @@
 //! The estimator against pits so small that the chance to lose can be computed exactly.
 
+use super::summary::Replicas;
 use super::*;
+use crate::arena::Simulator;
 use crate::bot::evaluator::heuristic::{Heuristic, WeightsFile};
 use crate::bot::ranking::best_move;
+use crate::game::Pit;
 use crate::random::random_stream;
 use crate::stats::Verdict;
 use std::collections::BTreeMap;
@@ -56,7 +59,13 @@ fn intervals_and_bounds_miss_an_exact_chance_about_as_often_as_they_claim() {
                 Splitting { horizon: TURNS, ..Splitting::for_game(TURNS, DEFAULT_WALKERS, danger) };
             let random = &mut random_stream(seed, 0);
             let replica = |_| {
-                splitting.greedy_replica(&simulator, heuristic, None, random, &Silent, &mut |_| {})
+                Direct::new(&simulator, heuristic, 0).replica(
+                    splitting,
+                    None,
+                    random,
+                    &Silent,
+                    &mut |_| {},
+                )
             };
             let risk = Replicas((0..20).filter_map(replica).collect()).risk();
             agreed += u64::from(risk.reliability == Reliability::Agree);
@@ -99,12 +108,13 @@ fn replicas_that_disagree_have_only_a_rough_bound() {
 #[test]
 fn a_ratio_and_a_total_inherit_the_doubt_of_their_parts() {
     let sound = replicas(&SOUND, 0.0);
-    assert_eq!(sound.ratio(&replicas(&SOUND.map(|it| it * 9.0), 0.0)).verdict(), Verdict::Better);
+    assert_eq!(sound.compare(&replicas(&SOUND.map(|it| it * 9.0), 0.0)).verdict(), Verdict::Better);
     for doubtful in [replicas(&BLIND, 0.0), replicas(&[1e-3; 3], 0.0), replicas(&[0.0; 9], 0.0)] {
-        assert_eq!(sound.ratio(&doubtful).verdict(), Verdict::Unclear);
-        assert_eq!(doubtful.ratio(&sound).verdict(), Verdict::Unclear);
+        assert_eq!(sound.compare(&doubtful).verdict(), Verdict::NotShown);
+        assert_eq!(doubtful.compare(&sound).verdict(), Verdict::NotShown);
         assert_eq!(Risk::any_loss(&[(sound.risk(), 2), (doubtful.risk(), 1)]).high, None);
     }
+    assert_eq!(replicas(&[0.0; 9], 1e-14).compare(&sound).verdict(), Verdict::Better);
     let total = Risk::any_loss(&[(sound.risk(), 2), (replicas(&[0.0; 9], 1e-11).risk(), 2)]);
     assert!((total.value.unwrap() / 3.5e-9 - 1.0).abs() < 1e-6, "{total}");
     assert!(

@@ -1,109 +1,91 @@
-//! The file of scores: a redb database, whose transactions outlive a kill. Its values are JSON.
+//! The file of scores: JSON Lines, to which each game is added in one write. So a kill loses no
+//! game, and anyone can read it at any time.
 
-use crate::arena::Case;
-use crate::files::{parse_json, Format};
-use crate::stats::GameRow;
-use anyhow::{anyhow, Context, Result};
-use redb::{Database, ReadableDatabase, ReadableTable, ReadableTableMetadata, TableDefinition};
-use serde::{Deserialize, Serialize};
+use super::book::{Book, Conditions, Entry};
+use super::migrate;
+use crate::files::{self, parse_json, Format, Lock, Output};
+use crate::game::words::trim;
+use crate::monitor::Monitor;
+use anyhow::{ensure, Context, Result};
+use std::fs::File;
+use std::io::Write;
 use std::path::Path;
 
-const CONDITIONS: TableDefinition<(), &str> = TableDefinition::new("conditions");
-/// By the order in which they were named.
-const VERSIONS: TableDefinition<u64, &str> = TableDefinition::new("versions");
-/// By version, the case's place and the game's number.
-const GAMES: TableDefinition<(&str, u64, u32), &str> = TableDefinition::new("games");
+const MAX_MIB: u64 = 512;
 
-/// What all versions in a file play.
-#[derive(Clone, PartialEq, Serialize, Deserialize)]
-pub struct Conditions {
-    pub cases: Vec<String>,
-    pub turns: u64,
-    pub seed: i64,
+impl Book {
+    pub fn read(path: &Path) -> Result<Self> {
+        let bytes = files::read_bytes(path, MAX_MIB)?;
+        if bytes.starts_with(migrate::MAGIC) {
+            return migrate::read(&bytes).context("this file of scores is damaged");
+        }
+        let text = encoding_rs::UTF_8.decode(&bytes).0;
+        let mut lines = (1..).zip(text.lines().map(trim)).filter(|(_, line)| !line.is_empty());
+        let conditions = Conditions::from_json(lines.next().unwrap_or_default().1)
+            .context("this is no file of scores")?;
+        let mut book = Self { conditions, versions: Vec::new() };
+        for (number, line) in lines {
+            let entered = parse_json(line).and_then(|entry| book.enter(entry));
+            entered.with_context(|| {
+                format!("line {number} is damaged, and the rest opens without it")
+            })?;
+        }
+        Ok(book)
+    }
 }
 
-impl Format for Conditions {
-    const NAME: &'static str = "blockout-scores";
-    const VERSION: u64 = 1;
+/// The one run that may change a file.
+pub struct Store<'a> {
+    pub book: Book,
+    output: Output,
+    /// Whether the file holds the book in today's form, so that lines can be added.
+    is_current: bool,
+    monitor: &'a dyn Monitor,
+    _lock: Option<Lock>,
 }
 
-#[derive(Serialize, Deserialize)]
-pub struct Version {
-    pub name: String,
-    pub player: String,
-    /// A checksum of what it is made of.
-    pub source: u64,
-    /// A hash of its first answers in each case, if it gives the same ones each time.
-    pub moves: Option<Vec<u32>>,
-}
+impl<'a> Store<'a> {
+    /// A new file gets these conditions, and is made only when there is something to keep.
+    pub fn open(path: &Path, conditions: Conditions, monitor: &'a dyn Monitor) -> Result<Self> {
+        let output = Output::open(path)?;
+        ensure!(output.is_file(), "scores need a file of their own");
+        let _lock = Lock::take(&output)?;
+        let book = if path.exists() {
+            Book::read(path)?
+        } else {
+            Book { conditions, versions: Vec::new() }
+        };
+        Ok(Self { book, output, is_current: false, monitor, _lock })
+    }
 
-pub struct Store {
-    database: Database,
-    pub conditions: Conditions,
-}
+    pub fn add(&mut self, entry: Entry) -> Result<()> {
+        let line = entry.to_line();
+        self.book.enter(entry)?;
+        if !self.is_current {
+            return self.rewrite();
+        }
+        let file = File::options().append(true).open(&self.output.path);
+        file.and_then(|mut file| file.write_all(line.as_bytes())).context("cannot write it")
+    }
 
-impl Store {
-    /// The file gets its name only once it is whole.
-    pub fn create(path: &Path, conditions: &Conditions) -> Result<()> {
-        let draft = crate::files::draft(path, &[])?;
-        let database = Database::create(draft.path())?;
-        let transaction = database.begin_write()?;
-        transaction.open_table(CONDITIONS)?.insert((), &*conditions.to_json())?;
-        transaction.open_table(VERSIONS)?;
-        transaction.open_table(GAMES)?;
-        transaction.commit()?;
-        drop(database);
-        draft.persist_noclobber(path)?;
+    /// Writes the whole book. A file of version 1 is kept beside it.
+    pub fn rewrite(&mut self) -> Result<()> {
+        self.output.adopt_if(|_| true);
+        self.output.write(self.book.to_text(), self.monitor)?;
+        self.is_current = true;
         Ok(())
     }
 
-    pub fn open(path: &Path) -> Result<Self> {
-        let database = Database::open(path).map_err(|error| match error {
-            redb::DatabaseError::DatabaseAlreadyOpen => anyhow!("another run is using it"),
-            error => anyhow!("this is no file of scores ({error})"),
-        })?;
-        let text =
-            database.begin_read()?.open_table(CONDITIONS)?.get(())?.context("it is empty")?;
-        Ok(Self { conditions: Conditions::from_json(text.value())?, database })
+    /// The file as it was is kept beside it.
+    pub fn remove(&mut self, name: &str) -> Result<()> {
+        self.book.versions.remove(self.book.find(name)?);
+        self.output.write(self.book.to_text(), self.monitor)
     }
 
-    /// Their games all follow the file's seed.
-    pub fn cases(&self) -> Result<Vec<Case>> {
-        let case = |text: &String| {
-            text.parse().map(|case| Case { seed: None, ..case }).map_err(|cause| anyhow!("{cause}"))
-        };
-        self.conditions.cases.iter().map(case).collect()
-    }
-
-    pub fn versions(&self) -> Result<Vec<Version>> {
-        let table = self.database.begin_read()?.open_table(VERSIONS)?;
-        table.iter()?.map(|entry| parse_json(entry?.1.value())).collect()
-    }
-
-    pub fn add_version(&self, version: Version) -> Result<()> {
-        let transaction = self.database.begin_write()?;
-        let mut table = transaction.open_table(VERSIONS)?;
-        table.insert(table.len()?, &*serde_json::to_string(&version)?)?;
-        drop(table);
-        Ok(transaction.commit()?)
-    }
-
-    /// A version's games in each case.
-    pub fn games(&self, name: &str) -> Result<Vec<Vec<GameRow>>> {
-        let table = self.database.begin_read()?.open_table(GAMES)?;
-        let mut cases = Vec::new();
-        for case in 0..self.conditions.cases.len() as u64 {
-            let rows = table.range((name, case, 0)..=(name, case, u32::MAX))?;
-            cases.push(rows.map(|entry| parse_json(entry?.1.value())).collect::<Result<_>>()?);
-        }
-        Ok(cases)
-    }
-
-    pub fn add_game(&self, name: &str, case: usize, game: &GameRow) -> Result<()> {
-        let transaction = self.database.begin_write()?;
-        transaction
-            .open_table(GAMES)?
-            .insert((name, case as u64, game.number), &*serde_json::to_string(game)?)?;
-        Ok(transaction.commit()?)
+    pub fn rename(&mut self, old: &str, new: &str) -> Result<()> {
+        let place = self.book.find(old)?;
+        ensure!(self.book.find(new).is_err(), "a version is named {new:?} already");
+        self.book.versions[place].0.name = new.into();
+        self.rewrite()
     }
 }

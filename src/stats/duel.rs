@@ -1,6 +1,6 @@
 //! Compares two players on the same games. Where they end alike, the luck of the draw cancels.
 
-use super::{Estimate, GameRow, LogNormal, Strength, MANY_LOSSES};
+use super::{Comparison, Estimate, GameRow, LogNormal, Measure, Strength, MANY_LOSSES};
 use std::collections::BTreeMap;
 
 /// Two players in one case.
@@ -31,7 +31,7 @@ impl Duel {
                 let (pair, influence) = pairs.entry(game.number).or_default();
                 pair[side] = Some(game);
                 *influence +=
-                    players[side].fit.as_ref().map_or(0.0, |it| sign * it.influences[index]);
+                    players[side].rate.as_ref().map_or(0.0, |it| sign * it.influences[index]);
                 let spared = rate * game.blocks as f64 - game.losses();
                 *residuals.entry(game.seed).or_default() +=
                     sign * spared * blocks[1 - side] / all_blocks;
@@ -91,7 +91,7 @@ impl Duel {
 
     /// `None` unless each player has many discordant losses.
     fn by_delta_method(&self) -> Option<LogNormal> {
-        let value = self.players[0].fit.as_ref()?.value / self.players[1].fit.as_ref()?.value;
+        let value = self.players[0].rate.as_ref()?.value / self.players[1].rate.as_ref()?.value;
         let has_many = self.discordant().iter().all(|&count| count >= MANY_LOSSES);
         has_many.then_some(LogNormal { value, log_variance: self.log_variance })
     }
@@ -108,6 +108,15 @@ impl Duel {
             }
         }
         LogNormal { value: self.players[0].smoothed() / self.players[1].smoothed(), log_variance }
+    }
+
+    /// The two players over some cases. In a single one, each has a figure too.
+    pub fn comparison(cases: &[Self]) -> Comparison {
+        let figures = match cases {
+            [duel] => Some(duel.players.each_ref().map(Strength::blocks_per_loss)),
+            _ => None,
+        };
+        Comparison::new(Measure::Counted, figures, Self::overall(cases))
     }
 
     /// The geometric mean of the ratios, over the cases in which someone lost.
@@ -152,28 +161,6 @@ impl Duel {
             0.0
         }
     }
-}
-
-/// The players by their blocks per loss over those of the `anchor`, the best first. Each brings its
-/// games in each case.
-pub fn standings(players: &[Vec<&[GameRow]>], anchor: usize) -> Vec<(usize, Estimate)> {
-    let mut standings = Vec::new();
-    for (index, cases) in players.iter().enumerate() {
-        let pairs = cases
-            .iter()
-            .zip(&players[anchor])
-            .filter(|(own, other)| !own.is_empty() && !other.is_empty());
-        let duels: Vec<Duel> = pairs.map(|(own, other)| Duel::new([own, other])).collect();
-        standings.push((index, Duel::overall(&duels)));
-    }
-    standings.sort_by(|a, b| rank_key(b.1).partial_cmp(&rank_key(a.1)).expect("no key is NaN"));
-    standings
-}
-
-/// A ratio with no finite value is of a player that never lost, or else says nothing.
-fn rank_key(ratio: Estimate) -> [f64; 3] {
-    let missing = if ratio.low > 0.0 { f64::INFINITY } else { 1.0 };
-    [ratio.value.unwrap_or(missing), ratio.low, ratio.high.unwrap_or(f64::INFINITY)]
 }
 
 /// The variance of a sum with a term for each case, given each term's standard error.

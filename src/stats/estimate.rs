@@ -1,4 +1,4 @@
-//! A figure with its 95% interval, and what a ratio's interval means.
+//! A figure with its 95% interval.
 
 use crate::text::figure;
 use serde::Serialize;
@@ -63,15 +63,6 @@ impl Estimate {
         let above = (own_high / own).ln().hypot((others / other.low).ln());
         Self::new(own / others, own / others / below.exp(), own / others * above.exp())
     }
-
-    /// Reads a ratio of two players' blocks per loss.
-    pub(crate) fn verdict(self) -> Verdict {
-        match self {
-            Self { low, .. } if low > 1.0 => Verdict::Better,
-            Self { high: Some(high), .. } if high < 1.0 => Verdict::Worse,
-            _ => Verdict::Unclear,
-        }
-    }
 }
 
 /// An estimate whose logarithm has a normal error.
@@ -93,6 +84,19 @@ impl LogNormal {
 pub fn plain_mean(values: &[f64]) -> Estimate {
     let margin = student(values.len() as u64) * (values.variance() / values.len() as f64).sqrt();
     Estimate::new(values.mean(), values.mean() - margin, values.mean() + margin)
+}
+
+/// The ratio of two means, from pairs of values. Fieller's interval holds each ratio r for which the
+/// mean of `numerator - r x denominator` could be 0, so it agrees with the interval of their difference.
+pub fn ratio_of_means(numerators: &[f64], denominators: &[f64]) -> Estimate {
+    let [top, bottom] = [numerators.mean(), denominators.mean()];
+    let doubt = student(numerators.len() as u64).powi(2) / numerators.len() as f64;
+    let a = bottom * bottom - doubt * denominators.variance();
+    let b = top * bottom - doubt * numerators.covariance(denominators);
+    let c = top * top - doubt * numerators.variance();
+    let root = (b * b - a * c).max(0.0).sqrt();
+    let low = if c > 0.0 { c / (b + root) } else { 0.0 };
+    Estimate::new(top / bottom, low, if a > 0.0 { (b + root) / a } else { f64::INFINITY })
 }
 
 /// How many standard errors an interval reaches, by Student's t.
@@ -132,23 +136,5 @@ impl fmt::Display for Estimate {
             (None, Some(high)) => write!(f, "< {}", figure(high)),
             _ => f.write_str("unknown"),
         }
-    }
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
-#[serde(rename_all = "lowercase")]
-pub enum Verdict {
-    Better,
-    Worse,
-    Unclear,
-}
-
-impl fmt::Display for Verdict {
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        f.write_str(match self {
-            Self::Better => "better",
-            Self::Worse => "worse",
-            Self::Unclear => "not clearly different",
-        })
     }
 }

@@ -1,14 +1,16 @@
 //! Figures with 95% intervals, worked out from a row for each game or replica. `docs/arena.md` and
 //! `docs/risk.md` explain the methods.
 
+mod comparison;
 mod duel;
 mod estimate;
 mod skewed;
 mod sprt;
 mod strength;
 
-pub use duel::{standings, Duel};
-pub use estimate::{plain_mean, Estimate, LogNormal, Verdict};
+pub use comparison::{rank, time_to_settle, Comparison, Measure, Verdict};
+pub use duel::Duel;
+pub use estimate::{plain_mean, ratio_of_means, Estimate, LogNormal};
 pub use skewed::{rough_bound, skewed_mean, values_needed, FEWEST_VALUES};
 pub use sprt::{Decision, Sprt};
 pub use strength::{GameRow, Luck, Strength, MANY_LOSSES};

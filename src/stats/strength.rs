@@ -34,12 +34,12 @@ pub struct Strength {
     pub blocks: u64,
     pub losses: u64,
     /// `None` with too few losses.
-    pub(super) fit: Option<Fit>,
+    pub(super) rate: Option<Rate>,
 }
 
 /// Blocks per loss, and each game's influence: its share of the error of their logarithm. Squares
 /// of influences add up to a variance, and differences of them pair two players (the delta method).
-pub(super) struct Fit {
+pub(super) struct Rate {
     pub value: f64,
     pub influences: Vec<f64>,
 }
@@ -48,13 +48,13 @@ impl Strength {
     pub fn of(games: &[GameRow]) -> Self {
         let blocks = games.iter().map(|game| game.blocks).sum();
         let losses = games.iter().filter(|game| game.lost).count() as u64;
-        let fit = (losses >= MANY_LOSSES && blocks > 0)
+        let rate = (losses >= MANY_LOSSES && blocks > 0)
             .then(|| without_luck(games).unwrap_or_else(|| plain(games, blocks, losses)));
-        Self { blocks, losses, fit }
+        Self { blocks, losses, rate }
     }
 
     pub fn blocks_per_loss(&self) -> Estimate {
-        if let Some(Fit { value, influences }) = &self.fit {
+        if let Some(Rate { value, influences }) = &self.rate {
             let log_variance = influences.iter().map(|influence| influence * influence).sum();
             return LogNormal { value: *value, log_variance }.interval(self.losses);
         }
@@ -71,15 +71,15 @@ impl Strength {
     }
 }
 
-fn plain(games: &[GameRow], blocks: u64, losses: u64) -> Fit {
+fn plain(games: &[GameRow], blocks: u64, losses: u64) -> Rate {
     let value = blocks as f64 / losses as f64;
     let influence = |game: &GameRow| (game.blocks as f64 - value * game.losses()) / blocks as f64;
-    Fit { value, influences: games.iter().map(influence).collect() }
+    Rate { value, influences: games.iter().map(influence).collect() }
 }
 
 /// A control variate: fits `blocks = a x luck + b x lost`, so that the errors sum to zero and do not
 /// follow the luck. Then `b` is the blocks per loss. `None` if there was no luck to go by.
-fn without_luck(games: &[GameRow]) -> Option<Fit> {
+fn without_luck(games: &[GameRow]) -> Option<Rate> {
     let mut products = Matrix3::zeros();
     let mut targets = Vector3::zeros();
     for game in games {
@@ -93,7 +93,7 @@ fn without_luck(games: &[GameRow]) -> Option<Fit> {
         let error = game.blocks as f64 - fit.dot(&causes(game));
         influences.push((solver * instruments(game)).z * error / fit.z);
     }
-    (fit.z > 0.0 && fit.z.is_finite()).then_some(Fit { value: fit.z, influences })
+    (fit.z > 0.0 && fit.z.is_finite()).then_some(Rate { value: fit.z, influences })
 }
 
 fn instruments(game: &GameRow) -> Vector3<f64> {

@@ -119,7 +119,7 @@ fn no_loss_gives_a_lower_bound_and_no_verdict() {
 fn a_player_that_never_places_a_block_has_an_upper_bound_and_is_worse() {
     assert_eq!(Strength::of(&[row(1, 0, true)]).blocks_per_loss().to_string(), "< 39.0");
     let duel = Duel::new([&[row(1, 200, false)], &[row(1, 0, true)]]);
-    assert_eq!(duel.ratio().verdict(), Verdict::Better);
+    assert_eq!(Duel::comparison(&[duel]).verdict(), Verdict::Better);
 }
 
 #[test]
@@ -208,4 +208,53 @@ fn without_the_luck_the_estimate_holds_the_truth_and_is_nearer_than_a_plain_coun
         errors[1] += (strength.smoothed() / truth).ln().powi(2);
     }
     assert!((364..=396).contains(&held) && errors[0] * 4.0 < errors[1], "{held}, {errors:?}");
+}
+
+#[test]
+fn each_verdict_needs_its_own_evidence() {
+    for (low, high, are_safe, verdict) in [
+        (1.01, f64::INFINITY, false, Verdict::Better),
+        (0.0, 0.99, false, Verdict::Worse),
+        (0.92, 1.09, false, Verdict::Level),
+        (0.883, 1.131, false, Verdict::NotShown),
+        (0.99, 3.0, false, Verdict::NotShown),
+        (0.0, f64::INFINITY, true, Verdict::Level),
+    ] {
+        let comparison = Comparison::new(Measure::Estimated, None, Estimate::new(1.0, low, high));
+        assert_eq!(Comparison { are_safe, ..comparison }.verdict(), verdict, "{low} to {high}");
+    }
+}
+
+#[test]
+fn a_ratio_of_means_holds_the_truth_and_agrees_with_their_difference() {
+    let random = &mut random_stream(7, 0);
+    let mut held = 0;
+    for _ in 0..400 {
+        let [mut tops, mut bottoms, mut differences] = [(); 3].map(|()| Vec::new());
+        for _ in 0..20 {
+            let shared = random.random_range(0.5..1.5);
+            let [top, bottom] =
+                [1.2, 1.0].map(|mean| mean * shared * random.random_range(0.5..1.5));
+            tops.push(top);
+            bottoms.push(bottom);
+            differences.push(top - bottom);
+        }
+        let ratio = ratio_of_means(&tops, &bottoms);
+        assert_eq!(ratio.low > 1.0, plain_mean(&differences).low > 0.0);
+        held += usize::from(holds(ratio, 1.2));
+    }
+    assert!((368..=396).contains(&held), "{held}");
+}
+
+#[test]
+fn a_side_effect_is_worse_only_beyond_its_margin() {
+    for (value, low, high, verdict) in [
+        (0.9, 0.85, 0.95, Verdict::Level),
+        (0.85, 0.75, 0.96, Verdict::NotShown),
+        (0.7, 0.5, 0.98, Verdict::Worse),
+    ] {
+        let comparison = Comparison::new(Measure::Graded, None, Estimate::new(value, low, high));
+        assert_eq!(comparison.verdict(), Verdict::Worse);
+        assert_eq!(Comparison { is_side_effect: true, ..comparison }.verdict(), verdict);
+    }
 }

@@ -16,14 +16,14 @@ fn against_itself_the_ratio_is_exactly_1() {
     let json = folder().run(&format!("{GAMES} --games 60 --against '' --json")).json();
     let same = &json["comparison"][0];
     assert_eq!(["value", "low", "high"].map(|key| number(&same["ratio"][key])), [1.0; 3]);
-    assert_eq!(same["verdict"], "unclear");
+    assert_eq!([&same["verdict"], &same["finding"]], ["unclear", "level"]);
 }
 
 #[test]
 fn a_comparison_gives_a_verdict() {
     let compare = |against| folder().run(&format!("{GAMES} --games 60 {against}"));
     let text = compare("--against '--weights weak'").ok();
-    has(&text, &["B: --depth 0 --eval heuristic --weights weak", "A is better"]);
+    has(&text, &["B: blockout --depth 0 --eval heuristic --weights weak", "A is better"]);
     compare("--against=--nonsense").fails(2, &["--against", "--nonsense"]);
 }
 

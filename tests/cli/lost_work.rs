@@ -7,12 +7,12 @@ const QUICK_TUNE: &str = "tune 3x3x4-basic --generations 1 --losses 2";
 #[test]
 fn an_earlier_result_is_kept_beside_the_new_one() {
     let folder = Folder::new();
-    folder.run(&format!("{QUICK_TUNE} --from zero")).ok();
-    let first = folder.read("tuned.txt");
-    let second = folder.run("tune 3x3x4-basic --generations 12 --from tuned.txt --seed 1");
+    let first = "# Mine.\nblockout-weights 3\n[3x3]\nlanding_height = -1\n";
+    folder.write("tuned.txt", first).write("good", project_file("weights/heuristic.txt"));
+    let second = folder.run(&format!("{QUICK_TUNE} --from tuned.txt --candidate good"));
     has(&second.stderr, &["kept as", "tuned.old1.txt"]);
     assert_eq!(folder.read("tuned.old1.txt"), first);
-    assert_ne!(folder.read("tuned.txt"), first);
+    has(&folder.read("tuned.txt"), &[first, "[3x3x4-basic]", "hole_layers = "]);
 }
 
 #[test]
@@ -21,6 +21,9 @@ fn a_killed_run_has_not_lost_the_old_network() {
     let old = project_file("tests/samples/network-1.txt");
     drop(folder.write("net.txt", &old).start_learning("train 3x3x4-basic --from zero", "net.txt"));
     assert_eq!(folder.read("net.txt"), old);
+    // Nor has one that ends with a model which it cannot show to be better.
+    folder.run("train 3x3x4-basic --from zero --time 0.001s -o net.txt").ok();
+    assert!(folder.read("net.txt") == old && folder.read("net.txt.last") != old);
 }
 
 #[test]
@@ -45,12 +48,12 @@ fn an_input_that_is_named_as_the_output_survives() {
 #[test]
 fn edits_between_a_kill_and_a_resume_survive() {
     let folder = Folder::new();
-    folder.write("mine", project_file("weights/heuristic.txt"));
+    folder.write("mine", "blockout-weights 3\n[3x3]\nlanding_height = 1\n");
     drop(folder.start_learning("tune 3x3x4-basic --from mine", "mine"));
     folder.write("mine", folder.read("mine") + "\n[7x7]\nholes = -5\n");
     let ran = folder.run(&format!("{QUICK_TUNE} --from mine -o mine"));
     has(&ran.stderr, &["Resuming"]);
-    has(&folder.read("mine"), &["[7x7]\nholes = -5"]);
+    has(&folder.read("mine"), &["[7x7]\nholes = -5", "[3x3x4-basic]"]);
 }
 
 #[test]

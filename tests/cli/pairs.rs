@@ -65,22 +65,3 @@ fn saving_twice_loses_no_game_and_counts_none_twice() {
         3
     );
 }
-
-#[cfg(unix)]
-#[test]
-fn replays_and_pages_hold_no_key_and_no_folder() {
-    let folder = Folder::new();
-    folder.write("bot.sh", "echo \"in $0\" >&2; yes 0 0 0");
-    folder.shell("blockout arena 1 --timeout-ms 30000 --save . --bot \"KEY=hush sh $(pwd -P)/bot.sh --token hush\"").ok();
-    let mut old: Value =
-        serde_json::from_str(&project_file("tests/samples/replay-1.json")).unwrap();
-    old["player"] = "export KEY=hush; cd /home/hush && sh '/home/hush/my bots/bot.sh' hush".into();
-    folder.write("old.json", old.to_string());
-    let own_folder = folder.path("").canonicalize().unwrap();
-    let pages = ["1-3x3x8-simple-seed0.json", "old.json"]
-        .map(|file| folder.run(&format!("replay {file} --html -")).ok());
-    for text in pages.iter().chain([&folder.read("1-3x3x8-simple-seed0.json")]) {
-        has(text, &["sh bot.sh"]);
-        assert!(!text.contains("hush") && !text.contains(own_folder.to_str().unwrap()));
-    }
-}

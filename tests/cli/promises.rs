@@ -157,48 +157,99 @@ fn weights_and_networks_of_every_version_open() {
 
 #[test]
 fn replays_of_every_version_open() {
-    for version in 1..=3 {
+    for version in 1..=4 {
         let summary = samples().run(&format!("replay replay-{version}.json --verify")).ok();
         has(&summary, &["loss: The pit is full"]);
     }
 }
 
+/// With no time left, a run hands over what its checkpoint holds.
+fn resumed(folder: &Folder, sample: &str, command: &str) -> String {
+    let ran = folder
+        .write("out.checkpoint", folder.read(sample))
+        .run(&format!("{command} --time 0.001s -o out"));
+    has(&ran.stderr, &["Resuming"]);
+    ran.ok();
+    folder.read(if folder.has("out.last") { "out.last" } else { "out" })
+}
+
 #[test]
-fn checkpoints_of_every_version_resume() {
-    for (sample, command) in [
-        ("tune-1.json", "tune 3x3x4-basic --generations 1"),
-        ("tune-2.json", "tune 3x3x4-basic --from weights-2.txt --generations 1"),
-        ("train-1.json", "train 3x3x4-basic --time 0.1s"),
-        ("train-2.json", "train 3x3x4-basic --time 0.1s"),
-        ("train-3.json", "train 3x3x4-basic --from network-2.txt --time 0.1s"),
+fn checkpoints_of_tuning_of_every_version_resume() {
+    for (version, start, result) in [
+        (1, "", "/result"),
+        (2, "--from weights-2.txt", "/result"),
+        (3, "--from weights-2.txt", "/state/0/result"),
     ] {
-        let folder = samples();
-        folder.write("out.checkpoint", folder.read(sample));
-        if command.starts_with("train") {
-            folder.run(&format!("{command} -o out --units 64")).fails(2, &["other --units"]);
-        }
-        let ran = folder.run(&format!("{command} -o out"));
-        has(&ran.stderr, &["Resuming"]);
-        ran.ok();
+        let (folder, sample) = (samples(), format!("tune-{version}.json"));
+        let stored: Value = serde_json::from_str(&folder.read(&sample)).unwrap();
+        let holes = number(&stored.pointer(result).unwrap()["holes"]);
+        let candidate = resumed(&folder, &sample, &format!("tune 3x3x4-basic {start}"));
+        has(candidate.rsplit_once("[3x3x4-basic]").unwrap().1, &[&format!("\nholes = {holes}\n")]);
+        folder
+            .write("out.checkpoint", folder.read(&sample))
+            .run(&format!("tune 3x3x4-basic {start} --generations 30 --losses 2 -o out"))
+            .ok();
+    }
+}
+
+#[test]
+fn checkpoints_of_training_of_every_version_resume() {
+    for (version, start) in
+        [(1, ""), (2, ""), (3, "--from network-2.txt"), (4, "--from network-2.txt")]
+    {
+        let (folder, sample) = (samples(), format!("train-{version}.json"));
+        folder.write("out.checkpoint", folder.read(&sample));
+        folder
+            .run(&format!("train 3x3x4-basic {start} -o out --units 64"))
+            .fails(2, &["other --units"]);
+        folder.write("net", resumed(&folder, &sample, &format!("train 3x3x4-basic {start}")));
+        let [network, heuristic] = ["--network net", "--eval heuristic"].map(|player| {
+            number(
+                &folder
+                    .run(&format!("arena 3x3x4-basic --turns 0 --games 100 --json {player}"))
+                    .json()["cases"][0]["blocks"],
+            )
+        });
+        assert!(network > 1.5 * heuristic, "version {version}: {network} against {heuristic}");
     }
 }
 
 #[cfg(unix)]
 #[test]
-fn a_checkpoint_of_a_bots_parameters_resumes() {
-    let folder = samples();
-    folder.write("out.checkpoint", folder.read("parameters-1.json"));
-    folder.write("bot", format!("exec '{BLOCKOUT}' --depth 0"));
-    let ran = folder.run("tune 3x3x6-basic --bot 'sh bot' --param holes=-0.2 --generations 1 --timeout-ms 30000 -o out");
-    has(&ran.stderr, &["Resuming"]);
-    ran.ok();
+fn parameters_and_their_checkpoints_of_every_version_open() {
+    for version in 1..=2 {
+        let (folder, sample) = (samples(), format!("parameters-{version}.json"));
+        folder.write("bot", folder.read("bot.sh"));
+        let bot = "--bot 'sh bot' --timeout-ms 30000";
+        let candidate =
+            resumed(&folder, &sample, &format!("tune 3x3x6-basic {bot} --param holes=-0.2"));
+        assert!(
+            candidate.starts_with("holes = -") && !candidate.starts_with("holes = -0.2\n"),
+            "{candidate}"
+        );
+        let played = folder.run(&format!("arena 1 --bot 'echo $holes {{bumps}} >&2' --params params-{version}.txt --timeout-ms 30000"));
+        has(&played.ok(), &["stderr | 5.12 0.5"]);
+    }
 }
 
 #[test]
-fn scores_of_every_version_open() {
-    let json = samples().run("score --file scores-1.db --json").json();
-    let standings = json["standings"].as_array().unwrap();
-    let rows: Vec<_> =
-        standings.iter().map(|it| (it["name"].as_str().unwrap(), number(&it["losses"]))).collect();
-    assert_eq!(rows, [("network", 20.0), ("heuristic", 20.0)]);
+fn scores_of_every_version_open_and_take_more() {
+    for version in 1..=2 {
+        let folder = samples();
+        let file = format!("--file scores-{version}.db --json");
+        let rows = |command: &str| {
+            let json = folder.run(&format!("{command} {file}")).json();
+            Vec::from_iter(
+                json["standings"]
+                    .as_array()
+                    .unwrap()
+                    .iter()
+                    .map(|it| format!("{} {}", it["name"], it["losses"])),
+            )
+        };
+        assert_eq!(rows("score"), ["\"network\" 20", "\"heuristic\" 20"]);
+        assert_eq!(rows("score again --eval heuristic --games 1").len(), 3);
+        assert_eq!(rows("score --remove again"), rows("score"));
+        assert_eq!(rows("score"), ["\"network\" 20", "\"heuristic\" 20"]);
+    }
 }

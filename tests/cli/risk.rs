@@ -43,7 +43,7 @@ fn blocks_per_loss_in_a_tall_pit_do_not_depend_on_the_length_of_a_game() {
 #[test]
 fn no_loss_is_not_a_chance_of_0() {
     let run = |flags| Folder::new().run(&format!("risk '0;1 3 1;1 1 1 #' --replicas 4 {flags}"));
-    has(&run("").ok(), &["no walker lost"]);
+    has(&run("").ok(), &["no way to lose was found"]);
     assert!(run("--json").json()["cases"][0]["loss_chance"]["value"].is_null());
 }
 
@@ -79,14 +79,15 @@ fn a_weaker_opponent_is_found_worse() {
 #[test]
 fn too_few_replicas_give_no_verdict_and_say_what_it_would_take() {
     let text = Folder::new().run("risk 3x3x6-basic --replicas 2 --against '--eval heuristic'").ok();
-    has(&text, &["no verdict", "too few replicas", "try --time "]);
+    has(&text, &["not shown", "no reliable figure"]);
+    has(next_step(&text), &["blockout risk 3x3x6-basic --against='--eval heuristic' --time "]);
     assert!(!text.contains("is better"), "{text}");
 }
 
 #[test]
 fn a_game_too_short_to_lose_is_worded_as_that() {
     let text = Folder::new().run("risk 4x4x6-extended --turns 1 --replicas 4 --walkers 4").ok();
-    has(&text, &["no walker lost in 1 block\n"]);
+    has(&text, &["games of 1 block.", "no way to lose was found"]);
     assert!(!text.contains('?'), "{text}");
 }
 
@@ -100,4 +101,10 @@ fn a_misbehaving_bot_is_reported_as_in_the_arena() {
         let flags = format!("--replicas 4 --walkers 2 --timeout-ms 30000 --bot '{bot}'");
         has(&Folder::new().run(&format!("risk 1 {flags}")).ok(), &[reason]);
     }
+}
+
+#[test]
+fn no_absurd_time_is_advised_for_a_very_safe_case() {
+    let text = Folder::new().run("risk 3x3x8-simple --replicas 4 --walkers 4").ok();
+    assert!(text.contains("fewer than 1 in") && !text.contains("--time"), "{text}");
 }

@@ -34,8 +34,13 @@ impl Folder {
     }
 
     pub fn write(&self, name: &str, content: impl AsRef<[u8]>) -> &Self {
+        fs::create_dir_all(self.path(name).parent().unwrap()).unwrap();
         fs::write(self.path(name), content).unwrap();
         self
+    }
+
+    pub fn has(&self, name: &str) -> bool {
+        self.path(name).exists()
     }
 
     pub fn read(&self, name: &str) -> String {
@@ -142,7 +147,22 @@ impl Ran {
 
 #[track_caller]
 pub fn has(text: &str, phrases: &[&str]) {
-    phrases.iter().for_each(|phrase| assert!(text.contains(phrase), "no {phrase:?} in:\n{text}"));
+    for phrase in phrases {
+        // A paragraph may be wrapped anywhere.
+        assert!(
+            text.contains(phrase) || text.replace('\n', " ").contains(phrase),
+            "no {phrase:?} in:\n{text}"
+        );
+    }
+}
+
+/// The last command that a report prints.
+#[track_caller]
+pub fn next_step(report: &str) -> &str {
+    let mut commands = report.lines().filter_map(|line| line.strip_prefix("  "));
+    commands
+        .rfind(|line| ["blockout ", "cp ", "mkdir "].iter().any(|it| line.starts_with(it)))
+        .expect(report)
 }
 
 #[track_caller]

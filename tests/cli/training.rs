@@ -1,6 +1,7 @@
 //! `train`.
 
 use crate::support::*;
+use serde_json::Value;
 
 fn blocks_per_loss(folder: &Folder, arguments: &str) -> f64 {
     number(
@@ -15,12 +16,14 @@ fn training_from_zero_reaches_the_optimum_of_tiny_pits() {
     for (case, optimum) in
         [("5x1x4-classic", 11.307), ("4x1x5-classic", 15.465), ("4x1x6-classic", 24.976)]
     {
-        let folder = Folder::new();
         let mut shares = Vec::new();
         let has_reached = [4, 16, 64].iter().any(|seconds| {
+            let folder = Folder::new();
             folder.run(&format!("train {case} --from zero --units 32 --time {seconds}s")).ok();
+            let file =
+                if folder.has("trained.txt.last") { "trained.txt.last" } else { "trained.txt" };
             shares.push(
-                blocks_per_loss(&folder, &format!("{case} --network trained.txt --games 20000"))
+                blocks_per_loss(&folder, &format!("{case} --network {file} --games 20000"))
                     / optimum,
             );
             // The count has a standard error of 0.5%, and the heuristic reaches 0.86 in the last pit.
@@ -30,34 +33,52 @@ fn training_from_zero_reaches_the_optimum_of_tiny_pits() {
     }
 }
 
+/// The candidate of a run that had no time left for a verdict.
+fn candidate(folder: &Folder, command: &str) -> String {
+    drop(folder.start_learning(&format!("{command} --time 1h"), "out"));
+    let ran = folder.run(&format!("{command} --time 0.001s -o out"));
+    has(&ran.stderr, &["only the verdict is left"]);
+    has(&ran.ok(), &["Not shown", "out.last"]);
+    folder.read("out.last")
+}
+
 #[test]
-fn a_model_that_could_not_be_measured_is_not_taken() {
+fn a_model_that_could_not_be_measured_is_kept_and_not_taken() {
     let folder = Folder::new();
-    let advice = folder.run("train --time 0.2s").ok();
-    has(&advice, &["the output is the old network", "trained.txt.last"]);
-    assert!(!advice.contains("Upload"), "{advice}");
-    assert!(folder.read("trained.txt") == project_file("weights/network.txt"));
+    let candidate = candidate(&folder, "train 6x6x6-extended");
+    assert!(
+        folder.read("out") == project_file("weights/network.txt")
+            && folder.read("out") != candidate
+    );
+    assert!(folder.has("out.checkpoint") && candidate.contains("model 6x6 64\ndiscount 96\n"));
 }
 
 #[test]
 fn other_heads_and_heights_are_kept_unless_they_are_dropped() {
-    let heads = |flags: &str| {
+    for (flag, other, heads) in [
+        ("", "--drop-others", "4-12 basic, 6-12 extended, 6-12 flat"),
+        ("--drop-others", "", "4-4 basic"),
+    ] {
         let folder = Folder::new();
-        folder.run(&format!("train 3x3x4-basic --from zero --time 0.2s {flags}")).ok();
-        let network = folder.read("trained.txt");
+        drop(folder.start_learning(&format!("train 3x3x4-basic {flag} --time 1h"), "killed"));
+        folder
+            .run(&format!("train 3x3x4-basic {other} -o killed"))
+            .fails(2, &["differs in --drop-others"]);
+        folder.run(&format!("train 3x3x4-basic {flag} --time 0.001s -o killed")).ok();
+        let network = folder.read("killed.last");
         let model = network.split("model ").find(|model| model.starts_with("3x3")).unwrap();
-        model.lines().filter_map(|line| line.strip_prefix("head ")).collect::<Vec<_>>().join(", ")
-    };
-    assert_eq!(heads(""), "4-12 basic, 6-12 extended, 6-12 flat");
-    assert_eq!(heads("--drop-others"), "4-4 basic");
+        assert_eq!(
+            Vec::from_iter(model.lines().filter_map(|line| line.strip_prefix("head "))).join(", "),
+            heads
+        );
+    }
 }
 
 #[test]
 fn a_users_own_pit_and_blocks_get_a_network() {
     let folder = Folder::new();
     let case = "'0;4 20 2;2 2 1 ###.;2 2 1 ####;2 2 2 ##...#.#'";
-    folder.run(&format!("train {case} --time 1s --units 32 --characters 1200")).ok();
-    let network = folder.read("trained.txt");
+    let network = candidate(&folder, &format!("train {case} --units 32 --characters 1200"));
     let (_, model) = network.split_once("model 4x2 32\n").unwrap();
     // The quantisation steps are chosen to fit. Fixing them one by one moves the rest a little.
     // How near it comes from below depends on the run's speed, so `quantisation.rs` tests that.
@@ -68,13 +89,22 @@ fn a_users_own_pit_and_blocks_get_a_network() {
         folder.run(&format!("replay 1-4x2x20-custom-seed0.json --turn 10 --explain {flags}")).ok()
     };
     has(&explain(""), &["judged by the heuristic"]);
-    has(&explain("--network trained.txt"), &["judged by the network"]);
+    has(&explain("--network out.last"), &["judged by the network"]);
 }
 
 #[test]
-fn training_says_when_it_did_not_beat_the_old_player() {
-    has(&Folder::new().run("train 5x5x12-flat --from zero --time 0.01s").ok(), &["failed to beat"]);
-    Folder::new().run("train hard").fails(2, &["one floor"]);
+fn a_network_is_taken_only_if_it_beats_its_start() {
+    let folder = Folder::new();
+    folder
+        .write("small", project_file("tests/samples/network-2.txt"))
+        .write("none", "blockout-network 2\n");
+    let test = "train 3x3x4-basic --drop-others --time 2s";
+    has(&folder.run(&format!("{test} --from none --candidate small -o first")).ok(), &["Better"]);
+    assert_eq!(folder.read("first"), folder.read("small"));
+    folder.write("upload", project_file("weights/network.txt"));
+    has(&folder.run(&format!("{test} --from small --candidate upload -o second")).ok(), &["Worse"]);
+    assert_eq!(folder.read("second"), folder.read("small"));
+    folder.run("train hard").fails(2, &["one floor"]);
 }
 
 #[test]
@@ -90,17 +120,19 @@ fn tuning_and_training_resume_after_a_kill_and_only_their_own_run() {
         folder
             .run(&format!("{command} 3x3x5-basic -o out {short}"))
             .fails(2, &["out.checkpoint", "other cases"]);
-        let resumed = folder.run(&format!("{command} 3x3x4-basic --from zero -o out {short}"));
-        has(&resumed.stderr, &["Resuming"]);
-        has(&resumed.ok(), &["verdict"]);
-        has(&folder.read("out.svg"), &["3x3x4-basic"]);
+        let before: Value = serde_json::from_str(&folder.read("out.checkpoint")).unwrap();
+        // The curve of a run that began again would start anew.
+        let mut resumed =
+            folder.start_learning(&format!("{command} 3x3x4-basic --from zero {long}"), "out");
+        let now = || serde_json::from_str::<Value>(&folder.read("out.checkpoint")).unwrap();
+        wait_until(|| now() != before);
+        resumed.0.kill().unwrap();
+        let [old, new] =
+            [&before, &now()].map(|it| it["curves"]["3x3x4-basic"].as_array().unwrap().clone());
+        assert!(
+            new.starts_with(&old) && number(&now()["seconds"]) >= number(&before["seconds"]) + 2.0,
+            "{command}"
+        );
+        assert!(folder.read("out.svg").matches("<text").count() > 10, "both axes have labels");
     }
-}
-
-#[test]
-fn a_budget_that_is_already_spent_says_so_and_keeps_the_checkpoint() {
-    let folder = Folder::new();
-    drop(folder.start_learning("train 3x3x4-basic --time 1h", "out"));
-    has(&folder.run("train 3x3x4-basic -o out --time 0.01s").stderr, &["only the verdict is left"]);
-    assert!(folder.path("out.checkpoint").exists());
 }

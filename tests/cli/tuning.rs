@@ -37,8 +37,8 @@ fn with_no_network_evolution_learns_alone() {
     let [tuned, zero] =
         ["tuned.txt", "zero"].map(|file| blocks(&folder, &format!("3x3x5-basic --weights {file}")));
     assert!(tuned > 5.0 * zero, "{tuned} against {zero}");
-    // They beat zero, but not the upload's weights.
-    has(&ran, &["nothing to upload"]);
+    // They beat zero, but have not met the upload's weights.
+    has(next_step(&ran), &["--candidate tuned.txt", "--output weights/heuristic.txt"]);
 }
 
 #[test]
@@ -48,7 +48,7 @@ fn a_run_changes_only_its_own_pits_and_keeps_the_users_text() {
     let advice = folder.run(&format!("tune 3x3x6-basic 10x1x10-classic --from weak {QUICK}")).ok();
     has(
         &advice,
-        &["old", "new", "added", "new is better", "The heuristic upload", "The default upload"],
+        &["Better", "added", "The heuristic with look-ahead", "The network with look-ahead"],
     );
     has(&folder.read("tuned.txt.svg"), &["3x3x6-basic at the start"]);
     let tuned = folder.read("tuned.txt");
@@ -68,10 +68,8 @@ fn weights_can_be_held_and_bounded_and_keep_their_comments() {
         "weak",
         "blockout-weights 3\n[3x3x6-basic]\nholes = -1 # a guess\n# Low.\nlanding_height = -3\nslopes = -1\n",
     );
-    let tune = |flags| {
-        folder.run(&format!("tune 3x3x6-basic --from weak {QUICK} {flags}")).ok();
-        folder.read("tuned.txt")
-    };
+    let tune =
+        |flags| folder.run(&format!("tune 3x3x6-basic --from weak {QUICK} {flags} -o -")).ok();
     let steered = tune("--hold landing_height,cover=-0.125 --bound holes=-2..-1.5,wells=..0");
     assert_eq!(["landing_height", "cover"].map(|it| weight(&steered, it)), [-3.0, -0.125]);
     assert!(
@@ -81,6 +79,9 @@ fn weights_can_be_held_and_bounded_and_keep_their_comments() {
     has(&steered, &[" # a guess\n# Low.\nlanding_height = -3\n"]);
     let only = tune("--only holes");
     assert!(weight(&only, "holes") < -2.0 && only.lines().count() == 6, "{only}");
+    folder
+        .run("tune --hold holes=-4 --bound holes=-2..0")
+        .fails(2, &["more than one --hold or --bound"]);
     folder.run("tune --hold hoels").fails(2, &["did you mean `holes`"]);
     folder.run("tune 8 --from zero --keep-zeros -o none").fails(2, &["nothing to tune"]);
     assert!(!folder.path("none").exists() && !folder.path("none.checkpoint").exists());
@@ -91,28 +92,15 @@ fn a_budget_that_is_too_short_is_said_and_changes_nothing() {
     let folder = Folder::new();
     let ran = folder.run("tune 5x5x12-extended --time 0.05s");
     has(&ran.stderr, &["too short", "needs about"]);
-    has(&ran.ok(), &["No gain was found"]);
+    has(&ran.ok(), &["Nothing was learned"]);
     assert_eq!(folder.read("tuned.txt"), project_file("weights/heuristic.txt"));
-}
-
-#[cfg(unix)]
-#[test]
-fn following_the_last_lines_keeps_every_round() {
-    let folder = Folder::new();
-    std::fs::create_dir(folder.path("weights")).unwrap();
-    folder.write("weights/heuristic.txt", WEAK);
-    for case in ["3x3x6-basic", "3x3x6-extended"] {
-        let advice = folder.run(&format!("tune {case} {QUICK}")).ok();
-        folder.shell(advice.lines().find_map(|line| line.strip_prefix("Keep them:")).unwrap()).ok();
-    }
-    has(&folder.read("weights/heuristic.txt"), &["# Mine.", "[3x3x6-basic]", "[3x3x6-extended]"]);
 }
 
 #[test]
 fn a_constant_fitness_ends_the_run() {
     let ran = Folder::new().run("tune '0;1 3 1;1 1 1 #' --generations 7000");
     has(&ran.stderr, &["no weights that were tried play better"]);
-    has(&ran.ok(), &["No gain was found"]);
+    has(&ran.ok(), &["Nothing was learned"]);
 }
 
 #[test]
@@ -146,6 +134,26 @@ fn features_are_judged_when_the_others_adapt() {
                 && number(&feature["fitted_weight"]) < 0.0,
             "{feature}"
         );
-        assert!(number(&feature["time_share"]) >= 0.0, "{feature}");
     }
+}
+
+#[test]
+fn the_features_shares_of_time_are_parts_of_one_whole() {
+    let json = Folder::new().run("features 4x4x6-extended --time 1s --json").json();
+    let shares: Vec<f64> =
+        json["features"].as_array().unwrap().iter().map(|it| number(&it["time_share"])).collect();
+    assert!(shares.len() > 20 && (0.1..=1.0).contains(&shares.iter().sum::<f64>()), "{shares:?}");
+}
+
+#[test]
+fn tuning_for_look_ahead_measures_that_player() {
+    let folder = Folder::new();
+    let report = folder
+        .write("weak", WEAK)
+        .run("tune 3x3x4-basic --from weak --depth 1 --generations 4 --losses 2")
+        .ok();
+    assert!(report.starts_with("Better") && !report.contains("The heuristic, against"), "{report}");
+    let [new, old] = ["tuned.txt", "weak"]
+        .map(|file| blocks(&folder, &format!("3x3x4-basic --depth 1 --weights {file}")));
+    assert!(new > 1.2 * old, "{new} against {old}");
 }

@@ -29,7 +29,6 @@ fn shortened(command: &str) -> String {
 fn walk(page: &str, files: &[&str]) {
     let folder = Folder::new();
     for file in files {
-        std::fs::create_dir_all(folder.path(file).parent().unwrap()).unwrap();
         folder.write(file, project_file(file));
     }
     let commands = commands(page);

@@ -1,9 +1,9 @@
-//! The fit's data: for each position, some moves with their features and the teacher's grades.
+//! The fit's data: for each position, some moves with their features and the judge's grades.
 
 use crate::bot::evaluator::heuristic::{count_features, Counts, Heuristic, Weights, FEATURE_COUNT};
 use crate::bot::evaluator::Evaluator;
+use crate::grade::{Position, Sampler};
 use crate::judge::Judge;
-use crate::learn::teacher::{Position, Teacher};
 use crate::monitor::Monitor;
 use crate::random::random_stream;
 use rayon::prelude::*;
@@ -11,15 +11,15 @@ use rayon::prelude::*;
 /// A round takes so many positions from each of so many replicas.
 const REPLICAS: u64 = 2;
 const POSITIONS: usize = 1500;
-/// How many of the student's favourites are graded, beside the teacher's.
+/// How many of the student's favourites are graded, beside the judge's.
 const FAVOURITES: usize = 24;
-/// The teacher's preference falls by a factor of e for each so many doublings of the odds of a loss.
+/// The judge's preference falls by a factor of e for each so many doublings of the odds of a loss.
 const TEMPERATURE: f64 = 0.14;
 
 /// Sums over lessons are made in parts of this size, so that they do not depend on the threads.
 pub const LESSONS_PER_TASK: usize = 500;
 
-/// One position. The teacher's best move is the first.
+/// One position. The judge's best move is the first.
 pub struct Lesson {
     pub counts: Vec<Counts>,
     /// How many doublings of the odds of a loss each move is behind the best.
@@ -32,10 +32,10 @@ pub struct Lesson {
 pub struct Lessons(pub Vec<Lesson>);
 
 impl Lessons {
-    /// Adds a round of positions from the `student`'s play, or with none from the teacher's.
+    /// Adds a round of positions from the `student`'s play, or with none from the judge's.
     pub fn gather(
         &mut self,
-        teacher: &Teacher,
+        sampler: &Sampler,
         student: Option<&Weights>,
         seed: u64,
         round: u64,
@@ -47,11 +47,11 @@ impl Lessons {
             // With no student to narrow them down, all moves are graded, which takes longer.
             let count = POSITIONS / if student.is_some() { 1 } else { 3 };
             let player = student.as_mut().map(|it| it as &mut dyn Evaluator);
-            let mut judge = teacher.judge();
+            let mut judge = sampler.judge();
             let mut lessons = Vec::new();
-            for position in teacher.positions(player, count, random, monitor) {
+            for position in sampler.positions(player, count, random, monitor) {
                 if !monitor.should_stop() {
-                    lessons.extend(Lesson::new(teacher, &mut judge, student.as_mut(), &position));
+                    lessons.extend(Lesson::new(sampler, &mut judge, student.as_mut(), &position));
                 }
             }
             lessons
@@ -63,20 +63,20 @@ impl Lessons {
 impl Lesson {
     /// `None` if there is no choice to learn from.
     fn new(
-        teacher: &Teacher,
+        sampler: &Sampler,
         judge: &mut Judge,
         student: Option<&mut Heuristic>,
         position: &Position,
     ) -> Option<Self> {
         let (pit, block) = position;
-        let moves = &teacher.simulator.blocks[*block];
+        let moves = &sampler.simulator.blocks[*block];
         let grades = match student {
             Some(student) => {
                 let mut favourites = Vec::new();
                 student.rank(pit, moves, FAVOURITES, &mut favourites);
                 judge.rank(pit, moves, favourites.iter().map(|it| it.placement)).grades
             }
-            None => teacher.grade_all(judge, position),
+            None => sampler.grade_all(judge, position),
         };
         let [best, _, ..] = &grades[..] else { return None };
         let counts = count_features(pit, moves);

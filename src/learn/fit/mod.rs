@@ -8,7 +8,7 @@ mod sharpen;
 pub use lessons::Lessons;
 pub use newton::{Fit, Limits, FREE};
 
-use super::teacher::Teacher;
+use crate::grade::Sampler;
 use crate::monitor::Monitor;
 
 /// Rounds of DAgger: from the second on, the positions are those that the student gets into.
@@ -16,7 +16,7 @@ const ROUNDS: u64 = 5;
 
 /// Fits round after round, as long as the monitor allows. `None` if not even one was finished.
 pub fn learn(
-    teacher: &Teacher,
+    sampler: &Sampler,
     limits: &Limits,
     seed: u64,
     monitor: &dyn Monitor,
@@ -24,7 +24,7 @@ pub fn learn(
     let mut lessons = Lessons::default();
     let mut fit: Option<Fit> = None;
     for round in 0..ROUNDS {
-        lessons.gather(teacher, fit.as_ref().map(|fit| &fit.weights), seed, round, monitor);
+        lessons.gather(sampler, fit.as_ref().map(|fit| &fit.weights), seed, round, monitor);
         if lessons.0.is_empty() {
             break;
         }

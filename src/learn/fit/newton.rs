@@ -1,4 +1,4 @@
-//! Minimises the cross-entropy between the student's preferences and the teacher's. It is convex,
+//! Minimises the cross-entropy between the student's preferences and the judge's. It is convex,
 //! so a few of Newton's steps solve it.
 
 use super::lessons::{Lesson, Lessons, LESSONS_PER_TASK};
@@ -169,7 +169,7 @@ impl Slope {
         slope
     }
 
-    /// The gradient is the student's mean features less the teacher's, and the curvature is the
+    /// The gradient is the student's mean features less the judge's, and the curvature is the
     /// features' covariance under the student's preferences.
     fn sum(lessons: &[Lesson], weights: &Weights) -> Self {
         let mut loss = 0.0;

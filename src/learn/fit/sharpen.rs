@@ -1,4 +1,4 @@
-//! From matching the teacher's preferences to making the least error.
+//! From matching the judge's preferences to making the least error.
 //!
 //! The cross-entropy asks for the right odds of every move, but a player only makes its favourite.
 //! So the fit ends with natural gradient descent on the expected error of the student's choice.

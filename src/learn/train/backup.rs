@@ -38,7 +38,7 @@ impl<'a> Backup<'a> {
     pub fn risks(&mut self, pit: &Pit, random: &mut Random) -> SmallVec<[(&'a Moves, f64); 64]> {
         let usual = self.network.risk(pit);
         let sample = self.task.simulator.blocks.choose_multiple(random, self.blocks);
-        sample.map(|moves| (moves, self.best_reply(pit, moves, usual))).collect()
+        sample.map(|moves| (&**moves, self.best_reply(pit, moves, usual))).collect()
     }
 
     /// A cutoff: once a reply is safer than the pit's `usual` risk, this block adds little to the

@@ -16,14 +16,13 @@ impl Quantisation {
     /// To whole numbers.
     pub const FINEST: Self = Self(Vec::new());
 
-    /// The finest quantisation with which the weights pack into `characters`.
+    /// The finest quantisation with which the weights pack into `characters`, given each
+    /// group's sensitivity.
     pub fn to_fit(weights: &[f32], sensitivity: &[f32], characters: usize) -> Self {
         // Reverse water-filling: a group adds its step squared times its sensitivity to the loss,
         // and for a given number of bits the total is least when every group adds the same.
-        let offsets: Vec<f32> = sensitivity
-            .chunks(GROUP)
-            .map(|group| -(group.iter().sum::<f32>() + 1e-12).log2() / 2.0)
-            .collect();
+        let offsets: Vec<f32> =
+            sensitivity.iter().map(|group| -(group + 1e-12).log2() / 2.0).collect();
         let with = |coarseness: f32| {
             Self(offsets.iter().map(|offset| ((coarseness + offset) as u32).min(ZEROS)).collect())
         };
@@ -83,8 +82,8 @@ mod tests {
     fn it_fits_the_characters_and_spends_them_on_the_sensitive_weights() {
         let random = &mut random_stream(1, 0);
         let mut weights: Vec<f32> = (0..6400).map(|_| random.random_range(-60.0..60.0)).collect();
-        let sensitivity: Vec<f32> = (0..6400)
-            .map(|i| random.random_range(0.5..1.5) * if i < 3200 { 100.0 } else { 1.0 })
+        let sensitivity: Vec<f32> = (0..200)
+            .map(|i| random.random_range(0.9..1.1) * if i < 100 { 3200.0 } else { 32.0 })
             .collect();
         let quantisation = Quantisation::to_fit(&weights, &sensitivity, 1800);
         let rounded = quantisation.round(&weights);

@@ -8,7 +8,7 @@ use crate::bot::simd::Isa;
 use crate::game::Pit;
 use crate::monitor::Monitor;
 use crate::random::Random;
-use crate::risk::{Danger, Replica, Splitting};
+use crate::risk::{Danger, Direct, Replica, Splitting};
 use rand::Rng;
 use std::ops::RangeInclusive;
 use std::sync::Arc;
@@ -42,13 +42,12 @@ impl Task {
         monitor: &dyn Monitor,
     ) -> Option<(Replica, Vec<Pit>)> {
         let mut pits = Vec::new();
-        let [mut player, mut guide] = [self.network(model), self.network(model)];
+        let [mut player, mut network] = [self.network(model), self.network(model)];
         let keep = &mut |pit: &Pit| pits.push(*pit);
         let danger = if random.random() { Danger::Shape } else { Danger::Wells };
-        let replica = Splitting::brief(self.case().size, WALKERS, danger).greedy_replica(
-            &self.simulator,
-            &mut player,
-            Some(&mut guide),
+        let replica = Direct::new(&self.simulator, &mut player, 0).replica(
+            Splitting::brief(self.case().size, WALKERS, danger),
+            Some(&mut network),
             random,
             monitor,
             keep,

@@ -1,17 +1,17 @@
-//! The training loop: find dangerous pits, play from them, learn from the labels, and validate.
+//! The training loop: find dangerous pits, play from them, and learn from the labels.
 
 use super::actor::{Actor, Sample};
 use super::backup::Backup;
-use super::learner::Learner;
+use super::descent::Descent;
 use super::quantisation::Quantisation;
 use super::replay_buffer::ReplayBuffer;
 use super::schedule::Schedule;
 use super::state::State;
 use super::task::Task;
-use super::{Training, NEW, OLD};
-use crate::arena::Simulator;
+use super::training::Training;
+use crate::arena::{Case, Simulator};
 use crate::bot::evaluator::network::model::{Header, Model};
-use crate::learn::driver::Session;
+use crate::learn::learner::Session;
 use crate::monitor::Monitor;
 use crate::random::{random_stream, Random};
 use crate::text::count;
@@ -25,47 +25,14 @@ const ACTORS: usize = 128;
 const SAMPLES_PER_ACTOR: usize = 4;
 /// The share of the time that goes into finding dangerous pits.
 const EXPLORING_SHARE: f64 = 0.1;
-/// When a run validates its model, before the verdict at its end, and the share of the time for each.
-const VALIDATIONS: [f64; 2] = [0.45, 0.85];
-const VALIDATION_SHARE: f64 = 0.025;
 /// The share of the samples for the heads and heights that the run was not told about.
 const KEPT_SHARE: f64 = 0.4;
 
-pub fn train(training: &Training, session: &mut Session<Training>) -> Result<()> {
-    let first = session.state().newest_model(training.floor())?;
-    let mut trainer = Trainer::new(training, session.state(), first.header.clone());
-    let start = Instant::now();
-    let monitor = session.monitor;
-    let mut rounds = 0;
-    let is_untrained = session.state().from_zero && session.state().samples == 0;
-    while session.goes_on() {
-        let spent = session.spent();
-        let model = trainer.model(&Quantisation::FINEST);
-        if trainer.exploring_time <= start.elapsed().mul_f64(EXPLORING_SHARE) {
-            trainer.explore(&model, session);
-        }
-        trainer.round(&model, session.state(), spent, monitor);
-        rounds += 1;
-        if VALIDATIONS.iter().any(|moment| (spent..session.spent()).contains(moment))
-            && session.goes_on()
-        {
-            trainer.validate(training, session)?;
-        }
-        let status = format!("{} samples", count(session.state().samples));
-        session.advance(status)?;
-    }
-    // The first round has nothing to learn from yet, and rounding a trained model anew only harms it.
-    if rounds > 1 || is_untrained {
-        trainer.keep_newest(training, session.state());
-    }
-    Ok(())
-}
-
-struct Trainer {
+pub struct Trainer {
     header: Header,
     tasks: Vec<Task>,
     actors: Vec<Actor>,
-    learner: Learner,
+    descent: Descent,
     buffer: ReplayBuffer,
     random: Random,
     explorations: usize,
@@ -73,10 +40,11 @@ struct Trainer {
 }
 
 impl Trainer {
-    fn new(training: &Training, state: &State, header: Header) -> Self {
+    pub fn new(training: &Training, state: &State) -> Result<Self> {
+        let header = state.header()?;
         let mut tasks = Vec::new();
-        for case in [training.told_cases(), training.kept_cases()].concat() {
-            // An older version's checkpoint has heads only for the cases that it was told about.
+        for case in training.kinds() {
+            // A resumed run keeps the heads that it began with.
             let Some(head) = header.coverage.iter().position(|head| head.set == case.set) else {
                 continue;
             };
@@ -90,7 +58,7 @@ impl Trainer {
         }
         let mut random = random_stream(training.seed, state.samples);
         let mut actors = Vec::new();
-        let kept = training.told_cases().len()..tasks.len();
+        let kept = Case::kinds(training.cases.clone()).len()..tasks.len();
         for task in kept.cycle().take((KEPT_SHARE * ACTORS as f64) as usize) {
             actors.push(Actor::new(task, random_stream(random.random(), 0)));
         }
@@ -103,35 +71,38 @@ impl Trainer {
                 .expect("each case has a task");
             actors.push(Actor::new(task, random_stream(random.random(), 0)));
         }
-        let learner = Learner::new(header.floor, header.width, state.weights.clone());
-        let buffer = ReplayBuffer::new(state.from_zero);
-        Self {
+        let descent = Descent::new(header.floor, header.width, state.weights.clone());
+        let buffer = ReplayBuffer::new(state.is_new);
+        Ok(Self {
             header,
             tasks,
             actors,
-            learner,
+            descent,
             buffer,
             random,
             explorations: 0,
             exploring_time: Duration::ZERO,
-        }
-    }
-
-    fn model(&self, quantisation: &Quantisation) -> Arc<Model> {
-        Arc::new(Model::new(self.header.clone(), quantisation.round(&self.learner.weights)))
-    }
-
-    /// The quantisation that was chosen for good, or else the one that suits the weights now.
-    fn quantisation(&self, state: &State) -> Quantisation {
-        let Learner { weights, .. } = &self.learner;
-        let chosen = state.quantisation.clone();
-        chosen.unwrap_or_else(|| {
-            Quantisation::to_fit(weights, self.learner.sensitivity(), state.characters)
         })
     }
 
+    pub fn train(mut self, state: &mut State, session: &mut Session) -> Result<()> {
+        let start = Instant::now();
+        while session.goes_on() {
+            let model = Arc::new(Model::new(
+                self.header.clone(),
+                Quantisation::FINEST.round(&self.descent.weights),
+            ));
+            if self.exploring_time <= start.elapsed().mul_f64(EXPLORING_SHARE) {
+                self.explore(&model, session);
+            }
+            self.round(&model, state, session.spent(), session.monitor);
+            session.advance(state, session.spent(), format!("{} samples", count(state.samples)))?;
+        }
+        Ok(())
+    }
+
     /// Renews the starting pits of the next actor's task, so that tasks get them as they get samples.
-    fn explore(&mut self, model: &Arc<Model>, session: &mut Session<Training>) {
+    fn explore(&mut self, model: &Arc<Model>, session: &mut Session) {
         let start = Instant::now();
         let index = match self.explorations {
             first_round if first_round < self.tasks.len() => first_round,
@@ -150,16 +121,16 @@ impl Trainer {
 
     /// One thread learns from the earlier rounds while the others play this one.
     fn round(&mut self, model: &Arc<Model>, state: &mut State, spent: f64, monitor: &dyn Monitor) {
-        let schedule = Schedule::at(spent, state.from_zero);
+        let schedule = Schedule::at(spent, state.is_new);
         if schedule.fixed > 0.0 {
-            state.quantisation = Some(self.quantisation(state));
+            state.quantisation = Some(state.quantisation());
         }
-        let Self { tasks, actors, learner, buffer, random, .. } = self;
+        let Self { tasks, actors, descent, buffer, random, .. } = self;
         let learn = || {
             for batch in buffer.batches(random) {
-                learner.learn(&batch, schedule.rate);
+                descent.learn(&batch, schedule.rate);
                 if let Some(quantisation) = &state.quantisation {
-                    quantisation.fix(&mut learner.weights, schedule.fixed);
+                    quantisation.fix(&mut descent.weights, schedule.fixed);
                 }
             }
         };
@@ -173,42 +144,12 @@ impl Trainer {
         let ((), fresh): (_, Vec<Sample>) =
             rayon::join(learn, || actors.par_iter_mut().flat_map_iter(play).collect());
         state.samples += fresh.len() as u64;
-        state.weights.clone_from(&self.learner.weights);
+        state.weights.clone_from(&self.descent.weights);
+        // The first round has nothing to learn from, and so no sensitivities.
+        let sensitivity = self.descent.sensitivity();
+        if sensitivity[0] > 0.0 {
+            state.sensitivity = sensitivity;
+        }
         self.buffer.add(fresh, state.samples);
-    }
-
-    /// Quantises the model, which is the form that ships.
-    fn keep_newest(&self, training: &Training, state: &mut State) {
-        state.keep_newest(training, self.model(&self.quantisation(state)));
-    }
-
-    /// The newest model becomes the best only if it holds against the best so far, which at first is
-    /// the start. With no start to hold against, the newest is the best bet.
-    fn validate(&mut self, training: &Training, session: &mut Session<Training>) -> Result<()> {
-        self.keep_newest(training, session.state());
-        let mut is_best = true;
-        if training.is_guarded() {
-            let best = session.state().best()?.unwrap_or_else(|| training.old.network.clone());
-            let trial = session.trial(VALIDATION_SHARE, self.random.random());
-            is_best = training.is_gain(
-                &training.compare(&[session.state().newest()?, best], trial)?,
-                NEW,
-                OLD,
-            );
-        }
-        if is_best {
-            session.state().take_newest_as_best();
-        }
-        let samples = count(session.state().samples);
-        let verdict = if is_best {
-            "is the best so far"
-        } else {
-            "is not shown to beat the best so far, which stays"
-        };
-        session.user.note(format!(
-            "{:.0}%, {samples} samples: the model {verdict}.",
-            100.0 * session.spent()
-        ));
-        Ok(())
     }
 }

@@ -19,6 +19,14 @@ pub struct Steering {
 }
 
 impl Steering {
+    /// A feature that has more than one hold or bound.
+    pub fn contradiction(&self) -> Option<usize> {
+        let features: Vec<usize> =
+            self.held.iter().map(|it| it.0).chain(self.bounds.iter().map(|it| it.0)).collect();
+        let twice = features.iter().enumerate().find(|(index, it)| features[..*index].contains(it));
+        twice.map(|(_, &feature)| feature)
+    }
+
     pub fn limits(&self, start: &Weights) -> Limits {
         let mut limits = [FREE; FEATURE_COUNT];
         for (feature, &weight) in start.iter().enumerate() {

@@ -24,7 +24,7 @@ pub fn read(text: &str) -> Result<Replay> {
 
 /// `last_words` are stderr that no input follows.
 fn assemble(entries: &[Entry], last_words: &[(Stream, &str)]) -> Result<Replay> {
-    let mut replay = Replay { title: "turns of protocol input".into(), ..Replay::default() };
+    let mut replay = Replay { origin: "turns of protocol input".into(), ..Replay::default() };
     for (index, entry) in entries.iter().enumerate() {
         let is_same_size = entry.pit.size() == entries[0].pit.size();
         ensure!(
@@ -33,7 +33,7 @@ fn assemble(entries: &[Entry], last_words: &[(Stream, &str)]) -> Result<Replay> 
             entry.line
         );
         let next = entries.get(index + 1);
-        let fault = match &entry.block {
+        let flaw = match &entry.block {
             Some(block) => add_turn(
                 &mut replay,
                 Turn { pit: &entry.pit, block },
@@ -46,7 +46,7 @@ fn assemble(entries: &[Entry], last_words: &[(Stream, &str)]) -> Result<Replay> 
             }
         };
         if replay.disagreement.is_none() {
-            replay.disagreement = fault.map(|cause| replay.disagreement(cause));
+            replay.disagreement = flaw.map(|cause| replay.disagreement(cause));
         }
     }
     if let Some(last) = entries.last() {
@@ -101,7 +101,7 @@ fn add_turn(
         let cause = step.loss.map_or("no move leads to the next turn's pit".into(), goes_on);
         return Ok(step.is_before_gap.then_some(cause));
     };
-    let fault = match (replay.answer(line.into()), next, entry.loss) {
+    let flaw = match (replay.answer(line.into()), next, entry.loss) {
         (Err(loss), Some(_), _) => goes_on(loss),
         (Ok((after, _)), Some(next), _) if after != *next => {
             "it does not lead to the next turn's pit".into()
@@ -114,7 +114,7 @@ fn add_turn(
     };
     replay.last_step().is_before_gap = next.is_some();
     replay.last_step().is_doubtful = true;
-    Ok(Some(format!("the answer is {}, and {fault}", quote(line))))
+    Ok(Some(format!("the answer is {}, and {flaw}", quote(line))))
 }
 
 fn goes_on(loss: Loss) -> String {

@@ -60,13 +60,13 @@ pub struct Scan<'a> {
 }
 
 impl<'a> Scan<'a> {
-    /// Fails only if no turn is whole, and then with the fault of the first that seems to begin.
+    /// Fails only if no turn is whole, and then with the flaw of the first that seems to begin.
     pub fn of(text: &'a str) -> Result<Self, InputError> {
         let all = (1..).zip(text.lines().map(str::trim_end));
         let (numbers, lines): (Vec<usize>, Vec<&str>) =
             all.filter(|(_, line)| !trim(line).is_empty()).unzip();
         let mut scan = Self::default();
-        let mut first_fault = None;
+        let mut first_flaw = None;
         let mut at = 0;
         while let Some(&line) = lines.get(at) {
             match looks_like_pit(line).then(|| whole_turn(&lines[at..])) {
@@ -76,7 +76,7 @@ impl<'a> Scan<'a> {
                     at += length;
                 }
                 Some(Err(error)) => {
-                    first_fault
+                    first_flaw
                         .get_or_insert(InputError { line: numbers[at + error.line - 1], ..error });
                     match cut_turn(&lines[at..], scan.entries.last()) {
                         Some(pit) => scan.add_turn(numbers[at], pit, None),
@@ -87,7 +87,7 @@ impl<'a> Scan<'a> {
             }
             at += 1;
         }
-        first_fault.filter(|_| scan.entries.is_empty()).map_or(Ok(scan), Err)
+        first_flaw.filter(|_| scan.entries.is_empty()).map_or(Ok(scan), Err)
     }
 
     fn add_turn(&mut self, line: usize, pit: Pit, block: Option<Block>) {

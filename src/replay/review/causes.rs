@@ -24,17 +24,18 @@ const NEARLY: f64 = 0.75;
 /// The bad move must have more of a feature three times as often as less, and so many times more.
 const LEAST_LEAD: usize = 4;
 
-/// The moves at fault: each one's error, and its features' counts above those of the best move.
+/// The bad moves: each one's error, and its features' counts above those of the best move.
 #[derive(Default)]
-pub struct Faults(Vec<(f64, Counts)>);
+pub struct BadMoves(Vec<(f64, Counts)>);
 
 #[derive(serde::Serialize)]
 pub struct Cause {
     pub feature: &'static str,
     pub meaning: &'static str,
-    /// In how many faults the bad move has more of it, and in how many less, of those that no
+    /// How many of the bad moves have more of it, and how many less, of those that no
     /// earlier cause explains.
-    pub faults: usize,
+    #[serde(rename = "faults")]
+    pub more: usize,
     pub against: usize,
     pub of: usize,
     /// The error of the first, less that of the second.
@@ -43,12 +44,12 @@ pub struct Cause {
     index: usize,
 }
 
-impl Faults {
+impl BadMoves {
     pub fn add(&mut self, turns: &[TurnReview]) {
         self.0.extend(turns.iter().filter_map(|turn| Some((turn.error, **turn.surplus.as_ref()?))));
     }
 
-    /// A greedy set cover: features go together, so each cause is chosen on the faults that the
+    /// A greedy set cover: features go together, so each cause is chosen on the bad moves that the
     /// earlier ones leave unexplained.
     pub fn causes(&self) -> Vec<Cause> {
         let mut left = self.0.clone();
@@ -65,16 +66,16 @@ impl Faults {
 }
 
 /// `None` unless the bad moves clearly have more of the feature.
-fn weigh(faults: &[(f64, Counts)], feature: &'static str) -> Option<Cause> {
+fn weigh(bad_moves: &[(f64, Counts)], feature: &'static str) -> Option<Cause> {
     let index = FEATURE_NAMES.iter().position(|&name| name == feature)?;
     let cause = Cause {
         feature,
         meaning: feature_meaning(index),
-        faults: faults.iter().filter(|(_, counts)| counts[index] > 0).count(),
-        against: faults.iter().filter(|(_, counts)| counts[index] < 0).count(),
-        of: faults.len(),
-        error: faults.iter().map(|(error, it)| error * f64::from(it[index].signum())).sum(),
+        more: bad_moves.iter().filter(|(_, counts)| counts[index] > 0).count(),
+        against: bad_moves.iter().filter(|(_, counts)| counts[index] < 0).count(),
+        of: bad_moves.len(),
+        error: bad_moves.iter().map(|(error, it)| error * f64::from(it[index].signum())).sum(),
         index,
     };
-    (cause.faults >= 3 * cause.against + LEAST_LEAD).then_some(cause)
+    (cause.more >= 3 * cause.against + LEAST_LEAD).then_some(cause)
 }

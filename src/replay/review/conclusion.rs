@@ -1,6 +1,6 @@
 //! What a review comes to: the totals, the turns that decided the game, and who is to blame.
 
-use super::{Faults, Kind, Review, TurnReview, Verdict, THOROUGH_TURNS};
+use super::{BadMoves, Kind, Mark, Review, TurnReview, THOROUGH_TURNS};
 use crate::arena::record::Outcome;
 use crate::arena::referee::Loss;
 use crate::replay::{Ending, Replay};
@@ -11,27 +11,27 @@ use std::collections::BTreeMap;
 const DECISIVE_TURNS: usize = 3;
 /// The pit is calm while its risk is within so many doublings of that at the start.
 const CALM: f64 = 2.0;
-/// The faults' share of a collapse, under which it was bad luck, and over which it was the bot.
+/// The bad moves' share of a collapse, under which it was bad luck, and over which it was the bot.
 const MOSTLY_LUCK: f64 = 0.25;
 const MOSTLY_BOT: f64 = 0.6;
 
 #[derive(Default)]
 pub struct Totals {
     pub luck: f64,
-    /// Of the moves at fault. The others' is noise.
+    /// Of the bad moves. The others' is noise.
     pub error: f64,
-    pub faults: Faults,
-    pub verdicts: BTreeMap<Verdict, u64>,
+    pub bad_moves: BadMoves,
+    pub marks: BTreeMap<Mark, u64>,
     /// How often each occurs, and its summed error.
     pub kinds: BTreeMap<Kind, (u64, f64)>,
 }
 
 impl Totals {
     pub fn add(&mut self, turns: &[TurnReview]) {
-        self.faults.add(turns);
+        self.bad_moves.add(turns);
         for turn in turns {
             self.luck += turn.luck.unwrap_or(0.0);
-            *self.verdicts.entry(turn.verdict).or_default() += 1;
+            *self.marks.entry(turn.mark).or_default() += 1;
             if let Some(kind) = turn.kind {
                 self.error += turn.error;
                 let (times, error) = self.kinds.entry(kind).or_default();
@@ -48,9 +48,8 @@ impl Totals {
     }
 
     pub fn sentence(&self) -> String {
-        let [blunders, mistakes, inaccuracies] =
-            [Verdict::Blunder, Verdict::Mistake, Verdict::Inaccuracy]
-                .map(|it| self.verdicts.get(&it).copied().unwrap_or(0));
+        let [blunders, mistakes, inaccuracies] = [Mark::Blunder, Mark::Mistake, Mark::Inaccuracy]
+            .map(|it| self.marks.get(&it).copied().unwrap_or(0));
         format!(
             "In all: luck {} and error {:.1}, from {}, {} and {}.",
             signed(self.luck),
@@ -144,7 +143,7 @@ impl Conclusion {
     }
 }
 
-/// A fault counts in doublings of the risk, not of the odds, so that none decides a game that was all
+/// A bad move counts in doublings of the risk, not of the odds, so that none decides a game that was all
 /// but lost.
 fn harm(turn: &TurnReview) -> f64 {
     let error = match (turn.kind, turn.risk.zip(turn.better().and_then(|best| best.risk))) {
@@ -158,8 +157,7 @@ fn harm(turn: &TurnReview) -> f64 {
 
 /// The turn after the last calm one.
 fn start_of_collapse(Review { turns, calm, .. }: &Review) -> Option<usize> {
-    let is_calm =
-        |turn: &TurnReview| turn.log_odds <= calm + CALM && turn.verdict < Verdict::Mistake;
+    let is_calm = |turn: &TurnReview| turn.log_odds <= calm + CALM && turn.mark < Mark::Mistake;
     turns[..turns.len() - 1].iter().rposition(is_calm).map(|calm| calm + 1)
 }
 

@@ -1,14 +1,14 @@
 //! Reviews a game: was each turn lucky, and was its move sound?
 
-mod analyst;
 mod causes;
 mod conclusion;
-mod verdict;
+mod mark;
+mod turn;
 
-pub use analyst::TurnReview;
-pub use causes::{Cause, Faults};
+pub use causes::{BadMoves, Cause};
 pub use conclusion::{Blame, Conclusion, Totals};
-pub use verdict::{Kind, Verdict};
+pub use mark::{Kind, Mark};
+pub use turn::TurnReview;
 
 use super::{Replay, Step};
 use crate::arena::referee::Loss;
@@ -73,7 +73,7 @@ impl<'a> Reviewer<'a> {
     }
 
     pub fn turn(&self, index: usize) -> TurnReview {
-        analyst::review(&mut self.judge(), &self.replay.steps[index], self.moves(index), true)
+        turn::review(&mut self.judge(), &self.replay.steps[index], self.moves(index), true)
     }
 
     /// The review of another answer to a turn.
@@ -84,7 +84,7 @@ impl<'a> Reviewer<'a> {
             ..self.replay.steps[index].clone()
         };
         let loss = placement.err().or(step.result().is_none().then_some(Loss::Overflow));
-        analyst::review(&mut self.judge(), &Step { loss, ..step }, self.moves(index), false)
+        turn::review(&mut self.judge(), &Step { loss, ..step }, self.moves(index), false)
     }
 
     pub fn game(&self, monitor: &dyn Monitor) -> Review {
@@ -99,7 +99,7 @@ impl<'a> Reviewer<'a> {
                     let status = format!("reviewing {} turns", count(all as u64));
                     monitor.progress(done as f64 / all as f64, status);
                 }
-                analyst::review(judge, step, self.moves(index), all - index <= THOROUGH_TURNS)
+                turn::review(judge, step, self.moves(index), all - index <= THOROUGH_TURNS)
             },
         );
         let mut judge = self.judge();
@@ -112,7 +112,7 @@ impl<'a> Reviewer<'a> {
 
 impl TurnReview {
     pub fn is_unlucky(&self) -> bool {
-        let matters = self.risk.is_none_or(|risk| risk >= verdict::STAKES[0]);
+        let matters = self.risk.is_none_or(|risk| risk >= mark::STAKES[0]);
         matters && self.luck.is_some_and(|luck| luck <= -BAD_LUCK)
     }
 
@@ -125,18 +125,18 @@ impl TurnReview {
             (Some(first), None) => format!(" Best is {first}."),
             (None, _) => String::new(),
         };
-        let mut text = match (self.verdict, self.kind) {
+        let mut text = match (self.mark, self.kind) {
             (verdict, Some(kind @ Kind::Loss(_))) => format!("A {verdict}: it {kind}.{best}"),
             (verdict, Some(kind)) => {
-                let article = if verdict == Verdict::Inaccuracy { "An" } else { "A" };
+                let article = if verdict == Mark::Inaccuracy { "An" } else { "A" };
                 format!("{article} {verdict}: it {kind}{}.{best}", self.times(self.error))
             }
-            (Verdict::Unknown, _) => {
+            (Mark::Unknown, _) => {
                 format!("The move is not known, or may have been meant for another turn.{best}")
             }
-            (Verdict::Forced, _) => "Every move overflows.".into(),
-            (Verdict::Best, _) if self.best_ahead.is_none() => "The best move.".into(),
-            (Verdict::Best, _) => format!("The best move.{best}"),
+            (Mark::Forced, _) => "Every move overflows.".into(),
+            (Mark::Best, _) if self.best_ahead.is_none() => "The best move.".into(),
+            (Mark::Best, _) => format!("The best move.{best}"),
             _ if self.error < 1.0 => format!("A good move.{best}"),
             _ => format!("Not the best move, but it does little harm here.{best}"),
         };

@@ -104,15 +104,21 @@ impl WeightsFile {
     /// The same file, with these weights for every pit.
     #[cfg(feature = "lab")]
     pub(crate) fn with_only(&self, weights: Weights) -> Self {
-        Self { shortlist: self.shortlist, sections: vec![(self.sections[0].0.clone(), weights)] }
+        let any = Scope {
+            floor: Floor { width: 1, depth: 1 },
+            height: MAX_HEIGHT,
+            set: None,
+            is_exact: false,
+        };
+        Self { shortlist: self.shortlist, sections: vec![(any, weights)] }
     }
 
-    /// Each section's own pit and set, if it names them.
+    /// Each section's highest pit, and its set if it names one.
     #[cfg(feature = "lab")]
-    pub(crate) fn kinds(&self) -> impl Iterator<Item = (Size, &BlockSet)> {
-        let scopes = self.sections.iter().map(|(scope, _)| scope);
-        scopes
-            .filter_map(|it| Some((Size { floor: it.floor, height: it.height }, it.set.as_ref()?)))
+    pub(crate) fn scopes(&self) -> impl Iterator<Item = (Size, Option<&BlockSet>)> {
+        self.sections
+            .iter()
+            .map(|(it, _)| (Size { floor: it.floor, height: it.height }, it.set.as_ref()))
     }
 
     fn add_section(&mut self, header: &str) -> Result<(), String> {

@@ -33,6 +33,16 @@ impl NetworkFile {
     }
 
     #[cfg(feature = "lab")]
+    pub(crate) fn headers(&self) -> impl Iterator<Item = &Header> {
+        self.models.iter().map(|model| &model.header)
+    }
+
+    #[cfg(feature = "lab")]
+    pub(crate) fn remove_model(&mut self, floor: Floor) {
+        self.models.retain(|model| model.header.floor != floor);
+    }
+
+    #[cfg(feature = "lab")]
     pub(crate) fn replace_model(&mut self, model: Arc<Model>) {
         match self.models.iter_mut().find(|old| old.header.floor == model.header.floor) {
             Some(old) => *old = model,

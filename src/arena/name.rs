@@ -1,0 +1,71 @@
+//! A player's stored name. A command may hold a password or a token anywhere, so a name is built
+//! only from what is known to be safe, and never by leaving out what looks secret.
+
+use super::source::files_in;
+
+const MAX_WORDS: usize = 3;
+const UNNAMED: &str = "a bot";
+
+/// The program, if it is on the PATH, and the files that the command names, without their folders.
+pub fn of_command(command: &str) -> String {
+    let words = shlex::split(command).unwrap_or_default();
+    let program =
+        words.into_iter().find(|word| !word.contains('=')).filter(|word| is_on_path(word));
+    let mut words: Vec<String> =
+        program.into_iter().chain(file_names(command)).take(MAX_WORDS).collect();
+    words.dedup();
+    if words.is_empty() {
+        UNNAMED.into()
+    } else {
+        words.join(" ")
+    }
+}
+
+fn file_names(command: &str) -> Vec<String> {
+    files_in(command)
+        .iter()
+        .filter_map(|path| Some(path.file_name()?.to_string_lossy().into()))
+        .collect()
+}
+
+fn is_on_path(word: &str) -> bool {
+    let folders = std::env::var_os("PATH").unwrap_or_default();
+    !word.contains('/') && std::env::split_paths(&folders).any(|folder| folder.join(word).is_file())
+}
+
+/// Our own flags hold nothing private but their folders.
+pub fn of_our_bot(flags: &str) -> String {
+    let mut name = String::from("blockout");
+    for word in shlex::split(flags).unwrap_or_default() {
+        name += " ";
+        name += word.rsplit(['/', '\\']).next().unwrap_or_default();
+    }
+    name
+}
+
+/// For a name that an earlier release stored, which may be a whole command or any part of one.
+pub fn of_stored(name: &str) -> String {
+    let words: Vec<&str> = name.split(' ').collect();
+    let ["blockout", "--depth" | "--time-ms", number, rest @ ..] = &words[..] else {
+        return of_command(name);
+    };
+    let mut safe = vec!["blockout", words[1]];
+    safe.extend(number.parse::<u16>().is_ok().then_some(number));
+    if rest.starts_with(&["--eval", "heuristic"]) {
+        safe.extend(&rest[..2]);
+    }
+    let files = file_names(name);
+    safe.extend(files.iter().map(String::as_str));
+    safe.join(" ")
+}
+
+/// Numbers the names that are there more than once.
+pub fn tell_apart<'a>(names: impl Iterator<Item = &'a mut String>) {
+    let names: Vec<&mut String> = names.collect();
+    let all: Vec<String> = names.iter().map(|name| name.to_string()).collect();
+    for (index, name) in names.into_iter().enumerate() {
+        if all.iter().filter(|other| *other == name).count() > 1 {
+            *name += &format!(" #{}", all[..=index].iter().filter(|other| *other == name).count());
+        }
+    }
+}

@@ -1,0 +1,90 @@
+//! `replay --review --bot`: asks a new version at every turn where the old one erred.
+
+use super::review::Report;
+use crate::arena::referee;
+use crate::arena::Entrant;
+use crate::bot::settings::Settings;
+use crate::cli::shared::{row, table};
+use crate::monitor::Monitor;
+use crate::replay::review::{Mark, Reviewer};
+use crate::text::{counted, printable};
+use anyhow::Result;
+use rayon::prelude::*;
+use serde::Serialize;
+
+/// How many of the bad moves that are left the text lists.
+const LISTED: usize = 20;
+
+#[derive(Serialize)]
+pub struct Recheck {
+    file: String,
+    turn: usize,
+    old: Option<String>,
+    old_verdict: Mark,
+    new: Option<String>,
+    new_verdict: Mark,
+    cured: bool,
+    comment: String,
+}
+
+/// Each turn goes to a new process, as the bot has not played the turns before it.
+pub fn ask(
+    report: &Report,
+    entrant: &Entrant,
+    settings: &Settings,
+    monitor: &dyn Monitor,
+) -> Result<Vec<Recheck>> {
+    let Report { file, replay, review } = report;
+    let reviewer = Reviewer::new(replay, settings);
+    let ask = |index: usize| {
+        let Some(turn) = replay.turn(index) else { return Ok(None) };
+        let mut contestant = entrant.contestant();
+        contestant.start_game()?;
+        let Some(reply) = contestant.answer(turn, monitor)? else { return Ok(None) };
+        let placement =
+            reply.numbers(turn.block).and_then(|numbers| referee::placement(turn, numbers));
+        let new = reviewer.other_answer(index, placement);
+        Ok(Some(Recheck {
+            file: file.clone(),
+            turn: index + 1,
+            old: replay.steps[index].answer.clone(),
+            old_verdict: review.turns[index].mark,
+            new: reply.line(),
+            new_verdict: new.mark,
+            cured: new.kind.is_none(),
+            comment: new.comment(),
+        }))
+    };
+    let bad_moves =
+        (0..review.turns.len()).into_par_iter().filter(|&index| review.turns[index].kind.is_some());
+    bad_moves.map(ask).filter_map(Result::transpose).collect()
+}
+
+pub fn text(rechecks: &[Recheck]) -> String {
+    let mut left: Vec<&Recheck> = rechecks.iter().filter(|it| !it.cured).collect();
+    let mut rows = vec![row!["the old move was", "cured", "left", ""]];
+    for verdict in [Mark::Blunder, Mark::Mistake, Mark::Inaccuracy] {
+        let count = |cured| {
+            rechecks.iter().filter(|it| it.old_verdict == verdict && it.cured == cured).count()
+        };
+        rows.push(row![verdict, count(true), count(false), ""]);
+    }
+    let all = counted(rechecks.len() as u64, "bad move");
+    let mut text = format!(
+        "{}Of {all}, the new bot cures {} and leaves {}.\n",
+        table(rows),
+        rechecks.len() - left.len(),
+        left.len()
+    );
+    left.sort_by_key(|it| std::cmp::Reverse(it.new_verdict));
+    for Recheck { file, turn, new, comment, .. } in left.iter().take(LISTED) {
+        text += &format!(
+            "  {file}, turn {turn}, now {}: {comment}\n",
+            new.as_deref().map_or("no answer".into(), crate::game::quote)
+        );
+    }
+    if left.len() > LISTED {
+        text += "  These are the worst; --json has all.\n";
+    }
+    printable(&text) + "It was asked only where the old bot erred, so it may err elsewhere.\n"
+}

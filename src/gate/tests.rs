@@ -1,0 +1,84 @@
+//! The gate against planted candidates, whose true strength is known.
+
+use super::check::{Aim, Check};
+use super::*;
+use crate::arena::Entrant;
+use crate::bot::agent::Agent;
+use crate::bot::clock::Limit;
+use crate::bot::player::Player;
+use crate::bot::settings::Settings;
+use crate::game::{Move, Turn};
+use crate::monitor::{Silent, Trial};
+use crate::random::{random_stream, Random};
+use crate::stats::Verdict;
+use anyhow::Result;
+use rand::Rng;
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::time::Instant;
+
+/// Never overflows its pit, and gives an illegal answer once in so many blocks.
+struct Planted(Agent, f64, Random);
+
+impl Player for Planted {
+    fn choose(&mut self, turn: Turn, start: Instant) -> Move {
+        let mv = self.0.choose(turn, start);
+        Move { x: if self.2.random_bool(self.1.recip()) { 99 } else { mv.x }, ..mv }
+    }
+}
+
+/// Its files hold a player's blocks per loss.
+struct Lasting(f64, Settings);
+
+impl Subject for Lasting {
+    type Content = f64;
+
+    fn read(&self, text: &str) -> Result<f64> {
+        Ok(text.parse()?)
+    }
+
+    fn start(&self) -> &f64 {
+        &self.0
+    }
+
+    fn checks(&self, candidate: &f64, rival: &f64) -> Result<Vec<Check>> {
+        static PLAYERS: AtomicU64 = AtomicU64::new(0);
+        let entrants = [*candidate, *rival].map(|blocks| {
+            let bot = self.1.clone();
+            Entrant::in_process(move || {
+                Planted(
+                    bot.clone().into_agent(),
+                    blocks,
+                    random_stream(1, PLAYERS.fetch_add(1, Relaxed)),
+                )
+            })
+        });
+        let cases = vec!["0;1 3 1;1 1 1 #".parse().unwrap()];
+        Ok(vec![Check { aim: Aim::Gain, player: "", cases, is_graded: false, entrants }])
+    }
+
+    fn judge(&self) -> &Settings {
+        &self.1
+    }
+}
+
+fn times_taken(runs: u64, candidate: &str, output: Option<&str>) -> usize {
+    let subject = Lasting(30.0, Settings::shipped(Limit::Depth(0)));
+    let rulings = (0..runs).map(|seed| {
+        rule(&subject, candidate, output, Trial { time: None, seed, monitor: &Silent })
+    });
+    rulings.filter(|ruling| ruling.as_ref().unwrap().verdict() == Verdict::Better).count()
+}
+
+#[test]
+fn an_equal_candidate_is_taken_once_in_20_at_most() {
+    // At the gate's own rate of 1 in 40, more than 15 of 300 come once in 250 times.
+    let taken = times_taken(300, "30", None);
+    assert!(taken <= 15, "{taken}");
+}
+
+#[test]
+fn one_that_is_twice_as_good_is_taken_unless_the_output_is_better_still() {
+    assert!(times_taken(40, "60", None) >= 39);
+    assert!(times_taken(40, "60", Some("not a player")) >= 39);
+    assert_eq!(times_taken(20, "60", Some("120")), 0);
+}

@@ -1,0 +1,15 @@
+//! Grades any bot by how far its moves fall behind the judge's best ones.
+//!
+//! A slow bot loses too seldom to count. But every move has an error, and bots that start from the
+//! same positions with the same blocks can be compared, so a few hundred moves tell them apart.
+
+mod exam;
+mod grading;
+mod sampler;
+
+pub use exam::{Exam, Marks};
+pub use grading::{needs_whole_games, Grades, Grading};
+pub use sampler::{NoNetwork, Position, Sampler};
+
+#[cfg(test)]
+mod tests;

@@ -1,0 +1,39 @@
+//! Reads version 1 of `blockout-parameters-checkpoint`.
+
+use super::state::{Failures, State};
+use crate::files::parse_json;
+use crate::learn::evolution::Progress;
+use crate::learn::learner::{Aspect, Identity};
+use anyhow::Result;
+use serde::Deserialize;
+
+#[derive(Deserialize)]
+struct Old {
+    cases: Vec<String>,
+    checksum: u64,
+    /// Each as `name=start:low..high`.
+    parameters: Vec<String>,
+    shares: Vec<f64>,
+    #[serde(flatten)]
+    progress: Progress,
+}
+
+pub fn read(text: &str) -> Result<(Identity, State)> {
+    let Old { cases, checksum, parameters, shares, progress } = parse_json(text)?;
+    let names: Vec<&str> = parameters.iter().filter_map(|it| it.split('=').next()).collect();
+    let identity = Identity::from([
+        (Aspect::Cases, cases.join(" ")),
+        (Aspect::Player, checksum.to_string()),
+        (Aspect::Parameters, names.join(" ")),
+    ]);
+    Ok((
+        identity,
+        State {
+            fingerprint: None,
+            shares,
+            progress,
+            failures: Failures::default(),
+            profiles: Vec::new(),
+        },
+    ))
+}

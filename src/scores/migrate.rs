@@ -1,0 +1,51 @@
+//! Reads version 1 of `blockout-scores`: a redb database whose values are JSON.
+
+use super::book::{Book, Conditions, Entry, Game, Version};
+use crate::arena::{name, Sources};
+use crate::files::{parse_json, Format};
+use anyhow::{Context, Result};
+use redb::backends::InMemoryBackend;
+use redb::{ReadableDatabase, ReadableTable, StorageBackend, TableDefinition};
+use serde::Deserialize;
+
+pub const MAGIC: &[u8] = b"redb";
+const CONDITIONS: TableDefinition<(), &str> = TableDefinition::new("conditions");
+const VERSIONS: TableDefinition<u64, &str> = TableDefinition::new("versions");
+/// By version, the case's place and the game's number.
+const GAMES: TableDefinition<(&str, u64, u32), &str> = TableDefinition::new("games");
+
+#[derive(Deserialize)]
+struct OldVersion {
+    name: String,
+    player: String,
+    /// Its first answers, if it gave the same ones twice.
+    moves: Option<Vec<u32>>,
+}
+
+/// It opens a copy in memory, because opening a database writes to it.
+pub fn read(bytes: &[u8]) -> Result<Book> {
+    let memory = InMemoryBackend::new();
+    memory.set_len(bytes.len() as u64)?;
+    memory.write(0, bytes)?;
+    let database = redb::Builder::new().create_with_backend(memory)?;
+    let tables = database.begin_read()?;
+    let conditions = tables.open_table(CONDITIONS)?.get(())?.context("it is empty")?;
+    let mut book =
+        Book { conditions: Conditions::from_json(conditions.value())?, versions: Vec::new() };
+    for entry in tables.open_table(VERSIONS)?.iter()? {
+        let OldVersion { name, player, moves } = parse_json(entry?.1.value())?;
+        let player = name::of_stored(&player);
+        book.enter(Entry::Version(Version {
+            name,
+            player,
+            repeats: Some(moves.is_some()),
+            sources: Sources::default(),
+        }))?;
+    }
+    for entry in tables.open_table(GAMES)?.iter()? {
+        let (key, row) = entry?;
+        let game = Game { row: parse_json(row.value())?, fault: None };
+        book.enter(Entry::Game { of: key.value().0.into(), case: key.value().1 as usize, game })?;
+    }
+    Ok(book)
+}

@@ -1,0 +1,142 @@
+//! One player beside another, and the four words for how they compare. Every tool answers in them.
+
+use super::Estimate;
+use serde::ser::{Serialize, SerializeMap, Serializer};
+use std::fmt;
+use std::time::Duration;
+
+/// Two players are level if their ratio surely lies between one over this and this.
+const MARGIN: f64 = 1.1;
+/// The same for a side effect, of which a run has several to show in a part of its time.
+const SIDE_MARGIN: f64 = 1.25;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Verdict {
+    Better,
+    Worse,
+    Level,
+    NotShown,
+}
+
+impl Verdict {
+    /// The value of the JSON key `verdict`, which has one word for the last two.
+    pub fn coarse(self) -> &'static str {
+        match self {
+            Self::Better => "better",
+            Self::Worse => "worse",
+            Self::Level | Self::NotShown => "unclear",
+        }
+    }
+}
+
+impl fmt::Display for Verdict {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str(match self {
+            Self::Level => "level",
+            Self::NotShown => "not shown",
+            _ => self.coarse(),
+        })
+    }
+}
+
+/// Where a comparison's figures come from.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Measure {
+    /// Blocks per loss, counted in the arena.
+    Counted,
+    /// Blocks per loss, from the estimator of rare losses.
+    Estimated,
+    /// The mean error of a move, from the judge. Lower is better.
+    Graded,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Comparison {
+    pub measure: Measure,
+    /// The first player's, and the second's. A total over several cases has none.
+    pub figures: Option<[Estimate; 2]>,
+    /// How many times as good the first player is.
+    pub ratio: Estimate,
+    /// A side effect has the wider margin, and is worse only if it seems to lie beyond that.
+    pub is_side_effect: bool,
+    /// Whether both are so safe that no difference between them matters.
+    pub are_safe: bool,
+}
+
+impl Comparison {
+    pub fn new(measure: Measure, figures: Option<[Estimate; 2]>, ratio: Estimate) -> Self {
+        Self { measure, figures, ratio, is_side_effect: false, are_safe: false }
+    }
+
+    pub fn margin(&self) -> f64 {
+        if self.is_side_effect {
+            SIDE_MARGIN
+        } else {
+            MARGIN
+        }
+    }
+
+    /// Of the first player.
+    pub fn verdict(&self) -> Verdict {
+        let high = self.ratio.high.unwrap_or(f64::INFINITY);
+        let is_slight = self.is_side_effect
+            && (self.are_safe || self.ratio.value.is_some_and(|it| it * SIDE_MARGIN >= 1.0));
+        if self.ratio.low > 1.0 {
+            Verdict::Better
+        } else if high < 1.0 && !is_slight {
+            Verdict::Worse
+        } else if self.are_safe || self.ratio.low * self.margin() >= 1.0 && high <= self.margin() {
+            Verdict::Level
+        } else {
+            Verdict::NotShown
+        }
+    }
+
+    /// About how many times the samples would give a verdict. `None` if the interval is still open.
+    pub fn samples_needed(&self) -> Option<f64> {
+        let reach = (self.ratio.high? / self.ratio.low).ln() / 2.0;
+        let lead = self.ratio.value?.ln();
+        let to_level = self.margin().ln() - lead.abs();
+        let to_tie =
+            if self.is_side_effect && lead < 0.0 && to_level > 0.0 { 0.0 } else { lead.abs() };
+        // The true lead may be less than the measured one, so aim for somewhat more than it needs.
+        let wanted = 0.7 * to_tie.max(to_level);
+        reach.is_finite().then_some((reach / wanted).powi(2).max(2.0))
+    }
+}
+
+impl Serialize for Comparison {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let mut map = serializer.serialize_map(None)?;
+        map.serialize_entry("ratio", &self.ratio)?;
+        map.serialize_entry("verdict", self.verdict().coarse())?;
+        map.serialize_entry("finding", &self.verdict().to_string())?;
+        map.end()
+    }
+}
+
+/// The places of some players, the best first, from their comparisons with one and the same player.
+pub fn rank(comparisons: &[Comparison]) -> Vec<usize> {
+    let mut places: Vec<usize> = (0..comparisons.len()).collect();
+    places.sort_by(|&a, &b| {
+        rank_key(comparisons[b].ratio)
+            .partial_cmp(&rank_key(comparisons[a].ratio))
+            .expect("no key is NaN")
+    });
+    places
+}
+
+/// A ratio with no finite value is of a player that never lost, or else says nothing.
+fn rank_key(ratio: Estimate) -> [f64; 3] {
+    let missing = if ratio.low > 0.0 { f64::INFINITY } else { 1.0 };
+    [ratio.value.unwrap_or(missing), ratio.low, ratio.high.unwrap_or(f64::INFINITY)]
+}
+
+/// About how long a run that `took` so long would need for all that it did not show. `None` if there
+/// is nothing of that kind, or only what has no figure to go by.
+pub fn time_to_settle(comparisons: &[Comparison], took: Duration) -> Option<Duration> {
+    let open = comparisons.iter().filter(|it| it.verdict() == Verdict::NotShown);
+    let factors = open
+        .filter_map(|it| it.samples_needed().or((it.measure == Measure::Graded).then_some(4.0)));
+    factors.reduce(f64::max).map(|factor| took.mul_f64(factor.min(1e6)))
+}

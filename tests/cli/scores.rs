@@ -1,0 +1,156 @@
+//! `score`.
+#![cfg(unix)]
+
+use crate::own_bot::{folder, PATIENT};
+use crate::support::*;
+use serde_json::Value;
+
+const CASE: &str = "--case 3x3x6-basic --turns 100";
+
+fn standings(folder: &Folder, key: &str) -> Vec<Value> {
+    folder.run("score --json").json()["standings"]
+        .as_array()
+        .unwrap()
+        .iter()
+        .map(|it| it[key].clone())
+        .collect()
+}
+
+#[test]
+fn each_version_plays_once_and_can_be_renamed_or_removed() {
+    let folder = folder();
+    folder.run("score").fails(2, &["no scores yet"]);
+    folder.run(&format!("score careless --bot 'holes=0 sh bot' {CASE} --games 30 {PATIENT}")).ok();
+    folder.run("score ours --games 60").ok();
+    // Its log is named in its command, and changes all the time.
+    let tidy = format!("score tidy --bot 'echo >> starts; sh bot' --games 30 {PATIENT}");
+    folder.run(&tidy).ok();
+    let starts = folder.read("starts").len();
+    folder.run(&tidy).ok();
+    assert!(
+        starts <= 32 && folder.read("starts").len() <= starts + 2,
+        "only two games are repeated"
+    );
+    assert_eq!(standings(&folder, "name"), ["ours", "tidy", "careless"]);
+    assert!(number(&standings(&folder, "ratio_to_first")[1]["low"]) > 1.0);
+    folder.run("score ours --depth 1").fails(2, &["has changed"]);
+    folder.run("score other --case 1").fails(2, &["other cases"]);
+    folder.run("score --rename tidy ours").fails(2, &["already"]);
+    folder.run("score --rename tidy neat\u{ffff}").fails(2, &["printable"]);
+    folder.run("score --rename tidy neat").ok();
+    folder.run("score --remove careless").ok();
+    assert_eq!(
+        [standings(&folder, "name"), standings(&folder, "games")],
+        [[Value::from("ours"), "neat".into()], [60.into(), 30.into()]]
+    );
+    has(&folder.read("scores.db.svg"), &["neat"]);
+}
+
+/// A bot for a pit of one cell, which gives a wrong answer at the turn that the file `b/last` holds.
+fn mortal(last_turn: &str) -> Folder {
+    let folder = Folder::new();
+    let turn = "read pit && read count && read line && turn=$((turn + 1))";
+    folder.write("b/bot", format!("last=$(. ./last); while {turn}; do [ $turn = $last ] && echo 0 9 9 || echo 0 0 0; done"));
+    folder.write("b/last", last_turn);
+    folder
+}
+
+const MORTAL: &str =
+    "--bot 'cd b && sh bot' --case '0;1 3 1;1 1 1 #' --turns 99 --timeout-ms 30000";
+
+#[test]
+fn a_change_late_in_a_game_and_in_no_named_file_is_noticed() {
+    let folder = mortal("echo 200");
+    folder.run(&format!("score v {MORTAL} --games 4")).ok();
+    folder
+        .write("b/last", "echo 95")
+        .run(&format!("score v {MORTAL} --games 8"))
+        .fails(2, &["has changed"]);
+    assert_eq!(standings(&folder, "games"), [4]);
+}
+
+#[test]
+fn an_edit_during_a_run_mixes_nothing() {
+    let folder = mortal("echo >> starts; [ $(wc -l < starts) -gt 10 ] && echo 95 || echo 200");
+    folder.run(&format!("score v {MORTAL} --games 20")).fails(2, &["changed while"]);
+    assert_eq!(standings(&folder, "losses"), [0]);
+}
+
+#[test]
+fn a_random_bot_is_usable_and_known_by_its_files() {
+    let folder = folder();
+    folder.write(
+        "random",
+        "echo >> starts; holes=-0.$(wc -l < starts) exec sh bot -$(($(wc -l < starts) % 7))",
+    );
+    let score = format!("score v --bot 'sh random' {CASE} {PATIENT} --threads 1 --games");
+    for games in [4, 8] {
+        folder.run(&format!("{score} {games}")).ok();
+    }
+    folder
+        .write("random", folder.read("random").replace("-0.", "-9."))
+        .run(&format!("{score} 9"))
+        .fails(2, &["has changed"]);
+    assert_eq!(standings(&folder, "games"), [8]);
+}
+
+#[test]
+fn faults_are_shown_a_timeout_gets_another_try_and_a_dead_bot_is_not_stored() {
+    let folder = mortal("echo 50");
+    folder
+        .run("score dead --bot 'echo boom >&2; exit 3' --timeout-ms 30000")
+        .fails(2, &["not stored", "boom"]);
+    assert!(!folder.has("scores.db"));
+    has(
+        &folder.run(&format!("score v {MORTAL} --games 3")).ok(),
+        &["v lost 3 games by its own fault: x coordinate"],
+    );
+    folder.write("b/last", "echo >> starts; [ $(wc -l < starts) = 3 ] && sleep 60; echo 200");
+    folder
+        .run(&format!("score late {} --games 3 --threads 1", MORTAL.replace("30000", "2000")))
+        .ok();
+    assert_eq!(standings(&folder, "losses"), [0, 3]);
+}
+
+#[test]
+fn the_standings_can_be_read_at_any_time_and_a_kill_loses_no_game() {
+    let folder = folder();
+    let run = Running(folder.spawn(&format!(
+        "score v --bot 'echo >> starts; sh bot' {CASE} --games 99999 --threads 1 {PATIENT}"
+    )));
+    wait_until(|| std::fs::read(folder.path("starts")).is_ok_and(|starts| starts.len() > 8));
+    assert!(number(&standings(&folder, "games")[0]) >= 7.0);
+    folder.run("score w").fails(2, &["another run"]);
+    drop(run);
+    // One game was under way, and a batch may have been checked.
+    assert!(number(&standings(&folder, "games")[0]) >= folder.read("starts").len() as f64 - 3.0);
+}
+
+#[test]
+fn reading_changes_no_byte_and_a_damaged_file_is_named() {
+    let folder = Folder::new();
+    for version in 1..=2 {
+        let bytes = std::fs::read(format!(
+            "{}/tests/samples/scores-{version}.db",
+            env!("CARGO_MANIFEST_DIR")
+        ))
+        .unwrap();
+        folder
+            .write("s.db", &bytes)
+            .shell("chmod 400 s.db; blockout score --file s.db && chmod 600 s.db")
+            .ok();
+        assert_eq!(std::fs::read(folder.path("s.db")).unwrap(), bytes);
+        for damaged in
+            [&bytes[..bytes.len() / 2 + 1], &bytes[..99], &[&bytes[..], b"junk"].concat()]
+        {
+            folder.write("s.db", damaged).run("score --file s.db").fails(2, &["s.db"]);
+        }
+    }
+    folder
+        .write("text", "hello")
+        .run("score v --file text")
+        .fails(2, &["text", "no file of scores"]);
+    assert_eq!(folder.read("text"), "hello");
+    folder.run("score v --file -").fails(2, &["a file of their own"]);
+    folder.run(&format!("score v {CASE} --games 1 --file new/s.db")).ok();
+}
