@@ -13,7 +13,7 @@ use std::time::Instant;
 
 /// What a risk is the chance of.
 pub const RISK_MEANING: &str =
-    "Risk is the network's chance that the pit overflows soon, within roughly 10 to 100 blocks.";
+    "Risk is the chance that the pit overflows within roughly 10 to 100 blocks.";
 
 /// With no network: the doublings that a score as large as the weights' length stands for, and
 /// those that an overflow adds. Both are rough guesses, which put a new hole at about 4.

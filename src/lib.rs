@@ -35,6 +35,8 @@ mod arena;
 #[doc(hidden)]
 pub mod bench;
 #[cfg(feature = "lab")]
+mod board;
+#[cfg(feature = "lab")]
 mod cli;
 #[cfg(feature = "lab")]
 mod files;

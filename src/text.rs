@@ -57,6 +57,15 @@ pub fn chance(value: f64) -> String {
     }
 }
 
+/// A risk in a sentence.
+pub fn rarity(value: f64) -> String {
+    match value {
+        ..NEGLIGIBLE => "next to none".into(),
+        0.1.. => format!("{:.0}%", 100.0 * value),
+        _ => one_in(value),
+    }
+}
+
 /// A time that is rounded up, as `--time` takes it.
 pub fn rough_time(time: Duration) -> String {
     match time.as_secs_f64() {

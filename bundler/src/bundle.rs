@@ -14,6 +14,9 @@ use std::collections::{BTreeMap, BTreeSet};
 /// These give a place in the code, which is another in the bundle.
 const PLACE_MACROS: [&str; 4] = ["file", "line", "column", "module_path"];
 
+/// The ways to seed one of rand's generators.
+const SEEDING: [&str; 2] = ["seed_from_u64", "from_seed"];
+
 pub struct Bundle {
     pub syntax: syn::File,
     /// The licences of the crates in it, as comments.
@@ -49,13 +52,13 @@ pub fn build(package: &Package, sources: &mut Sources) -> Result<Bundle> {
             bundle.notices += &package.notice(id)?;
         }
         let Some(theirs) = library.codingame_version() else { continue };
-        if names.contains(name.as_str()) && is_direct(package, &usage, id) {
+        if is_named(package, &bundle.syntax, id) {
             bundle.codingame_crates.push(id);
             let ours = &library.package.version;
             if !theirs.starts_with(&format!("{}.{}.", ours.major, ours.minor)) {
                 ensure!(
-                    name.as_str() != "rand",
-                    "the package uses rand {ours}, but CodinGame has {theirs}, whose seeded numbers differ; depend on rand = \"{theirs}\""
+                    name.as_str() != "rand" || !SEEDING.iter().any(|it| names.contains(*it)),
+                    "the package seeds rand {ours}, but CodinGame has {theirs}, whose seeded numbers differ; depend on rand = \"{theirs}\""
                 );
                 bundle.warnings.push(format!(
                     "the package uses {name} {ours}, but CodinGame has {theirs}, which may behave otherwise"
@@ -66,12 +69,16 @@ pub fn build(package: &Package, sources: &mut Sources) -> Result<Bundle> {
     Ok(bundle)
 }
 
-/// Whether the binary or a crate in the bundle depends on this one.
-fn is_direct(package: &Package, usage: &Usage, id: CrateId) -> bool {
-    let is_bundled =
-        |user| user == BINARY || usage.active.contains(&module_name(package, user).to_string());
-    let mut users = package.crates.iter().enumerate().filter(|&(user, _)| is_bundled(user));
-    users.any(|(_, user)| user.dependencies.values().any(|&used| used == id))
+/// Whether the live code of a crate that depends on this one names it.
+fn is_named(package: &Package, syntax: &syn::File, id: CrateId) -> bool {
+    let name = package.crates[id].package.name.as_str();
+    syntax.items.iter().any(|item| {
+        let is_its_module = |&user: &CrateId| matches!(item, syn::Item::Mod(it) if it.ident == module_name(package, user));
+        let user = (1..package.crates.len()).find(is_its_module).unwrap_or(BINARY);
+        let is_user = package.crates[user].dependencies.values().any(|&used| used == id);
+        // Exported macros are moved out of their crates.
+        (is_user || matches!(item, syn::Item::Macro(_))) && names_in(item.to_token_stream()).contains(name)
+    })
 }
 
 /// Loads a library only once live code leads into it: the others need not even be readable.
@@ -80,6 +87,8 @@ fn link_what_is_reached(
     loaded: &mut BTreeMap<CrateId, syn::File>,
     sources: &mut Sources,
 ) -> Result<(syn::File, Usage)> {
+    let ids = (0..package.crates.len()).filter(|&id| package.crates[id].target.is_proc_macro());
+    let macro_crates = ids.map(|id| module_name(package, id).to_string()).collect();
     let mut wanted = BTreeSet::from([BINARY]);
     loop {
         while let Some(id) = wanted.pop_first() {
@@ -89,7 +98,7 @@ fn link_what_is_reached(
             wanted.retain(|id| can_be_inlined(&package.crates[*id]) && !loaded.contains_key(id));
         }
         let mut syntax = link(package, loaded)?;
-        let usage = prune(&mut syntax);
+        let usage = prune(&mut syntax, &macro_crates);
         for (id, library) in package.crates.iter().enumerate() {
             let module = module_name(package, id).to_string();
             let is_reached =

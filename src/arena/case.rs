@@ -97,6 +97,11 @@ impl Case {
         }
     }
 
+    /// A block's index among those that the referee draws from.
+    pub(crate) fn number_of(&self, block: &Block) -> Option<usize> {
+        self.blocks.iter().position(|known| known.id() == block.id())
+    }
+
     pub(crate) fn is_same_kind(&self, other: &Self) -> bool {
         self.size == other.size && self.set == other.set
     }

@@ -25,6 +25,20 @@ pub struct Start {
     pub blocks: Vec<usize>,
 }
 
+impl JavaRandom {
+    /// The indices of a game's blocks, without end, from a set of `count`.
+    pub fn blocks(
+        mut self,
+        count: usize,
+        start: Option<&Start>,
+    ) -> impl Iterator<Item = usize> + '_ {
+        let (before, given) =
+            start.map_or((0, &[][..]), |it| (it.turns_before as usize, &it.blocks));
+        let drawn = std::iter::repeat_with(move || self.below(count));
+        given.iter().copied().chain(drawn.skip(before + given.len()))
+    }
+}
+
 /// A game that is to be played.
 pub struct Fixture<'a> {
     pub case: &'a Case,
@@ -48,17 +62,14 @@ pub struct Notes<'a> {
 
 impl Fixture<'_> {
     pub fn play(&self, contestant: &mut dyn Contestant, mut notes: Notes) -> Result<Played> {
-        let mut random = JavaRandom::new(self.seed);
-        let mut played = Played::new(self.seed, self.begin(contestant, &mut random)?);
+        let mut blocks = JavaRandom::new(self.seed).blocks(self.case.blocks.len(), self.start);
+        let mut played = Played::new(self.seed, self.begin(contestant)?);
         let most_blocks =
             self.blocks_left.min(if notes.record.is_some() { MAX_TURNS } else { u64::MAX });
         let mut reported = 0;
         let mut reported_at = Instant::now();
         while played.game.blocks() < most_blocks && !self.monitor.should_stop() {
-            let drawn = random.below(self.case.blocks.len());
-            let given =
-                self.start.and_then(|start| start.blocks.get(played.game.blocks() as usize));
-            if !self.play_turn(*given.unwrap_or(&drawn), contestant, &mut played, &mut notes)? {
+            if !self.play_turn(blocks.next().unwrap_or(0), contestant, &mut played, &mut notes)? {
                 break;
             }
             if Some(played.game.blocks()) == self.turns {
@@ -80,14 +91,11 @@ impl Fixture<'_> {
         Ok(played)
     }
 
-    fn begin(&self, contestant: &mut dyn Contestant, random: &mut JavaRandom) -> Result<Game> {
+    fn begin(&self, contestant: &mut dyn Contestant) -> Result<Game> {
         contestant.start_game()?;
         let Some(start) = self.start else { return Ok(Game::new(self.case.size)) };
         for (pit, block) in &start.history {
             contestant.recall(Turn { pit, block: &self.case.blocks[*block] });
-        }
-        for _ in 0..start.turns_before {
-            random.below(self.case.blocks.len());
         }
         Ok(Game::from_pit(start.pit))
     }

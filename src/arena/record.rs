@@ -124,12 +124,16 @@ impl Record {
                 .zip(*settings.weights.weights(*size, Some(set)));
             named.filter(|&(_, weight)| weight != 0.0).collect()
         });
+        Self { weights, ..Self::named(case, seed, &entrant.name) }
+    }
+
+    pub fn named(case: &Case, seed: Option<i32>, player: &str) -> Self {
         Self {
             case: case.with_seed(seed.unwrap_or(0)),
             seeded: seed.is_some(),
             start: None,
-            player: entrant.name.clone(),
-            weights,
+            player: player.into(),
+            weights: None,
             surplus_turn: None,
             outcome: Outcome::Stopped,
             blocks: 0,

@@ -7,6 +7,9 @@ use std::sync::Arc;
 
 /// A set stays in play while it is at least this likely, relative to the likeliest one.
 const PLAUSIBLE: f64 = 0.02;
+/// The prior odds that a game draws from only some blocks of a set. No official case does, and
+/// so a named set is mistaken for a part of itself in about one game in so many.
+const SUBSET_ODDS: f64 = 1e-6;
 /// After so many different blocks, the belief starts again.
 const MAX_BLOCKS: usize = 128;
 
@@ -123,10 +126,21 @@ impl Belief {
         guess
     }
 
-    /// Whether the guess is also the likeliest set.
+    /// Whether the bot plans for the likeliest blocks.
     pub fn is_settled(&self, memory: Memory) -> bool {
         let guess = self.cautious_guess(memory);
         guess.is_none_or(|guess| self.hypotheses[guess].blocks.len() == self.smallest(memory))
+    }
+
+    /// One more hypothesis: that the blocks seen are all that there are. It shares its prior with the
+    /// other subsets of their number. The guess still picks the evaluator, as it has all these blocks.
+    fn is_subset(&self, memory: Memory) -> bool {
+        let [seen, all] = [memory.seen.count_ones() as usize, self.smallest(memory)];
+        let mut odds = SUBSET_ODDS * (all as f64 / seen as f64).powi(memory.turns.min(9999));
+        for chosen in 0..seen {
+            odds *= (chosen + 1) as f64 / (all - chosen) as f64;
+        }
+        odds > 1.0
     }
 
     /// The size of the smallest set that has all the blocks seen.
@@ -147,7 +161,7 @@ impl Belief {
     /// The moves of each block that may come: those of the guess, or else those seen.
     pub fn next_blocks(&mut self, memory: Memory) -> Vec<Arc<Moves>> {
         let mut blocks = Vec::new();
-        let Some(guess) = self.cautious_guess(memory) else {
+        let Some(guess) = self.cautious_guess(memory).filter(|_| !self.is_subset(memory)) else {
             for (index, (_, moves)) in self.known.iter().enumerate() {
                 if memory.seen >> index & 1 == 1 {
                     blocks.push(moves.clone());

@@ -57,10 +57,6 @@ impl Moves {
                 }
             }
         }
-        Self::from_placements(isa, floor, placements)
-    }
-
-    pub(super) fn from_placements(isa: Isa, floor: Floor, placements: Vec<Placement>) -> Self {
         let mut all = Batches::default();
         let mut undersides = Vec::new();
         let mut first = 0;
@@ -104,6 +100,15 @@ impl Batches {
     pub fn pack(&mut self, isa: Isa, floor: Floor, undersides: &[Underside]) {
         isa.run_on_lanes(floor.cells(), Pack { batches: self, undersides });
     }
+
+    /// Lays out one placement, for the portable lanes.
+    pub fn pack_one(&mut self, placement: &Placement) {
+        self.indices.resize(1, 0);
+        self.heights.clear();
+        self.heights.push(placement.layers().len() as u16);
+        self.words.clear();
+        self.words.extend_from_slice(placement.layers());
+    }
 }
 
 struct Pack<'a> {
@@ -124,6 +129,12 @@ impl Pack<'_> {
         indices.clear();
         heights.clear();
         words.clear();
+        let mut count = 0;
+        for positions in positions.iter() {
+            count += positions.count_ones() as usize;
+        }
+        words.resize((count * lane_bits / 64 + register_words) * MAX_SIDE, 0);
+        let mut height = 0;
         // Where the batch starts among the words, and the next lane among a register's bits.
         let mut start = 0;
         let mut bit = 0;
@@ -134,22 +145,22 @@ impl Pack<'_> {
                 left &= left - 1;
                 let earlier = underside.positions & ((1 << shift) - 1);
                 indices.push(underside.first + earlier.count_ones() as u16);
-                if bit == 0 {
-                    start = words.len();
-                } else {
-                    heights.pop();
-                }
-                // The batch's last placement is its tallest.
-                heights.push(underside.height as u16);
-                while words.len() < start + underside.height * register_words {
-                    words.push(0);
-                }
-                for y in 0..underside.height {
+                for y in 0..MAX_SIDE {
                     words[start + y * register_words + bit / 64] |=
                         underside.layers[y] << shift << (bit % 64);
                 }
-                bit = (bit + lane_bits) & (64 * register_words - 1);
+                // A batch's last placement is its tallest.
+                height = underside.height;
+                bit += lane_bits;
+                if bit == 64 * register_words {
+                    heights.push(height as u16);
+                    start += height * register_words;
+                    bit = 0;
+                }
             }
+        }
+        if bit > 0 {
+            heights.push(height as u16);
         }
     }
 }

@@ -2,6 +2,7 @@
 //! chooses words; all results are worked out below it.
 
 mod arena;
+mod board;
 mod features;
 mod grade;
 mod paste;
@@ -35,6 +36,7 @@ A bot for CodinGame's BlockOut puzzle (Tetris in 3D), and tools for any bot.
 Usage: blockout [COMMAND] [OPTIONS]
 
 Play and watch:
+  board      Play in the browser with a coach, and tune by eye
   play       Answer the referee's turns, as with no command
   replay     Watch a recorded game, and find its mistakes
 
@@ -60,6 +62,7 @@ Start with `blockout arena`, which plays the 15 official cases.
 
 #[derive(Subcommand)]
 enum Command {
+    Board(board::Arguments),
     Play(play::Arguments),
     Replay(replay::Arguments),
     Arena(arena::Arguments),
@@ -84,6 +87,7 @@ pub fn run_command_line() -> ExitCode {
     #[cfg(unix)]
     let _ = signal_hook::flag::register(signal_hook::consts::SIGXFSZ, Default::default());
     let result = match line.command.unwrap_or(Command::Play(line.play)) {
+        Command::Board(arguments) => arguments.run(),
         Command::Play(arguments) => arguments.run(),
         Command::Replay(arguments) => arguments.run(),
         Command::Arena(arguments) => arguments.run(typed),

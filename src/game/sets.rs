@@ -7,6 +7,7 @@ use std::fmt;
 use std::str::FromStr;
 
 /// The most blocks in a set of one's own.
+#[cfg(feature = "lab")]
 const MAX_BLOCKS: usize = 100;
 
 /// The 41 blocks of up to five cubes. The order and orientations decide what a seed draws, so they
@@ -115,6 +116,7 @@ impl FromStr for BlockSet {
             shapes.push(shape.parse()?);
             text = rest;
         }
+        #[cfg(feature = "lab")]
         if shapes.len() > MAX_BLOCKS {
             return Err(format!("a set has at most {MAX_BLOCKS} blocks, not {}", shapes.len()));
         }

@@ -79,7 +79,9 @@ impl Parameters {
             assignments.push(format!("{name}={value}"));
         }
         // Plain assignments reach only the first program of a line, and no `$name` in it.
-        if filled.contains([';', '&', '|', '(', '$', '`', '\n']) {
+        if assignments.is_empty() {
+            filled
+        } else if filled.contains([';', '&', '|', '(', '$', '`', '\n']) {
             format!("export {}; {filled}", assignments.join(" "))
         } else {
             format!("{} {filled}", assignments.join(" "))

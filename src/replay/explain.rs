@@ -63,6 +63,8 @@ pub fn explain(replay: &Replay, index: usize, settings: &Settings) -> Option<Exp
     }
     let (answer, _) = agent.decide(turn, &Instant::now());
 
+    let planned = agent.next_blocks().len();
+
     let reviewer = Reviewer::new(replay, settings);
     let moves = reviewer.moves(index)?;
     let mut judge = reviewer.judge();
@@ -81,11 +83,14 @@ pub fn explain(replay: &Replay, index: usize, settings: &Settings) -> Option<Exp
         }
     }
     Some(Explanation {
-        set: reviewer.set.clone(),
+        set: reviewer.whole_set(),
         blocks: judge.blocks.len(),
         has_network: judge.has_network(),
         answer,
-        belief: agent.believed_set().cloned(),
+        belief: agent
+            .believed_set()
+            .filter(|set| set.blocks(replay.size()).len() == planned)
+            .cloned(),
         legal: moves.placements.len(),
         fitting: moves.placements.iter().filter(|placement| turn.pit.fits(placement)).count(),
         moves: shown,

@@ -26,7 +26,7 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 use std::path::Path;
 
 /// How many turns before a position our bot is shown, to learn the set from.
-const RECALLED_TURNS: usize = 12;
+pub const RECALLED_TURNS: usize = 12;
 
 /// One turn of a game.
 #[derive(Clone)]
@@ -69,7 +69,7 @@ impl Step {
     }
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub enum Ending {
     Known(Outcome),
     /// It ended early, and the file does not say why.
@@ -97,7 +97,7 @@ impl fmt::Display for Ending {
 }
 
 /// A game with at least one turn.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Replay {
     /// The case, and where the game comes from.
     pub origin: String,
@@ -151,6 +151,15 @@ impl Replay {
         Ok(replay)
     }
 
+    /// A game that may still be going on, with the turn that waits for a move.
+    pub fn with_open_turn(record: Record, open: Option<Turn>) -> Result<Self> {
+        let mut replay = rerun::read(record)?;
+        if let Some(turn) = open {
+            replay.push(turn)?;
+        }
+        Ok(replay)
+    }
+
     /// The input of the step at `index`. CodinGame's files lack the block of a turn with no answer.
     pub fn turn(&self, index: usize) -> Option<Turn<'_>> {
         let Step { pit, block, .. } = &self.steps[index];
@@ -193,13 +202,14 @@ impl Replay {
     /// The case of the game, and a turn of it as a start for others.
     pub fn position(&self, turn: usize, settings: &Settings) -> Result<(Case, Start)> {
         let index = self.index_of(turn)?;
-        let set =
-            review::Reviewer::new(self, settings).set.context("its blocks fit no known set")?;
-        let case = Case::new(self.size(), set, self.seed).map_err(|cause| anyhow!(cause))?;
-        let number = |index: usize| {
-            let block = self.turn(index)?.block;
-            case.blocks.iter().position(|known| block.is_among(std::slice::from_ref(known)))
+        let seen = || {
+            BlockSet::Custom(
+                self.blocks.iter().filter_map(|it| it.rotations().first().copied()).collect(),
+            )
         };
+        let set = review::Reviewer::new(self, settings).whole_set().unwrap_or_else(seen);
+        let case = Case::new(self.size(), set, self.seed).map_err(|cause| anyhow!(cause))?;
+        let number = |index: usize| case.number_of(self.turn(index)?.block);
         let gap = self.steps[index..].iter().position(|step| step.is_before_gap);
         let blocks: Vec<usize> = (index..gap.map_or(self.steps.len(), |gap| index + gap + 1))
             .map_while(number)

@@ -13,23 +13,40 @@ use serde::Serialize;
 use serde_json::{json, Map, Value};
 use std::collections::{BTreeMap, HashMap};
 
-const MODULES: [(&str, &str); 9] = [
-    ("camera.js", include_str!("viewer/camera.js")),
-    ("dom.js", include_str!("viewer/dom.js")),
-    ("game.js", include_str!("viewer/game.js")),
-    ("list.js", include_str!("viewer/list.js")),
-    ("main.js", include_str!("viewer/main.js")),
-    ("panel.js", include_str!("viewer/panel.js")),
-    ("renderer.js", include_str!("viewer/renderer.js")),
-    ("scene.js", include_str!("viewer/scene.js")),
-    ("timeline.js", include_str!("viewer/timeline.js")),
-];
+macro_rules! modules {
+    ($($name:literal),*) => { &[$(($name, include_str!(concat!("viewer/", $name)))),*] };
+}
+type Modules = &'static [(&'static str, &'static str)];
+
+const MODULES: Modules = modules!(
+    "camera.js",
+    "dom.js",
+    "game.js",
+    "list.js",
+    "main.js",
+    "panel.js",
+    "playback.js",
+    "renderer.js",
+    "scene.js",
+    "timeline.js"
+);
+const BOARD_MODULES: Modules = modules!(
+    "board/hand.js",
+    "board/main.js",
+    "board/players.js",
+    "board/server.js",
+    "board/setup.js",
+    "board/sliders.js",
+    "board/state.js"
+);
 const TURNS_PER_PIT: usize = 100;
 
 #[derive(Default, Serialize)]
-struct PageGame<'a> {
+pub struct PageGame<'a> {
     title: String,
+    player: Option<String>,
     summary: String,
+    is_lost: bool,
     remarks: Vec<String>,
     decisive: Vec<usize>,
     collapse: Option<usize>,
@@ -84,13 +101,25 @@ impl Page {
             "lost": conclusion.blame.is_some(),
             "decisive": conclusion.decisive.first(),
         }));
-        self.games += &data_element(&id, &PageGame::new(replay, review, conclusion));
+        self.games += &data_element(&id, &PageGame::new(replay, review));
     }
 
     pub fn html(self) -> String {
+        self.with_modules(MODULES, "main.js")
+    }
+
+    /// The same page with the board's controls, which need its server.
+    pub fn board_html(mut self, board: Value) -> String {
+        self.games += &data_element("board-contents", &board);
+        self.games += &format!("<style>\n{}</style>", include_str!("viewer/board/style.css"));
+        let page = self.with_modules(&[MODULES, BOARD_MODULES].concat(), "board/main.js");
+        page.replace("<!-- the board -->", include_str!("viewer/board/panel.html"))
+    }
+
+    fn with_modules(self, modules: &[(&str, &str)], main: &str) -> String {
         // Modules cannot be loaded from a file's neighbours, but they can from data URLs.
         let mut imports = Map::new();
-        for (name, code) in MODULES {
+        for (name, code) in modules {
             let url = format!(
                 "data:text/javascript;charset=utf-8,{}",
                 utf8_percent_encode(code, NON_ALPHANUMERIC)
@@ -98,7 +127,7 @@ impl Page {
             imports.insert(format!("viewer/{name}"), Value::from(url));
         }
         let head = format!(
-            "<style>\n{}</style>\n<script type=\"importmap\">{}</script>\n{}{}",
+            "<style>\n{}</style>\n<script type=\"importmap\">{}</script>\n<script type=\"module\">import \"viewer/{main}\";</script>\n{}{}",
             include_str!("viewer/style.css"),
             json!({ "imports": imports }),
             data_element("contents", &json!({"list": self.list, "parting": self.parting})),
@@ -118,11 +147,14 @@ fn data_element(id: &str, data: &impl Serialize) -> String {
 }
 
 impl<'a> PageGame<'a> {
-    fn new(replay: &'a Replay, review: &Review, conclusion: Conclusion) -> Self {
-        let Conclusion { totals, remarks, decisive, collapse, .. } = conclusion;
+    pub fn new(replay: &'a Replay, review: &Review) -> Self {
+        let Conclusion { totals, remarks, decisive, collapse, blame } =
+            Conclusion::new(replay, review);
         let mut game = Self {
             title: replay.title(),
+            player: replay.player.clone(),
             summary: replay.summary(),
+            is_lost: blame.is_some(),
             remarks: [remarks, vec![totals.sentence()]].concat(),
             decisive,
             collapse,
@@ -191,7 +223,7 @@ impl<'a> PageGame<'a> {
 }
 
 /// Hundredths of a power of ten below 1. Only a lost game has 0.
-fn risk_code(risk: f64) -> i32 {
+pub fn risk_code(risk: f64) -> i32 {
     ((-100.0 * risk.log10()).round() as i32).max((risk < 1.0).into())
 }
 
@@ -199,6 +231,6 @@ fn tenths(value: f64) -> f64 {
     (value * 10.0).round() / 10.0 + 0.0
 }
 
-fn hex(layers: &[u64]) -> String {
+pub fn hex(layers: &[u64]) -> String {
     layers.iter().map(|layer| format!("{layer:x}")).collect::<Vec<_>>().join(" ")
 }

@@ -6,7 +6,7 @@ use super::Replay;
 use crate::bot::evaluator::heuristic::{Heuristic, Weights};
 use crate::bot::settings::Settings;
 use crate::game::{Pit, Placement};
-use crate::text::{chance, figure};
+use crate::text::{figure, rarity};
 use serde::Serialize;
 
 /// How many features are named.
@@ -92,7 +92,7 @@ impl Parting {
         for (name, Side { answer, risk, .. }) in ["A", "B"].iter().zip(&self.moves) {
             let risk = match *risk {
                 Some(1.0) => ", which loses".into(),
-                Some(risk) => format!(", for a risk of {}", chance(risk)),
+                Some(risk) => format!(", for a risk of {}", rarity(risk)),
                 None => String::new(),
             };
             sentences

@@ -2,7 +2,7 @@
 
 use super::review::{Mark, Review, TurnReview};
 use super::{Replay, Step};
-use crate::game::quote;
+use crate::game::{quote, Block};
 use crate::text::{printable, without_escapes};
 use crossterm::style::{Color, Stylize};
 
@@ -19,7 +19,7 @@ pub struct Canvas {
 }
 
 impl Canvas {
-    pub const PLAIN: Self = Self { columns: 100, is_screen: false };
+    pub const PLAIN: Self = Self { columns: 80, is_screen: false };
 
     pub fn turn(self, replay: &Replay, index: usize, review: &TurnReview) -> Vec<String> {
         let step = &replay.steps[index];
@@ -34,17 +34,26 @@ impl Canvas {
             facts(step)
         )));
         lines.extend(self.verdict(review));
+        let block = replay.turn(index).map_or(Vec::new(), |turn| block_views(turn.block, step));
         let better = Step {
             placement: review.better().map(|it| it.placement),
             stderr: String::new(),
             answer: None,
             ..*step
         };
-        lines.extend(if step.pit.size().floor.depth == 1 {
-            self.front_view(step, &better)
+        if step.pit.size().floor.depth == 1 {
+            // A tall pit leaves room only beside it.
+            let beside =
+                block.iter().map(|row| format!("  {row}")).chain(std::iter::repeat(String::new()));
+            lines.extend(
+                self.front_view(step, &better)
+                    .into_iter()
+                    .zip(beside)
+                    .map(|(pit, block)| pit + &block),
+            );
         } else {
-            self.layer_views(step, &better)
-        });
+            lines.extend(block.into_iter().chain(self.layer_views(step, &better)));
+        }
         if step.is_before_gap {
             lines.push("(a gap: turns are missing after this one)".into());
         }
@@ -86,20 +95,14 @@ impl Canvas {
         lines.into()
     }
 
-    /// On a screen, a comment that is too long gets a line for each sentence.
     fn verdict(self, review: &TurnReview) -> Vec<String> {
-        let comment = review.comment();
-        let is_split = self.is_screen && comment.chars().count() > self.columns;
-        let mut lines = Vec::new();
-        for line in if is_split { comment.split_inclusive(". ").collect() } else { vec![&*comment] }
-        {
-            lines.push(match review.mark {
-                Mark::Blunder if self.is_screen => self.clip(line).red().to_string(),
-                Mark::Mistake if self.is_screen => self.clip(line).yellow().to_string(),
-                _ => self.clip(line),
-            });
-        }
-        lines
+        let comment = printable(&review.comment());
+        let coloured = |line: &str| match review.mark {
+            Mark::Blunder if self.is_screen => line.red().to_string(),
+            Mark::Mistake if self.is_screen => line.yellow().to_string(),
+            _ => line.into(),
+        };
+        textwrap::wrap(&comment, self.columns).iter().map(|line| coloured(line)).collect()
     }
 
     /// A user's text as one line.
@@ -167,6 +170,29 @@ impl Canvas {
         };
         (0..size.floor.width).map(cell).collect()
     }
+}
+
+/// The block that fell, in the rotation that was played or else in its first, as the pit is drawn.
+fn block_views(block: &Block, step: &Step) -> Vec<String> {
+    let shape = block.rotations()[step.placement.map_or(0, |it| it.mv.rotation.into())];
+    let [width, height, depth] = shape.sides;
+    let row = |y, z| {
+        String::from_iter((0..width).map(|x| {
+            if shape.cubes().any(|it| it == [x, y, z]) {
+                "@ "
+            } else {
+                ". "
+            }
+        }))
+    };
+    let rows: Vec<String> = match step.pit.size().floor.depth {
+        1 if depth == 1 => (0..height).rev().map(|y| row(y, 0)).collect(),
+        _ => {
+            (0..depth).map(|z| Vec::from_iter((0..height).map(|y| row(y, z))).join("  ")).collect()
+        }
+    };
+    let labels = ["block"].into_iter().chain(std::iter::repeat(""));
+    labels.zip(rows).map(|(label, row)| format!("{label:7}{}", row.trim_end())).collect()
 }
 
 /// What follows a turn's number in its heading.

@@ -1,19 +1,14 @@
-// Drives the replay page in a real browser. BLOCKOUT is the binary. CHROMIUM is the browser, unless FIREFOX names that.
+// Drives the replay page in a real browser.
 
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
-import { mkdtempSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from "node:fs";
-import { tmpdir } from "node:os";
+import { mkdtempSync, readdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { after, test } from "node:test";
 import { fileURLToPath, pathToFileURL } from "node:url";
-import { chromium, firefox } from "playwright-core";
+import { BLOCKOUT, browser, cleanUp, FIREFOX, folder } from "./support.mjs";
 
-const { BLOCKOUT = "target/debug/blockout", CHROMIUM, FIREFOX } = process.env;
-const executablePath = FIREFOX ?? CHROMIUM ?? execFileSync("sh", ["-c", "command -v chromium"], { encoding: "utf8" }).trim();
-const browser = await (FIREFOX ? firefox.launch({ executablePath, channel: "moz-firefox" }) : chromium.launch({ executablePath, args: ["--disable-gpu", "--disable-quic"] }));
-const folder = mkdtempSync(join(tmpdir(), "blockout-"));
-after(() => browser.close().then(() => rmSync(folder, { recursive: true })));
+after(cleanUp);
 
 const sample = (name) => JSON.parse(readFileSync(name, "utf8"));
 
@@ -121,17 +116,19 @@ test("markup in a game stays text", async (t) => {
   assert.equal(await page.locator("img, b").count(), 0);
 });
 
-test("the address keeps the turn through a reload and Back", async (t) => {
+test("the address keeps the turn through a reload, and steps are not in the history", async (t) => {
   const page = await open(t, sample("replays/3x3x8-flat.json"));
+  const entries = await page.evaluate("history.length");
   await page.fill("#turn", "57");
   await page.keyboard.press("Enter");
   assert.match(page.url(), /#turn=57$/);
   await page.keyboard.press("ArrowRight");
   await page.reload();
   assert.equal(await heading(page), "Turn 58 of 200");
-  await page.goBack();
-  await page.getByText("Turn 57 of 200").waitFor();
-  assert.equal(await page.inputValue("#turn"), "57");
+  assert.equal(await page.evaluate("history.length"), entries);
+  await page.evaluate("window.calls = 0; history.replaceState = () => calls++; 0");
+  for (let step = 0; step < 110; step++) await page.keyboard.press("ArrowRight");
+  assert.ok((await page.evaluate("calls")) < 70);
 });
 
 test("Space plays whatever was clicked last, and the fields keep their arrows", async (t) => {
@@ -139,6 +136,17 @@ test("Space plays whatever was clicked last, and the fields keep their arrows", 
   await page.focus("#slice");
   await page.keyboard.press("ArrowLeft");
   assert.deepEqual([await heading(page), await page.textContent("#slice-count")], ["Turn 1 of 200", "7"]);
+  await page.keyboard.press("End");
+  assert.equal(await heading(page), "After turn 200");
+  await page.focus("#with-luck");
+  const wasChecked = await page.isChecked("#with-luck");
+  await page.keyboard.press("Space");
+  assert.equal(await page.isChecked("#with-luck"), !wasChecked);
+  await page.fill("#turn", "90");
+  await page.keyboard.press("Space");
+  await page.click("#play");
+  assert.match(await heading(page), /^Turn 9\d of 200$/);
+  assert.equal(await page.textContent("#play"), "Play");
   await page.click("#last");
   await page.keyboard.press("Space");
   assert.equal(await page.textContent("#play"), "Pause");
@@ -163,12 +171,14 @@ test("two games on the same blocks open where they part, under one camera, and s
   const { turn } = JSON.parse(execFileSync(BLOCKOUT, ["replay", ...files, "--json"]));
   const page = await open(t, files);
   assert.equal(await heading(page), `Turn ${turn} of 200`);
-  assert.match(await page.textContent("#side-a"), /^A: \d+ \d \d, risk/);
-  assert.notEqual((await page.textContent("#side-a")).slice(2), (await page.textContent("#side-b")).slice(2));
+  assert.match(await page.textContent("#side-a"), /^A \(blockout .*heuristic.*\): \d+ \d \d, risk 1 in/);
+  assert.notEqual((await page.textContent("#side-a")).split(": ")[1], (await page.textContent("#side-b")).split(": ")[1]);
   const other = () => page.$eval("#other-pit", (canvas) => canvas.toDataURL());
   const before = await other();
   await page.dispatchEvent("#pit", "wheel", { deltaY: 200 });
   assert.notEqual(await other(), before);
+  await page.click("#last");
+  assert.match(await page.textContent("#comment"), /^A .* ended at turn \d+\. B .* plays on/);
   await page.setViewportSize({ width: 390, height: 844 });
   const [first, second] = await Promise.all(["#pit", "#other-pit"].map((id) => page.locator(id).boundingBox()));
   assert.ok(first.x === second.x && second.y >= first.y + first.height - 1, JSON.stringify([first, second]));
@@ -183,8 +193,14 @@ test("a list has the losses first, and its links lead to a game and a turn", asy
   await page.getByText(`${turn} of`).waitFor();
   assert.match(await page.textContent("#summary"), /loss/);
   assert.match(page.url(), /#game=3&turn=\d+$/);
-  await page.click("#all-games");
+  await page.keyboard.press("ArrowLeft");
+  await page.goBack();
   await page.locator("#games").waitFor();
+  await page.evaluate("location.hash = 'game=99'");
+  await page.getByText("There is no game 99").waitFor();
+  await page.evaluate("location.hash = 'game=2'");
+  await page.getByText("Turn 1 of").waitFor();
+  assert.ok(await page.getByText("No bad turn").isDisabled());
 });
 
 test("marks lead to mistakes, with the better move and the other candidates", async (t) => {
@@ -226,7 +242,7 @@ test("the end of a long game is one click away, and its page is small", async (t
   await page.click("#ending");
   assert.equal(await page.getAttribute("#timeline", "data-turns"), "199901-200000");
   await clickTimeline(page, 0.505);
-  assert.match(await page.textContent("#hover"), /^Turn 199,951: stack \d+, risk (\d|under 1e-15)/);
+  assert.match(await page.textContent("#hover"), /^Turn 199,951: stack \d+, risk (1 in|next to none)/);
   await page.click("#zoom-out");
   assert.equal(await page.getAttribute("#timeline", "data-turns"), "199701-200000");
   await page.click("#last");
@@ -237,6 +253,9 @@ test("the end of a long game is one click away, and its page is small", async (t
 for (const [width, height] of [[390, 844], [844, 390], [320, 740]]) {
   test(`on a phone of ${width}x${height} the pit stays in sight beside the sliders`, async (t) => {
     const page = await open(t, sample("replays/4x4x6-extended-loss.json"), { viewport: { width, height } });
+    assert.ok((await page.locator("#title").boundingBox()).width > 150);
+    assert.ok((await page.locator("#view-box").boundingBox()).y < height - 20);
+    await page.click("#view-box summary");
     await page.locator("#slice").scrollIntoViewIfNeeded();
     const pit = await page.locator("#pit").boundingBox();
     assert.ok(pit.y >= 0 && pit.y + pit.height <= height && pit.height >= 250, JSON.stringify(pit));

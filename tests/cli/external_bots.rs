@@ -123,7 +123,8 @@ fn a_failure_comes_with_the_command_that_repeats_its_turn() {
 #[test]
 fn several_commands_are_compared_on_one_screen() {
     let text = Folder::new().run("arena 1 6 --timeout-ms 30000 --bot 'yes 0 0 0' --against 'yes 0 1 0' --against 'yes 0 0 1'").ok();
-    assert!(text.lines().count() <= 24 && text.contains("From the best to the worst"), "{text}");
+    let comparison = text.lines().take_while(|line| !line.starts_with("B in"));
+    assert!(comparison.count() <= 24 && text.contains("From the best to the worst"), "{text}");
 }
 
 #[cfg(target_os = "linux")]

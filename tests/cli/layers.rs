@@ -4,8 +4,8 @@ use std::collections::BTreeMap;
 use std::path::Path;
 
 /// A module may use only those before it.
-const ORDER: &str = "game bot reference random monitor text stats plot files judge arena puzzle risk grade parameters \
-                     replay scores gate learn cli bench fuzz bin lib";
+const ORDER: &str = "game bot random monitor text stats plot files judge arena puzzle reference risk grade parameters \
+                     replay scores gate learn board cli bench fuzz bin lib";
 
 /// Each file's path within `src`, and the paths after each `crate::` and `super::` in it.
 fn imports(folder: &Path, found: &mut BTreeMap<String, Vec<String>>) {

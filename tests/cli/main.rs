@@ -2,6 +2,7 @@
 #![cfg(feature = "lab")]
 
 mod arena;
+mod board;
 mod comparisons;
 mod console;
 mod external_bots;

@@ -30,11 +30,11 @@ fn parameters_are_tuned_explained_and_go_round() {
     has(&text, &["Better", "about as good", "matters", "on its bound"]);
     let file = folder.read("params.txt");
     let [holes, height] = ["holes", "height"].map(|name| value(&file, name));
-    assert!(holes < -0.4 && height == -1.0, "{file}");
-    assert_eq!(text.lines().last().unwrap(), format!("holes={holes} height=-1 sh bot -1"));
+    assert!(holes < -0.4 && height == -5.0, "{file}");
+    assert_eq!(text.lines().last().unwrap(), format!("holes={holes} height=-5 sh bot -5"));
 
     // The line that the manual of an earlier release shows.
-    let by_hand = "--against \"$(tr -d ' ' < params.txt | xargs) sh bot -1\"";
+    let by_hand = "--against \"$(tr -d ' ' < params.txt | xargs) sh bot -5\"";
     let games = format!("blockout arena 3x3x6-basic --games 4 --bot 'sh bot {{height}}' --params params.txt {PATIENT} --json");
     assert_eq!(folder.shell(&format!("{games} {by_hand}")).json()["overall"]["ratio"]["high"], 1.0);
 
@@ -46,7 +46,7 @@ fn parameters_are_tuned_explained_and_go_round() {
         .ok();
     has(
         &folder.read("on"),
-        &["height = -1", "blockout_range_height = -5..-1:whole", "blockout_range_holes = -9..-5"],
+        &["height = -5", "blockout_range_height = -5..-1:whole", "blockout_range_holes = -9..-5"],
     );
     assert!((-9.0..=-5.0).contains(&value(&folder.read("on"), "holes")));
 }

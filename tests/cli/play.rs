@@ -128,8 +128,10 @@ fn faults_in_a_network_file_are_named() {
 
 #[test]
 fn every_help_has_examples() {
+    let overview = Folder::new().run("--help").ok();
     for command in [
-        "",
+        "board",
+        "paste",
         "play",
         "arena",
         "risk",
@@ -142,10 +144,12 @@ fn every_help_has_examples() {
         "grade",
         "positions",
     ] {
-        has(
-            &Folder::new().run(&format!("{command} --help")).ok(),
-            &["Examples:", &format!("  blockout {command}")],
-        );
+        has(&overview, &[&format!("\n  {command} ")]);
+        let [short, long] =
+            ["-h", "--help"].map(|flag| Folder::new().run(&format!("{command} {flag}")).ok());
+        has(&long, &["Examples:", &format!("  blockout {command}")]);
+        assert!(short.lines().count() <= 45, "{short}");
+        assert!(long.lines().all(|line| line.chars().count() <= 80), "{long}");
     }
 }
 

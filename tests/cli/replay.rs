@@ -135,7 +135,7 @@ fn files_that_are_no_replay_are_refused() {
     let game = folder.read("game.json");
     let faults = [
         (game[..game.len() / 2].to_owned(), "cut off"),
-        (game.replace("\"version\":3", "\"version\":4"), "up to version 3, not 4"),
+        (game.replace("\"version\":4", "\"version\":5"), "up to version 4, not 5"),
         (json!({"frames": [{"view": " 0\n{\"entities\":[]}"}]}).to_string(), "another game"),
         ("{\"name\": 1}".into(), "no replay"),
         (project_file("tests/samples/tune-1.json"), "not a blockout-replay"),

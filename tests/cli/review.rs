@@ -166,7 +166,7 @@ fn a_good_bots_loss_is_bad_luck_and_a_poor_ones_its_fault() {
         (unlucky.count(), folder.run(&format!("replay --review{files}")).ok())
     });
     assert!(good.0 >= 7 && bad.0 <= 1, "{good:?}\n{bad:?}");
-    has(&bad.1, &["The most common fault", "Of 8 games, 8 lost"]);
+    has(&bad.1, &["The most common bad move", "Of 8 games, 8 lost"]);
 }
 
 #[test]

@@ -90,9 +90,12 @@ impl<'a> Compiler<'a> {
         )))
     }
 
-    /// Builds the finished text, and has it answer the sample input.
+    /// Builds the finished text, and has it answer the sample input. As far as is known, CodinGame
+    /// builds with no debug assertions, and so with no overflow checks.
     pub fn check_text(&self, text: &str, sample_input: Option<&str>) -> Result<()> {
-        if let Some(error) = self.compile(text, &[])?.iter().find(|it| is_error(it)) {
+        if let Some(error) =
+            self.compile(text, &["-Cdebug-assertions=off".into()])?.iter().find(|it| is_error(it))
+        {
             bail!(Failed(format!("the bundle does not compile: {}", error.message)));
         }
         let program =

@@ -64,6 +64,8 @@ pub fn check(
         .args(["--package", &package.id.repr])
         .args(["--manifest-path", package.manifest_path.as_str()])
         .args(["--target-dir", workspace.target_directory.join("bundler").as_str()])
+        // With a target named, what is built for build scripts gets a folder of its own.
+        .args(["--target", &toolchain.host])
         .args(options.cargo_flags())
         .env("CARGO_ENCODED_RUSTFLAGS", flags.join("\x1f"))
         .output()
@@ -114,9 +116,14 @@ fn describe(artifact: &Artifact, messages: &[Message], workspace: &Path) -> Resu
     }
     compiled.features = artifact.features.iter().cloned().collect();
     compiled.environment = environment(artifact)?;
+    // A crate that a build script uses too is built twice, perhaps with other features.
+    let folder = artifact.filenames[0].ancestors().nth(2).context("cargo names no folder")?;
     for message in messages {
         match message {
-            Message::BuildScriptExecuted(script) if script.package_id == artifact.package_id => {
+            Message::BuildScriptExecuted(script)
+                if script.package_id == artifact.package_id
+                    && script.out_dir.starts_with(folder) =>
+            {
                 compiled.cfgs.extend(script.cfgs.iter().map(|cfg| cfg.replace(" = ", "=")));
                 compiled.public.extend(script.env.iter().map(|(name, _)| name.clone()));
             }

@@ -2,7 +2,7 @@
 
 use super::index::{Id, Index, Kind, Node, ROOT};
 use super::resolve::{paths_in, Resolution, Resolver};
-use crate::tokens::{called_macro, name_of, names_in, walk};
+use crate::tokens::{called_macro, ends_with_punct, name_of, names_in, walk};
 use proc_macro2::{Span, TokenStream, TokenTree};
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -17,6 +17,7 @@ pub struct Marks<'a> {
     /// The names that pass through the bundle's macros, which may use them in any module.
     loose: BTreeSet<String>,
     macros: BTreeSet<&'a str>,
+    macro_crates: &'a BTreeSet<String>,
     /// The modules in which live code looks for a name, each with the first item that does.
     pub needed: BTreeMap<Id, Span>,
     /// The modules whose contents would decide whether an import is live.
@@ -24,7 +25,7 @@ pub struct Marks<'a> {
 }
 
 impl<'a> Marks<'a> {
-    pub fn of(index: &'a Index) -> Self {
+    pub fn of(index: &'a Index, macro_crates: &'a BTreeSet<String>) -> Self {
         let rules = index.nodes.iter().filter(|node| matches!(node.kind, Kind::MacroRules));
         let mut marks = Self {
             index,
@@ -34,6 +35,7 @@ impl<'a> Marks<'a> {
             mentioned: BTreeSet::new(),
             loose: BTreeSet::new(),
             macros: rules.map(|node| node.name.as_str()).collect(),
+            macro_crates,
             needed: BTreeMap::new(),
             consulted: BTreeSet::new(),
         };
@@ -90,6 +92,9 @@ impl<'a> Marks<'a> {
         self.loosen_macro_arguments(node.tokens.clone());
         for path in paths_in(node.tokens.clone()) {
             let resolution = self.resolver.resolve(node.scope, &path);
+            if self.is_namesake_of_macro(&path, &resolution, node) {
+                continue;
+            }
             // One name alone that means only a module is a variable that shares its name.
             let is_module = |&id: &Id| matches!(self.index.nodes[id].kind, Kind::Module);
             if path.len() > 1
@@ -99,6 +104,22 @@ impl<'a> Marks<'a> {
                 self.take(resolution, node, found);
             }
         }
+    }
+
+    /// Whether a name could only mean a procedural macro, but is not used as one.
+    fn is_namesake_of_macro(&self, path: &[String], resolution: &Resolution, user: &Node) -> bool {
+        let is_macro_crate = |&id: &Id| self.macro_crates.contains(&self.index.nodes[id].name);
+        let [name] = path else { return false };
+        if !resolution.targets.is_empty() || !resolution.searched.iter().any(is_macro_crate) {
+            return false;
+        }
+        let mut is_used = matches!(user.kind, Kind::MacroRules);
+        walk(user.tokens.clone(), &mut |before, token, _| {
+            let TokenTree::Group(group) = token else { return };
+            is_used |= called_macro(before).is_some_and(|it| name_of(it) == *name);
+            is_used |= ends_with_punct(before, '#') && names_in(group.stream()).contains(name);
+        });
+        !is_used
     }
 
     fn loosen_macro_arguments(&mut self, tokens: TokenStream) {

@@ -23,9 +23,10 @@ pub struct Usage {
     pub active: BTreeSet<String>,
 }
 
-pub fn prune(file: &mut syn::File) -> Usage {
+/// `macro_crates` names the modules that stand for procedural macros.
+pub fn prune(file: &mut syn::File, macro_crates: &BTreeSet<String>) -> Usage {
     let index = Index::of(file);
-    let marks = Marks::of(&index);
+    let marks = Marks::of(&index, macro_crates);
     sweep(&mut file.items, &mut index.order.iter().map(|&id| marks.live[id]));
     let mut usage =
         Usage { needed: BTreeMap::new(), consulted: BTreeSet::new(), active: BTreeSet::new() };

@@ -5,8 +5,8 @@
 
 use crate::minify::print_in_lines;
 use crate::source::Sources;
-use crate::tokens::{is_word, walk};
-use proc_macro2::TokenTree;
+use crate::tokens::{is_punct, is_word, walk};
+use proc_macro2::{TokenStream, TokenTree};
 use quote::ToTokens;
 use syn::{Item, ItemMacro, ItemMod};
 
@@ -52,8 +52,27 @@ fn print_call(call: &ItemMacro, sources: &Sources) -> String {
     text
 }
 
+/// The formatter may run tokens together, as in `0. ..1.`. Such an item keeps its own layout.
 fn format_item(item: Item) -> String {
-    prettyplease::unparse(&syn::File { shebang: None, attrs: Vec::new(), items: vec![item] })
+    let tokens = item.to_token_stream();
+    let text =
+        prettyplease::unparse(&syn::File { shebang: None, attrs: Vec::new(), items: vec![item] });
+    if text.parse().is_ok_and(|printed| spelling(printed) == spelling(tokens.clone())) {
+        text
+    } else {
+        print_in_lines(tokens)
+    }
+}
+
+/// All tokens but the brackets and separators, which formatting adds and removes.
+fn spelling(tokens: TokenStream) -> Vec<String> {
+    let mut words = Vec::new();
+    walk(tokens, &mut |_, token, _| {
+        if !matches!(token, TokenTree::Group(_)) && !is_punct(token, ',') && !is_punct(token, ';') {
+            words.push(token.to_string());
+        }
+    });
+    words
 }
 
 /// An item with a string of several lines keeps its spaces, as some of them are the string's.

@@ -136,3 +136,58 @@ fn a_relative_rustc_works_and_a_private_output_stays_private() {
         .map(|file| demo.path(file).metadata().unwrap().permissions().mode() & 0o777);
     assert_eq!(modes, [0o600; 2]);
 }
+
+#[test]
+fn a_crate_that_is_built_twice_keeps_the_cfgs_of_the_build_that_is_linked() {
+    let manifest = "[dependencies]\nsizes.path = 'sizes'\n[build-dependencies]\nsizes = { path = 'sizes', features = ['tool'] }";
+    let script = r#"fn main() { println!("cargo::rustc-check-cfg=cfg(large)"); if cfg!(feature = "tool") { println!("cargo::rustc-cfg=large") } }"#;
+    let files = [
+        ("build.rs", "fn main() { assert_eq!(sizes::CELLS, 100) }"),
+        ("src/main.rs", "fn main() { print!(\"{}\", sizes::CELLS) }"),
+        ("sizes/Cargo.toml", &(package("sizes", 2021) + "[features]\ntool = []")),
+        ("sizes/build.rs", script),
+        ("sizes/src/lib.rs", "pub const CELLS: u8 = if cfg!(large) { 100 } else { 9 };"),
+    ];
+    Demo::new(manifest, &files).prints(&[], "9");
+}
+
+#[test]
+fn no_form_runs_tokens_together_and_the_sample_may_wrap_around() {
+    let manifest = "[package.metadata.bundler]\nsample-input = 'go'";
+    let main = r#"fn main() { let bytes = std::env::args().count() as u8; print!("{:?} {}", 2. ..3., (bytes + 255) / 9) }"#;
+    let text = Demo::new(manifest, &[("src/main.rs", main)]).bundle(&[]);
+    assert!(text.contains("2. ..3."), "{text}");
+}
+
+#[test]
+fn a_variable_may_have_the_name_of_a_procedural_macro() {
+    let attribute = "#[proc_macro_attribute] pub fn fast(_: proc_macro::TokenStream, it: proc_macro::TokenStream) -> proc_macro::TokenStream { it }";
+    let files = [
+        ("src/main.rs", "use kit::*; fn main() { let fast = one(); print!(\"{}\", fast) }"),
+        ("kit/Cargo.toml", &(package("kit", 2021) + "[dependencies]\nmarks.path = '../marks'")),
+        ("kit/src/lib.rs", "pub use marks::fast; pub fn one() -> u8 { 1 }"),
+        ("marks/Cargo.toml", &(package("marks", 2021) + "[lib]\nproc-macro = true")),
+        ("marks/src/lib.rs", attribute),
+    ];
+    let demo = Demo::new("[dependencies]\nkit.path = 'kit'", &files);
+    assert!(!demo.bundle(&[]).contains("marks::"));
+    demo.write("src/main.rs", "use kit::*; #[fast] fn main() {}");
+    demo.fails(2, &["`marks` is a proc-macro crate"]);
+}
+
+#[test]
+fn another_rand_is_refused_only_if_live_code_seeds_it() {
+    let kit = "use rand::*; pub fn one() -> u8 { 1 } pub fn any() -> u8 { rand::random() }
+        pub fn seeded() -> u32 { rand::rngs::StdRng::seed_from_u64(1).next_u32() }";
+    let files = [
+        ("kit/Cargo.toml", &(package("kit", 2021) + "[dependencies]\nrand = '0.8'")[..]),
+        ("kit/src/lib.rs", kit),
+    ];
+    let demo = Demo::new("[dependencies]\nkit.path = 'kit'", &files);
+    for function in ["one", "any"] {
+        demo.write("src/main.rs", &format!("fn main() {{ kit::{function}(); }}"));
+        assert!(!demo.bundle(&[]).contains("seed_from"));
+    }
+    demo.write("src/main.rs", "fn main() { kit::seeded(); }");
+    demo.fails(2, &["seeds rand 0.8"]);
+}

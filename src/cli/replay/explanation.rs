@@ -1,37 +1,39 @@
 //! One turn's moves as a table, with a column for each and a row for each feature, or as JSON.
 
-use crate::cli::shared::{row, table};
+use crate::cli::shared::{paragraph, row, table};
 use crate::game::{BlockSet, Move};
 use crate::judge::RISK_MEANING;
 use crate::replay::explain::{Explanation, RankedMove, Term};
 use crate::text::{chance, figure};
 use serde_json::{json, Value};
 
+/// So many moves fit the screen side by side.
+const COLUMNS: usize = 4;
+
 pub fn text(explanation: &Explanation, played: Option<Move>) -> String {
     let Explanation { has_network, legal, fitting, moves, .. } = explanation;
-    let mut text = heading(explanation);
+    let mut text = paragraph(heading(explanation));
     let Some(best) = moves.first() else {
         return text + "\nEvery move overflows: the game was lost before this turn.\n";
     };
     let mut rows = vec![row!["rank"], row!["move"]];
     if *has_network {
-        rows.extend([row!["risk"], row!["odds, times the best's"]]);
+        rows.extend([row!["risk"], row!["times the best's"]]);
     }
     rows.push(row!["heuristic score"]);
     rows.extend(best.terms.iter().map(|term| row![format!("  {}", term.feature)]));
-    for ranked in moves {
+    let is_played = |it: &RankedMove| Some(it.grade.placement.mv) == played;
+    let others = COLUMNS - usize::from(moves.iter().skip(COLUMNS).any(is_played));
+    for ranked in moves.iter().filter(|it| it.rank <= others || is_played(it)) {
         for (row, cell) in rows.iter_mut().zip(column(ranked, best, played)) {
             row.push(cell);
         }
     }
     rows[0].push(String::new());
-    text += &format!(
-        "\n{}\nOf {legal} moves, {fitting} do not overflow. The judge ranks the heuristic's favourites and the move played.\n\
-         A feature shows its share of the score, and (its count).\n",
-        table(rows)
-    );
+    text += &format!("\n{}\n", table(rows));
+    text += &paragraph(format!("Of {legal} moves, {fitting} do not overflow. These are the judge's favourites and the move played. A feature shows its share of the score, and (its count)."));
     if *has_network {
-        text += &format!("{RISK_MEANING}\n");
+        text += &paragraph(RISK_MEANING);
     }
     if played.is_some_and(|played| moves.iter().all(|it| it.grade.placement.mv != played)) {
         text += "The move that was played overflows.\n";

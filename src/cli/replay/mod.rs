@@ -40,7 +40,7 @@ Examples:
   blockout replay replays/4x4x6-extended-loss.json --review
   blockout replay replays/4x4x6-extended-loss.json --html game.html
   blockout replay replays/3x3x8-flat.json --turn 57 --explain
-  blockout replay replays/3x3x8-flat.json --turn 57 --input --history | blockout")]
+  blockout replay replays/3x3x8-flat.json --turn 57 --input | blockout play")]
 pub struct Arguments {
     /// Our replays, CodinGame's, or text from its console; `-` is stdin
     #[arg(value_name = "FILE", required = true)]
@@ -221,7 +221,8 @@ impl Arguments {
     }
 
     fn write_page(&self, path: &Path, settings: &Settings) -> Result<()> {
-        let is_input = self.files.iter().any(|file| is_same_file(file, path));
+        let is_input =
+            self.files.iter().any(|file| file != Path::new("-") && is_same_file(file, path));
         let fresh = is_input.then(|| files::companion(path, "html"));
         let mut output = Output::open(fresh.as_deref().unwrap_or(path))?;
         let mut games = self.games(settings);

@@ -1,6 +1,7 @@
 //! The turn where two games part, as text.
 
 use super::review::Report;
+use crate::cli::shared::paragraph;
 use crate::judge::RISK_MEANING;
 use crate::replay::parting::Parting;
 use crate::replay::picture::{Canvas, LEGEND};
@@ -8,12 +9,17 @@ use crate::text::printable;
 
 pub fn text(games: &[Report], parting: &Parting) -> String {
     let mut lines = vec![format!("The games part at turn {}.", parting.turn)];
-    lines.extend(parting.sentences());
+    lines.push(paragraph(parting.sentences().join("\n")));
     for (name, Report { replay, review, .. }) in ["A", "B"].iter().zip(games) {
-        lines.push(format!("\n{name}: {}; {}", replay.title(), replay.summary()));
+        lines.push(
+            paragraph(format!("{name}: {}; {}", replay.title(), replay.summary()))
+                .trim_end()
+                .into(),
+        );
         lines.extend(Canvas::PLAIN.turn(replay, parting.turn - 1, &review.turns[parting.turn - 1]));
+        lines.push(String::new());
     }
-    lines.push(format!("\n{LEGEND}"));
+    lines.push(LEGEND.into());
     lines.extend(games[0].review.has_network.then(|| RISK_MEANING.into()));
     printable(&(lines.join("\n") + "\n"))
 }

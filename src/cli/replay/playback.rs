@@ -10,7 +10,7 @@ use crate::replay::parting::Parting;
 use crate::replay::picture::{Canvas, LEGEND};
 use crate::replay::review::{Conclusion, Mark, TurnReview};
 use anyhow::Result;
-use crossterm::event::{self, Event, KeyCode, KeyEvent, KeyModifiers};
+use crossterm::event::{self, Event, KeyCode, KeyEvent, KeyEventKind, KeyModifiers};
 use crossterm::style::Print;
 use crossterm::terminal::{self, Clear, ClearType, EnterAlternateScreen, LeaveAlternateScreen};
 use crossterm::{cursor, execute, queue};
@@ -21,6 +21,10 @@ const KEYS: [&str; 2] = [
     "space pause, arrows step, NUMBER enter jump, +/- speed, e explain, q quit",
     "b the bad turn, n/p mistakes (! blunder, ? mistake), N/P bad luck (~)",
 ];
+
+/// What a shell reports of a program that a hangup ended.
+#[cfg(unix)]
+const HANGUP: i32 = 129;
 
 /// What the user is done with.
 #[derive(PartialEq)]
@@ -36,9 +40,20 @@ impl Screen {
     fn enter() -> Result<Self> {
         terminal::enable_raw_mode()?;
         let screen = Self;
+        #[cfg(unix)]
+        std::thread::spawn(exit_on_hangup);
         execute!(stdout(), EnterAlternateScreen, cursor::Hide, terminal::DisableLineWrap)?;
         Ok(screen)
     }
+}
+
+/// Once the terminal is gone, crossterm reads from it for ever.
+#[cfg(unix)]
+fn exit_on_hangup() {
+    use rustix::event::{poll, PollFd, PollFlags};
+    // With no event asked for, only a hangup ends the wait.
+    while poll(&mut [PollFd::new(&stdout(), PollFlags::empty())], None).is_err() {}
+    std::process::exit(HANGUP);
 }
 
 impl Drop for Screen {
@@ -80,7 +95,9 @@ impl Show<'_> {
                 playback.is_playing &= playback.index < playback.last;
                 playback.index += usize::from(playback.is_playing);
             } else if let Event::Key(key) = event::read()? {
-                if let Some(exit) = key.is_press().then(|| playback.handle(key)).flatten() {
+                if let Some(exit) =
+                    (key.kind == KeyEventKind::Press).then(|| playback.handle(key)).flatten()
+                {
                     return Ok(exit);
                 }
             }

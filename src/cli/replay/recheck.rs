@@ -4,7 +4,7 @@ use super::review::Report;
 use crate::arena::referee;
 use crate::arena::Entrant;
 use crate::bot::settings::Settings;
-use crate::cli::shared::{row, table};
+use crate::cli::shared::{item, row, table};
 use crate::monitor::Monitor;
 use crate::replay::review::{Mark, Reviewer};
 use crate::text::{counted, printable};
@@ -71,17 +71,17 @@ pub fn text(rechecks: &[Recheck]) -> String {
     }
     let all = counted(rechecks.len() as u64, "bad move");
     let mut text = format!(
-        "{}Of {all}, the new bot cures {} and leaves {}.\n",
-        table(rows),
+        "Of {all}, the new bot cures {} and leaves {}.\n\n{}\n",
         rechecks.len() - left.len(),
-        left.len()
+        left.len(),
+        table(rows)
     );
     left.sort_by_key(|it| std::cmp::Reverse(it.new_verdict));
     for Recheck { file, turn, new, comment, .. } in left.iter().take(LISTED) {
-        text += &format!(
-            "  {file}, turn {turn}, now {}: {comment}\n",
+        text += &item(format!(
+            "{file}, turn {turn}, now {}: {comment}",
             new.as_deref().map_or("no answer".into(), crate::game::quote)
-        );
+        ));
     }
     if left.len() > LISTED {
         text += "  These are the worst; --json has all.\n";

@@ -1,6 +1,6 @@
 //! Reviews as tables or as JSON.
 
-use crate::cli::shared::{row, table};
+use crate::cli::shared::{item, paragraph, row, table};
 use crate::judge::RISK_MEANING;
 use crate::replay::review::{Blame, Cause, Conclusion, Mark, Review, Totals, TurnReview};
 use crate::replay::Replay;
@@ -9,7 +9,7 @@ use serde_json::{json, Value};
 
 /// A longer game's table has only the turns that stand out, and so many of them at most.
 const MAX_ROWS: usize = 1000;
-const UNITS: &str = "Luck and error are in doublings of the odds of a loss: an error of 3 makes them 8 times what the best move leaves.\n";
+const UNITS: &str = "Luck and error are in doublings of the odds of a loss: an error of 3 makes them 8 times what the best move leaves.";
 
 pub struct Report {
     pub file: String,
@@ -29,39 +29,47 @@ impl Report {
         let mut rows =
             vec![row!["turn", "played", "best", "luck", "error", "risk after", "verdict"]];
         rows.extend(shown.collect::<Vec<_>>().into_iter().rev().map(|index| self.row(index)));
-        let mut text = table(rows);
+        let mut text = self.answer() + "\n" + &table(rows);
         if turns.len() > MAX_ROWS {
             text += "These are the last mistakes and unlucky blocks; --json has every turn.\n";
         }
         if self.review.has_network {
-            text += &format!("{RISK_MEANING}\n{UNITS}");
+            text += &paragraph(format!("{RISK_MEANING} {UNITS}"));
         }
-        let conclusion = Conclusion::new(&self.replay, &self.review);
-        text += &format!(
-            "\n{}\n{}\n{}\n",
+        text
+    }
+
+    /// Why the game ended as it did, and what to do about it.
+    fn answer(&self) -> String {
+        let Conclusion { totals, blame, decisive, remarks, .. } =
+            Conclusion::new(&self.replay, &self.review);
+        let mut text = paragraph(remarks.join(" ")) + "\n";
+        text += &paragraph(format!(
+            "{}\n{}\n{}",
             self.replay.title(),
             self.replay.summary(),
-            conclusion.totals.sentence()
-        );
-        if !conclusion.decisive.is_empty() {
-            text += if conclusion.blame.is_some() {
-                "The turns that decided it:\n"
+            totals.sentence()
+        ));
+        if !decisive.is_empty() {
+            text += if blame.is_some() {
+                "\nThe turns that decided it:\n"
             } else {
-                "The worst turns:\n"
+                "\nThe worst turns:\n"
             };
         }
-        for &index in &conclusion.decisive {
-            text += &format!("  turn {}: {}\n", count(index as u64 + 1), turns[index].comment());
+        for index in decisive {
+            text += &item(format!(
+                "turn {}: {}",
+                count(index as u64 + 1),
+                self.review.turns[index].comment()
+            ));
         }
-        printable(
-            &(text + &conclusion.remarks.join("\n") + "\n" + &causes_text(&conclusion.totals)),
-        )
+        text + &causes_text(&totals)
     }
 
     fn row(&self, index: usize) -> Vec<String> {
         let turn = &self.review.turns[index];
-        let mut verdict =
-            turn.kind.map_or(turn.mark.to_string(), |kind| format!("{}: {kind}", turn.mark));
+        let mut verdict = turn.mark.to_string();
         if turn.is_unlucky() {
             verdict += "; bad luck";
         }
@@ -127,10 +135,7 @@ fn causes_text(totals: &Totals) -> String {
     let mut text = String::new();
     for Cause { feature, meaning, more, against, of, .. } in totals.bad_moves.causes() {
         let other = if text.is_empty() { "" } else { "the other " };
-        text += &format!("  Penalise `{feature}`. {meaning}\n");
-        text += &format!(
-            "    The bad move had more in {more} of {other}{of} cases, and fewer in {against}.\n"
-        );
+        text += &item(format!("Penalise `{feature}`. {meaning} The bad move had more in {more} of {other}{of} cases, and fewer in {against}."));
     }
     if text.is_empty() {
         text
@@ -155,9 +160,21 @@ impl Digest {
             Conclusion::new(&report.replay, &report.review);
         let worst = decisive.first().map_or("-".into(), |index| (index + 1).to_string());
         let [luck, error] = [signed(totals.luck), format!("{:.1}", totals.error)];
-        let [file, ending] =
-            [report.file.clone(), report.replay.ending.to_string()].map(|text| printable(&text));
-        self.rows.push(row![file, report.review.turns.len(), luck, error, worst, ending]);
+        let result = match blame {
+            Some(Blame::Bot) => "fault",
+            Some(Blame::Luck) => "bad luck",
+            Some(Blame::Both) => "both",
+            Some(Blame::Unknown) => "lost",
+            None => "not lost",
+        };
+        self.rows.push(row![
+            printable(&report.file),
+            report.review.turns.len(),
+            luck,
+            error,
+            worst,
+            result
+        ]);
         self.totals.add(&report.review.turns);
         self.games.push(report.summary_json());
         self.blames.extend(blame);
@@ -165,13 +182,15 @@ impl Digest {
     }
 
     pub fn text(&self) -> String {
-        let mut text = table(
-            [
-                vec![row!["file", "turns", "luck", "error", "worst turn", "result"]],
-                self.rows.clone(),
-            ]
-            .concat(),
-        );
+        let [bot, both, luck] = [Blame::Bot, Blame::Both, Blame::Luck]
+            .map(|blame| self.blames.iter().filter(|it| **it == blame).count());
+        let mut text = paragraph(format!(
+            "Of {}, {} lost: {bot} by the bot's fault, {luck} by bad luck, and {both} by both. {}",
+            counted(self.rows.len() as u64, "game"),
+            self.blames.len(),
+            self.totals.sentence(),
+        ));
+        text += &causes_text(&self.totals);
         let mut kinds: Vec<_> = self.totals.kinds.iter().collect();
         kinds.sort_by_key(|(_, (times, _))| std::cmp::Reverse(*times));
         if let Some((commonest, _)) = kinds.first() {
@@ -179,22 +198,16 @@ impl Digest {
             rows.extend(kinds.iter().map(|(kind, (times, error))| {
                 row![kind, count(*times), format!("{error:.1}"), ""]
             }));
-            text += &format!("\n{}The most common bad move {commonest}.\n", table(rows));
+            text += &format!(
+                "\n{}{}",
+                paragraph(format!("The most common bad move {commonest}.")),
+                table(rows)
+            );
         }
-        text += &causes_text(&self.totals);
-        let [bot, both, luck] = [Blame::Bot, Blame::Both, Blame::Luck]
-            .map(|blame| self.blames.iter().filter(|it| **it == blame).count());
-        text += &format!(
-            "\n{}\nOf {}, {} lost: {bot} by the bot's fault, {luck} by bad luck, and {both} by both.\n",
-            self.totals.sentence(),
-            counted(self.rows.len() as u64, "game"),
-            self.blames.len(),
-        );
-        text + if self.lacks_network {
-            "Where no network applies, luck and error are the heuristic's rough scores.\n"
-        } else {
-            UNITS
-        }
+        let heading = vec![row!["file", "turns", "luck", "error", "worst", "result"]];
+        text += &format!("\n{}", table([heading, self.rows.clone()].concat()));
+        let rough = "Where no network applies, luck and error are the heuristic's rough scores.";
+        text + &paragraph(if self.lacks_network { rough } else { UNITS })
     }
 
     pub fn json(&self) -> Value {

@@ -9,9 +9,16 @@ const GAP: usize = 2;
 
 /// Wrapped at spaces only, so that no name or number is broken.
 pub fn paragraph(text: impl AsRef<str>) -> String {
-    let options = textwrap::Options::new(COLUMNS)
-        .break_words(false)
-        .word_splitter(textwrap::WordSplitter::NoHyphenation);
+    wrapped(text, textwrap::Options::new(COLUMNS))
+}
+
+/// An entry of a list.
+pub fn item(text: impl AsRef<str>) -> String {
+    wrapped(text, textwrap::Options::new(COLUMNS).initial_indent("  ").subsequent_indent("    "))
+}
+
+fn wrapped(text: impl AsRef<str>, options: textwrap::Options) -> String {
+    let options = options.break_words(false).word_splitter(textwrap::WordSplitter::NoHyphenation);
     textwrap::fill(printable(text.as_ref()).trim_end(), options) + "\n"
 }
 

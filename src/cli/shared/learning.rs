@@ -196,7 +196,7 @@ impl Run<'_> {
 }
 
 /// A table for each rival and player.
-fn findings(ruling: &Ruling, output: &str) -> String {
+pub fn findings(ruling: &Ruling, output: &str) -> String {
     let mut groups = Vec::<(Rival, Vec<&Finding>)>::new();
     for (rival, finding) in &ruling.findings {
         let unit = comparison::unit(finding.comparison.measure);

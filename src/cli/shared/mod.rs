@@ -11,6 +11,6 @@ pub mod values;
 
 pub use fault::fault_text;
 pub(super) use layout::row;
-pub use layout::{next_step, paragraph, table};
+pub use layout::{item, next_step, paragraph, table};
 pub use terminal::{finish, finish_json, note, Notes, Terminal};
 pub use typed::{train_command, Typed};

@@ -30,7 +30,8 @@ impl Learner for Training {
             .collect();
         // A later release ships another model, and must still resume this run.
         let shipped: NetworkFile = upload::NETWORK.shipped.parse().unwrap_or_default();
-        let start = match self.inherited().filter(|&old| shipped.model(self.floor()) != Some(old)) {
+        let old = self.old.network.model(self.floor()).filter(|_| !self.is_from_zero);
+        let start = match old.filter(|&old| shipped.model(self.floor()) != Some(old)) {
             Some(old) => checksum(format!("{:?}", old.weights).as_bytes()).to_string(),
             None => "shipped".into(),
         };

@@ -17,7 +17,7 @@ use crate::bot::settings::Settings;
 use crate::game::{Block, BlockSet, Pit, Placement};
 use crate::judge::Judge;
 use crate::monitor::Monitor;
-use crate::text::{count, figure};
+use crate::text::{count, figure, rarity};
 use rayon::prelude::*;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::sync::Arc;
@@ -63,6 +63,11 @@ impl<'a> Reviewer<'a> {
         Self { replay, settings, set, blocks: agent.next_blocks(), moves }
     }
 
+    /// The set, unless only some of its blocks come.
+    pub fn whole_set(&self) -> Option<BlockSet> {
+        self.set.clone().filter(|set| set.blocks(self.replay.size()).len() == self.blocks.len())
+    }
+
     pub fn judge(&self) -> Judge {
         Judge::new(self.settings, self.replay.size(), self.set.as_ref(), self.blocks.clone())
     }
@@ -102,11 +107,15 @@ impl<'a> Reviewer<'a> {
                 turn::review(judge, step, self.moves(index), all - index <= THOROUGH_TURNS)
             },
         );
+        self.review_of(turns.collect())
+    }
+
+    pub fn review_of(&self, turns: Vec<TurnReview>) -> Review {
         let mut judge = self.judge();
         let first =
             self.moves(0).map(|moves| judge.rank(&Pit::empty(self.replay.size()), moves, None));
         let calm = first.and_then(|ranking| Some(ranking.grades.first()?.log_odds)).unwrap_or(0.0);
-        Review { has_network: judge.has_network(), calm, turns: turns.collect() }
+        Review { has_network: judge.has_network(), calm, turns }
     }
 }
 
@@ -136,9 +145,14 @@ impl TurnReview {
             }
             (Mark::Forced, _) => "Every move overflows.".into(),
             (Mark::Best, _) if self.best_ahead.is_none() => "The best move.".into(),
-            (Mark::Best, _) => format!("The best move.{best}"),
+            (Mark::Best, _) => "The best move, as one block of look-ahead shows.".into(),
             _ if self.error < 1.0 => format!("A good move.{best}"),
-            _ => format!("Not the best move, but it does little harm here.{best}"),
+            _ => {
+                let reason = self.risk.map_or("the stack stays low".into(), |risk| {
+                    format!("the risk is only {}", rarity(risk))
+                });
+                format!("Not the best move, but that matters little here: {reason}.{best}")
+            }
         };
         if let Some(luck) = self.luck.filter(|_| self.is_unlucky()) {
             text += &format!(" The block is bad luck{}.", self.times(-luck));

@@ -13,7 +13,7 @@ use crate::replay::Step;
 /// How many of the best moves are kept, and looked ahead from, beside the one played.
 const ALTERNATIVES: usize = 5;
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct TurnReview {
     /// Positive for a block that is kinder than the set's mean. `None` if it was not measured.
     pub luck: Option<f64>,

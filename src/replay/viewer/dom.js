@@ -29,13 +29,31 @@ export function show(id, text, className = "") {
  * @param {() => void} onClick
  */
 export function rowButton(texts, className, onClick) {
-  const button = Object.assign(document.createElement("button"), { className });
-  for (const textContent of texts) {
-    button.append(Object.assign(document.createElement("span"), { textContent }), " ");
-  }
-  button.addEventListener("click", onClick);
-  return button;
+  return make("button", { className, onclick: onClick }, ...texts.flatMap((text) => [make("span", {}, text), " "]));
 }
+
+/**
+ * A new element.
+ * @template {keyof HTMLElementTagNameMap} Tag
+ * @param {Tag} tag
+ * @param {NoInfer<Partial<HTMLElementTagNameMap[Tag]>>} properties
+ * @param {(Node | string)[]} children
+ * @returns {NoInfer<HTMLElementTagNameMap[Tag]>}
+ */
+export function make(tag, properties, ...children) {
+  const made = Object.assign(document.createElement(tag), properties);
+  made.append(...children);
+  return made;
+}
+
+/** @type {(download: string, href: string) => void} */
+export const save = (download, href) => make("a", { download, href }).click();
+
+/** @type {(name: string, text: string) => void} */
+export const saveText = (name, text) => save(name, URL.createObjectURL(new Blob([text], { type: "text/plain" })));
+
+/** @type {(id: string, action: () => void) => void} */
+export const onClick = (id, action) => element(id, HTMLElement).addEventListener("click", action);
 
 /**
  * Sizes a canvas to its element, and returns a clean context that works in CSS pixels.

@@ -17,6 +17,8 @@
  *
  * @typedef {object} Data One game. Turns are counted from 0.
  * @property {string} title
+ * @property {?string} player
+ * @property {boolean} is_lost
  * @property {string} summary
  * @property {string[]} remarks
  * @property {number[]} decisive The turns that did the most harm, the worst first.
@@ -41,21 +43,23 @@
  */
 
 /** @param {string} id */
-const read = (id) => JSON.parse(document.getElementById(id)?.textContent ?? "");
+export const read = (id) => JSON.parse(document.getElementById(id)?.textContent ?? "");
 
 /** @type {Contents} */
 export const contents = read("contents");
 
 /** @type {(hex: string) => Layers} */
-const parseLayers = (hex) => (hex ? hex.split(" ").map((layer) => BigInt(`0x${layer}`)) : []);
+export const parseLayers = (hex) => (hex ? hex.split(" ").map((layer) => BigInt(`0x${layer}`)) : []);
+
+/** @param {number} place In the list. */
+export const storedGame = (place) => new Game(read(`game-${place}`));
 
 export class Game {
-  /** @param {number} place In the list. */
-  constructor(place) {
-    /** @type {Data} */
-    this.data = read(`game-${place}`);
+  /** @param {Data} data */
+  constructor(data) {
+    this.data = data;
     const { moves, size, verdicts, unlucky, gaps } = this.data;
-    this.isLost = contents.list[place].lost;
+    this.isLost = data.is_lost;
     this.size = size;
     this.turns = moves.length;
     this.fullLayer = (1n << BigInt(size[0] * size[2])) - 1n;
@@ -129,11 +133,14 @@ export const merge = (a, b) => Array.from({ length: Math.max(a.length, b.length)
 export function riskText(risk) {
   if (risk === null) return "unknown";
   if (risk === 0) return "lost";
-  if (risk > 1500) return "under 1e-15";
+  if (risk > 1500) return "next to none";
   const odds = 10 ** (risk / 100);
   if (odds < 10) return `${Math.round(100 / odds)}%`;
-  return odds < 1e4 ? `1 in ${roundNumber(odds)}` : (1 / odds).toExponential(1);
+  return `1 in ${odds < 1e6 ? roundNumber(odds) : odds.toLocaleString("en", { notation: "compact", compactDisplay: "long", maximumSignificantDigits: 2 })}`;
 }
+
+/** @type {(risk: Risk) => string} What to add to a move. */
+export const riskPhrase = (risk) => (risk === null ? "" : risk === 0 ? ", which loses" : `, risk ${riskText(risk)}`);
 
 /**
  * Such as 4,300 or 2.5×10¹².

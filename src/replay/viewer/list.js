@@ -1,9 +1,10 @@
 // The list of a page's games, the losses first.
 
-import { element } from "viewer/dom.js";
+import { element, make } from "viewer/dom.js";
 import { contents, number } from "viewer/game.js";
 
-export function showList() {
+/** @param {?string} missing A game that the address asks for in vain. */
+export function showList(missing) {
   const games = contents.list.map((game, place) => ({ ...game, place })).sort((a, b) => Number(b.lost) - Number(a.lost));
   const body = element("games", HTMLTableSectionElement);
   body.replaceChildren();
@@ -17,9 +18,9 @@ export function showList() {
     row.insertCell().append(turn === null ? "none" : link(`Turn ${number(turn)}`, `#game=${game.place + 1}&turn=${turn}`));
   }
   const losses = games.filter((game) => game.lost).length;
-  element("list-heading", HTMLElement).textContent = `${number(games.length)} games, ${number(losses)} lost`;
+  element("list-heading", HTMLElement).textContent = `${number(games.length)} games, ${number(losses)} lost${missing === null ? "" : `. There is no game ${missing}.`}`;
   document.title = `BlockOut: ${number(games.length)} games`;
 }
 
 /** @type {(textContent: string, href: string) => HTMLAnchorElement} */
-const link = (textContent, href) => Object.assign(document.createElement("a"), { textContent, href });
+const link = (textContent, href) => make("a", { textContent, href });

@@ -1,7 +1,7 @@
 // The text beside the pit: the turns that mattered, the turn's numbers and candidates, and the marks.
 
 import { element, rowButton, show } from "viewer/dom.js";
-import { contents, merge, number, riskText } from "viewer/game.js";
+import { contents, merge, number, riskPhrase, riskText } from "viewer/game.js";
 
 /**
  * @typedef {import("viewer/game.js").Game} Game
@@ -83,6 +83,8 @@ export function showTurn(game, index, choose) {
   show("luck", typeof details?.luck === "number" ? `${["−", "", "+"][Math.sign(details.luck) + 1]}${Math.abs(details.luck).toFixed(1)}` : "unknown");
   show("error", details && game.verdictOf(index) !== "unknown" ? details.error.toFixed(1) : "unknown");
   show("stderr", details?.stderr ?? "");
+  element("stderr-section", HTMLElement).hidden = !details?.stderr;
+  element("stderr-section", HTMLElement).className = isLost ? "urgent" : "";
   // A crash usually says why at the end.
   const stderr = element("stderr", HTMLElement);
   stderr.scrollTop = /^\s+at /m.test(details?.stderr ?? "") ? 0 : stderr.scrollHeight;
@@ -94,6 +96,7 @@ export function showTurn(game, index, choose) {
     return row;
   });
   element("candidates", HTMLElement).replaceChildren(...rows);
+  element("candidates-section", HTMLElement).hidden = !rows.length;
 }
 
 /** @param {?number} placement */
@@ -111,7 +114,7 @@ export function markCandidate(placement) {
 export function captionOf(game, index) {
   if (index >= game.turns) return game.data.summary;
   const move = game.data.moves[index];
-  return `${move === null ? "no move" : game.data.placements[move][0]}, risk ${riskText(game.data.risks[index])}`;
+  return `${move === null ? "no move" : game.data.placements[move][0]}${riskPhrase(game.data.risks[index])}`;
 }
 
 /** @type {(game: Game, index: number) => string} */

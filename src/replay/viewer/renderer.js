@@ -1,50 +1,76 @@
 // Draws the pit on a 2D canvas, far cubes first. There are too few cubes to need WebGL.
 
+import { Camera } from "viewer/camera.js";
 import { cleanContext } from "viewer/dom.js";
 import { vector } from "viewer/game.js";
+import { cube } from "viewer/scene.js";
 
 /**
  * @typedef {import("viewer/game.js").Vector} Vector
  * @typedef {import("viewer/scene.js").Cube} Cube
- * @typedef {ReturnType<import("viewer/camera.js").Camera["view"]>} View
+ * @typedef {ReturnType<Camera["view"]>} View
  * @typedef {{holes: boolean, xray: boolean, spread: number, slice: number}} Options
  */
 
 /** Room above the rim for the falling block. */
 const SKY = 2;
+const LONGEST_BLOCK = 5;
 /** How bright the faces across x, y and z are. */
 const LIGHT = [0.68, 1.08, 0.88];
 
+/** @type {(canvas: HTMLCanvasElement, camera: Camera, size: Vector, options: Options) => View} */
+const viewOf = (canvas, camera, [width, height, depth], { spread }) => camera.view([width, height * (1 + spread) + SKY, depth], canvas.clientWidth, canvas.clientHeight);
+
+/** @type {(...scene: Parameters<typeof viewOf>) => (cell: Vector) => [number, number]} Where a cell's centre is drawn. */
+export function projection(canvas, camera, size, options) {
+  const { project } = viewOf(canvas, camera, size, options);
+  return ([x, y, z]) => project([x + 0.5, y * (1 + options.spread) + 0.5, z + 0.5]);
+}
+
 /**
  * @param {HTMLCanvasElement} canvas
- * @param {import("viewer/camera.js").Camera} camera
+ * @param {Camera} camera
  * @param {Vector} size
  * @param {Cube[]} cubes
  * @param {Options} options
  */
 export function drawPit(canvas, camera, size, cubes, options) {
   const context = cleanContext(canvas);
-  const [width, height, depth] = size;
+  const height = size[1];
   const stretch = 1 + options.spread;
-  const view = camera.view([width, height * stretch + SKY, depth], canvas.clientWidth, canvas.clientHeight);
+  const view = viewOf(canvas, camera, size, options);
   drawWalls(context, view, size, stretch);
 
   const shown = cubes
     .filter((cube) => options.holes || cube.kind !== "hole")
     .filter((cube) => !["settled", "hole"].includes(cube.kind) || options.slice >= height || cube.layer < options.slice)
     .map((cube) => ({ ...cube, at: vector(cube.at[0] + 0.5, cube.at[1] * stretch + 0.5, cube.at[2] + 0.5) }));
-  /** @param {Cube} cube */
-  const distance = (cube) => Math.hypot(...cube.at.map((part, axis) => part - view.eye[axis]));
-  shown.sort((a, b) => distance(b) - distance(a));
-  shown.forEach((cube) => drawCube(context, view, cube, options.xray));
+  drawCubes(context, view, shown, options.xray);
   // Both moves may be behind the stack, so their outlines are drawn again, over everything.
   context.setLineDash([3, 4]);
-  for (const cube of shown.filter(({ kind }) => kind === "candidate" || kind === "played")) {
+  for (const cube of shown.filter(({ kind }) => ["candidate", "played", "landing"].includes(kind))) {
     drawCube(context, view, cube, false, true);
   }
   drawAxes(context, view, size);
   canvas.dataset.candidate = String(shown.filter((cube) => cube.kind === "candidate").length);
   canvas.dataset.cubes = String(shown.filter((cube) => cube.kind === "settled").length);
+}
+
+/** @type {(context: CanvasRenderingContext2D, view: View, cubes: Cube[], xray: boolean) => void} */
+function drawCubes(context, view, cubes, xray) {
+  /** @param {Cube} cube */
+  const distance = (cube) => Math.hypot(...cube.at.map((part, axis) => part - view.eye[axis]));
+  cubes.sort((a, b) => distance(b) - distance(a)).forEach((cube) => drawCube(context, view, cube, xray));
+}
+
+/** @type {(canvas: HTMLCanvasElement, cells: Vector[], facesViewer: boolean) => void} One block by itself. All have the same scale. */
+export function drawBlock(canvas, cells, facesViewer) {
+  const camera = new Camera();
+  camera.reset([1, 1, facesViewer ? 1 : 2]);
+  camera.zoom = 1.8;
+  const margins = [0, 1, 2].map((axis) => (LONGEST_BLOCK - Math.max(...cells.map((cell) => cell[axis]))) / 2);
+  const cubes = cells.map(([x, y, z]) => cube("played", [x + margins[0], y + margins[1], z + margins[2]]));
+  drawCubes(cleanContext(canvas), camera.view([LONGEST_BLOCK, LONGEST_BLOCK, LONGEST_BLOCK], canvas.clientWidth, canvas.clientHeight), cubes, false);
 }
 
 /**

@@ -40,7 +40,7 @@ export function sceneAt(game, index, phase, candidate) {
 }
 
 /** @type {(kind: Cube["kind"], at: Vector) => Cube} */
-const cube = (kind, at) => ({ kind, at, layer: at[1], vanished: 0 });
+export const cube = (kind, at) => ({ kind, at, layer: at[1], vanished: 0 });
 
 /**
  * Cubes at rest and the holes under them. Full layers shrink away, and then the others move down.

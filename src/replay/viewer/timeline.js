@@ -1,7 +1,7 @@
 // The stack's height, the risk and the marks over a stretch of the game, with a cursor to drag.
 
 import { cleanContext, element, show } from "viewer/dom.js";
-import { clamp, number, riskText, roundNumber } from "viewer/game.js";
+import { clamp, number, riskPhrase, roundNumber } from "viewer/game.js";
 
 const FEWEST_TURNS = 10;
 /** Room for the scales and the marks, in pixels. */
@@ -23,7 +23,7 @@ export class Timeline {
   fingers = new Map();
   isPinched = false;
 
-  /** @param {(index: number, isDragged: boolean) => void} seek */
+  /** @param {(index: number) => void} seek */
   constructor(seek) {
     const { canvas, fingers } = this;
     canvas.addEventListener("pointerdown", (event) => {
@@ -31,15 +31,15 @@ export class Timeline {
       fingers.set(event.pointerId, event.offsetX);
       this.isPinched = fingers.size > 1;
       // A touch may yet become a pinch, so it seeks only once it has moved far, or is lifted.
-      if (event.pointerType !== "touch") seek(this.turnAt(event.offsetX), false);
+      if (event.pointerType !== "touch") seek(this.turnAt(event.offsetX));
     });
     canvas.addEventListener("pointermove", (event) => {
       const from = fingers.get(event.pointerId);
       if (fingers.size === 2 && from !== undefined) this.pinch(event.pointerId, from, event.offsetX);
-      else if (from !== undefined && !this.isPinched && Math.abs(event.offsetX - from) > (event.pointerType === "touch" ? 12 : -1)) seek(this.turnAt(event.offsetX), true);
+      else if (from !== undefined && !this.isPinched && Math.abs(event.offsetX - from) > (event.pointerType === "touch" ? 12 : -1)) seek(this.turnAt(event.offsetX));
       this.describe(event.offsetX);
     });
-    canvas.addEventListener("pointerup", (event) => event.pointerType === "touch" && !this.isPinched && seek(this.turnAt(event.offsetX), false));
+    canvas.addEventListener("pointerup", (event) => event.pointerType === "touch" && !this.isPinched && seek(this.turnAt(event.offsetX)));
     canvas.addEventListener("lostpointercapture", (event) => fingers.delete(event.pointerId));
     canvas.addEventListener("pointerleave", () => show("hover", ""));
     canvas.addEventListener("wheel", (event) => {
@@ -54,6 +54,7 @@ export class Timeline {
   open(games) {
     this.games = games;
     this.turns = Math.max(...games.map((game) => game.turns));
+    this.cursor = 0;
     this.showTurns(0, this.turns);
   }
 
@@ -118,8 +119,7 @@ export class Timeline {
     const texts = this.games.map((game) => {
       const { risks, unlucky, heights } = game.data;
       if (index >= game.turns) return "over";
-      const risk = risks[index] === null ? "" : `, risk ${riskText(risks[index])}`;
-      return `stack ${heights[index]}${risk}, ${game.verdictOf(index)}${unlucky.includes(index) ? ", bad luck" : ""}`;
+      return `stack ${heights[index]}${riskPhrase(risks[index])}, ${game.verdictOf(index)}${unlucky.includes(index) ? ", bad luck" : ""}`;
     });
     show("hover", `Turn ${number(index + 1)}: ${texts.length > 1 ? `A ${texts[0]}; B ${texts[1]}` : texts[0]}`);
     const label = element("hover", HTMLElement);

@@ -36,15 +36,21 @@ impl Count {
     }
 }
 
-/// Defines the functions, the list of their names, and the code that tallies them all.
+const MOVE: bool = true;
+
+/// Defines the functions, the lists of what they are, and the code that tallies them all. A feature
+/// tells of the pit that a move leaves, unless it is `of MOVE`. The search adds those up along a line.
 macro_rules! features {
-    ($($(#[doc = $meaning:literal])* fn $name:ident($layer:ident) -> $count:ident $body:block)*) => {
+    ($($(#[doc = $meaning:literal])* fn $name:ident($layer:ident) -> $count:ident $(of $subject:ident)? $body:block)*) => {
         $(#[inline(always)] fn $name<L: Lanes>($layer: &Layer<L>) -> L $body)*
 
         pub const FEATURE_COUNT: usize = [$(stringify!($name)),*].len();
         pub const FEATURE_NAMES: [&str; FEATURE_COUNT] = [$(stringify!($name)),*];
+        pub const IS_OF_MOVE: [bool; FEATURE_COUNT] = [$(false $(| $subject)?),*];
         #[cfg(feature = "lab")]
-        const DETAILS: [(&str, Count); FEATURE_COUNT] = [$((concat!($($meaning),*), Count::$count)),*];
+        const COUNTS: [Count; FEATURE_COUNT] = [$(Count::$count),*];
+        #[cfg(feature = "lab")]
+        const MEANINGS: [&str; FEATURE_COUNT] = [$(concat!($($meaning),*)),*];
 
         /// A feature that weighs 0 costs only a branch, which is always predicted.
         #[inline(always)]
@@ -59,7 +65,7 @@ macro_rules! features {
             let _ = i; // Else a lint objects to the last increment.
         }
 
-        /// Written out for each feature, as a loop this long is not unrolled.
+        /// Written out for each feature, as a loop this long is not unrolled, and is a fifth slower.
         #[inline(always)]
         pub fn weigh<L: Lanes>(tallies: &[L; FEATURE_COUNT], weights: &[i16; FEATURE_COUNT], scores: &mut [i32]) {
             let mut sums = [L::splat(0); 2];
@@ -79,24 +85,24 @@ macro_rules! features {
 /// What a feature counts, in the words of its comment.
 #[cfg(feature = "lab")]
 pub fn feature_meaning(feature: usize) -> &'static str {
-    DETAILS[feature].0.trim()
+    MEANINGS[feature].trim()
 }
 
 /// A feature's count, from its tally.
 #[cfg(feature = "lab")]
 #[inline(always)]
 pub fn finish_tally<L: Lanes>(feature: usize, tally: L) -> L {
-    DETAILS[feature].1.finish(tally)
+    COUNTS[feature].finish(tally)
 }
 
 features! {
     /// The layers up to the top of the new block.
-    fn landing_height(layer) -> Layers {
+    fn landing_height(layer) -> Layers of MOVE {
         layer.block_shadow
     }
 
     /// The cells in and under the new block: its height, cube by cube.
-    fn block_shadow(layer) -> Cells {
+    fn block_shadow(layer) -> Cells of MOVE {
         layer.block_shadow
     }
 
@@ -265,7 +271,7 @@ features! {
     }
 
     /// The new block's cubes that did not clear: the opposite of Dellacherie's eroded cells.
-    fn block_cubes(layer) -> Cells {
+    fn block_cubes(layer) -> Cells of MOVE {
         layer.block
     }
 

@@ -26,6 +26,9 @@ use shortlist::Shortlist;
 const LARGEST_WEIGHT: f64 = 16_000.0;
 /// Where a weight would round to 0, those under this share of the largest count as minor.
 const MINOR: f64 = 0.003;
+/// A cost above this is mostly the chance of a loss, of which this share counts one block earlier.
+const LARGEST_COST: f64 = 1e6;
+const LATER_LOSS: f64 = 0.5;
 /// On a smaller floor a register scores so many placements at once that pruning does not pay.
 const PRUNED_FROM_CELLS: usize = 17;
 
@@ -35,7 +38,7 @@ pub struct Heuristic {
     /// Integers, so that every instruction set comes to the same sums.
     pub weights: [i16; FEATURE_COUNT],
     /// About how many more placements than are wanted are scored on a wide floor. 0 is all.
-    shortlist_margin: usize,
+    pub(super) shortlist_margin: usize,
     shortlist: Shortlist,
     batches: Batches,
     scores: Vec<i32>,
@@ -66,9 +69,50 @@ impl Heuristic {
     }
 
     /// One score for each of the placements; higher is better.
+    #[cfg(feature = "lab")]
     pub fn score_all(&mut self, pit: &Pit, moves: &Moves) -> &[i32] {
         scoring::score(moves.isa, &self.weights, pit, &moves.all, &mut self.scores);
         &self.scores
+    }
+
+    fn cost_by(&mut self, weights: &[i16; FEATURE_COUNT], pit: &Pit, placement: &Placement) -> f64 {
+        self.batches.pack_one(placement);
+        scoring::score(Isa::Portable, weights, pit, &self.batches, &mut self.scores);
+        -f64::from(self.scores[0])
+    }
+
+    /// Ranks only the placements that lie best, about `margin` more than are wanted.
+    pub(super) fn rank_shortlist(
+        &mut self,
+        pit: &Pit,
+        moves: &Moves,
+        count: usize,
+        margin: usize,
+        ranked: &mut Vec<Candidate>,
+    ) {
+        let floor = pit.size().floor;
+        let listed = count.saturating_add(margin);
+        let is_pruned = floor.cells() >= PRUNED_FROM_CELLS
+            && margin > 0
+            && listed < moves.placements.len() / 2
+            && self.shortlist.select(pit, moves, listed, &mut self.batches.positions);
+        if is_pruned {
+            self.batches.pack(moves.isa, floor, &moves.undersides);
+        }
+        let batches = if is_pruned { &self.batches } else { &moves.all };
+        scoring::score(moves.isa, &self.weights, pit, batches, &mut self.scores);
+        ranked.clear();
+        let mut threshold = OVERFLOW;
+        for (index, &score) in self.scores.iter().enumerate() {
+            if score > threshold {
+                insert(
+                    ranked,
+                    Candidate { placement: batches.indices[index].into(), cost: -f64::from(score) },
+                    count,
+                );
+                threshold = ranked.get(count - 1).map_or(OVERFLOW, |last| -last.cost as i32);
+            }
+        }
     }
 }
 
@@ -99,45 +143,25 @@ fn to_integers(weights: &Weights) -> [i16; FEATURE_COUNT] {
 
 impl Evaluator for Heuristic {
     fn cost(&mut self, pit: &Pit, placement: &Placement) -> f64 {
-        let alone = Moves::from_placements(Isa::Portable, pit.size().floor, vec![*placement]);
-        -f64::from(self.score_all(pit, &alone)[0])
+        let weights = self.weights;
+        self.cost_by(&weights, pit, placement)
     }
 
     fn move_cost(&mut self, pit: &Pit, placement: &Placement) -> f64 {
-        let all = self.weights;
-        for (i, name) in features::FEATURE_NAMES.iter().enumerate() {
-            if !name.starts_with("block_") && *name != "landing_height" {
-                self.weights[i] = 0;
-            }
+        let mut weights = self.weights;
+        for (weight, is_of_move) in weights.iter_mut().zip(features::IS_OF_MOVE) {
+            *weight *= i16::from(is_of_move);
         }
-        let cost = self.cost(pit, placement);
-        self.weights = all;
-        cost
+        self.cost_by(&weights, pit, placement)
+    }
+
+    /// With no discount, a loss at the next block would count no more than one after it, and a
+    /// deeper search would trade the later for the sooner.
+    fn discount(&self, mean: f64) -> f64 {
+        mean - (1.0 - LATER_LOSS) * (mean - LARGEST_COST).max(0.0)
     }
 
     fn rank(&mut self, pit: &Pit, moves: &Moves, count: usize, ranked: &mut Vec<Candidate>) {
-        let floor = pit.size().floor;
-        let listed = count.saturating_add(self.shortlist_margin);
-        let is_pruned = floor.cells() >= PRUNED_FROM_CELLS
-            && self.shortlist_margin > 0
-            && listed < moves.placements.len() / 2
-            && self.shortlist.select(pit, moves, listed, &mut self.batches.positions);
-        if is_pruned {
-            self.batches.pack(moves.isa, floor, &moves.undersides);
-        }
-        let batches = if is_pruned { &self.batches } else { &moves.all };
-        scoring::score(moves.isa, &self.weights, pit, batches, &mut self.scores);
-        ranked.clear();
-        let mut threshold = OVERFLOW;
-        for (index, &score) in self.scores.iter().enumerate() {
-            if score > threshold {
-                insert(
-                    ranked,
-                    Candidate { placement: batches.indices[index].into(), cost: -f64::from(score) },
-                    count,
-                );
-                threshold = ranked.get(count - 1).map_or(OVERFLOW, |last| -last.cost as i32);
-            }
-        }
+        self.rank_shortlist(pit, moves, count, self.shortlist_margin, ranked);
     }
 }

@@ -33,10 +33,12 @@ impl Shortlist {
     ) -> bool {
         let Some((lowest, solid)) = surface(pit) else { return false };
         // The misfit says less on the roughest surface, so twice as many get their chance.
-        let count = if pit.layers().len() - lowest == MAX_RELIEF { 2 * count } else { count };
+        let relief = pit.layers().len() - lowest;
+        let count = if relief == MAX_RELIEF { 2 * count } else { count };
         self.positions.clear();
-        for underside in &moves.undersides {
-            self.positions.push(by_misfit(underside, &solid, pit.size().height - lowest));
+        self.positions.resize(moves.undersides.len(), [0; MISFITS]);
+        for (underside, positions) in moves.undersides.iter().zip(&mut self.positions) {
+            sort_by_misfit(underside, &solid, relief, pit.size().height - lowest, positions);
         }
         let mut listed = 0;
         let mut misfits = 0;
@@ -79,11 +81,16 @@ fn surface(pit: &Pit) -> Option<(usize, Solid)> {
 }
 
 /// Drops a rotation at all positions. Its misfit is 2 x base + height + 2 x gaps.
-fn by_misfit(underside: &Underside, solid: &Solid, room: usize) -> [u64; MISFITS] {
-    let mut positions = [0; MISFITS];
+fn sort_by_misfit(
+    underside: &Underside,
+    solid: &Solid,
+    relief: usize,
+    room: usize,
+    positions: &mut [u64; MISFITS],
+) {
     let mut falling = underside.positions;
     // From the top down, a position lands at the first base where any of its columns is supported.
-    for base in (0..MAX_RELIEF + 1).rev() {
+    for base in (0..relief.min(MAX_RELIEF) + 1).rev() {
         let mut supported = 0;
         let mut more_gaps_than = [0; MAX_GAPS + 1];
         for &(cell, y) in &underside.columns {
@@ -101,5 +108,4 @@ fn by_misfit(underside: &Underside, solid: &Solid, room: usize) -> [u64; MISFITS
             landed &= more;
         }
     }
-    positions
 }

@@ -8,6 +8,7 @@ use std::str::FromStr;
 pub const WEIGHTS_FORMAT: &str = "blockout-weights";
 pub const WEIGHTS_VERSION: usize = 3;
 /// Each section with its own blocks is one more set for the bot to weigh.
+#[cfg(feature = "lab")]
 const MAX_SECTIONS: usize = 200;
 
 /// In the order of `FEATURE_NAMES`. Only their proportions matter.
@@ -130,6 +131,7 @@ impl WeightsFile {
         if self.sections.iter().any(|section| section.0 == scope) {
             return Err("this section is there twice".into());
         }
+        #[cfg(feature = "lab")]
         if self.sections.len() == MAX_SECTIONS {
             return Err(format!("a file has at most {MAX_SECTIONS} sections"));
         }

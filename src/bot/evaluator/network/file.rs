@@ -1,4 +1,5 @@
-//! The network file: one model for each floor.
+//! The network file: one model for each floor. Nobody edits it by hand, so the upload leaves out
+//! the checks that only a faulty writer could fail.
 
 use super::inputs::{FEATURES, VERSION_1_FEATURES};
 use super::model::{Coverage, Header, Model};
@@ -10,6 +11,7 @@ use std::sync::Arc;
 
 const FORMAT: &str = "blockout-network";
 const VERSION: usize = 2;
+#[cfg(feature = "lab")]
 const MAX_HEADS: usize = 64;
 
 /// A network, parsed from the text of a file such as `weights/network.txt`.
@@ -54,6 +56,7 @@ impl NetworkFile {
         let version = lines.expect_format(FORMAT, VERSION)?;
         while let Some(line) = lines.next_line()? {
             let mut header = start_header(&line)?;
+            #[cfg(feature = "lab")]
             if self.model(header.floor).is_some() {
                 return Err(format!("there are two models for {}", header.floor));
             }
@@ -112,6 +115,7 @@ fn read_body(lines: &mut LineReader, header: &mut Header) -> Result<String, Stri
         } else {
             packed += line;
         }
+        #[cfg(feature = "lab")]
         if header.coverage.len().max(header.clearance) > MAX_HEADS || header.least_discount > 99 {
             return Err(format!(
                 "the limits are {MAX_HEADS} for heads and clearance, and 99 for the discount"

@@ -1,53 +1,83 @@
 //! The forward pass: embeddings, a 16-bit accumulator for each part of the pit, SCReLU, a sum over
 //! the parts, and a head of one hidden layer.
+//!
+//! It is incremental, as in NNUE: a move changes few columns, so the others' accumulators are taken
+//! from the pit before it.
 
 use super::inputs::{Inputs, Part, FEATURES};
 use super::model::*;
-use crate::bot::simd::{Isa, Job, Simd};
-use crate::game::{Pit, MAX_HEIGHT};
+use crate::bot::simd::{Job, Simd};
+use crate::game::{Pit, MAX_CELLS, MAX_HEIGHT};
 
 /// The squares of so many parts fit an unsigned 16-bit sum.
 const PARTS_PER_WORD: usize = 32;
 
-pub fn risk(isa: Isa, model: &Model, head: usize, pit: &Pit, inputs: &mut Inputs) -> f32 {
-    sigmoid(isa.run(Forward { model, head, pit, inputs }))
+/// What one forward pass leaves for the next.
+#[derive(Clone)]
+pub struct Workspace {
+    inputs: Inputs,
+    /// The pit that `columns` is for.
+    pub base: Option<Pit>,
+    /// For each slice and column, the sum of its own embeddings.
+    columns: Vec<Accumulator>,
+    levels: [Accumulator; MAX_HEIGHT + 1],
+}
+
+impl Workspace {
+    pub fn new(Header { floor, width, .. }: &Header) -> Self {
+        let columns = vec![ZEROS; width.units() / SLICE * MAX_CELLS];
+        Self { inputs: Inputs::new(*floor), base: None, columns, levels: [ZEROS; MAX_HEIGHT + 1] }
+    }
 }
 
 pub fn sigmoid(log_odds: f32) -> f32 {
     1.0 / (1.0 + (-log_odds.max(-80.0)).exp())
 }
 
-struct Forward<'a> {
-    model: &'a Model,
-    head: usize,
-    pit: &'a Pit,
-    inputs: &'a mut Inputs,
+/// It gives the log odds of a pit's risk.
+pub struct Forward<'a> {
+    pub model: &'a Model,
+    pub head: usize,
+    pub pit: &'a Pit,
+    pub workspace: &'a mut Workspace,
 }
 
 impl Job for Forward<'_> {
     type Output = f32;
 
+    /// If the workspace has no base, this pit becomes it.
     #[inline(always)]
     fn run<S: Simd>(self) -> f32 {
-        let Self { model, head, pit, inputs } = self;
-        inputs.describe(pit);
-        let mut levels = [ZEROS; MAX_HEIGHT + 1];
+        let Self { model, head, pit, workspace: Workspace { inputs, base, columns, levels } } =
+            self;
+        let all = pit.size().floor.full_layer();
+        inputs.describe(pit, base.as_ref().map_or(all, |base| inputs.differing(pit, base)));
         let mut neurons = [[0.0; 8]; NEURONS / 8];
         for slice in 0..model.header.width.units() / SLICE {
             let embeddings = &model.embeddings[slice * FEATURES..][..FEATURES];
             for (y, features) in inputs.levels.iter().enumerate() {
                 levels[y] = accumulate::<S>(ZEROS, embeddings, features);
             }
+            let columns = &mut columns[slice * MAX_CELLS..][..MAX_CELLS];
+            if base.is_none() {
+                for (cell, column) in inputs.columns.iter().enumerate() {
+                    columns[cell] = accumulate::<S>(ZEROS, embeddings, &column.features);
+                }
+            }
             let mut pooled = [0.0; SLICE];
-            pool::<S, 8>(&mut pooled, &levels, embeddings, &inputs.columns);
-            pool::<S, 1>(&mut pooled, &levels, embeddings, &inputs.layers);
-            pool::<S, 4>(&mut pooled, &levels, embeddings, &inputs.holes);
+            pool::<S, 1>(&mut pooled, levels, columns, &inputs.kept);
+            pool::<S, 8>(&mut pooled, levels, embeddings, &inputs.columns);
+            pool::<S, 1>(&mut pooled, levels, embeddings, &inputs.layers);
+            pool::<S, 4>(&mut pooled, levels, embeddings, &inputs.holes);
             let hidden = &model.hidden[slice * model.header.coverage.len() + head];
             for unit in 0..SLICE {
                 for i in 0..NEURONS / 8 {
                     neurons[i] = S::add_scaled(neurons[i], hidden[unit][i], pooled[unit]);
                 }
             }
+        }
+        if base.is_none() {
+            *base = Some(*pit);
         }
         let neurons = neurons.as_flattened_mut();
         let output = &model.weights[model.header.width.output_layer(head)];

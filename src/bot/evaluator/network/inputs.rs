@@ -72,27 +72,57 @@ pub struct Part<const N: usize> {
 pub struct Inputs {
     pub levels: Vec<[u16; 7]>,
     pub columns: Vec<Part<8>>,
+    /// The columns that were left out. Each has its cell in the place of its features.
+    pub kept: Vec<Part<1>>,
     pub layers: Vec<Part<1>>,
     pub holes: Vec<Part<4>>,
     /// For each cell: its neighbours to the west, north, east and south, then the four between them.
     neighbours: Vec<[u8; 8]>,
+    /// For each cell, the columns whose features depend on it.
+    readers: Vec<u64>,
 }
 
 impl Inputs {
     pub fn new(floor: Floor) -> Self {
-        let mut inputs = Self::default();
+        let mut inputs = Self { readers: vec![0; MAX_CELLS + 1], ..Self::default() };
         for cell in 0..floor.cells() {
-            inputs.neighbours.push(neighbours(floor, cell));
-            inputs.columns.push(part(0, [0; 8]));
+            let around = neighbours(floor, cell);
+            inputs.neighbours.push(around);
+            inputs.readers[cell] |= 1 << cell;
+            for neighbour in around {
+                inputs.readers[neighbour as usize] |= 1 << cell;
+            }
         }
         inputs
     }
 
+    /// The columns whose features may differ between two pits.
+    pub fn differing(&self, pit: &Pit, other: &Pit) -> u64 {
+        let mut cells = 0;
+        for y in 0..pit.layers().len().max(other.layers().len()) {
+            cells |= pit.layer(y) ^ other.layer(y);
+        }
+        let mut columns = 0;
+        while cells != 0 {
+            columns |= self.readers[take_cell(&mut cells)];
+        }
+        columns
+    }
+
+    /// Of the columns, it describes only those that are `wanted`.
     #[inline(always)]
-    pub fn describe(&mut self, pit: &Pit) {
+    pub fn describe(&mut self, pit: &Pit, mut wanted: u64) {
         let surface = Surface::new(pit);
-        for (cell, column) in self.columns.iter_mut().enumerate() {
-            *column = surface.column(cell, &self.neighbours[cell]);
+        let mut others = pit.size().floor.full_layer() & !wanted;
+        self.columns.clear();
+        self.kept.clear();
+        while wanted != 0 {
+            let cell = take_cell(&mut wanted);
+            self.columns.push(surface.column(cell, &self.neighbours[cell]));
+        }
+        while others != 0 {
+            let cell = take_cell(&mut others);
+            self.kept.push(part(surface.heights[cell].into(), [cell]));
         }
         self.levels.clear();
         self.layers.clear();
@@ -103,9 +133,8 @@ impl Inputs {
             // Deeper holes will not open soon: it is enough that their layer counts them.
             let mut cells = surface.holes[y] & !surface.solid[y + 5];
             while cells != 0 {
-                let cell = cells.trailing_zeros() as usize;
+                let cell = take_cell(&mut cells);
                 self.holes.push(surface.hole(cell, &self.neighbours[cell], y, layer));
-                cells &= cells - 1;
             }
         }
         for y in 0..surface.top + 1 {
@@ -138,6 +167,14 @@ fn part<const N: usize>(level: usize, indices: [usize; N]) -> Part<N> {
         features[i] = indices[i] as u16;
     }
     Part { level: level as u16, features }
+}
+
+/// Removes the first of some cells, and returns it.
+#[inline(always)]
+fn take_cell(cells: &mut u64) -> usize {
+    let cell = cells.trailing_zeros() as usize;
+    *cells &= *cells - 1;
+    cell
 }
 
 fn neighbours(floor: Floor, cell: usize) -> [u8; 8] {

@@ -15,7 +15,7 @@ use super::{insert, Candidate, Evaluator, ROOT_CANDIDATES};
 use crate::bot::moves::Moves;
 use crate::bot::simd::Isa;
 use crate::game::{Pit, Placement};
-use inputs::Inputs;
+use forward::{Forward, Workspace};
 use model::Model;
 use std::sync::Arc;
 
@@ -27,6 +27,10 @@ const SAFE_RISK: f64 = 3e-5;
 /// From this risk on, a pit needs all the room that it has.
 const TROUBLE: f64 = 0.01;
 
+/// For a block that may come, the heuristic's shortlist has so many times fewer spare placements.
+/// It only picks candidates there, and of those only the least risk counts.
+const CHILD_HASTE: usize = 6;
+
 /// Nobody cares how far below this a chance is, and no method of ours can vouch for it.
 pub const NEGLIGIBLE: f64 = 1e-15;
 
@@ -37,19 +41,20 @@ pub struct Network {
     head: usize,
     heuristic: Heuristic,
     isa: Isa,
-    inputs: Inputs,
+    workspace: Workspace,
     candidates: Vec<Candidate>,
 }
 
 impl Network {
     pub fn new(model: Arc<Model>, head: usize, heuristic: Heuristic, isa: Isa) -> Self {
-        let inputs = Inputs::new(model.header.floor);
-        Self { model, head, heuristic, isa, inputs, candidates: Vec::new() }
+        let workspace = Workspace::new(&model.header);
+        Self { model, head, heuristic, isa, workspace, candidates: Vec::new() }
     }
 
     /// The discounted chance that the game is lost from here, before the next block is known.
     pub fn risk(&mut self, pit: &Pit) -> f64 {
-        forward::risk(self.isa, &self.model, self.head, pit, &mut self.inputs).into()
+        let Self { model, head, workspace, .. } = self;
+        forward::sigmoid(self.isa.run(Forward { model, head: *head, pit, workspace })).into()
     }
 }
 
@@ -61,7 +66,13 @@ impl Evaluator for Network {
     }
 
     fn rank(&mut self, pit: &Pit, moves: &Moves, count: usize, ranked: &mut Vec<Candidate>) {
-        self.heuristic.rank(pit, moves, count, &mut self.candidates);
+        if self.workspace.base.as_ref() != Some(pit) {
+            self.workspace.base = None;
+            self.risk(pit);
+        }
+        let margin = self.heuristic.shortlist_margin;
+        let margin = if count < ROOT_CANDIDATES { margin.div_ceil(CHILD_HASTE) } else { margin };
+        self.heuristic.rank_shortlist(pit, moves, count, margin, &mut self.candidates);
         ranked.clear();
         for index in 0..self.candidates.len() {
             let placement = self.candidates[index].placement;

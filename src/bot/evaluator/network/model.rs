@@ -15,6 +15,7 @@ pub const NEURONS: usize = 24;
 /// A unit is clamped to this before it is squared.
 pub const CEILING: i16 = 511;
 /// No sum overflows while the weights stay within this.
+#[cfg(feature = "lab")]
 pub const MAX_WEIGHT: i16 = 1023;
 
 // What an integer 1 stands for in each kind of weight. A pooled unit has the embeddings' scale.

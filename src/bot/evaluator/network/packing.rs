@@ -6,7 +6,6 @@
 //! low bits. Every 15 bits become one CJK ideograph or, past the last of those, one Hangul
 //! syllable: printable characters that CodinGame counts as one.
 
-use super::model::MAX_WEIGHT;
 use std::ops::Range;
 
 pub const GROUP: usize = 32;
@@ -67,7 +66,10 @@ impl BitReader<'_> {
         }
         let folded = high << width | i64::from(self.read(width)?);
         match ((folded / 2) ^ -(folded % 2)) << shift {
-            weight if weight.abs() > MAX_WEIGHT.into() => Err("a weight is out of range".into()),
+            #[cfg(feature = "lab")]
+            weight if weight.abs() > super::model::MAX_WEIGHT.into() => {
+                Err("a weight is out of range".into())
+            }
             weight => Ok(weight as i16),
         }
     }

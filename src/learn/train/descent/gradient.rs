@@ -39,7 +39,7 @@ impl Gradient {
         sample: &Sample,
         loss_gradient: impl Fn(f32) -> f32,
     ) -> f32 {
-        self.inputs.describe(&sample.pit);
+        self.inputs.describe(&sample.pit, sample.pit.size().floor.full_layer());
         let pooled = self.pool(weights.as_chunks().0);
         let head = self.width.head(sample.head);
         let (log_odds, pooled_gradient) =
