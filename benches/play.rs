@@ -1,12 +1,13 @@
 //! Fixed games, with a checksum of their moves: `cargo bench --bench play [-- OTHER_BINARY]`.
 //!
 //! A change that should leave play alone must leave the checksums alone. Given another build of
-//! `blockout`, the two take turns, so that a noisy machine slows them alike.
+//! `blockout` by its full path, the two take turns, so that a noisy machine slows them alike.
 
 #[path = "../tests/cli/fixed_games.rs"]
 mod fixed_games;
 
-use fixed_games::{arena, checksum, PLAYERS};
+use fixed_games::{checksum, PLAYERS};
+use std::process::Command;
 use std::time::Instant;
 
 const ROUNDS: usize = 9;
@@ -48,11 +49,15 @@ fn main() {
 
 fn seconds(binary: &str, evaluator: &str, depth: usize, flags: &str) -> f64 {
     let start = Instant::now();
-    assert!(arena(binary, evaluator, depth)
-        .args(flags.split(' '))
-        .output()
-        .unwrap()
-        .status
-        .success());
+    // Away from any `weights` folder, each build plays as it is shipped.
+    let mut command = Command::new(binary);
+    command.current_dir(std::env::temp_dir()).args([
+        "arena",
+        "--eval",
+        evaluator,
+        "--depth",
+        &depth.to_string(),
+    ]);
+    assert!(command.args(flags.split(' ')).output().unwrap().status.success());
     start.elapsed().as_secs_f64()
 }

@@ -47,4 +47,4 @@ for _ in range(15):
     step = np.linalg.solve(curvature, gradient)
     # Far from the solution, a full step overshoots.
     weights -= step / max(1, np.abs(step).max())
-print(*(f"{name}={weight:.3g}" for name, weight in zip(GUESS, weights, strict=True)))
+print(*(f"{name}={weight:.3g}" for name, weight in zip(GUESS, weights, strict=True)), sep="\n")

@@ -5,8 +5,17 @@ import os
 import sys
 from collections.abc import Callable, Iterator
 
-# What one of each costs. `blockout tune --param` sets them.
-GUESS = {"landing": 1, "holes": 4, "hole_layers": 2, "bumps": 0.5, "stack": 1, "clears": -1, "wells": 0, "cover": 0}
+# What one of each costs. `blockout tune` sets the variables, and `blockout paste` rewrites the marked lines.
+GUESS = {
+    "landing": 1.0,  # tune: landing
+    "holes": 4.0,  # tune: holes
+    "hole_layers": 2.0,  # tune: hole_layers
+    "bumps": 0.5,  # tune: bumps
+    "stack": 1.0,  # tune: stack
+    "clears": -1.0,  # tune: clears
+    "wells": 0.0,  # tune: wells
+    "cover": 0.0,  # tune: cover
+}
 WEIGHTS = [float(os.environ.get(name, guess)) for name, guess in GUESS.items()]
 
 

@@ -6,6 +6,7 @@ use crate::bot::clock::Limit;
 use crate::bot::settings::Settings;
 use crate::game::{read_turn, LineReader, Pit, Turn};
 use crate::monitor::Silent;
+use crate::parameters::{paste, Parameters};
 use crate::puzzle;
 use crate::random::random_stream;
 use crate::replay::picture::Canvas;
@@ -87,6 +88,17 @@ fn settings() -> Settings {
 fn first_move(settings: &Settings, case: &Case) {
     let turn = Turn { pit: &Pit::empty(case.size), block: &case.blocks[0] };
     settings.clone().into_agent().decide(turn, &Instant::now());
+}
+
+#[test]
+fn parameters() {
+    let good = "a = 2\nb = up\nblockout_range_a = 1..9:whole:log\nblockout_range_b = up,down\nblockout_parameters = 2\n";
+    fuzz(good, |text| {
+        let parameters: Parameters = text.parse().ok()?;
+        assert_eq!(parameters.to_string().parse().as_ref(), Ok(&parameters));
+        let _ = paste::fill_in("a = -1.5e3 # tune: a\nb = 'down' // tune: b", &parameters);
+        Some(())
+    });
 }
 
 #[test]

@@ -1,9 +1,9 @@
 #!/usr/bin/env bash
 # The method behind the shipped weights: one more round of it, from the files in this folder.
 #
-# Run it in an empty folder, with `blockout` on the PATH. It takes about two hours on two cores, and
+# Run it in an empty folder, with `blockout` on the PATH. It takes about three hours on two cores, and
 # leaves heuristic.txt and network.txt. Budgets are times, so no two runs end alike. A section plays
-# more pits than it is tuned on, so compare them all with `blockout risk --against ""` before you ship it.
+# more pits than it is tuned on, so compare them all with `blockout risk --against "--weights shipped --network shipped"` before you ship it.
 set -euo pipefail
 cp --no-clobber "$(dirname "$0")"/{heuristic,network}.txt .
 
@@ -37,6 +37,6 @@ tune "10x1 classic" 10x1x20-classic 3m
 train $(times 4 3x3x6-basic) $(times 9 3x3x12-extended) $(times 3 3x3x8-flat) --time 25m
 train $(times 20 4x4x6-extended) 4x4x7-basic --time 15m
 train $(times 5 5x5x6-extended) 5x5x12-extended --time 15m
-# This pit is often lost slowly, over some 70 blocks, which a long run at a lower discount forgets.
-train $(times 15 6x6x6-extended) 6x6x9-extended --discount 96 --time 35m
+# This pit is often lost slowly, over some 70 blocks, which takes long to learn.
+train $(times 15 6x6x6-extended) 6x6x9-extended --time 100m
 train $(times 5 10x1x10-classic) $(times 3 10x1x20-classic) 10x1x20-tetris --time 10m

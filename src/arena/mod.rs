@@ -23,7 +23,7 @@ pub use entrant::Entrant;
 pub use library::{measure, Measurement};
 pub use play::Start;
 pub use simulator::Simulator;
-pub use source::Sources;
+pub use source::{files_in, Sources};
 pub use stream::{file_suffix, in_arena_order, letter, replay_name};
 pub use tally::{Difference, LostGame, PartingTurn, Tally};
 

@@ -282,6 +282,46 @@ fn the_belief_settles_on_the_set_in_play() {
     }
 }
 
+#[test]
+fn the_bot_plans_for_a_part_of_a_set_only_once_the_rest_stays_away() {
+    let case = Case::named("6x6x6-extended").unwrap();
+    for (drawn, seed) in
+        [4, 9, 41].into_iter().flat_map(|drawn| (0..20).map(move |seed| (drawn, seed)))
+    {
+        let mut agent = SHIPPED.clone().into_agent();
+        let random = &mut random_stream(seed, 0);
+        for turn in 0..80 {
+            let block = &case.blocks[40 - random.random_range(0..drawn)];
+            agent.observe(Turn { pit: &Pit::empty(case.size), block });
+            let planned = agent.next_blocks().len();
+            assert!(
+                planned == drawn || drawn < 41 && turn < 79,
+                "{planned} of {drawn} at turn {turn}"
+            );
+        }
+        assert_eq!(agent.believed_set(), Some(&BlockSet::Extended));
+    }
+}
+
+#[test]
+fn the_network_gives_a_pit_the_same_risk_whatever_it_saw_before() {
+    for name in ["6x6x6-extended", "10x1x10-classic"] {
+        let case = Case::named(name).unwrap();
+        let fresh = SHIPPED.network(case.size, Some(&case.set)).unwrap();
+        let (mut used, simulator, mut ranked) = (fresh.clone(), Simulator::new(&case), Vec::new());
+        for (pit, block) in simulator.positions(&mut fresh.clone(), 100) {
+            let moves = &simulator.blocks[block];
+            used.rank(&pit, moves, 16, &mut ranked);
+            for candidate in &ranked {
+                assert_eq!(
+                    candidate.cost,
+                    fresh.clone().risk(&moves.after(&pit, candidate.placement))
+                );
+            }
+        }
+    }
+}
+
 /// Advances by a millisecond each time it is read.
 #[derive(Default)]
 struct TickingClock(Cell<u64>);

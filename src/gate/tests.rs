@@ -3,7 +3,6 @@
 use super::check::{Aim, Check};
 use super::*;
 use crate::arena::Entrant;
-use crate::bot::agent::Agent;
 use crate::bot::clock::Limit;
 use crate::bot::player::Player;
 use crate::bot::settings::Settings;
@@ -16,13 +15,12 @@ use rand::Rng;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::time::Instant;
 
-/// Never overflows its pit, and gives an illegal answer once in so many blocks.
-struct Planted(Agent, f64, Random);
+/// Plays in a pit of one cell, and gives an illegal answer once in so many blocks.
+struct Planted(f64, Random);
 
 impl Player for Planted {
-    fn choose(&mut self, turn: Turn, start: Instant) -> Move {
-        let mv = self.0.choose(turn, start);
-        Move { x: if self.2.random_bool(self.1.recip()) { 99 } else { mv.x }, ..mv }
+    fn choose(&mut self, _: Turn, _: Instant) -> Move {
+        Move { x: self.1.random_bool(self.0.recip()).into(), ..Move::default() }
     }
 }
 
@@ -43,13 +41,8 @@ impl Subject for Lasting {
     fn checks(&self, candidate: &f64, rival: &f64) -> Result<Vec<Check>> {
         static PLAYERS: AtomicU64 = AtomicU64::new(0);
         let entrants = [*candidate, *rival].map(|blocks| {
-            let bot = self.1.clone();
             Entrant::in_process(move || {
-                Planted(
-                    bot.clone().into_agent(),
-                    blocks,
-                    random_stream(1, PLAYERS.fetch_add(1, Relaxed)),
-                )
+                Planted(blocks, random_stream(1, PLAYERS.fetch_add(1, Relaxed)))
             })
         });
         let cases = vec!["0;1 3 1;1 1 1 #".parse().unwrap()];

@@ -10,14 +10,18 @@ use crate::stats::Estimate;
 fn intervals_cover_over_many_seeds() {
     const RUNS: u64 = 36;
     let judge = &Settings::shipped(Limit::Depth(0));
-    let entrants = &[-0.5, -3.0].map(|holes| {
+    let entrants = &[0.5, -3.0].map(|holes| {
         let weights = format!("blockout-weights 1\n[3x3]\nholes = {holes}\nlanding_height = -1")
             .parse()
             .unwrap();
         Entrant::ours(Settings { weights, network: Default::default(), ..judge.clone() })
     });
-    let grading =
-        Grading { judge, cases: &["3x3x6-flat".parse().unwrap()], entrants, is_side_effect: false };
+    let grading = Grading {
+        judge,
+        cases: &["3x3x6-extended".parse().unwrap()],
+        entrants,
+        is_side_effect: false,
+    };
     let mut figures = [(); 3].map(|()| Vec::<Estimate>::new());
     for seed in 0..RUNS {
         let grades = grading.run(Trial { time: None, seed, monitor: &Silent }).unwrap();

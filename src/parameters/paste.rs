@@ -5,16 +5,27 @@
 
 use super::file::Parameters;
 use super::parameter::{Parameter, Range, Value};
+use crate::files;
 use crate::game::InputError;
 use anyhow::{bail, Result};
 use std::ops;
+use std::path::PathBuf;
 
+pub const MAX_MIB: u64 = 4;
 const MARKER: &str = "tune:";
 /// CodinGame's limit, in the UTF-16 units that it counts.
 pub const MAX_CHARACTERS: usize = 100_000;
 
 pub fn characters(source: &str) -> usize {
     source.encode_utf16().count()
+}
+
+/// The first of some files that has a marked line.
+pub fn marked_file(files: Vec<PathBuf>) -> Option<PathBuf> {
+    files.into_iter().find(|path| {
+        files::read_text(path, MAX_MIB)
+            .is_ok_and(|text| text.lines().any(|line| marker(line).is_some()))
+    })
 }
 
 /// Every byte but those of the values stays as it is.

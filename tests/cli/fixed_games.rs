@@ -9,7 +9,7 @@ pub const PLAYERS: [(&str, usize); 4] =
     [("heuristic", 0), ("heuristic", 1), ("network", 0), ("network", 1)];
 const CASES: [&str; 6] = ["1", "2", "4", "7", "8", "3x3x12-extended@1"];
 
-pub fn arena(binary: &str, evaluator: &str, depth: usize) -> Command {
+fn arena(binary: &str, evaluator: &str, depth: usize) -> Command {
     let mut command = Command::new(binary);
     command.current_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/samples/release"));
     command.args([

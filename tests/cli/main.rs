@@ -24,6 +24,7 @@ mod review;
 mod risk;
 mod scores;
 mod support;
+mod terminal;
 mod training;
 mod tuning;
 mod walkthroughs;

@@ -1,62 +1,118 @@
-//! Runs the commands of the docs' walks, twice over, with small budgets.
+//! Runs the manual's commands twice over, and holds them to the output that it shows.
 #![cfg(unix)]
 
 use crate::support::*;
+use std::path::Path;
 
-/// The lines of a page's shell blocks. Cargo's are left to `tests/upload.py`.
-fn commands(page: &str) -> Vec<String> {
-    let page = project_file(page).replace("\\\n", " ");
-    let blocks = page.split("```sh\n").skip(1).map(|block| block.split("```").next().unwrap());
-    let lines = blocks.flat_map(str::lines).filter(|line| !line.starts_with("cargo "));
-    lines.map(|line| line.split("  # ").next().unwrap().to_owned()).collect()
+/// The commands of a page's `sh` and `console` blocks, each with the lines shown under it.
+/// Cargo's are left to `tests/upload.py`, and the board's to the browser's tests.
+fn commands(page: &str) -> Vec<(String, Vec<String>)> {
+    let mut commands = Vec::<(String, Vec<String>)>::new();
+    for block in project_file(page).replace("\\\n", " ").split("```").skip(1).step_by(2) {
+        let (kind, lines) = block.split_once('\n').unwrap();
+        for line in lines.lines().filter(|_| ["sh", "console"].contains(&kind)) {
+            match line.strip_prefix("$ ").or((kind == "sh").then_some(line)) {
+                Some(command) => {
+                    commands.push((command.split("  # ").next().unwrap().into(), Vec::new()))
+                }
+                None => commands.last_mut().unwrap().1.extend((line != "...").then(|| line.into())),
+            }
+        }
+    }
+    commands.retain(|(command, _)| {
+        !["cargo ", "rustc ", "blockout board"].iter().any(|it| command.starts_with(it))
+    });
+    commands
 }
 
 /// With a budget of a moment, and no limit on a bot's time that a busy machine could break.
 fn shortened(command: &str) -> String {
     let mut words: Vec<&str> = command.split(' ').collect();
-    for at in 1..words.len() {
-        match words[at - 1] {
-            "--time" => words[at] = "1s",
-            "--games" => words[at] = "2",
-            "--count" => words[at] = "50",
-            _ => {}
-        }
+    let is_timed = words.contains(&"--time");
+    if let Some(at) = words.iter().position(|word| *word == "--time") {
+        // A bot's tuning refuses so short a time.
+        let budget =
+            if command.contains("--param ") { ["--generations", "1"] } else { ["--time", "1s"] };
+        words.splice(at..at + 2, budget);
     }
-    let command = words.join(" ");
-    command.replacen(" --bot ", " --timeout-ms 30000 --bot ", 1)
+    let command = words.join(" ").replacen(" --bot ", " --timeout-ms 30000 --bot ", 1);
+    if is_timed {
+        command.replace("6x6x6-extended", "3x3x6-basic")
+    } else {
+        command.replace("--count 3000", "--count 50")
+    }
 }
 
-fn walk(page: &str, files: &[&str]) {
+/// Its words, without the figures unless they repeat.
+fn words(text: &str, has_figures: bool) -> String {
+    let is_kept = |word: &&str| has_figures || !word.contains(|it: char| it.is_ascii_digit());
+    Vec::from_iter(text.split_whitespace().filter(is_kept)).join(" ")
+}
+
+fn sources(folder: &Path) -> String {
+    let read = |path: &Path| {
+        if path.is_dir() {
+            sources(path)
+        } else {
+            std::fs::read_to_string(path).unwrap()
+        }
+    };
+    folder.read_dir().unwrap().map(|entry| read(&entry.unwrap().path())).collect()
+}
+
+/// What is shown for a command with no clock is printed, figures and all. A run that goes by the
+/// clock, or by such a run's result, ends otherwise each time, so it is held only to our wording.
+fn check(command: &str, shown: &[String], printed: &str) {
+    if ["--time", "params.txt", "blockout paste"].iter().all(|it| !command.contains(it)) {
+        for line in shown {
+            let is_exact = !line.contains(" ms") && !printed.contains("slowest ms");
+            has(&words(printed, is_exact), &[&words(line, is_exact)]);
+        }
+        return;
+    }
+    let known = sources(&Path::new(env!("CARGO_MANIFEST_DIR")).join("src/cli")) + printed + command;
+    for word in words(&shown.join(" "), false).split(|it: char| !it.is_alphabetic()) {
+        assert!(known.contains(word), "{command} never prints {word:?}");
+    }
+}
+
+fn walk(page: &str) {
     let folder = Folder::new();
-    for file in files {
+    for file in [
+        "weights/heuristic.txt",
+        "replays/4x4x6-extended-loss.json",
+        "bots/starter.py",
+        "bots/tunable.py",
+        "bots/fit.py",
+    ] {
         folder.write(file, project_file(file));
     }
     let commands = commands(page);
-    assert!(commands.len() > 3, "{commands:?}");
-    // A line may use a variable that an earlier one has set.
-    let mut variables = String::new();
-    for command in commands.iter().chain(&commands) {
-        let ran = folder.shell(&format!("{variables}{}", shortened(command)));
+    assert!(commands.len() > 1, "{commands:?}");
+    for (index, (command, shown)) in commands.iter().chain(&commands).enumerate() {
+        let ran = folder.shell(&shortened(command));
         assert_eq!(ran.code, Some(0), "{command}\n{ran:?}");
-        if command.split(' ').next().is_some_and(|word| word.contains('=')) {
-            variables += &format!("{command}\n");
+        if index < commands.len() {
+            check(command, shown, &(ran.stdout + &ran.stderr));
         }
     }
 }
 
 #[test]
-fn tuning() {
-    walk("docs/tuning.md", &["weights/heuristic.txt"]);
+fn the_pages_on_our_own_bot() {
+    ["README.md", "docs/tuning.md", "docs/arena.md", "docs/risk.md", "docs/network.md"]
+        .into_iter()
+        .for_each(walk);
 }
 
 #[test]
 #[ignore = "needs Python 3"]
 fn replays() {
-    walk("docs/replays.md", &["bots/starter.py"]);
+    walk("docs/replays.md");
 }
 
 #[test]
 #[ignore = "needs Python 3 and NumPy"]
 fn your_own_bot() {
-    walk("docs/own-bot.md", &["bots/starter.py", "bots/tunable.py", "bots/fit.py"]);
+    walk("docs/own-bot.md");
 }

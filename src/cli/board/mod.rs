@@ -20,7 +20,8 @@ use std::path::Path;
 use std::process::ExitCode;
 use std::time::Duration;
 
-const FIRST_CASE: &str = "5x5x12-flat";
+/// Easy blocks, in a pit that is low enough for mistakes to matter.
+const FIRST_CASE: &str = "4x4x6-flat";
 
 /// Play in the browser with a coach, take over a replay, and tune by eye
 #[derive(Args)]

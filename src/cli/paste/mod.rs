@@ -4,7 +4,7 @@ use super::shared::values::{self, Threads};
 use super::shared::{fault_text, finish, paragraph, Notes, Terminal};
 use crate::arena::Case;
 use crate::files::{self, Output};
-use crate::parameters::paste::{characters, fill_in, MAX_CHARACTERS};
+use crate::parameters::paste::{characters, fill_in, MAX_CHARACTERS, MAX_MIB};
 use crate::parameters::twin::{self, Twin};
 use crate::parameters::Parameters;
 use crate::text::count;
@@ -12,8 +12,6 @@ use anyhow::{ensure, Context, Result};
 use clap::Args;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
-
-const MAX_MIB: u64 = 4;
 
 /// Write tuned parameters into a copy of your bot's source, ready for CodinGame
 #[derive(Args)]

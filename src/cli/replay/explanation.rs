@@ -29,6 +29,7 @@ pub fn text(explanation: &Explanation, played: Option<Move>) -> String {
             row.push(cell);
         }
     }
+    rows.retain(|row| row[1..].iter().any(|cell| cell != "."));
     rows[0].push(String::new());
     text += &format!("\n{}\n", table(rows));
     text += &paragraph(format!("Of {legal} moves, {fitting} do not overflow. These are the judge's favourites and the move played. A feature shows its share of the score, and (its count)."));

@@ -1,12 +1,14 @@
 //! `tune --bot`.
 
 use super::flags::Arguments;
+use crate::arena::files_in;
 use crate::cli::shared::learning::{Parts, Run};
 use crate::cli::shared::{fault_text, next_step, paragraph, row, table, train_command, Notes};
 use crate::files::upload;
 use crate::gate::ParametersSubject;
 use crate::grade::NoNetwork;
 use crate::learn::parameters::{BotTuning, Failure, Failures, Profile, TooShort};
+use crate::parameters::paste;
 use crate::parameters::{Change, Parameters, Value};
 use crate::text::{counted, printable, rough_time, shell_word};
 use anyhow::{anyhow, ensure, Context, Error, Result};
@@ -39,8 +41,12 @@ pub fn tune(arguments: &Arguments, command: &str, run: Run) -> Result<ExitCode> 
         } else {
             run.held_or(start)
         };
-        let paste =
-            format!("blockout paste SOURCE --params {}", shell_word(&run.output.to_string_lossy()));
+        let source = paste::marked_file(files_in(command))
+            .map_or("SOURCE".into(), |it| shell_word(&it.to_string_lossy()));
+        let paste = format!(
+            "blockout paste {source} --params {}",
+            shell_word(&run.output.to_string_lossy())
+        );
         Ok(Parts {
             details: learned(start, &new, profiles) + &failures,
             next_step: next_step("To write them into a copy of your bot's source file", paste),
@@ -139,7 +145,7 @@ fn learned(old: &Parameters, new: &Parameters, profiles: &[Profile]) -> String {
     }
     if profiles.is_empty() {
         rows.iter_mut().for_each(|row| drop(row.drain(3..6)));
-        return table(rows) + "\n";
+        return table(rows) + "A longer run of the search also shows how much each matters.\n\n";
     }
     table(rows) + &paragraph(
         "Each was moved alone, from low to high, which gives rough figures. `matters` is the most by which \

@@ -1,6 +1,6 @@
 //! The positions on which all settings of one bot are measured.
 
-use super::state::Failures;
+use super::failures::Failures;
 use crate::arena::referee::Loss;
 use crate::arena::Fault;
 use crate::game::Pit;

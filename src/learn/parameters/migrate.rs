@@ -1,6 +1,7 @@
 //! Reads version 1 of `blockout-parameters-checkpoint`.
 
-use super::state::{Failures, State};
+use super::failures::Failures;
+use super::state::State;
 use crate::files::parse_json;
 use crate::learn::evolution::Progress;
 use crate::learn::learner::{Aspect, Identity};

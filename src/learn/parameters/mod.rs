@@ -3,12 +3,13 @@
 mod audition;
 mod bench;
 mod encoding;
+mod failures;
 mod migrate;
 mod profile;
 mod run;
 mod state;
 
 pub use audition::{Failure, TooShort};
+pub use failures::Failures;
 pub use profile::Profile;
 pub use run::BotTuning;
-pub use state::Failures;

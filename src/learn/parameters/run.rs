@@ -3,7 +3,8 @@
 use super::audition::{self, Audition, TooShort};
 use super::bench::Bench;
 use super::encoding::Encoding;
-use super::state::{Failures, State};
+use super::failures::Failures;
+use super::state::State;
 use super::{migrate, profile};
 use crate::gate::ParametersSubject;
 use crate::grade::Sampler;
@@ -115,7 +116,7 @@ impl Learner for BotTuning<'_> {
         let profile_turns = profile_time.map_or(first_turns, |time| {
             audition.turns_within(time, profile::exams(encoding.free.len()))
         });
-        let has_profiles = profile_turns >= FEWEST_TURNS;
+        let has_profiles = profile_turns >= FEWEST_TURNS / 2;
         state.fingerprint = Some(audition.fingerprint);
         self.search(
             &bench,
