@@ -8,10 +8,10 @@ use blockout::{answer_turns, refuse, Agent, Limit};
 use std::process::ExitCode;
 use std::time::Duration;
 
-/// `true` copies each turn's input to the console, ready for `blockout replay`.
+/// `true` copies each turn to the console, for `blockout replay`.
 const ECHO_INPUT: bool = false;
 
-/// The most time for a turn, in milliseconds. CodinGame allows 150. A safe pit gets a tenth of it.
+/// The most milliseconds for a turn. CodinGame allows 150. A safe pit gets a tenth.
 const TURN_MS: u64 = 100;
 
 /// The weights, for each floor and set of blocks. A higher score is better, only the proportions
@@ -22,6 +22,6 @@ fn main() -> ExitCode {
     let limit = Limit::Time(Duration::from_millis(TURN_MS));
     match WEIGHTS.parse() {
         Ok(weights) => answer_turns(&mut Agent::with_weights(weights, limit), ECHO_INPUT),
-        Err(error) => refuse("the text of WEIGHTS, weights/heuristic.txt", error),
+        Err(error) => refuse("WEIGHTS, weights/heuristic.txt", error),
     }
 }

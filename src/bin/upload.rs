@@ -6,10 +6,10 @@ use blockout::{answer_turns, refuse, Agent, Limit};
 use std::process::ExitCode;
 use std::time::Duration;
 
-/// `true` copies each turn's input to the console, ready for `blockout replay`.
+/// `true` copies each turn to the console, for `blockout replay`.
 const ECHO_INPUT: bool = false;
 
-/// The most time for a turn, in milliseconds. CodinGame allows 150. A safe pit gets a tenth of it.
+/// The most milliseconds for a turn. CodinGame allows 150. A safe pit gets a tenth.
 const TURN_MS: u64 = 100;
 
 /// The heuristic's weights, which pick the network's candidates.
@@ -21,7 +21,7 @@ fn main() -> ExitCode {
         (Ok(weights), Ok(network)) => {
             answer_turns(&mut Agent::with_network(weights, network, limit), ECHO_INPUT)
         }
-        (Err(error), _) => refuse("the text of WEIGHTS, weights/heuristic.txt", error),
+        (Err(error), _) => refuse("WEIGHTS, weights/heuristic.txt", error),
         (_, Err(error)) => refuse("weights/network.txt", error),
     }
 }

@@ -55,6 +55,8 @@ impl<'a> LineReader<'a> {
                 return Ok(None);
             }
             self.line += 1;
+            // Such a text fails anyway, for a less plain cause.
+            #[cfg(feature = "lab")]
             if bytes.trim_ascii().contains(&b'\r') {
                 return Err("a line ends in CR alone; save the text with LF or CRLF".into());
             }

@@ -10,6 +10,11 @@ use std::str::FromStr;
 #[cfg(feature = "lab")]
 const MAX_BLOCKS: usize = 100;
 
+#[cfg(feature = "lab")]
+const KNOWN: &str = " (known: simple, flat, basic, extended, tetris, classic)";
+#[cfg(not(feature = "lab"))]
+const KNOWN: &str = "";
+
 /// The 41 blocks of up to five cubes. The order and orientations decide what a seed draws, so they
 /// are those of the puzzle's cases (eulerscheZahl/BlockOut). J and S follow: in space they are
 /// rotations of L and Z, but not in the plane.
@@ -71,7 +76,7 @@ impl BlockSet {
                 Self::Custom(shapes) => return shapes.clone(),
             };
             if is_member {
-                shapes.push(text.parse().expect("the built-in shapes are valid"));
+                shapes.push(text.parse().expect("it is valid"));
             }
         }
         shapes
@@ -104,10 +109,7 @@ impl FromStr for BlockSet {
         if !text.as_bytes().first().is_some_and(u8::is_ascii_digit) {
             return match Self::NAMED.iter().find(|(name, _)| is_word(text, name)) {
                 Some((_, set)) => Ok(set.clone()),
-                None => Err(format!(
-                    "unknown block set {} (known: simple, flat, basic, extended, tetris, classic)",
-                    quote(text)
-                )),
+                None => Err(format!("unknown block set {}{KNOWN}", quote(text))),
             };
         }
         let mut shapes = Vec::new();

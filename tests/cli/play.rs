@@ -116,7 +116,7 @@ fn faults_in_a_network_file_are_named() {
     let lines: Vec<&str> = network.lines().collect();
     let faults = [
         (lines[..5].join("\n"), "n.txt: line 5: the input is cut off"),
-        ([&lines[..4], &lines[lines.len() - 1..]].concat().join("\n"), "the weights are cut off"),
+        ([&lines[..4], &lines[lines.len() - 1..]].concat().join("\n"), "weights are cut off"),
         (network.replacen(lines[4], "oops", 1), "stray character 'o'"),
         (network.replacen(" 32\n", " 33\n", 1), "line 2: expected 32, 64, ... 256 units"),
         (project_file("weights/heuristic.txt"), "line 1: expected `blockout-network"),

@@ -1,19 +1,37 @@
-//! Drops what a program that compiles no longer needs: narrow visibility, and trailing commas.
+//! Drops what a program that compiles no longer needs: narrow visibility, and trailing commas and semicolons.
 
-use crate::tokens::{called_macro, defined_macro, ends_with_punct, regroup};
+use crate::tokens::{called_macro, defined_macro, ends_with_punct, is_punct, regroup};
 use proc_macro2::{Delimiter, TokenStream, TokenTree};
 use quote::ToTokens;
 use syn::visit_mut::VisitMut;
-use syn::Visibility;
+use syn::BinOp::{AddAssign, BitAndAssign, BitOrAssign, MulAssign, SubAssign};
+use syn::{Expr, Stmt, Visibility};
 
 pub fn tighten(mut file: syn::File) -> TokenStream {
-    Publish.visit_file_mut(&mut file);
+    Tighten.visit_file_mut(&mut file);
     without_trailing_commas(file.into_token_stream())
 }
 
-struct Publish;
+struct Tighten;
 
-impl VisitMut for Publish {
+impl VisitMut for Tighten {
+    /// A last statement that has no value anyway needs no semicolon.
+    fn visit_block_mut(&mut self, block: &mut syn::Block) {
+        syn::visit_mut::visit_block_mut(self, block);
+        let Some(Stmt::Expr(last, semicolon)) = block.stmts.last_mut() else { return };
+        let has_no_value = match last {
+            Expr::Binary(it) => matches!(
+                it.op,
+                AddAssign(_) | SubAssign(_) | MulAssign(_) | BitOrAssign(_) | BitAndAssign(_)
+            ),
+            _ => matches!(
+                last,
+                Expr::Assign(_) | Expr::Return(_) | Expr::Break(_) | Expr::Continue(_)
+            ),
+        };
+        semicolon.take_if(|_| has_no_value);
+    }
+
     fn visit_visibility_mut(&mut self, visibility: &mut Visibility) {
         if let Visibility::Restricted(restricted) = visibility {
             *visibility = Visibility::Public(restricted.pub_token);
@@ -29,7 +47,9 @@ fn without_trailing_commas(tokens: TokenStream) -> TokenStream {
             TokenTree::Group(group) if called_macro(&done).or(defined_macro(&done)).is_none() => {
                 let mut inside: Vec<TokenTree> =
                     without_trailing_commas(group.stream()).into_iter().collect();
-                if ends_with_punct(&inside, ',') && group.delimiter() != Delimiter::Parenthesis {
+                let commas = inside.iter().filter(|it| is_punct(it, ',')).count();
+                let may_be_single = group.delimiter() == Delimiter::Parenthesis && commas < 2;
+                if ends_with_punct(&inside, ',') && !may_be_single {
                     inside.pop();
                 }
                 done.push(regroup(group, inside.into_iter().collect()));

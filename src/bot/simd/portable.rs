@@ -1,14 +1,10 @@
 //! Plain integers: one lane, on any processor.
-//!
-//! On x86-64 only a processor from before 2013 gets here. So there the larger functions are not
-//! inlined, which spares CodinGame's compiler the time to optimise them in every place.
 
 use super::{Floats, Lanes, Simd, Words};
 
 pub struct Portable;
 
 impl Simd for Portable {
-    #[cfg_attr(target_arch = "x86_64", inline(never))]
     fn add(mut a: Words, b: Words) -> Words {
         for i in 0..16 {
             a.0[i] = a.0[i].wrapping_add(b.0[i]);
@@ -16,7 +12,6 @@ impl Simd for Portable {
         a
     }
 
-    #[cfg_attr(target_arch = "x86_64", inline(never))]
     fn screlu(mut a: Words, ceiling: i16) -> Words {
         for word in &mut a.0 {
             let clamped = (*word).max(0).min(ceiling) as i32;
@@ -25,7 +20,6 @@ impl Simd for Portable {
         a
     }
 
-    #[cfg_attr(target_arch = "x86_64", inline(never))]
     fn add_scaled(mut sums: Floats, values: Floats, factor: f32) -> Floats {
         for i in 0..8 {
             sums[i] += values[i] * factor;
@@ -66,7 +60,6 @@ impl Lanes for u64 {
         self != 0
     }
 
-    #[cfg_attr(target_arch = "x86_64", inline(never))]
     fn count(self) -> Self {
         self.count_ones().into()
     }

@@ -15,9 +15,6 @@ use rand::Rng;
 const DANGEROUS_STARTS: f64 = 0.94;
 const SHORT_EPISODE: u64 = 6;
 const LONG_EPISODE: u64 = 40;
-/// An episode goes on while its pits prove this much riskier than the network thinks. A fall that it
-/// does not see coming is thus followed to its end, from where the risk can spread back.
-const SURPRISE: f64 = 1.25;
 /// The share of the episodes that have their case's own height, and of those under a lowered rim.
 const OWN_HEIGHT: f64 = 0.9;
 const LOWERED_RIM: f64 = 0.8;
@@ -68,9 +65,6 @@ impl Actor {
         let risk =
             network.discount(mean) / (1.0 + extra_curvature * mean.ln().powi(2)) + hazard(&pit);
 
-        if risk > SURPRISE * network.risk(&pit) && game.blocks() < LONG_EPISODE {
-            self.length = self.length.max(game.blocks() + SHORT_EPISODE / 2);
-        }
         if game.blocks().is_multiple_of(EXPLORATION_TURNS) {
             let epsilon = self.random.random::<f64>().powi(2) * MAX_EPSILON;
             self.exploration =

@@ -122,7 +122,8 @@ impl Trainer {
     /// One thread learns from the earlier rounds while the others play this one.
     fn round(&mut self, model: &Arc<Model>, state: &mut State, spent: f64, monitor: &dyn Monitor) {
         let schedule = Schedule::at(spent, state.is_new);
-        if schedule.fixed > 0.0 {
+        // An old checkpoint brings no sensitivities, and without them the steps would suit no weight.
+        if schedule.fixed > 0.0 && self.descent.sensitivity()[0] > 0.0 {
             state.quantisation = Some(state.quantisation());
         }
         let Self { tasks, actors, descent, buffer, random, .. } = self;

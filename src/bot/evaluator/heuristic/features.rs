@@ -48,9 +48,7 @@ macro_rules! features {
         pub const FEATURE_NAMES: [&str; FEATURE_COUNT] = [$(stringify!($name)),*];
         pub const IS_OF_MOVE: [bool; FEATURE_COUNT] = [$(false $(| $subject)?),*];
         #[cfg(feature = "lab")]
-        const COUNTS: [Count; FEATURE_COUNT] = [$(Count::$count),*];
-        #[cfg(feature = "lab")]
-        const MEANINGS: [&str; FEATURE_COUNT] = [$(concat!($($meaning),*)),*];
+        const DETAILS: [(&str, Count); FEATURE_COUNT] = [$((concat!($($meaning),*), Count::$count)),*];
 
         /// A feature that weighs 0 costs only a branch, which is always predicted.
         #[inline(always)]
@@ -85,14 +83,14 @@ macro_rules! features {
 /// What a feature counts, in the words of its comment.
 #[cfg(feature = "lab")]
 pub fn feature_meaning(feature: usize) -> &'static str {
-    MEANINGS[feature].trim()
+    DETAILS[feature].0.trim()
 }
 
 /// A feature's count, from its tally.
 #[cfg(feature = "lab")]
 #[inline(always)]
 pub fn finish_tally<L: Lanes>(feature: usize, tally: L) -> L {
-    COUNTS[feature].finish(tally)
+    DETAILS[feature].1.finish(tally)
 }
 
 features! {

@@ -75,9 +75,9 @@ impl Heuristic {
         &self.scores
     }
 
-    fn cost_by(&mut self, weights: &[i16; FEATURE_COUNT], pit: &Pit, placement: &Placement) -> f64 {
+    fn cost_by(&mut self, weights: [i16; FEATURE_COUNT], pit: &Pit, placement: &Placement) -> f64 {
         self.batches.pack_one(placement);
-        scoring::score(Isa::Portable, weights, pit, &self.batches, &mut self.scores);
+        scoring::score(Isa::Portable, &weights, pit, &self.batches, &mut self.scores);
         -f64::from(self.scores[0])
     }
 
@@ -143,8 +143,7 @@ fn to_integers(weights: &Weights) -> [i16; FEATURE_COUNT] {
 
 impl Evaluator for Heuristic {
     fn cost(&mut self, pit: &Pit, placement: &Placement) -> f64 {
-        let weights = self.weights;
-        self.cost_by(&weights, pit, placement)
+        self.cost_by(self.weights, pit, placement)
     }
 
     fn move_cost(&mut self, pit: &Pit, placement: &Placement) -> f64 {
@@ -152,7 +151,7 @@ impl Evaluator for Heuristic {
         for (weight, is_of_move) in weights.iter_mut().zip(features::IS_OF_MOVE) {
             *weight *= i16::from(is_of_move);
         }
-        self.cost_by(&weights, pit, placement)
+        self.cost_by(weights, pit, placement)
     }
 
     /// With no discount, a loss at the next block would count no more than one after it, and a

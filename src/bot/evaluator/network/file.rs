@@ -4,7 +4,9 @@
 use super::inputs::{FEATURES, VERSION_1_FEATURES};
 use super::model::{Coverage, Header, Model};
 use super::packing;
-use crate::game::words::{after, first_word, is_word, number, quote, split};
+#[cfg(feature = "lab")]
+use crate::game::words::quote;
+use crate::game::words::{after, first_word, is_word, number, split};
 use crate::game::{BlockSet, Floor, InputError, LineReader};
 use std::str::FromStr;
 use std::sync::Arc;
@@ -65,8 +67,7 @@ impl NetworkFile {
             let features = if version == 1 { VERSION_1_FEATURES } else { FEATURES };
             let missing = features * header.width.units()..header.width.embeddings().end;
             let count = header.width.head(header.coverage.len()).start;
-            let weights = packing::unpack(&packed, count, missing)
-                .map_err(|cause| format!("in the model that ends here, {cause}"))?;
+            let weights = packing::unpack(&packed, count, missing)?;
             self.models.push(Arc::new(Model::new(header, weights)));
         }
         Ok(())
@@ -86,6 +87,7 @@ impl FromStr for NetworkFile {
 
 fn start_header(line: &str) -> Result<Header, String> {
     let (floor, units) = first_word(after("model", line).unwrap_or(""));
+    #[cfg(feature = "lab")]
     if units.is_empty() {
         return Err(format!("expected a line such as `model 5x5 64`, found {}", quote(line)));
     }
@@ -130,12 +132,14 @@ impl FromStr for Coverage {
 
     fn from_str(text: &str) -> Result<Self, String> {
         let (heights, set) = first_word(text);
-        let Some((low, high)) = split(heights, b'-').filter(|_| !set.is_empty()) else {
+        let (low, high) = split(heights, b'-').unwrap_or_default();
+        #[cfg(feature = "lab")]
+        if high.is_empty() || set.is_empty() {
             return Err(format!(
                 "expected heights and a set, such as `6-12 flat`, found {}",
                 quote(text)
             ));
-        };
+        }
         Ok(Self { heights: number(low, "height")?..=number(high, "height")?, set: set.parse()? })
     }
 }

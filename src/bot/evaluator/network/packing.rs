@@ -26,10 +26,11 @@ pub fn unpack(text: &str, count: usize, missing: Range<usize>) -> Result<Vec<i16
             weights.push(if shift == ZEROS { 0 } else { bits.read_weight(shift, width)? });
         }
     }
-    match bits.chars.next() {
-        Some(_) => Err("there are more weights than the heads need".into()),
-        None => Ok(weights),
+    #[cfg(feature = "lab")]
+    if bits.chars.next().is_some() {
+        return Err("this model has more weights than its heads need".into());
     }
+    Ok(weights)
 }
 
 struct BitReader<'a> {
@@ -41,14 +42,14 @@ struct BitReader<'a> {
 impl BitReader<'_> {
     fn read(&mut self, count: u32) -> Result<u32, String> {
         if self.buffered < count {
-            let next = self.chars.next().ok_or("the weights are cut off")?;
+            let next = self.chars.next().ok_or("this model's weights are cut off")?;
             let bits = match next as u32 {
                 code @ SYLLABLES.. => code - SYLLABLES + IDEOGRAPH_COUNT,
                 code if code.wrapping_sub(IDEOGRAPHS) < IDEOGRAPH_COUNT => code - IDEOGRAPHS,
                 _ => u32::MAX,
             };
             if bits >> CHAR_BITS != 0 {
-                return Err(format!("stray character {next:?} among the weights"));
+                return Err(format!("stray character {next:?} in this model"));
             }
             self.buffer |= bits << self.buffered;
             self.buffered += CHAR_BITS;
@@ -68,7 +69,7 @@ impl BitReader<'_> {
         match ((folded / 2) ^ -(folded % 2)) << shift {
             #[cfg(feature = "lab")]
             weight if weight.abs() > super::model::MAX_WEIGHT.into() => {
-                Err("a weight is out of range".into())
+                Err("a weight of this model is out of range".into())
             }
             weight => Ok(weight as i16),
         }
