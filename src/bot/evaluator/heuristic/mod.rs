@@ -26,9 +26,6 @@ use shortlist::Shortlist;
 const LARGEST_WEIGHT: f64 = 16_000.0;
 /// Where a weight would round to 0, those under this share of the largest count as minor.
 const MINOR: f64 = 0.003;
-/// A cost above this is mostly the chance of a loss, of which this share counts one block earlier.
-const LARGEST_COST: f64 = 1e6;
-const LATER_LOSS: f64 = 0.5;
 /// On a smaller floor a register scores so many placements at once that pruning does not pay.
 const PRUNED_FROM_CELLS: usize = 17;
 
@@ -152,12 +149,6 @@ impl Evaluator for Heuristic {
             *weight *= i16::from(is_of_move);
         }
         self.cost_by(weights, pit, placement)
-    }
-
-    /// With no discount, a loss at the next block would count no more than one after it, and a
-    /// deeper search would trade the later for the sooner.
-    fn discount(&self, mean: f64) -> f64 {
-        mean - (1.0 - LATER_LOSS) * (mean - LARGEST_COST).max(0.0)
     }
 
     fn rank(&mut self, pit: &Pit, moves: &Moves, count: usize, ranked: &mut Vec<Candidate>) {
