@@ -11,7 +11,7 @@ await page.click("#rules button");
 
 await page.click("#players summary");
 await page.click("#play-on-ours");
-await page.locator("#summary", { hasText: "38 blocks" }).waitFor();
+await page.waitForFunction('parseInt(document.getElementById("summary").textContent) >= 38');
 await page.click("#stop-playing");
 await page.waitForTimeout(1000);
 await page.screenshot({ path: "docs/board.png" });

@@ -63,6 +63,7 @@ pub struct Search<'a, E: ?Sized> {
     limit: Limit,
     clock: &'a dyn Clock,
     buffers: &'a mut Buffers,
+    loss: f64,
     is_safe: bool,
     max_depth: usize,
     so_far: SearchResult,
@@ -77,7 +78,17 @@ impl<'a, E: Evaluator + ?Sized> Search<'a, E> {
         buffers: &'a mut Buffers,
     ) -> Self {
         let so_far = SearchResult::default();
-        Self { evaluator, blocks, limit, clock, buffers, is_safe: false, max_depth: 0, so_far }
+        Self {
+            loss: evaluator.loss(),
+            evaluator,
+            blocks,
+            limit,
+            clock,
+            buffers,
+            is_safe: false,
+            max_depth: 0,
+            so_far,
+        }
     }
 
     pub fn run(mut self, pit: &Pit, moves: &Moves) -> SearchResult {
@@ -85,6 +96,7 @@ impl<'a, E: Evaluator + ?Sized> Search<'a, E> {
         let view = rank_moves(self.evaluator, pit, moves, wanted, &mut self.buffers.root);
         self.so_far.placements = moves.placements.len();
         let Some(&first) = self.buffers.root.first() else { return self.so_far };
+        self.loss = self.evaluator.loss_beside(first.cost);
         let scale = real_scale(self.evaluator, pit, &view, moves, first);
         let mut result = self.deepen(pit, &view, moves, first);
         for candidate in &self.buffers.root {
@@ -99,7 +111,7 @@ impl<'a, E: Evaluator + ?Sized> Search<'a, E> {
     #[cfg(feature = "lab")]
     pub fn look_ahead(mut self, pit: &Pit) -> f64 {
         self.buffers.nodes.clear();
-        self.buffers.nodes.push(Node { cost: self.evaluator.loss(), children: 0, placement: None });
+        self.buffers.nodes.push(Node { cost: self.loss, children: 0, placement: None });
         // Only a clock could interrupt so small a search, and then the pit counts as lost.
         let _ = self.refine(0, pit, 1.0, 1);
         self.buffers.nodes[0].cost
@@ -125,7 +137,7 @@ impl<'a, E: Evaluator + ?Sized> Search<'a, E> {
         self.buffers.nodes.clear();
         // Growing would copy the nodes in the middle of a turn. Untouched memory costs nothing.
         self.buffers.nodes.reserve(MAX_NODES);
-        push_beam(&mut self.buffers.nodes, &self.buffers.root, ROOT_BEAM, self.evaluator.loss());
+        push_beam(&mut self.buffers.nodes, &self.buffers.root, ROOT_BEAM, self.loss);
         for round in 1..rounds + 1 {
             let Some(best) = result.best.filter(|best| !self.is_easy_move(best.cost)) else {
                 break;
@@ -152,7 +164,7 @@ impl<'a, E: Evaluator + ?Sized> Search<'a, E> {
     }
 
     fn cheapest(&self, beam: Range<usize>) -> f64 {
-        self.best(beam).map_or(self.evaluator.loss(), |best| best.cost)
+        self.best(beam).map_or(self.loss, |best| best.cost)
     }
 
     fn is_easy_move(&self, cheapest: f64) -> bool {
@@ -231,7 +243,7 @@ impl<'a, E: Evaluator + ?Sized> Search<'a, E> {
             let Buffers { nodes, ranked, .. } = self.buffers;
             self.evaluator.rank(pit, moves, CHILD_CANDIDATES, ranked);
             self.so_far.placements += moves.placements.len();
-            push_beam(nodes, ranked, BEAM, self.evaluator.loss());
+            push_beam(nodes, ranked, BEAM, self.loss);
         }
         Ok(start as u32)
     }

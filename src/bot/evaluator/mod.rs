@@ -80,6 +80,11 @@ pub trait Evaluator {
         1e8
     }
 
+    /// The same within a search whose best move costs `best` at first sight.
+    fn loss_beside(&self, _best: f64) -> f64 {
+        self.loss()
+    }
+
     /// The cost of a pit in which the next block's best placement costs `mean` on average.
     fn discount(&self, mean: f64) -> f64 {
         mean

@@ -24,9 +24,11 @@ const FEWEST_TURNS: usize = 20;
 /// The turns before the search that no other thread can share.
 const SERIAL_TURNS: u32 = 60;
 /// The share of the time that is kept for the profiles, of which they plan to use this much.
-const PROFILE_SHARE: f64 = 0.12;
+const PROFILE_SHARE: f64 = 0.1;
 const PROFILE_PLAN: f64 = 0.7;
-const SMOOTHING: usize = 5;
+/// The curve gets a point in one of so many generations, and is the mean of so many points.
+const PLOTTED: u64 = 3;
+const SMOOTHING: usize = 3;
 
 pub struct BotTuning<'a> {
     pub bot: ParametersSubject<'a>,
@@ -247,12 +249,15 @@ impl BotTuning<'_> {
             };
             let Some(Generation { seed, .. }) = generation else { return Ok(()) };
             let tuned = encoding.decode_named(&state.progress.result);
-            let (new, old) = rayon::join(
-                || bench.examine(&tuned, turns(spent) / 2, !seed, monitor),
-                || bench.examine(&self.bot.start, turns(spent) / 2, !seed, monitor),
-            );
-            errors
-                .extend((!monitor.should_stop()).then_some([new?.mean_error(), old?.mean_error()]));
+            if state.progress.generation % PLOTTED == 1 {
+                let (new, old) = rayon::join(
+                    || bench.examine(&tuned, turns(spent) / 2, !seed, monitor),
+                    || bench.examine(&self.bot.start, turns(spent) / 2, !seed, monitor),
+                );
+                errors.extend(
+                    (!monitor.should_stop()).then_some([new?.mean_error(), old?.mean_error()]),
+                );
+            }
             state.failures = bench.failures.lock().expect("no thread panics").clone();
             let status =
                 format!("generation {}{}", state.progress.generation, plot(&errors, session));

@@ -26,6 +26,9 @@ use shortlist::Shortlist;
 const LARGEST_WEIGHT: f64 = 16_000.0;
 /// Where a weight would round to 0, those under this share of the largest count as minor.
 const MINOR: f64 = 0.003;
+/// What a loss adds to a cost. Were it vast, a deep search would ruin the pit to dodge the faintest
+/// chance of one.
+const LOSS_PENALTY: f64 = 40.0 * LARGEST_WEIGHT;
 /// On a smaller floor a register scores so many placements at once that pruning does not pay.
 const PRUNED_FROM_CELLS: usize = 17;
 
@@ -149,6 +152,10 @@ impl Evaluator for Heuristic {
             *weight *= i16::from(is_of_move);
         }
         self.cost_by(weights, pit, placement)
+    }
+
+    fn loss_beside(&self, best: f64) -> f64 {
+        best + LOSS_PENALTY
     }
 
     fn rank(&mut self, pit: &Pit, moves: &Moves, count: usize, ranked: &mut Vec<Candidate>) {
