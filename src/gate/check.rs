@@ -15,12 +15,14 @@ const WALKERS: u32 = 8;
 /// The share of a check's time for a first, short count of losses.
 const FIRST_COUNT: f64 = 0.1;
 /// That count decides alone if its interval lies beyond this ratio, which no chance result does.
+/// For a guard, any gain will do.
 const OVERWHELMING: f64 = 3.0;
 /// Players that both lose within so many blocks are measured faster by counting than by estimating.
 const COUNTABLE: u64 = 2000;
 /// What each way takes in a trial with no limit of time.
 const FIRST_COUNT_BLOCKS: u64 = 6000;
 const COUNTED_GAMES: u64 = 400;
+const GUARDED_BLOCKS: u64 = 40_000;
 const REPLICAS: u64 = 16;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -71,7 +73,7 @@ impl Check {
         let arena =
             &mut Arena { cases: cases.clone(), entrants: entrants.into(), ..Arena::default() };
         let counted = if arena.entrants[0].command.is_none() {
-            count(arena, is_graded, trial)?
+            count(arena, aim, is_graded, trial)?
         } else {
             None
         };
@@ -105,13 +107,19 @@ impl Check {
 }
 
 /// Counts losses, which is the surest measure. `None` if a first, short count shows that they are too rare.
-fn count(arena: &mut Arena, has_grades: bool, trial: Trial) -> Result<Option<Comparison>> {
+fn count(
+    arena: &mut Arena,
+    aim: Aim,
+    has_grades: bool,
+    trial: Trial,
+) -> Result<Option<Comparison>> {
     arena.seed = trial.seed as i64;
     arena.time = trial.time.map(|time| time.mul_f64(FIRST_COUNT));
     arena.blocks = trial.time.is_none().then_some(FIRST_COUNT_BLOCKS);
     let tallies = arena.run(trial.monitor)?;
     let first = Duel::comparison(&duels(&tallies, 0, 1));
-    if first.ratio.low > OVERWHELMING || first.ratio.reciprocal().low > OVERWHELMING {
+    let enough = if aim == Aim::Guard { 1.0 } else { OVERWHELMING };
+    if first.ratio.low > enough || first.ratio.reciprocal().low > OVERWHELMING {
         return Ok(Some(first));
     }
     // Grades tell more than a few losses do.
@@ -125,7 +133,7 @@ fn count(arena: &mut Arena, has_grades: bool, trial: Trial) -> Result<Option<Com
     arena.seed = !arena.seed;
     arena.time = trial.time.map(|time| time.mul_f64(1.0 - FIRST_COUNT));
     arena.games = trial.time.is_none().then_some(COUNTED_GAMES);
-    arena.blocks = None;
+    arena.blocks = (trial.time.is_none() && aim == Aim::Guard).then_some(GUARDED_BLOCKS);
     Ok(Some(Duel::comparison(&duels(&arena.run(trial.monitor)?, 0, 1))))
 }
 

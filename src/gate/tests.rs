@@ -55,7 +55,7 @@ impl Subject for Lasting {
 }
 
 fn times_taken(runs: u64, candidate: &str, output: Option<&str>) -> usize {
-    let subject = Lasting(30.0, Settings::shipped(Limit::Depth(0)));
+    let subject = Lasting(10.0, Settings::shipped(Limit::Depth(0)));
     let rulings = (0..runs).map(|seed| {
         rule(&subject, candidate, output, Trial { time: None, seed, monitor: &Silent })
     });
@@ -65,13 +65,13 @@ fn times_taken(runs: u64, candidate: &str, output: Option<&str>) -> usize {
 #[test]
 fn an_equal_candidate_is_taken_once_in_20_at_most() {
     // At the gate's own rate of 1 in 40, more than 15 of 300 come once in 250 times.
-    let taken = times_taken(300, "30", None);
+    let taken = times_taken(300, "10", None);
     assert!(taken <= 15, "{taken}");
 }
 
 #[test]
 fn one_that_is_twice_as_good_is_taken_unless_the_output_is_better_still() {
-    assert!(times_taken(40, "60", None) >= 39);
-    assert!(times_taken(40, "60", Some("not a player")) >= 39);
-    assert_eq!(times_taken(20, "60", Some("120")), 0);
+    assert!(times_taken(40, "20", None) >= 39);
+    assert!(times_taken(40, "20", Some("not a player")) >= 39);
+    assert_eq!(times_taken(20, "20", Some("40")), 0);
 }

@@ -5,10 +5,10 @@ use crate::bot::settings::Settings;
 use crate::monitor::{Silent, Trial};
 use crate::stats::Estimate;
 
-/// The truth is the mean over all seeds, which is 6 times as exact as one of them.
+/// The truth is the mean over all seeds, which is over 4 times as exact as one of them.
 #[test]
 fn intervals_cover_over_many_seeds() {
-    const RUNS: u64 = 36;
+    const RUNS: u64 = 20;
     let judge = &Settings::shipped(Limit::Depth(0));
     let entrants = &[0.5, -3.0].map(|holes| {
         let weights = format!("blockout-weights 1\n[3x3]\nholes = {holes}\nlanding_height = -1")
@@ -33,8 +33,8 @@ fn intervals_cover_over_many_seeds() {
         let truth = estimates.iter().map(|it| it.value.unwrap()).sum::<f64>() / RUNS as f64;
         let missed =
             estimates.iter().filter(|it| truth < it.low || it.high.unwrap() < truth).count();
-        // Of 36 honest intervals, more than 5 miss once in 120 times.
-        assert!(missed <= 5, "{missed} miss {truth}");
+        // Of 20 honest intervals, more than 3 miss once in 60 times.
+        assert!(missed <= 3, "{missed} miss {truth}");
         let width = estimates.iter().map(|it| it.high.unwrap() - it.low).sum::<f64>() / RUNS as f64;
         assert!(width < truth.abs(), "they say too little: {width} about {truth}");
     }

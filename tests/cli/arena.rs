@@ -73,7 +73,7 @@ fn cancelling_luck_narrows_the_interval_and_leaves_the_games_alone() {
 
 #[test]
 fn a_closed_pipe_ends_a_command_quietly() {
-    for command in ["arena 1", "arena 1 --json", "tune 3x3x4-basic --generations 1 --losses 2"] {
+    for command in ["arena 1", "arena 1 --json", "tune 3x3x4-basic --time 1s"] {
         let folder = Folder::new();
         let mut run = folder.spawn(command);
         drop(run.stdout.take());

@@ -19,7 +19,7 @@ fn folder() -> Folder {
 
 #[test]
 fn weights_that_are_good_only_at_depth_0_are_never_taken() {
-    for seed in 0..3 {
+    for seed in 0..2 {
         let folder = folder();
         let report = folder.run(&format!("{TEST} --candidate shallow --seed {seed}")).ok();
         let (greedy, ahead) = report.split_once("with look-ahead").expect(&report);

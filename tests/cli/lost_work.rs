@@ -109,7 +109,10 @@ fn a_bad_output_is_found_before_the_work_and_a_dash_is_stdout() {
     for command in ["tune -o .", "train -o file/net", "arena --save file", "risk --save file"] {
         folder.run(&format!("{command} --time 24h")).fails(2, &["cannot write"]);
     }
-    assert!(folder.run(&format!("{QUICK_TUNE} -o -")).ok().starts_with("blockout-weights "));
+    assert!(folder
+        .run(&format!("{QUICK_TUNE} --time 3s -o -"))
+        .ok()
+        .starts_with("blockout-weights "));
     assert_eq!(folder.path("").read_dir().unwrap().count(), 1);
 }
 

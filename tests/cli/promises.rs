@@ -187,7 +187,7 @@ fn checkpoints_of_tuning_of_every_version_resume() {
         has(candidate.rsplit_once("[3x3x4-basic]").unwrap().1, &[&format!("\nholes = {holes}\n")]);
         folder
             .write("out.checkpoint", folder.read(&sample))
-            .run(&format!("tune 3x3x4-basic {start} --generations 30 --losses 2 -o out"))
+            .run(&format!("tune 3x3x4-basic {start} --generations 30 --losses 2 --time 5s -o out"))
             .ok();
     }
 }

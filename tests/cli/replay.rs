@@ -58,7 +58,7 @@ fn a_turn_can_be_run_again() {
     has(&folder.feed("replay - --verify", &console).ok(), &["19 blocks"]);
     has(
         &folder.run("replay game.json --turn 20 --explain").ok(),
-        &["the set basic", "played: ", "risk", "hole_layers"],
+        &["the set basic", "played: ", "risk", "heuristic score", "(its count)"],
     );
     folder.run("replay game.json --turn 31").fails(2, &["1 to 30"]);
 }

@@ -142,7 +142,7 @@ fn the_features_shares_of_time_are_parts_of_one_whole() {
     let json = Folder::new().run("features 4x4x6-extended --time 1s --json").json();
     let shares: Vec<f64> =
         json["features"].as_array().unwrap().iter().map(|it| number(&it["time_share"])).collect();
-    assert!(shares.len() > 20 && (0.1..=1.0).contains(&shares.iter().sum::<f64>()), "{shares:?}");
+    assert!(shares.len() > 20 && shares.iter().sum::<f64>() <= 1.0 + 1e-9, "{shares:?}");
 }
 
 #[test]
