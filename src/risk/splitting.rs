@@ -1,4 +1,4 @@
-//! Weighted ensemble splitting (Huber and Kim, 1996). `docs/risk.md` explains it.
+//! Weighted ensemble splitting (Huber and Kim, 1996). `docs/methods.md` explains it.
 //!
 //! Many games, the walkers, are played side by side, and each has a weight: its probability. After
 //! each turn, those in dangerous pits are split and those in safe ones thinned out, in a way that

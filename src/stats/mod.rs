@@ -1,5 +1,5 @@
-//! Figures with 95% intervals, worked out from a row for each game or replica. `docs/arena.md` and
-//! `docs/risk.md` explain the methods.
+//! Figures with 95% intervals, worked out from a row for each game or replica. `docs/methods.md`
+//! explains them.
 
 mod comparison;
 mod duel;

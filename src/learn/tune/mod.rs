@@ -1,4 +1,4 @@
-//! Tunes the heuristic's weights, case by case. `docs/tuning.md` explains how.
+//! Tunes the heuristic's weights, case by case. `docs/methods.md` explains how.
 
 mod case;
 mod migrate;

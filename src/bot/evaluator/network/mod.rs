@@ -1,4 +1,4 @@
-//! The network that predicts the risk of overflow. `docs/network.md` describes it.
+//! The network that predicts the risk of overflow. `docs/methods.md` describes it.
 
 mod file;
 mod forward;

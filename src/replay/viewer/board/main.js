@@ -90,6 +90,7 @@ page.onTurn = () => {
   show("copied", "");
   Object.entries({ open: isOpen(), playing: Boolean(shown?.hand), own: Boolean(shown) }).forEach(([name, is]) => document.body.classList.toggle(name, is));
   element("real-game", HTMLElement).hidden = !given.turn || !shown;
+  element("save", HTMLButtonElement).disabled = !shown?.line.answers.length;
   element("undo", HTMLButtonElement).disabled = !state.past.length;
   element("redo", HTMLButtonElement).disabled = !state.future.length;
   state.advised = null;

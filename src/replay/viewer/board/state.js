@@ -28,7 +28,7 @@ import { currentTurn, isAtEnd, isPaused, openGames, pauseAt } from "viewer/playb
 /** @type {{first: Line, turn: ?number, bot: ?string, cases: [string, string][]}} */
 export const given = read("board-contents");
 const STORE = `blockout ${location.pathname}`;
-const MAX_UNDOS = 1000;
+const MAX_UNDOS = 400;
 
 export const state = {
   /** @type {?Shown} Null while the recorded game is on the board. */
