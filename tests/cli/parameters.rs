@@ -151,7 +151,12 @@ fn a_run_resumes_with_another_range_but_not_with_another_bot() {
     let folder = folder();
     folder.write("outer", "exec sh bot");
     let tune = format!("tune 3x3x6-basic --bot 'sh outer' {PATIENT} --param holes=-0.2");
-    drop(folder.start_learning(&format!("{tune} --generations 9999"), "params.txt"));
+    let run = folder.start_learning(&format!("{tune} --generations 9999"), "params.txt");
+    wait_until(|| {
+        let checkpoint: serde_json::Value = folder.read("params.txt.checkpoint").parse().unwrap();
+        number(&checkpoint["state"]["progress"]["result"]["holes"]) < -0.3
+    });
+    drop(run);
     let original = folder.read("bot");
     folder.write("bot", original.replace("wells = -1", "wells = 9"));
     folder.run(&format!("{tune} --generations 1")).fails(2, &["a bot that has changed"]);
