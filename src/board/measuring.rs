@@ -43,10 +43,11 @@ impl Measurement {
         self.change(|progress| progress.is_stopped = true);
     }
 
-    /// On threads of its own, so that no question waits behind it.
+    /// On threads of its own, so that no question waits behind it. One core is left to the page.
     pub fn run(&self, board: &Board, case: Case, who: Who, candidate: &str) {
-        let pool =
-            rayon::ThreadPoolBuilder::new().num_threads(rayon::current_num_threads()).build();
+        let pool = rayon::ThreadPoolBuilder::new()
+            .num_threads(rayon::current_num_threads().max(2) - 1)
+            .build();
         let result = pool
             .map_err(Into::into)
             .and_then(|pool| pool.install(|| self.rule(board, case, who, candidate)));
