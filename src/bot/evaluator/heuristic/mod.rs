@@ -37,7 +37,7 @@ const PRUNED_FROM_CELLS: usize = 17;
 pub struct Heuristic {
     /// Integers, so that every instruction set comes to the same sums.
     pub weights: [i16; FEATURE_COUNT],
-    /// About how many more placements than are wanted are scored on a wide floor. 0 is all.
+    /// On a wide floor, about so many placements are scored beyond twice those wanted. 0 is all.
     pub(super) shortlist_margin: usize,
     shortlist: Shortlist,
     batches: Batches,
@@ -81,7 +81,7 @@ impl Heuristic {
         -f64::from(self.scores[0])
     }
 
-    /// Ranks only the placements that lie best, about `margin` more than are wanted.
+    /// Ranks only the placements that lie best: twice as many as are wanted, and `margin` more.
     pub(super) fn rank_shortlist(
         &mut self,
         pit: &Pit,
@@ -91,9 +91,9 @@ impl Heuristic {
         ranked: &mut Vec<Candidate>,
     ) {
         let floor = pit.size().floor;
-        let listed = count.saturating_add(margin);
+        let listed = count.saturating_mul(2).saturating_add(margin);
         let is_pruned = floor.cells() >= PRUNED_FROM_CELLS
-            && margin > 0
+            && self.shortlist_margin > 0
             && listed < moves.placements.len() / 2
             && self.shortlist.select(pit, moves, listed, &mut self.batches.positions);
         if is_pruned {

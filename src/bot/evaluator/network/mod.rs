@@ -11,7 +11,7 @@ pub use file::NetworkFile;
 pub use forward::sigmoid;
 
 use super::heuristic::Heuristic;
-use super::{insert, Candidate, Evaluator, ROOT_CANDIDATES};
+use super::{insert, Candidate, Evaluator, CHILD_CANDIDATES, ROOT_CANDIDATES};
 use crate::bot::moves::Moves;
 use crate::bot::simd::Isa;
 use crate::game::{Pit, Placement};
@@ -27,9 +27,6 @@ const SAFE_RISK: f64 = 3e-5;
 /// From this risk on, a pit needs all the room that it has.
 const TROUBLE: f64 = 0.01;
 
-/// For a block that may come, the heuristic's shortlist has so many times fewer spare placements.
-/// It only picks candidates there, and of those only the least risk counts.
-const CHILD_HASTE: usize = 6;
 
 /// Nobody cares how far below this a chance is, and no method of ours can vouch for it.
 pub const NEGLIGIBLE: f64 = 1e-15;
@@ -70,8 +67,8 @@ impl Evaluator for Network {
             self.workspace.base = None;
             self.risk(pit);
         }
-        let margin = self.heuristic.shortlist_margin;
-        let margin = if count < ROOT_CANDIDATES { margin.div_ceil(CHILD_HASTE) } else { margin };
+        // Of a block that may come only the least risk counts, and the snuggest placements hold it.
+        let margin = if count == CHILD_CANDIDATES { 0 } else { self.heuristic.shortlist_margin };
         self.heuristic.rank_shortlist(pit, moves, count, margin, &mut self.candidates);
         ranked.clear();
         for index in 0..self.candidates.len() {
