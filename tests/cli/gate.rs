@@ -72,9 +72,9 @@ fn what_is_not_shown_is_kept_and_the_printed_command_settles_it() {
     let report = folder.run(&format!("tune 3x3x6-basic {flags} --time 0.001s")).ok();
     has(&report, &["Not shown", "my weights.last"]);
     assert!(folder.has("my weights.checkpoint") && folder.read("my weights") == PLAIN);
-    let (candidate, settle) = (folder.read("my weights.last"), next_step(&report));
+    let candidate = folder.read("my weights.last");
     has(
-        settle,
+        next_step(&report),
         &[
             "3x3x6-basic",
             "--hold 'holes=-4'",
@@ -83,7 +83,7 @@ fn what_is_not_shown_is_kept_and_the_printed_command_settles_it() {
             "--keep-zeros",
         ],
     );
-    has(&folder.shell(settle).ok(), &["Better"]);
+    has(&folder.settle(report), &["Better"]);
     assert_eq!(folder.read("my weights"), candidate);
     assert!(!folder.has("my weights.last") && !folder.has("my weights.checkpoint"));
 }

@@ -53,7 +53,9 @@ fn edits_between_a_kill_and_a_resume_survive() {
     folder.write("mine", folder.read("mine") + "\n[7x7]\nholes = -5\n");
     let ran = folder.run(&format!("{QUICK_TUNE} --from mine -o mine"));
     has(&ran.stderr, &["Resuming"]);
-    has(&folder.read("mine"), &["[7x7]\nholes = -5", "[3x3x4-basic]"]);
+    // How far it had come depends on the machine, and with that whether the gate takes it.
+    has(&folder.result("mine"), &["[7x7]\nholes = -5", "[3x3x4-basic]"]);
+    has(&folder.read("mine"), &["[7x7]\nholes = -5"]);
 }
 
 #[test]

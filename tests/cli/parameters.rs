@@ -13,11 +13,6 @@ fn value(file: &str, name: &str) -> f64 {
         .unwrap()
 }
 
-/// The file of the run's result, whether or not that was taken.
-fn result(folder: &Folder) -> String {
-    folder.read(if folder.has("params.txt.last") { "params.txt.last" } else { "params.txt" })
-}
-
 #[test]
 fn parameters_are_tuned_explained_and_go_round() {
     let folder = folder();
@@ -109,7 +104,7 @@ fn a_choice_finds_its_best_word_and_crashing_values_are_reported() {
     let flags = "--param mode=careless:careless,crash,tidy --generations 4";
     let text = folder.run(&format!("tune 3x3x6-basic --bot 'sh chooser' {flags} {PATIENT}")).ok();
     has(&text, &["The bot failed (the bot exited)", "  mode=crash\n"]);
-    has(&result(&folder), &["mode = tidy\n"]);
+    has(&folder.result("params.txt"), &["mode = tidy\n"]);
 }
 
 #[test]
@@ -162,5 +157,5 @@ fn a_run_resumes_with_another_range_but_not_with_another_bot() {
     folder.run(&format!("{tune} --generations 1")).fails(2, &["a bot that has changed"]);
     let resumed = folder.write("bot", original).run(&format!("{tune}:-0.3..0 --generations 1"));
     has(&resumed.stderr, &["Resuming"]);
-    assert_eq!(value(&result(&folder), "holes"), -0.3);
+    assert_eq!(value(&folder.result("params.txt"), "holes"), -0.3);
 }

@@ -170,7 +170,7 @@ fn resumed(folder: &Folder, sample: &str, command: &str) -> String {
         .run(&format!("{command} --time 0.001s -o out"));
     has(&ran.stderr, &["Resuming"]);
     ran.ok();
-    folder.read(if folder.has("out.last") { "out.last" } else { "out" })
+    folder.result("out")
 }
 
 #[test]

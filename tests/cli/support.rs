@@ -47,6 +47,23 @@ impl Folder {
         fs::read_to_string(self.path(name)).unwrap()
     }
 
+    /// A learning run's candidate, whether or not its output took it.
+    pub fn result(&self, output: &str) -> String {
+        let last = format!("{output}.last");
+        self.read(if self.has(&last) { &last } else { output })
+    }
+
+    /// Follows a timed run's advice until it has a verdict, which a busy machine may need twice.
+    #[cfg(unix)]
+    pub fn settle(&self, mut report: String) -> String {
+        for _ in 0..3 {
+            if report.starts_with("Not shown") {
+                report = self.shell(next_step(&report)).ok();
+            }
+        }
+        report
+    }
+
     /// `arguments` are split as a shell would.
     pub fn spawn(&self, arguments: &str) -> Child {
         let mut command = Command::new(BLOCKOUT);

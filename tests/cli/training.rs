@@ -92,6 +92,7 @@ fn a_users_own_pit_and_blocks_get_a_network() {
     has(&explain("--network out.last"), &["judged by the network"]);
 }
 
+#[cfg(unix)]
 #[test]
 fn a_network_is_taken_only_if_it_beats_its_start() {
     let folder = Folder::new();
@@ -99,10 +100,11 @@ fn a_network_is_taken_only_if_it_beats_its_start() {
         .write("small", project_file("tests/samples/network-2.txt"))
         .write("none", "blockout-network 2\n");
     let test = "train 3x3x4-basic --drop-others --time 2s";
-    has(&folder.run(&format!("{test} --from none --candidate small -o first")).ok(), &["Better"]);
+    let verdict = |flags| folder.settle(folder.run(&format!("{test} {flags}")).ok());
+    has(&verdict("--from none --candidate small -o first"), &["Better"]);
     assert_eq!(folder.read("first"), folder.read("small"));
     folder.write("upload", project_file("weights/network.txt"));
-    has(&folder.run(&format!("{test} --from small --candidate upload -o second")).ok(), &["Worse"]);
+    has(&verdict("--from small --candidate upload -o second"), &["Worse"]);
     assert_eq!(folder.read("second"), folder.read("small"));
     folder.run("train hard").fails(2, &["one floor"]);
 }
