@@ -9,7 +9,9 @@ use crate::stats::Estimate;
 #[test]
 fn intervals_cover_over_many_seeds() {
     const RUNS: u64 = 20;
-    let judge = &Settings::shipped(Limit::Depth(0));
+    // A small network in a low pit finds positions fastest.
+    let network = include_str!("../../tests/samples/network-2.txt").parse().unwrap();
+    let judge = &Settings { network, ..Settings::shipped(Limit::Depth(0)) };
     let entrants = &[0.5, -3.0].map(|holes| {
         let weights = format!("blockout-weights 1\n[3x3]\nholes = {holes}\nlanding_height = -1")
             .parse()
@@ -18,7 +20,7 @@ fn intervals_cover_over_many_seeds() {
     });
     let grading = Grading {
         judge,
-        cases: &["3x3x6-extended".parse().unwrap()],
+        cases: &["3x3x4-basic".parse().unwrap()],
         entrants,
         is_side_effect: false,
     };

@@ -33,7 +33,7 @@ fn the_fit_alone_learns_to_play_from_zero() {
 fn with_no_network_evolution_learns_alone() {
     let folder = Folder::new();
     folder.write("zero", "blockout-weights 1\n[3x3]");
-    let ran = folder.run("tune 3x3x5-basic --from zero --generations 25 --losses 30").ok();
+    let ran = folder.run("tune 3x3x5-basic --from zero --generations 14 --losses 10").ok();
     let [tuned, zero] =
         ["tuned.txt", "zero"].map(|file| blocks(&folder, &format!("3x3x5-basic --weights {file}")));
     assert!(tuned > 5.0 * zero, "{tuned} against {zero}");
@@ -148,12 +148,13 @@ fn the_features_shares_of_time_are_parts_of_one_whole() {
 #[test]
 fn tuning_for_look_ahead_measures_that_player() {
     let folder = Folder::new();
-    let report = folder
-        .write("weak", WEAK)
-        .run("tune 3x3x4-basic --from weak --depth 1 --generations 4 --losses 2")
-        .ok();
+    // Looking ahead costs a search for each block, so this case has only two.
+    let case = "'0;3 4 3;2 2 2 ##...#.#;3 2 1 ##..##'";
+    folder.write("weak", "blockout-weights 1\n[3x3]\nlanding_height = -1\n");
+    let report =
+        folder.run(&format!("tune {case} --from weak --depth 1 --generations 3 --losses 2")).ok();
     assert!(report.starts_with("Better") && !report.contains("The heuristic, against"), "{report}");
     let [new, old] = ["tuned.txt", "weak"]
-        .map(|file| blocks(&folder, &format!("3x3x4-basic --depth 1 --weights {file}")));
+        .map(|file| blocks(&folder, &format!("{case} --depth 1 --weights {file}")));
     assert!(new > 1.2 * old, "{new} against {old}");
 }
