@@ -156,12 +156,9 @@ impl Report<'_> {
         let mut text = String::new();
         for (case, LostGame { game, seed, fault }) in losses.into_iter().take(DESCRIBED) {
             let again = Some(&command[..]).filter(|_| fault.cause != Loss::Overflow);
-            text += &format!(
-                "\n{name}{}, game {game}, turn {}: {}",
-                case.label().trim(),
-                fault.turn,
-                fault_text(fault, again)
-            );
+            let heading =
+                format!("\n{name}{}, game {game}, turn {}", case.label().trim(), fault.turn);
+            text += &fault_text(heading, fault, again);
             if self.arena.start.is_none() {
                 text +=
                     &format!("  repeat: {}\n", self.repeat_command(case, &entrant.flags, *seed));

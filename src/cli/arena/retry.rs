@@ -4,11 +4,11 @@ use super::comparison;
 use super::report::Report;
 use crate::arena::referee::Loss;
 use crate::arena::{letter, Arena, Tallies};
-use crate::cli::shared::{fault_text, finish, finish_json, Notes, Terminal};
+use crate::cli::shared::{fault_text, finish, finish_json, paragraph, Notes, Terminal};
 use crate::files::{self, upload};
 use crate::monitor::Monitor;
 use crate::replay::Replay;
-use crate::text::{count, printable};
+use crate::text::count;
 use anyhow::{ensure, Context, Result};
 use serde_json::json;
 use std::path::Path;
@@ -75,22 +75,19 @@ impl Retry<'_> {
 fn endings(arena: &Arena, tallies: &Tallies, last_turn: Option<u64>) -> String {
     let mut text = String::new();
     for (index, (entrant, tally)) in arena.entrants.iter().zip(&tallies[0]).enumerate() {
-        let ending = match (tally.first_losses.values().next(), last_turn) {
+        let player = format!("{}: {}", letter(index), entrant.name);
+        text += &match (tally.first_losses.values().next(), last_turn) {
             (Some(lost), _) => {
                 let again =
                     entrant.command.as_deref().filter(|_| lost.fault.cause != Loss::Overflow);
-                format!(
-                    "loses at turn {}: {}",
-                    count(lost.fault.turn),
-                    fault_text(&lost.fault, again)
-                )
+                let heading = format!("{player} loses at turn {}", count(lost.fault.turn));
+                fault_text(heading, &lost.fault, again)
             }
             (None, Some(last)) if tally.wins > 0 => {
-                format!("survives to turn {}, and wins.\n", count(last))
+                paragraph(format!("{player} survives to turn {}, and wins.", count(last)))
             }
-            (None, _) => "was cut short.\n".into(),
+            (None, _) => paragraph(format!("{player} was cut short.")),
         };
-        text += &format!("{}: {} {ending}", letter(index), printable(&entrant.name));
     }
     text
 }

@@ -81,10 +81,10 @@ impl Arguments {
         ));
         for (bot, fault) in grades.faults.iter().enumerate() {
             text.extend(fault.as_ref().map(|it| {
-                format!(
-                    "\n{} failed: {}",
-                    letter(bot),
-                    fault_text(it, entrants[bot].command.as_deref())
+                fault_text(
+                    format!("\n{} failed", letter(bot)),
+                    it,
+                    entrants[bot].command.as_deref(),
                 )
             }));
         }

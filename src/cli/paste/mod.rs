@@ -116,7 +116,8 @@ impl Arguments {
             )),
             Twin::Parts { .. } => fail(format!("{written} Its moves cannot be checked, as the tuned bot does not repeat its own.")),
             Twin::Fails { command, fault } => {
-                finish(&(paragraph(format!("{written} The check could not be made, as a bot failed:")) + &fault_text(&fault, Some(&command))))?;
+                let heading = format!("{written} The check could not be made, as a bot failed");
+                finish(&fault_text(heading, &fault, Some(&command)))?;
                 Ok(ExitCode::FAILURE)
             }
         }

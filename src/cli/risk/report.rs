@@ -25,11 +25,8 @@ impl Report<'_> {
                 if entrants.len() > 1 { format!("{} in ", letter(index)) } else { String::new() };
             for (case, findings) in self.results(index) {
                 for fault in findings.losses.faults.values() {
-                    text += &format!(
-                        "\n{name}{case}, turn {}: {}",
-                        fault.turn,
-                        fault_text(fault, entrant.command.as_deref())
-                    );
+                    let heading = format!("\n{name}{case}, turn {}", fault.turn);
+                    text += &fault_text(heading, fault, entrant.command.as_deref());
                 }
             }
         }

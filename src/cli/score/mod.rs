@@ -138,7 +138,7 @@ impl Arguments {
         scores::play(store, name, &entrant, games, &until).map_err(|error| {
             match error.downcast_ref() {
                 Some(Unplayable(fault)) => {
-                    anyhow!("{error}: {}", fault_text(fault, entrant.command.as_deref()).trim_end())
+                    anyhow!("{}", fault_text(&error, fault, entrant.command.as_deref()).trim_end())
                 }
                 None => error,
             }

@@ -1,14 +1,17 @@
 //! A bot's crash, timeout or illegal answer in words.
 
+use super::layout::{paragraph, quoted};
 use crate::arena::Fault;
-use crate::text::{printable, shell_word, without_escapes};
+use crate::text::{shell_word, without_escapes};
+use std::fmt::Display;
 
 /// Why a bot lost, what it wrote, and the command that gives it that turn again.
 pub fn fault_text(
+    heading: impl Display,
     Fault { cause, detail, stderr, input, .. }: &Fault,
     command: Option<&str>,
 ) -> String {
-    let mut text = printable(&format!("{cause} ({detail})\n")) + &stderr_tail(stderr);
+    let mut text = paragraph(format!("{heading}: {cause} ({detail})")) + &stderr_tail(stderr);
     if let Some(command) = command {
         let lines: String = input.lines().map(|line| format!(" '{line}'")).collect();
         text +=
@@ -34,7 +37,7 @@ fn stderr_tail(stderr: &str) -> String {
     let mut text = String::new();
     for line in &lines[lines.len().saturating_sub(LINES)..] {
         let start = line.char_indices().rev().nth(CHARACTERS).map_or(0, |(at, _)| at);
-        text += &format!("  stderr | {}\n", &line[start..]);
+        text += &quoted(&line[start..]);
     }
-    printable(&text)
+    text
 }

@@ -17,6 +17,12 @@ pub fn item(text: impl AsRef<str>) -> String {
     wrapped(text, textwrap::Options::new(COLUMNS).initial_indent("  ").subsequent_indent("    "))
 }
 
+/// A line that a bot wrote.
+pub fn quoted(line: &str) -> String {
+    let options = textwrap::Options::new(COLUMNS).initial_indent("  stderr | ");
+    wrapped(line, options.subsequent_indent("         | "))
+}
+
 fn wrapped(text: impl AsRef<str>, options: textwrap::Options) -> String {
     let options = options.break_words(false).word_splitter(textwrap::WordSplitter::NoHyphenation);
     textwrap::fill(printable(text.as_ref()).trim_end(), options) + "\n"

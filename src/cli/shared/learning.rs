@@ -217,9 +217,7 @@ pub fn findings(ruling: &Ruling, output: &str) -> String {
         text +=
             &comparison::rows(comparison::unit(group[0].comparison.measure), ["new", "old"], &rows);
         text.extend(
-            group.iter().filter_map(|it| {
-                Some(format!("It failed: {}", fault_text(it.fault.as_ref()?, None)))
-            }),
+            group.iter().filter_map(|it| Some(fault_text("It failed", it.fault.as_ref()?, None))),
         );
         text += "\n";
     }

@@ -115,7 +115,7 @@ fn start(
 
 fn explain(error: Error, run: &Run) -> Error {
     if let Some(Failure { command, fault }) = error.downcast_ref() {
-        anyhow!("{error}: {}", fault_text(fault, Some(command)).trim_end())
+        anyhow!("{}", fault_text(&error, fault, Some(command)).trim_end())
     } else if let Some(TooShort { needed, .. }) = error.downcast_ref() {
         anyhow!(
             "{error}{}",
