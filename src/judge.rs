@@ -42,6 +42,8 @@ pub struct Ranking {
     /// The pit under the rim that the moves were compared under.
     view: Pit,
     scale: f64,
+    /// The best move's cost there.
+    best: f64,
 }
 
 impl Ranking {
@@ -115,7 +117,7 @@ impl Judge {
             let placement = moves.placements[index];
             grades.push(Grade { placement, index, log_odds: self.log_odds(cost * scale), risk });
         }
-        Ranking { grades, view, scale }
+        Ranking { grades, view, scale, best: self.ranked.first().map_or(0.0, |it| it.cost) }
     }
 
     /// A move's log odds when the bot's search looks one block further ahead.
@@ -132,8 +134,8 @@ impl Judge {
             &clock,
             &mut self.buffers,
         );
-        let cost =
-            search.look_ahead(&after) + self.evaluator.move_cost(&ranking.view, &grade.placement);
+        let cost = search.look_ahead(&after, ranking.best)
+            + self.evaluator.move_cost(&ranking.view, &grade.placement);
         self.log_odds(cost * ranking.scale)
     }
 

@@ -3,17 +3,18 @@
 use super::coach::drawn_move;
 use super::setup::Board;
 use super::sliders::Values;
-use crate::arena::{referee, Entrant};
+use crate::arena::Entrant;
 use crate::bot::clock::Limit;
-use crate::bot::evaluator::heuristic::{Heuristic, Weights};
+use crate::bot::evaluator::heuristic::{Weights, FEATURE_NAMES};
 use crate::bot::evaluator::Evaluator;
 use crate::bot::settings::Settings;
 use crate::game::{Placement, Turn};
 use crate::monitor::Monitor;
-use crate::replay::explain::terms;
+use crate::replay::explain::counts;
+use crate::replay::opinion::Opinion;
 use crate::replay::page::risk_code;
 use crate::replay::review::Reviewer;
-use crate::replay::{placement_of, Replay, RECALLED_TURNS};
+use crate::replay::{placement_of, Replay};
 use crate::text::{without_escapes, without_folders};
 use anyhow::{Context, Result};
 use serde::Deserialize;
@@ -44,29 +45,20 @@ impl<'a> Advisor<'a> {
         Ok(Self { board, replay, index, turn, reviewer: Reviewer::new(replay, &board.judge) })
     }
 
-    /// A command gets a new process, as it has not played the turns before.
     pub fn ask(&self, who: Who, values: &Values, monitor: &dyn Monitor) -> Result<Value> {
         let entrant = match who {
             Who::Ours => Entrant::ours(self.board.ours.clone()),
             Who::Heuristic => Entrant::ours(self.heuristic(values)?),
             Who::Bot => {
-                self.board.bot()?.entrant(&values.parameters(&self.board.bot()?.parameters)?)?
+                let bot = self.board.bot(&[])?;
+                bot.entrant(&values.parameters(&bot.start)?)?
             }
         };
-        let mut contestant = entrant.contestant();
-        contestant.start_game()?;
-        for earlier in self.index.saturating_sub(RECALLED_TURNS)..self.index {
-            self.replay.turn(earlier).into_iter().for_each(|turn| contestant.recall(turn));
-        }
-        let reply = contestant.answer(self.turn, monitor)?.context("the board is closing")?;
-        let placement =
-            reply.numbers(self.turn.block).and_then(|it| referee::placement(self.turn, it));
-        let (mut advice, stderr) = match placement {
-            Ok(placement) => (self.graded(&[placement]).remove(0), contestant.turn_stderr()),
-            Err(cause) => (
-                json!({"failure": format!("{cause} ({})", reply.detail())}),
-                contestant.last_words(),
-            ),
+        let Opinion { reply, placement, stderr } =
+            self.replay.ask(self.index, &entrant, monitor)?.context("the board is closing")?;
+        let mut advice = match placement {
+            Ok(placement) => self.graded(&[placement]).remove(0),
+            Err(cause) => json!({"failure": format!("{cause} ({})", reply.detail())}),
         };
         advice["stderr"] = without_folders(&without_escapes(&stderr)).into();
         Ok(advice)
@@ -85,17 +77,11 @@ impl<'a> Advisor<'a> {
             .filter(|it| pit.fits(it));
         let weights = values.weights(self.start_weights())?;
         let gaps = best.first().zip(picked).map(|(first, picked)| {
-            let every = Heuristic::new(&weights.map(|_| 1.0));
-            let [ahead, behind] = [first, &picked].map(|it| terms(&every, pit, it));
+            let [ahead, behind] = [first, &picked].map(|it| counts(pit, it));
             let mut gaps = Vec::new();
-            for ((ahead, behind), weight) in ahead.iter().zip(&behind).zip(weights) {
-                let gap = weight * f64::from(behind.count - ahead.count);
-                gaps.extend((gap != 0.0).then_some((
-                    gap,
-                    ahead.feature,
-                    behind.count,
-                    ahead.count,
-                )));
+            for (feature, name) in FEATURE_NAMES.iter().enumerate() {
+                let gap = weights[feature] * f64::from(behind[feature] - ahead[feature]);
+                gaps.extend((gap != 0.0).then_some((gap, name, behind[feature], ahead[feature])));
             }
             gaps.sort_by(|a, b| a.0.total_cmp(&b.0));
             gaps
@@ -122,9 +108,7 @@ impl<'a> Advisor<'a> {
     fn graded(&self, placements: &[Placement]) -> Vec<Value> {
         let Some(moves) = self.reviewer.moves(self.index) else { return Vec::new() };
         let mut judge = self.reviewer.judge();
-        let asked = placements
-            .iter()
-            .filter_map(|asked| moves.placements.iter().position(|it| it == asked));
+        let asked = placements.iter().filter_map(|asked| moves.index_of(asked));
         let ranking = judge.rank(self.turn.pit, moves, asked);
         let graded = |placement: &Placement| {
             let mut drawn = drawn_move(self.turn.pit, placement);

@@ -97,7 +97,7 @@ impl Api {
                 Advisor::new(board, &replay, index)?.rank(&values, picked.as_deref())
             }
             Question::Sliders { who: Who::Bot, .. } => {
-                Ok(json!(sliders::of_parameters(&board.bot()?.parameters)))
+                Ok(json!(sliders::of_parameters(&board.bot(&[])?.start)))
             }
             Question::Sliders { position, .. } => {
                 let case = self.case_of(&position)?;

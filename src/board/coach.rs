@@ -4,7 +4,6 @@ use super::line::Line;
 use crate::arena::record::Outcome;
 use crate::arena::{Arena, Entrant};
 use crate::bot::settings::Settings;
-use crate::files::Format;
 use crate::game::{Move, Pit, Placement, Shape, Turn};
 use crate::monitor::Monitor;
 use crate::replay::page::{self, PageGame};
@@ -25,7 +24,8 @@ pub struct Coach(Mutex<HashMap<String, TurnReview>>);
 
 impl Coach {
     pub fn show(&self, line: &Line, judge: &Settings) -> Result<Value> {
-        let (case, replay) = (line.case()?, line.replay()?);
+        let case = line.case()?;
+        let (kind, (replay, record)) = (case.kind_hash(), line.open(&case)?);
         let reviewer = Reviewer::new(&replay, judge);
         let mut turns = Vec::new();
         for (index, step) in replay.steps.iter().enumerate() {
@@ -37,12 +37,7 @@ impl Coach {
                 });
                 continue;
             };
-            let key = format!(
-                "{} {:?} {} {answer}",
-                case.kind_hash(),
-                turn.pit.layers(),
-                turn.block.id()
-            );
+            let key = format!("{kind} {:?} {} {answer}", turn.pit.layers(), turn.block.id());
             turns.push(self.remembered(key, || reviewer.turn(index)));
         }
         let is_open = matches!(replay.ending, Ending::Known(Outcome::Stopped));
@@ -50,9 +45,7 @@ impl Coach {
         let blocks: Vec<_> =
             case.blocks.iter().map(|it| Vec::from_iter(it.rotations()[0].cubes())).collect();
         let game = PageGame::new(&replay, &reviewer.review_of(turns));
-        Ok(
-            json!({"line": line, "game": game, "hand": hand, "blocks": blocks, "record": line.record()?.to_json()}),
-        )
+        Ok(json!({"line": line, "game": game, "hand": hand, "blocks": blocks, "record": record}))
     }
 
     fn remembered(&self, key: String, review: impl Fn() -> TurnReview) -> TurnReview {

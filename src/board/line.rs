@@ -4,6 +4,7 @@ use crate::arena::record::{Outcome, Record, RecordedTurn};
 use crate::arena::referee::{self, JavaRandom, TURNS_TO_WIN};
 use crate::arena::{Case, Start};
 use crate::bot::settings::Settings;
+use crate::files::Format;
 use crate::game::{Game, Pit, Turn};
 use crate::replay::Replay;
 use anyhow::{anyhow, ensure, Result};
@@ -105,19 +106,17 @@ impl Line {
         })
     }
 
-    pub(super) fn record(&self) -> Result<Record> {
-        Ok(self.play(&self.case()?)?.0)
+    pub(super) fn replay(&self) -> Result<Replay> {
+        Ok(self.open(&self.case()?)?.0)
     }
 
-    /// Unless the game is over, its last step is the turn that waits for a move.
-    pub(super) fn replay(&self) -> Result<Replay> {
-        let case = self.case()?;
-        let (record, pit, block) = self.play(&case)?;
-        let goes_on = record.outcome == Outcome::Stopped;
-        Replay::with_open_turn(
-            record,
-            goes_on.then_some(Turn { pit: &pit, block: &case.blocks[block] }),
-        )
+    /// The replay, and the text of its file. Unless the game is over, the replay's last step is the
+    /// turn that waits for a move.
+    pub(super) fn open(&self, case: &Case) -> Result<(Replay, String)> {
+        let (record, pit, block) = self.play(case)?;
+        let (file, goes_on) = (record.to_json(), record.outcome == Outcome::Stopped);
+        let open_turn = goes_on.then_some(Turn { pit: &pit, block: &case.blocks[block] });
+        Ok((Replay::with_open_turn(record, open_turn)?, file))
     }
 
     /// The record so far, the pit after it, and the next block.

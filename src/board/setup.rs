@@ -1,10 +1,10 @@
 //! What the command line gives the board. Nothing that the page sends can add to it.
 
 use super::line::{Line, Position};
-use crate::arena::{Entrant, TimeLimits};
+use crate::arena::{Case, TimeLimits};
 use crate::bot::settings::Settings;
 use crate::files::WeightsText;
-use crate::gate::Ruling;
+use crate::gate::{ParametersSubject, Ruling};
 use crate::parameters::Parameters;
 use crate::replay::review::Review;
 use crate::replay::Replay;
@@ -46,13 +46,9 @@ impl Board {
         Ok((replay, index))
     }
 
-    pub(super) fn bot(&self) -> Result<&UserBot> {
-        self.bot.as_ref().context("the board was started with no --bot")
-    }
-}
-
-impl UserBot {
-    pub(super) fn entrant(&self, parameters: &Parameters) -> Result<Entrant<'static>> {
-        Entrant::command(String::new(), parameters.in_command(&self.command), self.limits)
+    pub(super) fn bot<'a>(&'a self, cases: &'a [Case]) -> Result<ParametersSubject<'a>> {
+        let bot = self.bot.as_ref().context("the board was started with no --bot")?;
+        let (command, start) = (bot.command.clone(), bot.parameters.clone());
+        Ok(ParametersSubject { command, start, limits: bot.limits, cases, judge: &self.judge })
     }
 }

@@ -73,6 +73,11 @@ impl Moves {
         Self { placements, isa, all, undersides }
     }
 
+    #[cfg(feature = "lab")]
+    pub(crate) fn index_of(&self, placement: &Placement) -> Option<usize> {
+        self.placements.iter().position(|it| it.mv == placement.mv)
+    }
+
     /// What one of the placements makes of a pit. It must not overflow.
     pub(crate) fn after(&self, pit: &Pit, placement: usize) -> Pit {
         let mut after = *pit;

@@ -45,7 +45,7 @@ pub struct SearchResult {
 }
 
 /// What a search keeps from turn to turn, so that it allocates nothing.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Buffers {
     nodes: Vec<Node>,
     /// The candidates for the block in hand, and for one that may come.
@@ -107,9 +107,10 @@ impl<'a, E: Evaluator + ?Sized> Search<'a, E> {
         result
     }
 
-    /// The cost of a pit, one unknown block ahead.
+    /// The cost of a pit, one unknown block ahead, in a turn whose `best` move costs so much.
     #[cfg(feature = "lab")]
-    pub fn look_ahead(mut self, pit: &Pit) -> f64 {
+    pub fn look_ahead(mut self, pit: &Pit, best: f64) -> f64 {
+        self.loss = self.evaluator.loss_beside(best);
         self.buffers.nodes.clear();
         self.buffers.nodes.push(Node { cost: self.loss, children: 0, placement: None });
         // Only a clock could interrupt so small a search, and then the pit counts as lost.

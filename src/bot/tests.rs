@@ -369,6 +369,7 @@ fn the_shortlist_seldom_drops_the_best_move_and_never_changes_a_score() {
     let mut pruning = SHIPPED.heuristic(case.size, Some(&case.set));
     let mut plain = Heuristic::new(SHIPPED.weights.weights(case.size, Some(&case.set)));
     let mut dropped = 0;
+    let mut dropped_alone = 0;
     let mut pruned = 0;
     for (pit, block) in simulator.positions(&mut plain, 1000) {
         let moves = &simulator.blocks[block];
@@ -377,8 +378,11 @@ fn the_shortlist_seldom_drops_the_best_move_and_never_changes_a_score() {
         plain.rank(&pit, moves, 16, &mut all);
         let scores = plain.score_all(&pit, moves);
         assert!(some.iter().all(|it| it.cost == -f64::from(scores[it.placement])));
-        dropped += usize::from(some[0].cost > all[0].cost);
         pruned += usize::from(some.last().unwrap().cost > all.last().unwrap().cost);
+        dropped += usize::from(some[0].cost > all[0].cost);
+        pruning.rank(&pit, moves, 1, &mut some);
+        dropped_alone += usize::from(some[0].cost > all[0].cost);
     }
     assert!(pruned > 20 && dropped < 20, "{pruned} pruned, and {dropped} lost the best move");
+    assert!(dropped_alone < 50, "{dropped_alone} lost it where it alone was wanted");
 }

@@ -8,7 +8,7 @@ use std::io::{stdin, BufRead, Read};
 const MAX_LINE_BYTES: usize = 16_384;
 
 /// An error in a text.
-#[derive(Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub struct InputError {
     /// Where it is, from 1.
     pub line: usize,

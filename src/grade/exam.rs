@@ -116,11 +116,7 @@ impl<'a> Exam<'a> {
             }
         };
         let moves = &self.sampler.simulator.blocks[block];
-        let ranking = judge.rank(
-            turn.pit,
-            moves,
-            moves.placements.iter().position(|it| it.mv == placement.mv),
-        );
+        let ranking = judge.rank(turn.pit, moves, moves.index_of(&placement));
         let played = ranking.of(placement.mv);
         marks.risk += played.and_then(|played| played.risk).unwrap_or(1.0);
         marks.errors.push(match (ranking.grades.first(), played) {

@@ -2,7 +2,7 @@
 
 use super::review::Reviewer;
 use super::Replay;
-use crate::bot::evaluator::heuristic::{Heuristic, FEATURE_NAMES};
+use crate::bot::evaluator::heuristic::{Heuristic, FEATURE_COUNT, FEATURE_NAMES};
 use crate::bot::evaluator::Evaluator;
 use crate::bot::settings::Settings;
 use crate::game::{BlockSet, Move, Pit, Placement};
@@ -40,11 +40,17 @@ pub struct Term {
     pub score: i32,
 }
 
+/// Each feature's count after a placement that fits.
+pub fn counts(pit: &Pit, placement: &Placement) -> [i32; FEATURE_COUNT] {
+    std::array::from_fn(|feature| -Heuristic::only(feature).cost(pit, placement) as i32)
+}
+
 /// One for each feature that has a weight.
-pub fn terms(heuristic: &Heuristic, pit: &Pit, placement: &Placement) -> Vec<Term> {
+fn terms(heuristic: &Heuristic, pit: &Pit, placement: &Placement) -> Vec<Term> {
+    let counts = counts(pit, placement);
     let mut terms = Vec::new();
     for (feature, &weight) in heuristic.weights.iter().enumerate().filter(|(_, &it)| it != 0) {
-        let count = -Heuristic::only(feature).cost(pit, placement) as i32;
+        let count = counts[feature];
         terms.push(Term {
             feature: FEATURE_NAMES[feature],
             count,
@@ -68,13 +74,12 @@ pub fn explain(replay: &Replay, index: usize, settings: &Settings) -> Option<Exp
     let reviewer = Reviewer::new(replay, settings);
     let moves = reviewer.moves(index)?;
     let mut judge = reviewer.judge();
-    let played = replay.steps[index].placement.map(|placement| placement.mv);
-    let ranking =
-        judge.rank(turn.pit, moves, moves.placements.iter().position(|it| Some(it.mv) == played));
+    let played = replay.steps[index].placement;
+    let ranking = judge.rank(turn.pit, moves, played.and_then(|it| moves.index_of(&it)));
     let heuristic = settings.heuristic(replay.size(), reviewer.set.as_ref());
     let mut shown = Vec::new();
     for (rank, &grade) in (1..).zip(&ranking.grades) {
-        if rank <= SHOWN || Some(grade.placement.mv) == played {
+        if rank <= SHOWN || Some(grade.placement) == played {
             shown.push(RankedMove {
                 rank,
                 grade,

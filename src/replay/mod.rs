@@ -2,6 +2,7 @@
 
 mod codingame;
 pub mod explain;
+pub mod opinion;
 pub mod page;
 pub mod parting;
 mod pasted;
@@ -26,7 +27,7 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 use std::path::Path;
 
 /// How many turns before a position our bot is shown, to learn the set from.
-pub const RECALLED_TURNS: usize = 12;
+const RECALLED_TURNS: usize = 12;
 
 /// One turn of a game.
 #[derive(Clone)]

@@ -1,9 +1,9 @@
 //! Two games on the same blocks: the turn where they part, and which move was right.
 
-use super::explain::terms;
+use super::explain::counts;
 use super::review::Reviewer;
 use super::Replay;
-use crate::bot::evaluator::heuristic::{Heuristic, Weights};
+use crate::bot::evaluator::heuristic::{Weights, FEATURE_NAMES};
 use crate::bot::settings::Settings;
 use crate::game::{Pit, Placement};
 use crate::text::{figure, rarity};
@@ -64,9 +64,7 @@ impl Parting {
         let moves = reviewer.moves(index)?;
         let pit = &games[0].steps[index].pit;
         let placements = games.map(|game| game.steps[index].placement);
-        let asked = placements
-            .iter()
-            .filter_map(|played| moves.placements.iter().position(|it| Some(*it) == *played));
+        let asked = placements.iter().flatten().filter_map(|played| moves.index_of(played));
         let mut judge = reviewer.judge();
         let ranking = judge.rank(pit, moves, asked);
         let grades = placements.map(|placement| ranking.of(placement?.mv));
@@ -119,12 +117,11 @@ impl Parting {
 fn swings(weights: [Weights; 2], pit: &Pit, placements: [Placement; 2]) -> Vec<Swing> {
     let largest = weights
         .map(|weights| weights.iter().fold(f64::MIN_POSITIVE, |most, it| most.max(it.abs())));
-    let every = Heuristic::new(&weights[0].map(|_| 1.0));
-    let [first, second] = placements.map(|placement| terms(&every, pit, &placement));
+    let counts = placements.map(|placement| counts(pit, &placement));
     let mut swings = Vec::new();
-    for (feature, (a, b)) in first.iter().zip(&second).enumerate() {
+    for (feature, name) in FEATURE_NAMES.iter().enumerate() {
         let weights = [0, 1].map(|side| weights[side][feature] / largest[side]);
-        swings.push(Swing { feature: a.feature, counts: [a.count, b.count], weights });
+        swings.push(Swing { feature: name, counts: counts.map(|it| it[feature]), weights });
     }
     swings.retain(|swing| swing.size() > 0.0);
     swings.sort_by(|a, b| b.size().total_cmp(&a.size()));

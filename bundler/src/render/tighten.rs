@@ -1,4 +1,5 @@
-//! Drops what a program that compiles no longer needs: narrow visibility, and trailing commas and semicolons.
+//! Drops what a program that compiles no longer needs: narrow visibility, the underscores
+//! in numbers, and trailing commas and semicolons.
 
 use crate::tokens::{called_macro, defined_macro, ends_with_punct, is_punct, regroup};
 use proc_macro2::{Delimiter, TokenStream, TokenTree};
@@ -30,6 +31,10 @@ impl VisitMut for Tighten {
             ),
         };
         semicolon.take_if(|_| has_no_value);
+    }
+
+    fn visit_lit_int_mut(&mut self, number: &mut syn::LitInt) {
+        *number = syn::LitInt::new(&number.to_string().replace('_', ""), number.span());
     }
 
     fn visit_visibility_mut(&mut self, visibility: &mut Visibility) {

@@ -11,7 +11,7 @@ pub const ROOT_CANDIDATES: usize = 16;
 pub const CHILD_CANDIDATES: usize = 5;
 
 /// A placement and its cost.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Candidate {
     /// An index into [`Moves::placements`].
     pub placement: usize,

@@ -1,11 +1,11 @@
 //! `replay --review --bot`: asks a new version at every turn where the old one erred.
 
 use super::review::Report;
-use crate::arena::referee;
 use crate::arena::Entrant;
 use crate::bot::settings::Settings;
 use crate::cli::shared::{item, row, table};
 use crate::monitor::Monitor;
+use crate::replay::opinion::Opinion;
 use crate::replay::review::{Mark, Reviewer};
 use crate::text::{counted, printable};
 use anyhow::Result;
@@ -27,7 +27,6 @@ pub struct Recheck {
     comment: String,
 }
 
-/// Each turn goes to a new process, as the bot has not played the turns before it.
 pub fn ask(
     report: &Report,
     entrant: &Entrant,
@@ -37,12 +36,9 @@ pub fn ask(
     let Report { file, replay, review } = report;
     let reviewer = Reviewer::new(replay, settings);
     let ask = |index: usize| {
-        let Some(turn) = replay.turn(index) else { return Ok(None) };
-        let mut contestant = entrant.contestant();
-        contestant.start_game()?;
-        let Some(reply) = contestant.answer(turn, monitor)? else { return Ok(None) };
-        let placement =
-            reply.numbers(turn.block).and_then(|numbers| referee::placement(turn, numbers));
+        let Some(Opinion { reply, placement, .. }) = replay.ask(index, entrant, monitor)? else {
+            return Ok(None);
+        };
         let new = reviewer.other_answer(index, placement);
         Ok(Some(Recheck {
             file: file.clone(),

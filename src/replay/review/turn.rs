@@ -55,9 +55,9 @@ pub fn review(
     let risk = judge.has_network().then_some(1.0);
     let mut review = TurnReview { log_odds: judge.lost(0.0), risk, ..TurnReview::default() };
     if let Some(moves) = moves {
-        let played = step.placement.filter(|_| !step.is_doubtful).map(|placement| placement.mv);
-        let index = moves.placements.iter().position(|it| Some(it.mv) == played);
-        let ranking = judge.rank(&step.pit, moves, index);
+        let placement = step.placement.filter(|_| !step.is_doubtful);
+        let played = placement.map(|it| it.mv);
+        let ranking = judge.rank(&step.pit, moves, placement.and_then(|it| moves.index_of(&it)));
         for (rank, grade) in ranking.grades.iter().enumerate() {
             if rank < ALTERNATIVES || Some(grade.placement.mv) == played {
                 review.alternatives.push(*grade);

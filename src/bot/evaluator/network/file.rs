@@ -1,5 +1,5 @@
-//! The network file: one model for each floor. Nobody edits it by hand, so the upload leaves out
-//! the checks that only a faulty writer could fail.
+//! The network file: one model for each floor. A user may delete or paste whole lines, and the
+//! upload leaves out the checks that only a faulty writer could fail.
 
 use super::inputs::{FEATURES, VERSION_1_FEATURES};
 use super::model::{Coverage, Header, Model};
@@ -58,9 +58,8 @@ impl NetworkFile {
         let version = lines.expect_format(FORMAT, VERSION)?;
         while let Some(line) = lines.next_line()? {
             let mut header = start_header(&line)?;
-            #[cfg(feature = "lab")]
             if self.model(header.floor).is_some() {
-                return Err(format!("there are two models for {}", header.floor));
+                return Err("this floor has two models".into());
             }
             let packed = read_body(lines, &mut header)?;
             // The features that version 1 lacked get embeddings of zero, so it plays as it did.

@@ -27,7 +27,6 @@ const SAFE_RISK: f64 = 3e-5;
 /// From this risk on, a pit needs all the room that it has.
 const TROUBLE: f64 = 0.01;
 
-
 /// Nobody cares how far below this a chance is, and no method of ours can vouch for it.
 pub const NEGLIGIBLE: f64 = 1e-15;
 
