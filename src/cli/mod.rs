@@ -17,7 +17,7 @@ mod train;
 mod tune;
 
 use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
-use shared::{note, Typed};
+use shared::{note_verbatim, Typed};
 use std::io::ErrorKind;
 use std::process::ExitCode;
 
@@ -108,7 +108,7 @@ pub fn run_command_line() -> ExitCode {
         {
             return ExitCode::SUCCESS;
         }
-        note(format!("error: {error:#}"));
+        note_verbatim(&format!("error: {error:#}"));
         ExitCode::from(2)
     })
 }

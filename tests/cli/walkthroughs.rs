@@ -92,6 +92,12 @@ fn walk(page: &str) {
     for (index, (command, shown)) in commands.iter().chain(&commands).enumerate() {
         let ran = folder.shell(&shortened(command));
         assert_eq!(ran.code, Some(0), "{command}\n{ran:?}");
+        // Only a command, which is there to be copied, may be wider than a terminal.
+        for line in ran.stdout.lines().chain(ran.stderr.lines()) {
+            let is_command =
+                ["blockout ", "sh -c", "python3 ", "cargo "].iter().any(|it| line.contains(it));
+            assert!(line.chars().count() <= 80 || is_command, "{command} prints\n{line}");
+        }
         if index < commands.len() {
             check(command, shown, &(ran.stdout + &ran.stderr));
         }

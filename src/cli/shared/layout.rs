@@ -3,28 +3,32 @@
 use crate::text::printable;
 use comfy_table::{presets, CellAlignment, Table};
 use std::fmt::Display;
+use textwrap::{Options, WordSplitter};
 
 const COLUMNS: usize = 80;
 const GAP: usize = 2;
 
 /// Wrapped at spaces only, so that no name or number is broken.
 pub fn paragraph(text: impl AsRef<str>) -> String {
-    wrapped(text, textwrap::Options::new(COLUMNS))
+    wrapped(text, at_spaces())
 }
 
 /// An entry of a list.
 pub fn item(text: impl AsRef<str>) -> String {
-    wrapped(text, textwrap::Options::new(COLUMNS).initial_indent("  ").subsequent_indent("    "))
+    wrapped(text, at_spaces().initial_indent("  ").subsequent_indent("    "))
 }
 
 /// A line that a bot wrote.
 pub fn quoted(line: &str) -> String {
-    let options = textwrap::Options::new(COLUMNS).initial_indent("  stderr | ");
+    let options = at_spaces().break_words(true).initial_indent("  stderr | ");
     wrapped(line, options.subsequent_indent("         | "))
 }
 
-fn wrapped(text: impl AsRef<str>, options: textwrap::Options) -> String {
-    let options = options.break_words(false).word_splitter(textwrap::WordSplitter::NoHyphenation);
+fn at_spaces() -> Options<'static> {
+    Options::new(COLUMNS).break_words(false).word_splitter(WordSplitter::NoHyphenation)
+}
+
+fn wrapped(text: impl AsRef<str>, options: Options) -> String {
     textwrap::fill(printable(text.as_ref()).trim_end(), options) + "\n"
 }
 

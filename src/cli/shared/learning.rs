@@ -3,7 +3,7 @@
 use super::comparison;
 use super::fault::fault_text;
 use super::layout::{next_step, paragraph};
-use super::terminal::{finish, note};
+use super::terminal::{finish, note_verbatim};
 use super::typed::Typed;
 use super::values::{Seed, Threads};
 use crate::files::{self, upload};
@@ -88,7 +88,7 @@ impl Run<'_> {
         };
         // Standard output may already hold the result itself.
         if self.output == Path::new("-") {
-            note(text.trim_end());
+            note_verbatim(&text);
         } else {
             finish(&text)?;
         }

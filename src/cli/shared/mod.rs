@@ -12,5 +12,5 @@ pub mod values;
 pub use fault::fault_text;
 pub(super) use layout::row;
 pub use layout::{item, next_step, paragraph, table};
-pub use terminal::{finish, finish_json, note, Notes, Terminal};
+pub use terminal::{finish, finish_json, note, note_verbatim, Notes, Terminal};
 pub use typed::{train_command, Typed};

@@ -1,5 +1,6 @@
 //! The user's terminal: messages, the progress bar, and Ctrl-C.
 
+use super::layout::paragraph;
 use crate::monitor::Monitor;
 use crate::text::printable;
 use anyhow::Result;
@@ -67,9 +68,14 @@ impl Monitor for Terminal {
     }
 }
 
-/// Writes a line to stderr. If that is closed, the work goes on.
-pub fn note(message: impl std::fmt::Display) {
-    let _ = writeln!(std::io::stderr(), "{}", printable(&message.to_string()));
+/// Writes a paragraph to stderr.
+pub fn note(message: impl AsRef<str>) {
+    note_verbatim(&paragraph(message));
+}
+
+/// For text that may hold a command, which must stay on one line. If stderr is closed, the work goes on.
+pub fn note_verbatim(text: &str) {
+    let _ = writeln!(std::io::stderr(), "{}", printable(text.trim_end()));
 }
 
 /// Prints a command's result. Unlike `print!`, it does not panic on a closed pipe.
