@@ -86,6 +86,7 @@ with tempfile.TemporaryDirectory() as scratch:
     upload = run(BINARIES / "bundler", "-o", "-")
     length = len(upload.encode("utf-16-le")) // 2
     assert length <= 94_000, f"the upload has {length} characters, and leaves a user too little room"
+    assert f"It has {length} of" in Path("README.md").read_text(encoding="utf-8"), f"the README should say {length}"
     assert "const ECHO_INPUT: bool = false;" in upload[:2000] and "const TURN_MS" in upload[:2000]
     for unwanted in ['#[doc="', "#[doc(", "#[test]", "cfg(test)", 'feature="lab"']:
         assert unwanted not in upload, f"the upload holds {unwanted}"

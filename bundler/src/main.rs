@@ -24,10 +24,13 @@ use std::io::{ErrorKind, Write};
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
+const COLUMNS: usize = 80;
+
 /// Merges a Cargo package into one source file for CodinGame, and checks that it compiles
 #[derive(Parser)]
 #[command(
     version,
+    max_term_width = COLUMNS,
     after_help = "\
 Examples:
   bundler                          bundle the package in this folder
@@ -101,11 +104,12 @@ fn run(arguments: &Arguments, manifest: &Path, sources: &mut Sources) -> Result<
         note(&format!("warning: {warning}"));
     }
     let summary = format!(
-        "{} of {} characters, {form}; {}.",
+        "It has {} of {} characters, {form}.\n{}.",
         render::length(&text),
         render::MAX_LENGTH,
         compiler.describe(),
     );
+    let summary = textwrap::fill(&summary, COLUMNS);
     let path = arguments.output.clone().unwrap_or_else(|| package.target_dir.join("codingame.rs"));
     if path == Path::new("-") {
         note(&summary);
@@ -117,7 +121,8 @@ fn run(arguments: &Arguments, manifest: &Path, sources: &mut Sources) -> Result<
         note(&format!("The earlier {} is kept as {}.", path.display(), kept.display()));
     }
     sources.excuse(&path);
-    print(&format!("Wrote {}: {summary}\n", path.display()))
+    let shown = path.strip_prefix(std::env::current_dir()?).unwrap_or(&path);
+    print(&format!("Wrote {}.\n{summary}\n", shown.display()))
 }
 
 fn print(text: &str) -> Result<()> {

@@ -36,13 +36,11 @@ pub fn read_turn(first_line: &str, lines: &mut LineReader) -> Result<(Pit, Block
     }
     let mut rotations = Vec::new();
     for expected in 0..total {
-        let line = lines.expect_line(&format!("rotation {expected} of the {total} announced"))?;
+        let line = lines.expect_line(&format!("rotation {expected} of {total}"))?;
         let (index, shape) = first_word(&line);
         let index = number(index, "rotation's index")?;
         if index != expected {
-            return Err(format!(
-                "expected rotation {expected}, found a line that starts with {index}"
-            ));
+            return Err(format!("expected rotation {expected}, found {index}"));
         }
         rotations.push(shape.parse()?);
     }

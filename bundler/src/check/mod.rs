@@ -54,7 +54,7 @@ impl<'a> Compiler<'a> {
         } else {
             ""
         };
-        format!("it compiles with {}{crates}{sample}", self.package.toolchain)
+        format!("It compiles with {}{crates}{sample}", self.package.toolchain)
     }
 
     /// Refuses a bundle that does not compile, or whose edition changes its meaning. The message

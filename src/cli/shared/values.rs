@@ -14,8 +14,8 @@ What to play: one of
   1 to 15            an official case
   official           all 15 of them
   hard               five pits in which even our bot loses
-  4x4x6-extended     width x depth x height, and a set of blocks: simple,
-                     flat, basic, extended, tetris or classic
+  4x4x6-extended     width x depth x height, and a set of blocks:
+                     simple, flat, basic, extended, tetris, classic
   4x4x6-extended@7   the same, with the first game's seed
   'SEED;W H D;...'   the referee's own string, with any blocks";
 

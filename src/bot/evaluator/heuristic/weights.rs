@@ -160,7 +160,7 @@ impl WeightsFile {
         let (_, weights) =
             self.sections.last_mut().ok_or("a section such as [5x5] must come first")?;
         if std::mem::replace(&mut given[feature], true) {
-            return Err(format!("{name} is there twice in this section"));
+            return Err(format!("{name} is there twice"));
         }
         weights[feature] = weight;
         Ok(())
