@@ -24,13 +24,11 @@ use std::io::{ErrorKind, Write};
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
-const COLUMNS: usize = 80;
-
 /// Merges a Cargo package into one source file for CodinGame, and checks that it compiles
 #[derive(Parser)]
 #[command(
     version,
-    max_term_width = COLUMNS,
+    max_term_width = 80,
     after_help = "\
 Examples:
   bundler                          bundle the package in this folder
@@ -104,12 +102,11 @@ fn run(arguments: &Arguments, manifest: &Path, sources: &mut Sources) -> Result<
         note(&format!("warning: {warning}"));
     }
     let summary = format!(
-        "It has {} of {} characters, {form}.\n{}.",
+        "It has {} of {} characters, {form}.\n{}",
         render::length(&text),
         render::MAX_LENGTH,
         compiler.describe(),
     );
-    let summary = textwrap::fill(&summary, COLUMNS);
     let path = arguments.output.clone().unwrap_or_else(|| package.target_dir.join("codingame.rs"));
     if path == Path::new("-") {
         note(&summary);

@@ -48,13 +48,14 @@ impl<'a> Compiler<'a> {
 
     /// Says what the bundle was checked with.
     pub fn describe(&self) -> String {
-        let crates: String = self.crates.iter().map(|name| format!(", {name}")).collect();
-        let sample = if self.package.options.sample_input.is_some() {
-            ", and answers the sample input"
-        } else {
-            ""
-        };
-        format!("It compiles with {}{crates}{sample}", self.package.toolchain)
+        let mut text = format!("It compiles with {}.", self.package.toolchain);
+        for name in &self.crates {
+            text += &format!("\nIt uses {name}.");
+        }
+        if self.package.options.sample_input.is_some() {
+            text += "\nIt answers the sample input.";
+        }
+        text
     }
 
     /// Refuses a bundle that does not compile, or whose edition changes its meaning. The message
