@@ -92,11 +92,11 @@ fn walk(page: &str) {
     for (index, (command, shown)) in commands.iter().chain(&commands).enumerate() {
         let ran = folder.shell(&shortened(command));
         assert_eq!(ran.code, Some(0), "{command}\n{ran:?}");
-        // Only a command, which is there to be copied, may be wider than a terminal.
+        // Only a command, which is there to be copied, and the bot's log may be wider than a terminal.
         for line in ran.stdout.lines().chain(ran.stderr.lines()) {
-            let is_command =
-                ["blockout ", "sh -c", "python3 ", "cargo "].iter().any(|it| line.contains(it));
-            assert!(line.chars().count() <= 80 || is_command, "{command} prints\n{line}");
+            let marks = ["blockout ", "sh -c", "python3 ", "cargo ", "vector path"];
+            let is_one_line = marks.iter().any(|it| line.contains(it));
+            assert!(line.chars().count() <= 80 || is_one_line, "{command} prints\n{line}");
         }
         if index < commands.len() {
             check(command, shown, &(ran.stdout + &ran.stderr));
