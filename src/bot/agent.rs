@@ -137,6 +137,7 @@ impl Player for Agent {
         Some(self.last.0.depth)
     }
 
+    #[cfg(feature = "lab")]
     fn memory(&mut self) -> Option<&mut Memory> {
         Some(&mut self.memory)
     }

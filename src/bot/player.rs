@@ -1,6 +1,5 @@
 //! What the turn loop and the arena ask of a bot.
 
-use super::belief::Memory;
 use crate::game::{Move, Turn};
 use std::time::Instant;
 
@@ -37,8 +36,9 @@ pub trait Player {
 
     /// What our own agent remembers of this game, so that a tool can reset it, or switch between
     /// games. It means nothing to another agent.
+    #[cfg(feature = "lab")]
     #[doc(hidden)]
-    fn memory(&mut self) -> Option<&mut Memory> {
+    fn memory(&mut self) -> Option<&mut super::belief::Memory> {
         None
     }
 }

@@ -57,8 +57,12 @@ impl Pit {
         let floor = [self.size.floor.width as u8, self.size.floor.depth as u8];
         assert!(placement.floor == floor, "the placement is for another floor");
         for y in (0..self.top).rev() {
-            if placement.layers().iter().zip(&self.layers[y..]).any(|(block, pit)| block & pit != 0)
-            {
+            // All layers, the empty ones too, as a fixed count needs no branches.
+            let mut hits = 0;
+            for i in 0..MAX_SIDE {
+                hits |= placement.layers[i] & self.layers[y + i];
+            }
+            if hits != 0 {
                 return y + 1;
             }
         }
@@ -86,8 +90,8 @@ impl Pit {
 
     /// Adds cubes from the layer `base` up, and returns how many layers that cleared.
     pub(crate) fn lock(&mut self, base: usize, cubes: &[u64]) -> usize {
-        for (pit, block) in self.layers[base..].iter_mut().zip(cubes) {
-            *pit |= block;
+        for (y, layer) in cubes.iter().enumerate() {
+            self.layers[base + y] |= layer;
         }
         self.top = self.top.max(base + cubes.len());
         self.lower_top();

@@ -28,7 +28,7 @@ pub struct Placement {
     /// The width and the depth of the floor that it is for.
     pub(super) floor: [u8; 2],
     height: u8,
-    layers: [u64; MAX_SIDE],
+    pub(super) layers: [u64; MAX_SIDE],
 }
 
 impl Placement {

@@ -103,7 +103,7 @@ fn text(worths: &[Worth]) -> String {
             worth.refit.as_ref().map_or(row!["", ""], refit_cells),
             row![
                 strength.map_or("-".into(), |it| it.to_string()),
-                format!("{:.0}%", 100.0 * worth.time_share)
+                format!("{:.1}%", 100.0 * worth.time_share)
             ],
             row![worth.pays().map_or("?", |pays| if pays { "yes" } else { "no" })],
         ];

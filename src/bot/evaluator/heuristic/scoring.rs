@@ -201,10 +201,12 @@ impl<'a, L: Lanes> Batch<'a, L> {
         let none = L::splat(0);
         self.solid[self.top] = none;
         self.solid[self.top + 1] = none;
-        self.block_shadow[self.top] = none;
+        let [mut solid, mut shadow] = [none; 2];
         for y in (0..self.top).rev() {
-            self.solid[y] = self.filled[y] | self.solid[y + 1];
-            self.block_shadow[y] = self.block[y] | self.block_shadow[y + 1];
+            solid = solid | self.filled[y];
+            shadow = shadow | self.block[y];
+            self.solid[y] = solid;
+            self.block_shadow[y] = shadow;
         }
         let mut tallies = [none; FEATURE_COUNT];
         let mut solid_below = self.grid.all;

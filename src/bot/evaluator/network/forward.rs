@@ -11,6 +11,8 @@ use crate::game::{Pit, MAX_CELLS, MAX_HEIGHT};
 
 /// The squares of so many parts fit an unsigned 16-bit sum.
 const PARTS_PER_WORD: usize = 32;
+/// The neurons go in groups of eight, each a register.
+const EIGHTS: usize = NEURONS / 8;
 
 /// What one forward pass leaves for the next.
 #[derive(Clone)]
@@ -52,7 +54,8 @@ impl Job for Forward<'_> {
             self;
         let all = pit.size().floor.full_layer();
         inputs.describe(pit, base.as_ref().map_or(all, |base| inputs.differing(pit, base)));
-        let mut neurons = [[0.0; 8]; NEURONS / 8];
+        // Even and odd units are summed apart, so that fewer additions wait for each other.
+        let mut neurons = [[0.0; 8]; 2 * EIGHTS];
         for slice in 0..model.header.width.units() / SLICE {
             let embeddings = &model.embeddings[slice * FEATURES..][..FEATURES];
             for (y, features) in inputs.levels.iter().enumerate() {
@@ -70,28 +73,28 @@ impl Job for Forward<'_> {
             pool::<S, 1>(&mut pooled, levels, embeddings, &inputs.layers);
             pool::<S, 4>(&mut pooled, levels, embeddings, &inputs.holes);
             let hidden = &model.hidden[slice * model.header.coverage.len() + head];
-            for unit in 0..SLICE {
-                for i in 0..NEURONS / 8 {
-                    neurons[i] = S::add_scaled(neurons[i], hidden[unit][i], pooled[unit]);
+            for pair in 0..SLICE / 2 {
+                for i in 0..2 * EIGHTS {
+                    let unit = 2 * pair + i / EIGHTS;
+                    neurons[i] = S::add_scaled(neurons[i], hidden[unit][i % EIGHTS], pooled[unit]);
                 }
             }
         }
         if base.is_none() {
             *base = Some(*pit);
         }
-        let neurons = neurons.as_flattened_mut();
         let output = &model.weights[model.header.width.output_layer(head)];
-        // In two passes, as only the first can be vectorised.
-        for i in 0..NEURONS {
-            let neuron =
-                neurons[i] * (EMBEDDING_SCALE * HIDDEN_SCALE) + f32::from(output[i]) * BIAS_SCALE;
-            neurons[i] = neuron.max(0.0) * f32::from(output[OUTPUT_WEIGHTS + i]);
+        let mut sums = [0.0; 8];
+        for eight in 0..EIGHTS {
+            for lane in 0..8 {
+                let i = 8 * eight + lane;
+                let input = neurons[eight][lane] + neurons[EIGHTS + eight][lane];
+                let neuron =
+                    input * (EMBEDDING_SCALE * HIDDEN_SCALE) + f32::from(output[i]) * BIAS_SCALE;
+                sums[lane] += neuron.max(0.0) * f32::from(output[OUTPUT_WEIGHTS + i]);
+            }
         }
-        let mut sum = 0.0;
-        for neuron in neurons {
-            sum += *neuron;
-        }
-        sum * OUTPUT_SCALE + f32::from(output[OUTPUT_BIAS]) * BIAS_SCALE
+        sums.iter().sum::<f32>() * OUTPUT_SCALE + f32::from(output[OUTPUT_BIAS]) * BIAS_SCALE
     }
 }
 
