@@ -38,5 +38,5 @@ train $(times 4 3x3x6-basic) $(times 9 3x3x12-extended) $(times 3 3x3x8-flat) --
 train $(times 20 4x4x6-extended) 4x4x7-basic --time 15m
 train $(times 5 5x5x6-extended) 5x5x12-extended --time 15m
 # This pit is often lost slowly, over some 70 blocks, which takes long to learn.
-train $(times 15 6x6x6-extended) 6x6x9-extended --time 100m
+train $(times 15 6x6x6-extended) 6x6x9-extended --drop-others --heights 6-12 --time 100m
 train $(times 5 10x1x10-classic) $(times 3 10x1x20-classic) 10x1x20-tetris --time 10m

@@ -2,6 +2,7 @@
 
 use super::backup::Backup;
 use super::task::Task;
+use super::training::WIDE_FLOOR;
 use crate::bot::evaluator::network::Network;
 use crate::bot::evaluator::{Evaluator, ROOT_CANDIDATES};
 use crate::game::{Game, Pit};
@@ -24,6 +25,8 @@ const EXPLORATION_TURNS: u64 = 4;
 const MAX_EPSILON: f64 = 0.24;
 /// Below this risk, ordinary play would never show the network how a game is lost.
 const SAFE: f64 = 1e-4;
+/// The share of the background that each backup takes off. At 0.08 training on 6x6 still drifted.
+const DRAIN: f64 = 0.2;
 
 #[derive(Clone, Copy)]
 pub struct Sample {
@@ -62,8 +65,8 @@ impl Actor {
         let risks = backup.risks(&pit, &mut self.random);
         let mean = risks.iter().map(|&(_, risk)| risk).sum::<f64>() / risks.len() as f64;
         let network = &mut backup.network;
-        let risk =
-            network.discount(mean) / (1.0 + extra_curvature * mean.ln().powi(2)) + hazard(&pit);
+        let discounted = network.discount(mean) / (1.0 + extra_curvature * mean.ln().powi(2));
+        let risk = discounted - drain(network, &pit, mean) + hazard(&pit);
 
         if game.blocks().is_multiple_of(EXPLORATION_TURNS) {
             let epsilon = self.random.random::<f64>().powi(2) * MAX_EPSILON;
@@ -109,6 +112,16 @@ impl Actor {
     }
 }
 
+/// Relative value iteration (White, 1963). Under a wide floor's mild discount, errors of fit pile up
+/// into a background risk, and in time it hides what tells calm pits apart. The empty pit's risk stands
+/// for it. Taking the same amount off every pit changes no ranking, and forgets no slow way to lose.
+fn drain(network: &mut Network, pit: &Pit, mean: f64) -> f64 {
+    if pit.size().floor.cells() < WIDE_FLOOR {
+        return 0.0;
+    }
+    DRAIN * network.risk(&Pit::empty(pit.size())).min(mean).min(SAFE)
+}
+
 /// A risk far too small to matter in a hard pit. In an easy one the true risk has no floor that
 /// training could find, and this gives the network a reason to keep the stack low. On a wide floor
 /// the real risks are smaller, and it must shrink with them, or it is all that a calm pit teaches.
@@ -116,4 +129,38 @@ fn hazard(pit: &Pit) -> f64 {
     let headroom = pit.size().height - pit.layers().len();
     let at_the_rim = if pit.size().floor.cells() > 16 { -18.0 } else { -12.0 };
     (at_the_rim - 2.0 * headroom as f64).exp()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::arena::{Case, Simulator};
+    use crate::bot::clock::Limit;
+    use crate::bot::evaluator::network::model::{Model, OUTPUT_BIAS};
+    use crate::bot::settings::Settings;
+    use crate::random::random_stream;
+    use std::sync::Arc;
+
+    #[test]
+    fn a_backup_wears_off_a_background_risk_under_the_mildest_discount() {
+        let case: Case = "6x6x6-extended".parse().unwrap();
+        let shipped = Settings::shipped(Limit::Depth(0));
+        let mut header = shipped.network.model(case.size.floor).unwrap().header.clone();
+        header.least_discount = 99;
+        // A model that gives every pit the same small risk.
+        let mut weights = vec![0; header.width.head(1).start];
+        weights[header.width.output_layer(0).start + OUTPUT_BIAS] = -900;
+        let model = Arc::new(Model::new(header, weights));
+        let task = Task {
+            simulator: Simulator::new(&case),
+            head: 0,
+            heights: 6..=6,
+            heuristic: shipped.heuristic(case.size, Some(&case.set)),
+            starts: Vec::new(),
+        };
+        let mut backup = Backup::new(&task, &model, 41);
+        let background = backup.network.risk(&Pit::empty(case.size));
+        let label = Actor::new(0, random_stream(1, 0)).step(&mut backup, 0.0).risk;
+        assert!((0.7..0.85).contains(&(f64::from(label) / background)), "{label} of {background}");
+    }
 }

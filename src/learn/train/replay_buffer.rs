@@ -18,8 +18,7 @@ pub struct ReplayBuffer {
 }
 
 impl ReplayBuffer {
-    pub fn new(from_zero: bool) -> Self {
-        let head_start = if from_zero { 0 } else { 500_000 };
+    pub fn new(head_start: usize) -> Self {
         Self { samples: VecDeque::new(), fresh: 0, total: 0, head_start }
     }
 

@@ -9,6 +9,34 @@ const FIXING_ENDS: f64 = 0.99;
 const NEW_BLOCKS: [f64; 2] = [5.0, 20.0];
 const TRAINED_BLOCKS: [f64; 2] = [16.0, 48.0];
 
+/// What a run begins with.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Start {
+    Zero,
+    Trained,
+    /// A trained model of a wide floor. What it has left to learn is faint, and large steps undo it.
+    TrainedWide,
+}
+
+impl Start {
+    /// How many samples the model has in effect seen.
+    pub fn samples(self) -> usize {
+        match self {
+            Self::Zero => 0,
+            Self::Trained => 500_000,
+            Self::TrainedWide => 6_000_000,
+        }
+    }
+
+    fn rate(self) -> f64 {
+        match self {
+            Self::Zero => 1.0,
+            Self::Trained => 0.5,
+            Self::TrainedWide => 0.25,
+        }
+    }
+}
+
 pub struct Schedule {
     /// The share of the optimiser's largest step.
     pub rate: f32,
@@ -22,11 +50,12 @@ pub struct Schedule {
 
 impl Schedule {
     /// Once a share of the time is `spent`.
-    pub fn at(spent: f64, from_zero: bool) -> Self {
+    pub fn at(spent: f64, start: Start) -> Self {
+        let from_zero = start == Start::Zero;
         let left = 1.0 - spent;
         let [first, last] = if from_zero { NEW_BLOCKS } else { TRAINED_BLOCKS };
         Self {
-            rate: if from_zero { left } else { left / 2.0 } as f32,
+            rate: (left * start.rate()) as f32,
             blocks: (first * left + last * spent) as usize,
             // The first, poor play leaves high risks behind. A steep discount wears them off.
             extra_curvature: if from_zero { 0.016 * left.powi(6) } else { 0.0 },

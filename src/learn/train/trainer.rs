@@ -5,10 +5,10 @@ use super::backup::Backup;
 use super::descent::Descent;
 use super::quantisation::Quantisation;
 use super::replay_buffer::ReplayBuffer;
-use super::schedule::Schedule;
+use super::schedule::{Schedule, Start};
 use super::state::State;
 use super::task::Task;
-use super::training::Training;
+use super::training::{Training, WIDE_FLOOR};
 use crate::arena::{Case, Simulator};
 use crate::bot::evaluator::network::model::{Header, Model};
 use crate::learn::learner::Session;
@@ -30,6 +30,7 @@ const KEPT_SHARE: f64 = 0.4;
 
 pub struct Trainer {
     header: Header,
+    start: Start,
     tasks: Vec<Task>,
     actors: Vec<Actor>,
     descent: Descent,
@@ -72,9 +73,15 @@ impl Trainer {
             actors.push(Actor::new(task, random_stream(random.random(), 0)));
         }
         let descent = Descent::new(header.floor, header.width, state.weights.clone());
-        let buffer = ReplayBuffer::new(state.is_new);
+        let start = match header.floor.cells() {
+            _ if state.is_new => Start::Zero,
+            WIDE_FLOOR.. => Start::TrainedWide,
+            _ => Start::Trained,
+        };
+        let buffer = ReplayBuffer::new(start.samples());
         Ok(Self {
             header,
+            start,
             tasks,
             actors,
             descent,
@@ -121,7 +128,7 @@ impl Trainer {
 
     /// One thread learns from the earlier rounds while the others play this one.
     fn round(&mut self, model: &Arc<Model>, state: &mut State, spent: f64, monitor: &dyn Monitor) {
-        let schedule = Schedule::at(spent, state.is_new);
+        let schedule = Schedule::at(spent, self.start);
         // An old checkpoint brings no sensitivities, and without them the steps would suit no weight.
         if schedule.fixed > 0.0 && self.descent.sensitivity()[0] > 0.0 {
             state.quantisation = Some(state.quantisation());

@@ -12,7 +12,7 @@ use std::sync::Arc;
 /// them. Further from it, the network sees no reason to dig for holes.
 const LEAST_DISCOUNT: usize = 86;
 /// A floor of so many cells is often lost slowly, over some 70 blocks, which a lower discount forgets.
-const WIDE_FLOOR: usize = 36;
+pub(super) const WIDE_FLOOR: usize = 36;
 const WIDE_DISCOUNT: usize = 96;
 /// The lowered rim stays this far above the stack.
 const CLEARANCE: usize = 3;
