@@ -57,10 +57,10 @@ impl Pit {
         let floor = [self.size.floor.width as u8, self.size.floor.depth as u8];
         assert!(placement.floor == floor, "the placement is for another floor");
         for y in (0..self.top).rev() {
-            // All layers, the empty ones too, as a fixed count needs no branches.
+            // All layers, the empty ones too, as a loop of fixed length is unrolled.
             let mut hits = 0;
             for i in 0..MAX_SIDE {
-                hits |= placement.layers[i] & self.layers[y + i];
+                hits |= placement.layers[i] & self.layer(y + i);
             }
             if hits != 0 {
                 return y + 1;
