@@ -15,8 +15,9 @@ const RIDGE: f64 = 1e-4;
 const MAX_STEPS: usize = 20;
 /// The fit has converged when a step would gain less than this.
 const TOLERANCE: f64 = 1e-5;
-/// A feature is noise if the loss rises by less than this when the others make up for it.
-const LEAST_WORTH: f64 = 2e-3;
+/// A feature is noise if the loss rises by less than this when the others make up for it. It is
+/// small, as a feature that counts only in rare, high stacks can decide how long a player lasts.
+const LEAST_WORTH: f64 = 5e-4;
 /// Moves that the student likes less than this add nothing to the curvature.
 const UNLIKELY: f64 = 1e-3;
 
