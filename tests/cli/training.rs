@@ -45,11 +45,12 @@ fn candidate(folder: &Folder, command: &str) -> String {
 #[test]
 fn a_model_that_could_not_be_measured_is_kept_and_not_taken() {
     let folder = Folder::new();
-    let candidate = candidate(&folder, "train 6x6x6-extended");
-    assert!(
-        folder.read("out") == project_file("weights/network.txt")
-            && folder.read("out") != candidate
-    );
+    // Training raises this discount, so the candidate differs however few steps it got.
+    let start =
+        project_file("weights/network.txt").replace("6x6 64\ndiscount 96", "6x6 64\ndiscount 92");
+    folder.write("start.txt", &start);
+    let candidate = candidate(&folder, "train 6x6x6-extended --from start.txt");
+    assert!(folder.read("out") == start && start != candidate);
     assert!(folder.has("out.checkpoint") && candidate.contains("model 6x6 64\ndiscount 96\n"));
 }
 
@@ -127,7 +128,8 @@ fn tuning_and_training_resume_after_a_kill_and_only_their_own_run() {
         let mut resumed =
             folder.start_learning(&format!("{command} 3x3x4-basic --from zero {long}"), "out");
         let now = || serde_json::from_str::<Value>(&folder.read("out.checkpoint")).unwrap();
-        wait_until(|| now() != before);
+        // The plot is written a moment after the checkpoint.
+        wait_until(|| now() != before && folder.has("out.svg"));
         resumed.0.kill().unwrap();
         let [old, new] =
             [&before, &now()].map(|it| it["curves"]["3x3x4-basic"].as_array().unwrap().clone());
