@@ -44,10 +44,13 @@ pub struct Arguments {
     /// Cover only these cases, and drop the old model's other sets and heights
     #[arg(long, hide_short_help = true)]
     drop_others: bool,
+    /// Train a model for the judge: it also learns the pits that careless players leave
+    #[arg(long, hide_short_help = true)]
+    judge: bool,
     /// The weights of the heuristic, which picks the moves that the network ranks [default: weights/heuristic.txt if it is there]
     #[arg(long, value_name = "FILE", hide_short_help = true)]
     weights: Option<PathBuf>,
-    /// The model's width: 32, 64, ... 256. Wider is slower, and a new width starts from zero [default: the old one, or 64]
+    /// The model's width: 32, 64, ... 256. Wider is slower, and a narrower one starts from zero [default: the old one, or 64]
     #[arg(long, value_name = "N", hide_short_help = true)]
     units: Option<Width>,
     /// How much of a small risk still counts one block earlier. More sees slower ways to lose, but may not settle [default: the old model's, or 86; at least 96 from 6x6 up]
@@ -79,6 +82,7 @@ impl Arguments {
             old: BotFlags { weights: self.weights, network, ..BotFlags::default() }
                 .settings(GREEDY)?,
             is_from_zero: self.learning.is_from_zero(),
+            is_for_judge: self.judge,
             width: self.units,
             characters: self.characters.map(|count| count as usize),
             discount: self.discount.map(usize::from),

@@ -1,6 +1,7 @@
 //! Self-play that yields pits, each with the risk that one block of look-ahead gives it.
 
 use super::backup::Backup;
+use super::sloppy::sloppy_pit;
 use super::task::Task;
 use super::training::WIDE_FLOOR;
 use crate::bot::evaluator::network::Network;
@@ -16,6 +17,9 @@ use rand::Rng;
 const DANGEROUS_STARTS: f64 = 0.94;
 const SHORT_EPISODE: u64 = 6;
 const LONG_EPISODE: u64 = 40;
+/// The share of the judge's episodes that start where a careless player left off, and their length.
+const SLOPPY_STARTS: f64 = 0.25;
+const SLOPPY_EPISODE: std::ops::RangeInclusive<u64> = 1..=24;
 /// The share of the episodes that have their case's own height, and of those under a lowered rim.
 const OWN_HEIGHT: f64 = 0.9;
 const LOWERED_RIM: f64 = 0.8;
@@ -89,6 +93,14 @@ impl Actor {
 
     fn start_episode(&mut self, task: &Task, network: &mut Network) -> Game {
         let random = &mut self.random;
+        if task.has_sloppy_starts && random.random_bool(SLOPPY_STARTS) {
+            self.length = random.random_range(SLOPPY_EPISODE);
+            let mut height = task.case().size.height;
+            if random.random() {
+                height = random.random_range(task.heights.clone());
+            }
+            return Game::from_pit(sloppy_pit(task, height, random));
+        }
         let is_dangerous = random.random_bool(DANGEROUS_STARTS);
         let start = task.starts.choose(random).filter(|_| is_dangerous);
         self.length = if start.is_some() { SHORT_EPISODE } else { LONG_EPISODE };
@@ -157,6 +169,7 @@ mod tests {
             heights: 6..=6,
             heuristic: shipped.heuristic(case.size, Some(&case.set)),
             starts: Vec::new(),
+            has_sloppy_starts: false,
         };
         let mut backup = Backup::new(&task, &model, 41);
         let background = backup.network.risk(&Pit::empty(case.size));

@@ -8,6 +8,7 @@ mod quantisation;
 mod replay_buffer;
 mod run;
 mod schedule;
+mod sloppy;
 mod state;
 mod task;
 mod trainer;

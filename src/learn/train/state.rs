@@ -3,7 +3,7 @@
 use super::descent::{random_embeddings, random_head};
 use super::quantisation::Quantisation;
 use super::training::Training;
-use crate::bot::evaluator::network::model::{Coverage, Header, Model, Width};
+use crate::bot::evaluator::network::model::{Coverage, Header, Model, Width, NEURONS};
 use crate::bot::evaluator::network::packing::{pack, GROUP};
 use crate::bot::evaluator::network::NetworkFile;
 use crate::game::Size;
@@ -85,10 +85,11 @@ fn first_weights(
     old: Option<&Model>,
 ) -> Vec<f32> {
     let random = &mut random_stream(training.seed, u64::MAX);
-    let mut weights = match old {
-        Some(old) => floats(&old.weights[width.embeddings()]),
-        None => random_embeddings(width, random),
-    };
+    let mut weights = random_embeddings(width, random);
+    if let Some(old) = old {
+        let old_width = old.header.width;
+        copy_rows(&old.weights[old_width.embeddings()], old_width, &mut weights, width);
+    }
     for Coverage { heights, set } in coverage {
         let old_head = old.and_then(|old| {
             let same_set = old.header.coverage.iter().position(|head| head.set == *set);
@@ -97,13 +98,31 @@ fn first_weights(
             })
         });
         weights.extend(match old.zip(old_head) {
-            Some((old, head)) => floats(&old.weights[width.head(head)]),
+            Some((old, head)) => widened_head(old, head, width),
             None => random_head(width, random),
         });
     }
     weights
 }
 
-fn floats(weights: &[i16]) -> Vec<f32> {
-    weights.iter().map(|&weight| f32::from(weight)).collect()
+/// Net2Net widening (Chen et al., 2016): the neurons ignore the new units at first, so the wider
+/// model starts with the old one's risks.
+fn widened_head(old: &Model, head: usize, width: Width) -> Vec<f32> {
+    let old_width = old.header.width;
+    let output_layer = old_width.output_layer(head);
+    let hidden_layer = old_width.head(head).start..output_layer.start;
+    let mut weights = vec![0.0; NEURONS * width.units()];
+    copy_rows(&old.weights[hidden_layer], old_width, &mut weights, width);
+    weights.extend(old.weights[output_layer].iter().map(|&weight| f32::from(weight)));
+    weights
+}
+
+/// Copies each row of a matrix to the start of the same row of one that is at least as wide.
+fn copy_rows(source: &[i16], source_width: Width, target: &mut [f32], target_width: Width) {
+    let target_rows = target.chunks_mut(target_width.units());
+    for (source_row, target_row) in source.chunks(source_width.units()).zip(target_rows) {
+        for (&weight, place) in source_row.iter().zip(target_row) {
+            *place = f32::from(weight);
+        }
+    }
 }

@@ -23,6 +23,8 @@ pub struct Task {
     /// Where episodes begin. Splitting spreads its walkers evenly over all degrees of danger, so
     /// these show the ways in which the model really comes to lose, however rare.
     pub starts: Vec<Pit>,
+    /// Whether some episodes begin in a pit that a careless player left.
+    pub has_sloppy_starts: bool,
 }
 
 impl Task {

@@ -55,6 +55,7 @@ impl Trainer {
                 heights: header.coverage[head].heights.clone(),
                 heuristic: training.old.heuristic(case.size, Some(&case.set)),
                 starts: Vec::new(),
+                has_sloppy_starts: training.is_for_judge,
             });
         }
         let mut random = random_stream(training.seed, state.samples);
@@ -75,7 +76,7 @@ impl Trainer {
         let descent = Descent::new(header.floor, header.width, state.weights.clone());
         let start = match header.floor.cells() {
             _ if state.is_new => Start::Zero,
-            WIDE_FLOOR.. => Start::TrainedWide,
+            WIDE_FLOOR.. if !training.is_for_judge => Start::TrainedWide,
             _ => Start::Trained,
         };
         let buffer = ReplayBuffer::new(start.samples());

@@ -27,6 +27,8 @@ pub struct Training {
     /// The candidate is this network with a new model for the floor.
     pub old: Settings,
     pub is_from_zero: bool,
+    /// Whether the model also learns the pits that careless players leave. It then plays less well.
+    pub is_for_judge: bool,
     /// `None` for any of these three keeps what the old model has.
     pub width: Option<Width>,
     pub characters: Option<usize>,
@@ -55,8 +57,12 @@ impl Training {
 
     /// The model whose weights the run begins with.
     pub(super) fn inherited(&self) -> Option<&Arc<Model>> {
-        self.old_model()
-            .filter(|old| !self.is_from_zero && self.width.is_none_or(|it| it == old.header.width))
+        let old = self.old_model()?;
+        let is_narrower = self.width.is_some_and(|new| new.units() < old.header.width.units());
+        if self.is_from_zero || is_narrower {
+            return None;
+        }
+        Some(old)
     }
 
     pub(super) fn header(&self) -> Header {
