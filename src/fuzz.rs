@@ -96,9 +96,23 @@ fn parameters() {
     fuzz(good, |text| {
         let parameters: Parameters = text.parse().ok()?;
         assert_eq!(parameters.to_string().parse().as_ref(), Ok(&parameters));
-        let _ = paste::fill_in("a = -1.5e3 # tune: a\nb = 'down' // tune: b", &parameters);
+        let source = "a = -1.5e3 # tune: a\nb = 'down' # tune: b";
+        let _ = paste::fill_in(source, paste::Language::of("a.py".as_ref(), ""), &parameters);
         Some(())
     });
+}
+
+#[test]
+fn sources_to_paste_into() {
+    let parameters: Parameters = "a = -2\nb = 3".parse().unwrap();
+    let line = "x[1] = f((float)-1_0.5e3f, \"4\") - 'é'; OPEN tune: a, b\n";
+    for (file, opener) in [("a.c", "//"), ("a.py", "#"), ("a.hs", "--"), ("a.ml", "(*"), ("a", "#")]
+    {
+        let language = paste::Language::of(file.as_ref(), "");
+        let cast = if file == "a.c" { "(float)" } else { "" };
+        let good = line.replace("OPEN", opener).replace("(float)", cast);
+        fuzz(&good, |text| paste::fill_in(text, language, &parameters).ok().map(drop));
+    }
 }
 
 #[test]

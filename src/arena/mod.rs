@@ -16,6 +16,7 @@ mod simulator;
 mod source;
 mod stream;
 mod tally;
+mod transcript;
 
 pub use case::Case;
 pub use contestant::{Contestant, Fault, Reply, TimeLimits};
@@ -26,6 +27,7 @@ pub use simulator::Simulator;
 pub use source::{files_in, Sources};
 pub use stream::{file_suffix, in_arena_order, letter, replay_name};
 pub use tally::{Difference, LostGame, PartingTurn, Tally};
+pub use transcript::{Likeness, Transcript};
 
 use crate::bot::settings::Settings;
 use crate::monitor::Monitor;

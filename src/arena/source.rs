@@ -45,10 +45,15 @@ impl Sources {
         Self(files_in(command).iter().filter_map(|path| entry(path)).collect())
     }
 
-    /// With a checksum of what else a player is made of.
-    pub fn with(mut self, recipe: &str) -> Self {
+    /// With a checksum of the command too, which is stored under the empty name.
+    pub fn with_recipe(mut self, recipe: &str) -> Self {
         self.0.insert(String::new(), checksum(recipe.as_bytes()));
         self
+    }
+
+    /// Whether the command is the same, or was not stored.
+    pub fn has_same_recipe(&self, now: &Self) -> bool {
+        self.0.get("").is_none_or(|recipe| now.0.get("") == Some(recipe))
     }
 
     /// Without those that changed while the bot played, such as its log.

@@ -50,8 +50,8 @@ impl<'a> Advisor<'a> {
             Who::Ours => Entrant::ours(self.board.ours.clone()),
             Who::Heuristic => Entrant::ours(self.heuristic(values)?),
             Who::Bot => {
-                let bot = self.board.bot(&[])?;
-                bot.entrant(&values.parameters(&bot.start)?)?
+                let bot = self.board.bot()?;
+                bot.entrant(&values.parameters(&bot.parameters)?)?
             }
         };
         let Opinion { reply, placement, stderr } =

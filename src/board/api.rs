@@ -63,7 +63,7 @@ impl Api {
         page.board_html(json!({
             "first": first,
             "turn": real.as_ref().map(|it| it.2),
-            "bot": bot.as_ref().map(|it| &it.name),
+            "bot": bot.as_ref().map(|bot| crate::arena::name::of_command(&bot.command)),
             "cases": cases.iter().map(|case| [case.with_seed(case.seed.unwrap_or(0)), case.label()]).collect::<Vec<_>>(),
         }))
     }
@@ -97,7 +97,7 @@ impl Api {
                 Advisor::new(board, &replay, index)?.rank(&values, picked.as_deref())
             }
             Question::Sliders { who: Who::Bot, .. } => {
-                Ok(json!(sliders::of_parameters(&board.bot(&[])?.start)))
+                Ok(json!(sliders::of_parameters(&board.bot()?.parameters)))
             }
             Question::Sliders { position, .. } => {
                 let case = self.case_of(&position)?;

@@ -6,7 +6,7 @@ use super::sliders::Values;
 use crate::arena::Case;
 use crate::bot::clock::Limit;
 use crate::bot::settings::Settings;
-use crate::gate::{rule, WeightsSubject};
+use crate::gate::{rule, ParametersSubject, Subject, WeightsSubject};
 use crate::monitor::{Monitor, Trial};
 use anyhow::Result;
 use serde::Serialize;
@@ -15,7 +15,7 @@ use std::sync::Mutex;
 /// The text of the file that the sliders stand for.
 pub fn file(board: &Board, case: &Case, who: Who, values: &Values) -> Result<String> {
     if let Who::Bot = who {
-        return Ok(values.parameters(&board.bot(&[])?.start)?.to_string());
+        return Ok(values.parameters(&board.bot()?.parameters)?.to_string());
     }
     let mut file = board.weights.clone();
     let weights = values.weights(file.weights.weights(case.size, Some(&case.set)))?;
@@ -61,14 +61,16 @@ impl Measurement {
         let trial = Trial { time: Some(board.gate_time), seed: rand::random(), monitor: self };
         let (cases, judge) = (&[case], &board.judge);
         let ruling = if let Who::Bot = who {
-            rule(&board.bot(cases)?, candidate, None, trial)?
+            let subject = ParametersSubject { bot: board.bot()?.clone(), cases, judge };
+            rule(&subject, &subject.read(candidate)?, None, trial)?
         } else {
             let player = Settings {
                 network: Default::default(),
                 limit: Limit::Depth(0),
                 ..board.ours.clone()
             };
-            rule(&WeightsSubject { cases, player, judge }, candidate, None, trial)?
+            let subject = WeightsSubject { cases, player, judge };
+            rule(&subject, &subject.read(candidate)?, None, trial)?
         };
         Ok((board.describe)(&ruling))
     }

@@ -14,4 +14,4 @@ mod sliders;
 
 pub use line::Line;
 pub use server::serve;
-pub use setup::{Board, UserBot};
+pub use setup::Board;

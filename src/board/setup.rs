@@ -1,11 +1,10 @@
 //! What the command line gives the board. Nothing that the page sends can add to it.
 
 use super::line::{Line, Position};
-use crate::arena::{Case, TimeLimits};
 use crate::bot::settings::Settings;
 use crate::files::WeightsText;
-use crate::gate::{ParametersSubject, Ruling};
-use crate::parameters::Parameters;
+use crate::gate::Ruling;
+use crate::parameters::UserBot;
 use crate::replay::review::Review;
 use crate::replay::Replay;
 use anyhow::{Context, Result};
@@ -27,13 +26,6 @@ pub struct Board {
     pub describe: fn(&Ruling) -> String,
 }
 
-pub struct UserBot {
-    pub command: String,
-    pub name: String,
-    pub parameters: Parameters,
-    pub limits: TimeLimits,
-}
-
 impl Board {
     /// The game that a position is in, and the index of its turn.
     pub(super) fn open(&self, position: &Position) -> Result<(Cow<'_, Replay>, usize)> {
@@ -46,9 +38,7 @@ impl Board {
         Ok((replay, index))
     }
 
-    pub(super) fn bot<'a>(&'a self, cases: &'a [Case]) -> Result<ParametersSubject<'a>> {
-        let bot = self.bot.as_ref().context("the board was started with no --bot")?;
-        let (command, start) = (bot.command.clone(), bot.parameters.clone());
-        Ok(ParametersSubject { command, start, limits: bot.limits, cases, judge: &self.judge })
+    pub(super) fn bot(&self) -> Result<&UserBot> {
+        self.bot.as_ref().context("the board was started with no --bot")
     }
 }

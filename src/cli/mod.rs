@@ -95,7 +95,7 @@ pub fn run_command_line() -> ExitCode {
         Command::Grade(arguments) => arguments.run(typed),
         Command::Score(arguments) => arguments.run(typed),
         Command::Tune(arguments) => arguments.run(typed),
-        Command::Paste(arguments) => arguments.run(),
+        Command::Paste(arguments) => arguments.run(typed),
         Command::Features(arguments) => arguments.run(),
         Command::Train(arguments) => arguments.run(typed),
         Command::Positions(arguments) => arguments.run(),

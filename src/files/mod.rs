@@ -8,5 +8,5 @@ mod weights_text;
 
 pub use format::{parse_json, Format, Tag};
 pub use input::{companion, is_same_file, name, open, read_bytes, read_text};
-pub use output::{check_folder, keep_copy, replace, Lock, Output};
+pub use output::{check_folder, keep_copy, permissions_for_copy, replace, Lock, Output};
 pub use weights_text::{nearest_feature, WeightsText};

@@ -1,9 +1,9 @@
 //! Writing users' files: whole or not at all, and never over their earlier work.
 
-use super::input::{companion, read_text};
+use super::input::companion;
 use crate::monitor::Monitor;
 use anyhow::{bail, ensure, Context, Result};
-use std::fs::{self, File, TryLockError};
+use std::fs::{self, File, Permissions, TryLockError};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use tempfile::NamedTempFile;
@@ -18,6 +18,8 @@ pub struct Output {
     target: Target,
     /// What this run last put there, and so may replace.
     own_text: Option<String>,
+    /// By default a file keeps those that it has.
+    pub permissions: Option<Permissions>,
 }
 
 enum Target {
@@ -31,7 +33,7 @@ impl Output {
     /// `-` is standard output.
     pub fn open(path: &Path) -> Result<Self> {
         let target = Target::of(path).with_context(|| cannot_write(path))?;
-        Ok(Self { path: path.into(), target, own_text: None })
+        Ok(Self { path: path.into(), target, own_text: None, permissions: None })
     }
 
     /// Only a file can be written more than once.
@@ -39,51 +41,65 @@ impl Output {
         matches!(self.target, Target::File(_))
     }
 
-    /// What the file holds now.
-    pub fn read(&self, max_mib: u64) -> Option<String> {
-        self.is_file().then(|| read_text(&self.path, max_mib).ok())?
-    }
-
-    /// Allows it to replace the file with no copy, if that holds only what an earlier run can make again.
+    /// Allows it to replace the file with no copy, if that holds only what a run can make again.
     pub fn adopt_if(&mut self, is_ours: impl Fn(&str) -> bool) {
-        self.own_text = self
-            .is_file()
-            .then(|| fs::read_to_string(&self.path).ok())
-            .flatten()
-            .filter(|it| is_ours(it));
+        if self.is_file() {
+            self.own_text = fs::read_to_string(&self.path).ok().filter(|text| is_ours(text));
+        }
     }
 
     /// Anything else that the file holds is first kept under another name, and `monitor` is told.
     pub fn write(&mut self, text: String, monitor: &dyn Monitor) -> Result<()> {
-        match &self.target {
-            // With no context, so that a closed pipe is still known as one.
-            Target::Stdout => io::stdout().write_all(text.as_bytes()).and(io::stdout().flush())?,
-            Target::Stream => {
-                let file = File::options().append(true).open(&self.path);
-                file.and_then(|mut file| file.write_all(text.as_bytes()))
-                    .with_context(|| cannot_write(&self.path))?;
+        let written = match &self.target {
+            Target::Stdout => {
+                // With no context, so that a closed pipe is still known as one.
+                io::stdout().write_all(text.as_bytes())?;
+                return Ok(io::stdout().flush()?);
             }
-            Target::File(file) => {
-                let old = fs::read(file).ok();
-                // The file is then not this run's own: it may be an earlier run's only result.
-                if old.as_deref() == Some(text.as_bytes()) {
-                    return Ok(());
-                }
-                let own = self.own_text.as_deref().unwrap_or_default().as_bytes();
-                if file.exists() && !old.is_some_and(|old| old.is_empty() || old == own) {
-                    let kept = keep_copy(file).with_context(|| cannot_write(&self.path))?;
-                    monitor.note(format!(
-                        "The earlier {} is kept as {}.",
-                        self.path.display(),
-                        kept.display()
-                    ));
-                }
-                replace(file, &text).with_context(|| cannot_write(&self.path))?;
+            Target::Stream => File::options()
+                .append(true)
+                .open(&self.path)
+                .and_then(|mut stream| stream.write_all(text.as_bytes())),
+            Target::File(file) => self.write_file(&file.clone(), text, monitor),
+        };
+        written.with_context(|| cannot_write(&self.path))
+    }
+
+    fn write_file(&mut self, file: &Path, text: String, monitor: &dyn Monitor) -> io::Result<()> {
+        let old = fs::read(file).ok();
+        if old.as_deref() == Some(text.as_bytes()) {
+            // The file does not become this run's own: it may be an earlier run's only result.
+            if let Some(permissions) = self.permissions.clone() {
+                fs::set_permissions(file, permissions)?;
             }
+            return Ok(());
         }
+        let own = self.own_text.as_deref().unwrap_or_default().as_bytes();
+        let is_replaceable = old.is_some_and(|old| old.is_empty() || old == own);
+        if file.exists() && !is_replaceable {
+            let kept = keep_copy(file)?;
+            let path = self.path.display();
+            monitor.note(format!("The earlier {path} is kept as {}.", kept.display()));
+        }
+        let permissions = self.permissions.clone().or(permissions_of(file));
+        draft(file, text.as_bytes(), permissions)?.persist(file)?;
         self.own_text = Some(text);
         Ok(())
     }
+}
+
+fn permissions_of(file: &Path) -> Option<Permissions> {
+    Some(fs::metadata(file).ok()?.permissions())
+}
+
+/// Those of the original, but its owner may always write the copy again.
+pub fn permissions_for_copy(original: &Path) -> Option<Permissions> {
+    #[cfg(unix)]
+    if original.is_file() {
+        use std::os::unix::fs::PermissionsExt;
+        return Some(Permissions::from_mode(permissions_of(original)?.mode() & 0o777 | 0o200));
+    }
+    permissions_of(original).filter(|permissions| original.is_file() && !permissions.readonly())
 }
 
 fn cannot_write(path: &Path) -> String {
@@ -133,7 +149,7 @@ pub fn check_folder(folder: &Path) -> Result<()> {
 /// its name only once it is whole.
 pub fn keep_copy(file: &Path) -> io::Result<PathBuf> {
     let extension = file.extension().map_or(String::new(), |it| format!(".{}", it.display()));
-    let mut copy = draft(file, &fs::read(file)?)?;
+    let mut copy = draft(file, &fs::read(file)?, permissions_of(file))?;
     let mut number = 1;
     loop {
         let name = file.with_extension(format!("old{number}{extension}"));
@@ -147,17 +163,17 @@ pub fn keep_copy(file: &Path) -> io::Result<PathBuf> {
 
 /// Replaces a file in one step, so that a kill leaves the old contents or the new.
 pub fn replace(path: &Path, text: &str) -> io::Result<()> {
-    draft(path, text.as_bytes())?.persist(path)?;
+    draft(path, text.as_bytes(), permissions_of(path))?.persist(path)?;
     Ok(())
 }
 
-/// A temporary file beside `path`, with the permissions of that file from its first byte on.
-fn draft(path: &Path, bytes: &[u8]) -> io::Result<NamedTempFile> {
+/// A temporary file beside `path`, which has its permissions from its first byte on.
+fn draft(path: &Path, bytes: &[u8], permissions: Option<Permissions>) -> io::Result<NamedTempFile> {
     let mut builder = tempfile::Builder::new();
     let mut file =
         builder.prefix(".blockout-").make_in(folder_of(path), |path| File::create_new(path))?;
-    if let Ok(metadata) = fs::metadata(path) {
-        file.as_file().set_permissions(metadata.permissions())?;
+    if let Some(permissions) = permissions {
+        file.as_file().set_permissions(permissions)?;
     }
     file.write_all(bytes)?;
     file.as_file().sync_data()?;

@@ -1,6 +1,6 @@
 //! The one loader of our player: what the bundler would upload from the working folder.
 
-use super::input::{name, read_text};
+use super::input::{is_same_file, name, read_text};
 use super::weights_text::WeightsText;
 use crate::bot::clock::Limit;
 use crate::bot::evaluator::network::NetworkFile;
@@ -8,7 +8,7 @@ use crate::bot::settings::{Settings, SHIPPED_NETWORK, SHIPPED_WEIGHTS};
 use crate::bot::simd::Isa;
 use crate::game::words::trim;
 use crate::monitor::Monitor;
-use anyhow::{Context, Result};
+use anyhow::{bail, Context, Result};
 use std::io::Read;
 use std::path::Path;
 use std::sync::Once;
@@ -49,27 +49,66 @@ impl UploadFile {
                 }
                 return Ok(text);
             }
-            None => {}
+            None => self.refuse_misnamed()?,
         }
         Ok(self.shipped.into())
     }
 
-    /// Someone's own bot may have a file of that name too. Ours says so in its first line.
+    /// The file of the upload that a path names, if any.
+    pub fn at(path: &Path) -> Option<&'static Self> {
+        [&WEIGHTS, &NETWORK].into_iter().find(|file| is_same_file(Path::new(file.path), path))
+    }
+
+    /// Someone's own bot may have a file of that name too. One that cannot be read counts as ours,
+    /// so that it is reported.
     pub fn is_in_folder(&self) -> bool {
-        if !Path::new(self.path).is_file() {
-            return false;
+        let path = Path::new(self.path);
+        let is_there = path.is_file() || path.is_symlink() && !path.exists();
+        is_there && (is_in_clone() || is_meant_for_us(path).unwrap_or(true))
+    }
+
+    /// Refuses a file of ours that was saved under nearly the right name, such as `Heuristic.txt.txt`.
+    fn refuse_misnamed(&self) -> Result<()> {
+        let path = Path::new(self.path);
+        let wanted = path.file_stem().unwrap_or_default().to_string_lossy();
+        let Ok(entries) = path.with_file_name("").read_dir() else { return Ok(()) };
+        for other in entries.flatten().map(|entry| entry.path()) {
+            let name = other.file_name().unwrap_or_default().to_string_lossy().to_lowercase();
+            let is_near = name.trim_end_matches(".txt").trim_end_matches('s') == wanted;
+            if is_near && other.is_file() && is_meant_for_us(&other).unwrap_or(false) {
+                bail!("{} would not be used; name it {}", other.display(), self.path);
+            }
         }
-        let mut opening = Vec::new();
-        let read = std::fs::File::open(self.path)
-            .and_then(|file| file.take(OPENING_BYTES).read_to_end(&mut opening));
-        let text = encoding_rs::UTF_8.decode(&opening).0.to_lowercase();
-        let first = text.lines().map(trim).find(|line| !line.is_empty() && !line.starts_with('#'));
-        is_in_clone() || read.is_ok() && first.is_some_and(|line| line.starts_with("blockout-"))
+        Ok(())
     }
 
     fn name(&self, chosen: Option<&Path>) -> String {
         chosen.map_or(self.path.into(), name)
     }
+}
+
+/// Whether a file opens like one of ours, even with a slip in its first line or without that line.
+fn is_meant_for_us(path: &Path) -> std::io::Result<bool> {
+    let mut opening = Vec::new();
+    std::fs::File::open(path)?.take(OPENING_BYTES).read_to_end(&mut opening)?;
+    let text = encoding_rs::UTF_8.decode(&opening).0.to_lowercase();
+    let mut lines = text.split(['\n', '\r']).map(trim).filter(|line| !line.starts_with('#'));
+    Ok(lines.any(is_line_of_ours))
+}
+
+/// The line that names a format, or one that opens a section of weights or a network's model.
+fn is_line_of_ours(line: &str) -> bool {
+    let mut words = line.split(|letter: char| !letter.is_alphanumeric()).filter(|w| !w.is_empty());
+    let first = words.next().unwrap_or_default();
+    let second = words.next().unwrap_or_default();
+    let is_floor = |word: &str| {
+        let sides: Vec<&str> = word.split('x').collect();
+        sides.len() > 1 && sides.iter().all(|side| side.parse::<u8>().is_ok())
+    };
+    first.starts_with("blockout")
+        || strsim::damerau_levenshtein(first, "blockout") <= 2
+        || line.starts_with('[') && is_floor(first)
+        || first == "model" && is_floor(second)
 }
 
 /// Whether the bundler can make the upload here.

@@ -2,42 +2,31 @@
 
 use super::check::{Aim, Check};
 use super::ruling::Subject;
-use crate::arena::{Case, Entrant, TimeLimits};
+use crate::arena::Case;
 use crate::bot::settings::Settings;
-use crate::parameters::Parameters;
-use anyhow::Result;
-use std::time::Duration;
+use crate::parameters::{Parameters, UserBot};
+use anyhow::{anyhow, Result};
 
-/// A user's bot, with the values that a run begins with.
 pub struct ParametersSubject<'a> {
-    pub command: String,
-    pub start: Parameters,
-    pub limits: TimeLimits,
+    /// With the values that the run begins with.
+    pub bot: UserBot,
     pub cases: &'a [Case],
     pub judge: &'a Settings,
-}
-
-impl ParametersSubject<'_> {
-    /// It is started so often that it gets no time to end by itself.
-    pub fn entrant(&self, parameters: &Parameters) -> Result<Entrant<'static>> {
-        let limits = TimeLimits { exit: Duration::ZERO, ..self.limits };
-        Entrant::command(String::new(), parameters.in_command(&self.command), limits)
-    }
 }
 
 impl Subject for ParametersSubject<'_> {
     type Content = Parameters;
 
     fn read(&self, text: &str) -> Result<Parameters> {
-        Ok(self.start.overlaid(&text.parse()?))
+        self.bot.parameters.overlaid(&text.parse()?).map_err(|cause| anyhow!(cause))
     }
 
     fn start(&self) -> &Parameters {
-        &self.start
+        &self.bot.parameters
     }
 
     fn checks(&self, candidate: &Parameters, rival: &Parameters) -> Result<Vec<Check>> {
-        let entrants = [self.entrant(candidate)?, self.entrant(rival)?];
+        let entrants = [self.bot.entrant(candidate)?, self.bot.entrant(rival)?];
         if entrants[0].command == entrants[1].command {
             return Ok(Vec::new());
         }

@@ -69,24 +69,21 @@ impl Ruling {
     }
 }
 
-/// `output` is what the output holds now. A text of another kind is no rival.
+/// `output` is what the output holds now, if anything.
 pub fn rule<S: Subject>(
     subject: &S,
-    candidate: &str,
-    output: Option<&str>,
+    candidate: &S::Content,
+    output: Option<&S::Content>,
     trial: Trial,
 ) -> Result<Ruling> {
-    let candidate = subject.read(candidate)?;
-    let output = output.and_then(|text| subject.read(text).ok()).filter(|it| it != subject.start());
+    let output = output.filter(|&output| output != subject.start());
     let mut ruling =
         Ruling { rivals: Vec::new(), findings: Vec::new(), time_needed: Duration::ZERO };
     let mut checks = Vec::new();
-    for (rival, content) in
-        [(Rival::Start, Some(subject.start())), (Rival::Output, output.as_ref())]
-    {
+    for (rival, content) in [(Rival::Start, Some(subject.start())), (Rival::Output, output)] {
         let Some(content) = content else { continue };
         ruling.rivals.push(rival);
-        checks.extend(subject.checks(&candidate, content)?.into_iter().map(|check| (rival, check)));
+        checks.extend(subject.checks(candidate, content)?.into_iter().map(|check| (rival, check)));
     }
     // With no gain, the guards need not be measured.
     checks.sort_by_key(|(_, check)| check.aim == Aim::Guard);

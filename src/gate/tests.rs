@@ -54,10 +54,10 @@ impl Subject for Lasting {
     }
 }
 
-fn times_taken(runs: u64, candidate: &str, output: Option<&str>) -> usize {
+fn times_taken(runs: u64, candidate: f64, output: Option<f64>) -> usize {
     let subject = Lasting(10.0, Settings::shipped(Limit::Depth(0)));
     let rulings = (0..runs).map(|seed| {
-        rule(&subject, candidate, output, Trial { time: None, seed, monitor: &Silent })
+        rule(&subject, &candidate, output.as_ref(), Trial { time: None, seed, monitor: &Silent })
     });
     rulings.filter(|ruling| ruling.as_ref().unwrap().verdict() == Verdict::Better).count()
 }
@@ -65,13 +65,12 @@ fn times_taken(runs: u64, candidate: &str, output: Option<&str>) -> usize {
 #[test]
 fn an_equal_candidate_is_taken_once_in_20_at_most() {
     // At the gate's own rate of 1 in 40, more than 15 of 300 come once in 250 times.
-    let taken = times_taken(300, "10", None);
+    let taken = times_taken(300, 10.0, None);
     assert!(taken <= 15, "{taken}");
 }
 
 #[test]
 fn one_that_is_twice_as_good_is_taken_unless_the_output_is_better_still() {
-    assert!(times_taken(40, "20", None) >= 39);
-    assert!(times_taken(40, "20", Some("not a player")) >= 39);
-    assert_eq!(times_taken(20, "20", Some("40")), 0);
+    assert!(times_taken(40, 20.0, None) >= 39);
+    assert_eq!(times_taken(20, 20.0, Some(40.0)), 0);
 }

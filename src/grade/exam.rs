@@ -26,7 +26,6 @@ pub struct Marks {
     pub errors: Vec<f64>,
     /// The sum of the risks that the moves left.
     pub risk: f64,
-    pub answers: Vec<Option<String>>,
     /// Its crashes, timeouts and illegal answers.
     pub faults: Vec<Fault>,
 }
@@ -104,12 +103,11 @@ impl<'a> Exam<'a> {
     /// Returns whether the answer was a legal move.
     fn mark(&mut self, turn: Turn, block: usize, reply: &Reply) -> bool {
         let Self { marks, judge, contestant, .. } = self;
-        marks.answers.push(reply.line());
         let placement = match reply.numbers(turn.block).and_then(|it| referee::placement(turn, it))
         {
             Ok(placement) => placement,
             Err(cause) => {
-                let number = marks.answers.len() as u64;
+                let number = marks.errors.len() as u64 + 1;
                 marks.faults.push(Fault::new(number, cause, reply, turn, contestant.last_words()));
                 marks.errors.push(WORST_ERROR);
                 return false;

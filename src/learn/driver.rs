@@ -2,7 +2,8 @@
 
 use super::budget;
 use super::checkpoint::Checkpoint;
-use super::learner::{Learner, Session};
+use super::disposal::{dispose, Disposal, Situation};
+use super::learner::{Aspect, Learner, Session};
 use super::run_files::RunFiles;
 use crate::files::{self, upload};
 use crate::gate::{rule, Ruling, Subject};
@@ -22,15 +23,28 @@ pub struct Driver<'a> {
     pub candidate: Option<&'a Path>,
 }
 
-pub struct Outcome<State> {
+/// How a run ended.
+pub struct RunResult<State> {
     /// `None` if there was no learning.
     pub state: Option<State>,
     /// `None` if nothing was learned.
-    pub candidate: Option<String>,
+    pub candidate: Option<Candidate>,
     /// `None` if there is no candidate, or if the run was stopped.
     pub ruling: Option<Ruling>,
-    /// Where a candidate that was not taken is.
-    pub kept: Option<PathBuf>,
+}
+
+impl<State> RunResult<State> {
+    pub fn is_taken(&self) -> bool {
+        self.ruling.as_ref().is_some_and(|ruling| ruling.verdict() == Verdict::Better)
+    }
+}
+
+pub struct Candidate {
+    pub text: String,
+    /// The file that holds it until the output takes it.
+    pub file: PathBuf,
+    /// Whether that file holds nothing else. The gate may have seen only a part of it.
+    is_whole_file: bool,
 }
 
 impl Driver<'_> {
@@ -38,159 +52,178 @@ impl Driver<'_> {
         &self,
         learner: &L,
         subject: &S,
-    ) -> Result<Outcome<L::State>> {
-        let start = Instant::now();
+    ) -> Result<RunResult<L::State>> {
+        let started = Instant::now();
         let monitor = self.trial.monitor;
         let mut files = RunFiles::open(self.output)?;
-        if files
-            .held()
-            .and_then(|text| subject.read(&text).ok())
-            .is_some_and(|it| it != *subject.start())
-        {
+        if files.read_output(subject)?.is_some_and(|held| held != *subject.start()) {
             monitor.note(format!(
-                "The result must also beat what {} holds now.",
+                "The result must also beat what {0} holds now. To build on that, give --from {0}.",
                 self.output.display()
             ));
         }
-        let mut outcome = Outcome { state: None, candidate: None, ruling: None, kept: None };
-        let mut checkpoint = Checkpoint::default();
-        if let Some(path) = self.candidate {
-            let text = files::read_text(path, upload::MAX_MIB)?;
-            outcome.candidate = Some(learner.graft(&text).with_context(|| files::name(path))?);
-            outcome.kept = Some(path.into());
-        } else {
-            let mut state;
-            (checkpoint, state) = self.resume_or_start(learner, &mut files)?;
-            self.learn(learner, &mut checkpoint, &mut state, &mut files)?;
-            outcome.candidate = learner.candidate(&state)?;
-            outcome.kept =
-                outcome.candidate.clone().map(|text| files.keep(text, monitor)).transpose()?;
-            checkpoint.candidate = outcome.candidate.as_ref().map(|text| checksum(text.as_bytes()));
-            files.save::<L>(&checkpoint, &state, monitor)?;
-            outcome.state = Some(state);
-        }
-        if let Some(candidate) = outcome.candidate.as_ref().filter(|_| !monitor.should_stop()) {
-            // What the learner left is the gate's too, and a learner that ran over takes nothing from it.
-            let time = self
-                .trial
-                .time
-                .map(|total| total.saturating_sub(start.elapsed()).max(budget::for_gate(total)));
-            let trial =
-                Trial { time, seed: !self.trial.seed ^ checksum(candidate.as_bytes()), monitor };
-            outcome.ruling = Some(rule(subject, candidate, files.held().as_deref(), trial)?);
-        }
+        let mut result = match self.candidate {
+            Some(path) => self.read_candidate(learner, subject, path)?,
+            None => self.learn(learner, &mut files)?,
+        };
         if monitor.should_stop() {
-            return Ok(Outcome { ruling: None, ..outcome });
+            return Ok(result);
         }
-        self.conclude(learner, checkpoint, &mut outcome, &mut files)?;
-        Ok(outcome)
+        let Some(candidate) = &result.candidate else {
+            // A checkpoint with no candidate holds no result.
+            files.delete_checkpoint()?;
+            return Ok(result);
+        };
+        let ruling = self.ask_gate(subject, candidate, &files, started.elapsed())?;
+        if !monitor.should_stop() {
+            self.conclude(candidate, &ruling, &mut files)?;
+            result.ruling = Some(ruling);
+        }
+        Ok(result)
     }
 
-    fn resume_or_start<L: Learner>(
+    fn read_candidate<State>(
+        &self,
+        learner: &impl Learner,
+        subject: &impl Subject,
+        path: &Path,
+    ) -> Result<RunResult<State>> {
+        let text = files::read_text(path, upload::MAX_MIB)?;
+        let graft = learner.graft(&text).with_context(|| files::name(path))?;
+        if !graft.limited.is_empty() {
+            let values = graft.limited.join(", ");
+            self.trial
+                .monitor
+                .note(format!("Within this run's holds and ranges, it has {values}."));
+        }
+        let is_whole_file = subject.read(&graft.text)? == subject.read(&text)?;
+        let candidate = Candidate { text: graft.text, file: path.into(), is_whole_file };
+        Ok(RunResult { state: None, candidate: Some(candidate), ruling: None })
+    }
+
+    /// Learns, and puts the candidate and the checkpoint on disk before anything is decided.
+    fn learn<L: Learner>(&self, learner: &L, files: &mut RunFiles) -> Result<RunResult<L::State>> {
+        let monitor = self.trial.monitor;
+        let (mut checkpoint, mut state) = match self.resume(learner, files)? {
+            Some(resumed) => resumed,
+            None => (Checkpoint::new(learner.identity(), self.trial.seed), learner.start()?),
+        };
+        self.spend_budget(learner, &mut checkpoint, &mut state, files)?;
+        let mut candidate = None;
+        if let Some(text) = learner.candidate(&state)? {
+            let file = files.keep(text.clone(), monitor)?;
+            checkpoint.candidate = Some(checksum(text.as_bytes()));
+            checkpoint.is_past_candidate = false;
+            candidate = Some(Candidate { text, file, is_whole_file: true });
+        }
+        files.save::<L>(&checkpoint, &state, monitor)?;
+        Ok(RunResult { state: Some(state), candidate, ruling: None })
+    }
+
+    /// `None` if there is no checkpoint of this very run. That of another run is set aside.
+    fn resume<L: Learner>(
         &self,
         learner: &L,
         files: &mut RunFiles,
-    ) -> Result<(Checkpoint, L::State)> {
-        let run = learner.identity();
-        let fresh = (Checkpoint { run: run.clone(), ..Checkpoint::default() }, learner.start()?);
-        let Some(path) = files.checkpoint.clone().filter(|path| path.exists()) else {
-            return Ok(fresh);
+    ) -> Result<Option<(Checkpoint, L::State)>> {
+        let monitor = self.trial.monitor;
+        // A run that cannot start must leave the checkpoint where it is.
+        learner.start()?;
+        let Some(path) = files.existing_checkpoint() else { return Ok(None) };
+        let (checkpoint, state) = match Checkpoint::read_for(learner, self.trial.seed, &path) {
+            Ok(resumed) => resumed,
+            Err(error) => {
+                let aspect = error.downcast::<Aspect>().with_context(|| files::name(&path))?;
+                let kept = files::keep_copy(&path)?;
+                files.delete_checkpoint()?;
+                monitor.note(format!(
+                    "Starting afresh: {} is from {aspect}. It is kept as {}.",
+                    path.display(),
+                    kept.display()
+                ));
+                return Ok(None);
+            }
         };
-        let resumed = Checkpoint::read::<L>(&path).and_then(|(checkpoint, state)| {
-            checkpoint.check_run(&run)?;
-            learner.check(&state)?;
-            Ok((checkpoint, state))
-        });
-        if resumed.is_err() && Checkpoint::is_finished_at(&path) {
-            let kept = files::keep_copy(&path)?;
-            self.trial
-                .monitor
-                .note(format!("The checkpoint of an earlier run is kept as {}.", kept.display()));
-            return Ok(fresh);
-        }
-        let (checkpoint, state) = resumed.with_context(|| files::name(&path))?;
-        if let Some(last) = &mut files.last {
-            last.adopt_if(|text| checkpoint.candidate == Some(checksum(text.as_bytes())));
-        }
-        self.trial.monitor.note(format!(
+        files.adopt_last(checkpoint.candidate);
+        monitor.note(format!(
             "Resuming from {} after {:.0} s.",
             path.display(),
             checkpoint.seconds
         ));
-        Ok((Checkpoint { is_finished: false, ..checkpoint }, state))
+        Ok(Some((checkpoint, state)))
     }
 
-    fn learn<L: Learner>(
+    fn spend_budget<L: Learner>(
         &self,
         learner: &L,
         checkpoint: &mut Checkpoint,
         state: &mut L::State,
         files: &mut RunFiles,
     ) -> Result<()> {
-        let (started, user) = (Instant::now(), self.trial.monitor);
+        let started = Instant::now();
+        let user = self.trial.monitor;
         let budget = self.trial.time.map(budget::for_learning);
-        let left =
-            budget.map(|budget| budget.saturating_sub(Duration::from_secs_f64(checkpoint.seconds)));
-        if left.is_some_and(|left| left.is_zero()) {
+        let used = Duration::from_secs_f64(checkpoint.seconds);
+        if budget.is_some_and(|budget| budget <= used) {
             user.note("The time for learning is spent, so only the verdict is left.".into());
             return Ok(());
         }
+        let mut save = |seconds, curves: &Curves, state| {
+            let curves = curves.clone();
+            let now = Checkpoint { seconds, curves, is_past_candidate: true, ..checkpoint.clone() };
+            files.save::<L>(&now, &state, user)
+        };
+        let until = Until { deadline: budget.map(|budget| started + budget - used), outer: user };
         let mut session = Session {
-            monitor: &Until { deadline: left.map(|left| started + left), outer: user },
+            monitor: &until,
             user,
             total: self.trial.time,
             budget,
             curves: checkpoint.curves.clone(),
             seconds_before: checkpoint.seconds,
             started,
-            saved: started,
-            save: &mut |seconds, curves: &Curves, state| {
-                files.save::<L>(
-                    &Checkpoint { seconds, curves: curves.clone(), ..checkpoint.clone() },
-                    &state,
-                    user,
-                )
-            },
+            saved: None,
+            save: &mut save,
         };
         learner.learn(state, &mut session)?;
-        (checkpoint.seconds, checkpoint.curves) = (session.seconds(), session.curves);
+        let seconds = session.seconds();
+        checkpoint.curves = session.curves;
+        checkpoint.seconds = seconds;
         Ok(())
     }
 
-    fn conclude<L: Learner>(
+    /// The gate gets the time that learning left, and never less than its own share.
+    fn ask_gate<S: Subject>(
         &self,
-        learner: &L,
-        checkpoint: Checkpoint,
-        outcome: &mut Outcome<L::State>,
-        files: &mut RunFiles,
-    ) -> Result<()> {
-        let monitor = self.trial.monitor;
-        let verdict = outcome.ruling.as_ref().map(Ruling::verdict);
-        if let Some(candidate) =
-            outcome.candidate.clone().filter(|_| verdict == Some(Verdict::Better))
-        {
-            files.output.write(candidate, monitor)?;
-            let is_ours = |kept: &PathBuf| self.candidate.is_none() || files.is_last(kept);
-            outcome.kept.take().filter(is_ours).map(std::fs::remove_file).transpose()?;
-        } else if let Some(start) =
-            learner.start_text().filter(|_| !files.output.is_file() || !self.output.exists())
-        {
-            files.output.write(start, monitor)?;
+        subject: &S,
+        candidate: &Candidate,
+        files: &RunFiles,
+        used: Duration,
+    ) -> Result<Ruling> {
+        let trial = Trial {
+            time: self.trial.time.map(|all| all.saturating_sub(used).max(budget::for_gate(all))),
+            seed: !self.trial.seed ^ checksum(candidate.text.as_bytes()),
+            monitor: self.trial.monitor,
+        };
+        let output = files.read_output(subject)?;
+        rule(subject, &subject.read(&candidate.text)?, output.as_ref(), trial)
+    }
+
+    fn conclude(&self, candidate: &Candidate, ruling: &Ruling, files: &mut RunFiles) -> Result<()> {
+        let is_our_file = self.candidate.is_none() || files.is_last(&candidate.file);
+        let Disposal { writes_output, deletes_last, deletes_checkpoint } = dispose(Situation {
+            verdict: ruling.verdict(),
+            was_last_judged: is_our_file && candidate.is_whole_file,
+            is_checkpoint_of_last: files.is_checkpoint_of_last(),
+        });
+        if writes_output {
+            files.output.write(candidate.text.clone(), self.trial.monitor)?;
         }
-        let Some(path) = files.checkpoint.clone() else { return Ok(()) };
-        let is_open = verdict.is_none_or(|verdict| verdict == Verdict::NotShown);
-        match &outcome.state {
-            Some(state) if is_open && outcome.candidate.is_some() => {
-                files.save::<L>(&Checkpoint { is_finished: true, ..checkpoint }, state, monitor)?;
-            }
-            Some(_) => std::fs::remove_file(path)?,
-            None if !is_open
-                && self.candidate.is_some_and(|it| files.is_last(it))
-                && Checkpoint::is_finished_at(&path) =>
-            {
-                std::fs::remove_file(path)?;
-            }
-            None => {}
+        if deletes_last {
+            std::fs::remove_file(&candidate.file)?;
+        }
+        if deletes_checkpoint {
+            files.delete_checkpoint()?;
         }
         Ok(())
     }

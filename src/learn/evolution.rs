@@ -13,8 +13,10 @@ use std::sync::{Arc, Mutex};
 /// Polyak averaging takes the games' noise out of the result. The n-th mean gets a share of about
 /// this over n, so that the early ones fade.
 const AVERAGING: f64 = 3.0;
-/// A fitness that ties all candidates for so many generations in a row is taken to be constant.
-const FLAT_GENERATIONS: usize = 3;
+/// While all candidates tie, each generation takes steps this many times as long as the last.
+const WIDENING: f64 = 4.0;
+/// After this many such generations in a row, the fitness is taken to be constant.
+const FLAT_GENERATIONS: i32 = 8;
 
 /// By name, so that a checkpoint outlives a new feature.
 pub type Named = BTreeMap<String, f64>;
@@ -95,7 +97,8 @@ pub struct Evolution<'a> {
     cmaes: Option<(CMAES<Objective<'a>>, Vec<f64>)>,
     round: Arc<Mutex<Round>>,
     random: Random,
-    ties: usize,
+    /// For how many generations in a row all candidates have tied.
+    ties: i32,
 }
 
 impl<'a> Evolution<'a> {
@@ -115,18 +118,29 @@ impl<'a> Evolution<'a> {
         self.ties >= FLAT_GENERATIONS || self.space.axes.ncols() == 0
     }
 
-    /// Runs one generation, unless the monitor stops it.
+    /// Runs one generation. `None` if the search is over: if it is flat, if the monitor stops it, or
+    /// if its time (of which a share is spent) or its generations are used up.
     pub fn step(
         &mut self,
         progress: &mut Progress,
-        spent: f64,
+        time_spent: f64,
+        generations: Option<u64>,
         monitor: &dyn Monitor,
     ) -> Result<Option<Generation>> {
-        let (mut cmaes, origin) = self.cmaes.take().map_or_else(|| self.start(progress), Ok)?;
+        let generations_spent =
+            generations.map_or(0.0, |all| progress.generation as f64 / all as f64);
+        let spent = time_spent.max(generations_spent);
+        if spent >= 1.0 || self.is_flat() {
+            return Ok(None);
+        }
+        let (mut cmaes, origin) = match self.cmaes.take() {
+            Some(running) => running,
+            None => self.start(progress)?,
+        };
         let generation =
             Generation { number: progress.generation, seed: self.random.random(), spent };
         self.round.lock().expect("no thread panics").generation = generation;
-        // Its other reasons to stop mistake noise for convergence, so the budget decides.
+        // The library's other reasons to stop mistake noise for convergence, so the budget decides.
         let has_failed =
             cmaes.next_parallel().is_some_and(|end| end.reasons.iter().any(is_failure));
         let results = std::mem::take(&mut self.round.lock().expect("no thread panics").results);
@@ -135,14 +149,17 @@ impl<'a> Evolution<'a> {
             return Ok(None);
         }
         progress.generation += 1;
-        self.ties = if values.iter().all(|&value| value == values[0]) { self.ties + 1 } else { 0 };
-        // A long run can wear its covariance out. The next generation then starts again from the mean.
+        if values.iter().all(|&value| value == values[0]) {
+            // On a plateau, the next generation starts again from the mean, with wider steps.
+            self.ties += 1;
+            return Ok(Some(generation));
+        }
+        self.ties = 0;
+        // A long run can wear its covariance out. Then too it starts again from the mean.
         if !has_failed {
-            if self.ties == 0 {
-                let variance = cmaes.covariance_matrix().trace() / self.space.axes.ncols() as f64;
-                progress.step = (cmaes.sigma() * variance.sqrt()).clamp(1e-12, 1e12);
-                average_in(progress, self.space, &self.space.point(&origin, cmaes.mean()));
-            }
+            let variance = cmaes.covariance_matrix().trace() / self.space.axes.ncols() as f64;
+            progress.step = (cmaes.sigma() * variance.sqrt()).clamp(1e-12, 1e12);
+            average_in(progress, self.space, &self.space.point(&origin, cmaes.mean()));
             self.cmaes = Some((cmaes, origin));
         }
         Ok(Some(generation))
@@ -159,9 +176,9 @@ impl<'a> Evolution<'a> {
             round.lock().expect("no thread panics").results.push(result);
             value
         });
-        let options =
-            CMAESOptions::new(vec![0.0; space.axes.ncols()], progress.step).mode(Mode::Maximize);
-        let options = options
+        let step = progress.step * WIDENING.powi(self.ties);
+        let options = CMAESOptions::new(vec![0.0; space.axes.ncols()], step)
+            .mode(Mode::Maximize)
             .population_size(space.population)
             .cm(space.inheritance)
             .seed(self.random.random());
@@ -205,12 +222,29 @@ mod tests {
         let mut evolution = Evolution::new(&space, &fitness, &progress, 1);
         let mut restarts = 0;
         for _ in 0..1000 {
-            evolution.step(&mut progress, 0.0, &Silent).unwrap();
+            evolution.step(&mut progress, 0.0, None, &Silent).unwrap();
             restarts += usize::from(evolution.cmaes.is_none());
         }
         assert!(
             restarts > 0 && (progress.mean["x"] + progress.mean["y"] - 3.0).abs() < 1e-3,
             "{restarts}"
         );
+    }
+
+    #[test]
+    fn a_search_that_starts_on_a_plateau_widens_its_steps() {
+        let space = Space {
+            names: vec!["x".into()],
+            bounds: vec![[0.0, 5000.0]],
+            axes: DMatrix::identity(1, 1),
+            population: 6,
+            inheritance: 1.0,
+        };
+        // Nothing changes within 500 steps of the start, and the best place is at 900.
+        let fitness = |point: &[f64], _| Ok(-(point[0].max(500.0) - 900.0).abs());
+        let mut progress = Progress::new(Named::new(), 1.0);
+        let mut evolution = Evolution::new(&space, &fitness, &progress, 1);
+        while evolution.step(&mut progress, 0.0, Some(60), &Silent).unwrap().is_some() {}
+        assert!((progress.mean["x"] - 900.0).abs() < 10.0, "{}", progress.mean["x"]);
     }
 }

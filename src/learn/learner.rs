@@ -16,20 +16,32 @@ const SAVE_EVERY: Duration = Duration::from_secs(2);
     Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, thiserror::Error,
 )]
 #[serde(rename_all = "snake_case")]
-#[error("it is from another run")]
 pub enum Aspect {
+    #[error("a run of another command")]
+    Command,
+    #[error("a run on other cases")]
     Cases,
     /// Whether it began from zero.
+    #[error("a run with another --from")]
     Origin,
+    #[error("a run with other starting values")]
     Start,
+    #[error("a run with another --eval, --depth or --bot")]
     Player,
+    #[error("a run with other holds or ranges")]
     Limits,
+    #[error("a run with other --units or --characters")]
     Size,
+    #[error("a run with another --discount")]
     Discount,
+    #[error("a run that differs in --drop-others or --judge")]
     Heads,
+    #[error("a run with other parameters")]
     Parameters,
-    /// What the bot's command runs.
+    #[error("a run of a bot that has changed since")]
     Bot,
+    #[error("a run with another --seed")]
+    Seed,
 }
 
 /// An aspect that either run leaves out is not compared.
@@ -59,11 +71,15 @@ pub trait Learner {
     /// The text of what it has learned, if anything.
     fn candidate(&self, state: &Self::State) -> Result<Option<String>>;
 
-    /// The run's start, with the part that it is about taken from another file.
-    fn graft(&self, text: &str) -> Result<String>;
+    /// Makes a candidate of another file's text.
+    fn graft(&self, text: &str) -> Result<Graft>;
+}
 
-    /// The text of the start, unless that is zero.
-    fn start_text(&self) -> Option<String>;
+/// The run's start, with the part that the run is about taken from another file.
+pub struct Graft {
+    pub text: String,
+    /// Each value that a hold or a range changed, as `name = value`.
+    pub limited: Vec<String>,
 }
 
 /// Writes a checkpoint, from the seconds so far, the curves and the state.
@@ -81,7 +97,8 @@ pub struct Session<'a> {
     pub curves: Curves,
     pub(super) seconds_before: f64,
     pub(super) started: Instant,
-    pub(super) saved: Instant,
+    /// When the last checkpoint was written. The first step writes one at once.
+    pub(super) saved: Option<Instant>,
     pub(super) save: Save<'a>,
 }
 
@@ -107,10 +124,10 @@ impl Session<'_> {
     /// Ends a step: shows how far the run is, and now and then saves its state.
     pub fn advance(&mut self, state: &impl Serialize, done: f64, status: String) -> Result<()> {
         self.user.progress(done, status);
-        if self.saved.elapsed() >= SAVE_EVERY {
+        if self.saved.is_none_or(|saved| saved.elapsed() >= SAVE_EVERY) {
             let seconds = self.seconds();
             (self.save)(seconds, &self.curves, serde_json::to_value(state)?)?;
-            self.saved = Instant::now();
+            self.saved = Some(Instant::now());
         }
         Ok(())
     }

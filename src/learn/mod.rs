@@ -3,6 +3,7 @@
 
 pub mod budget;
 mod checkpoint;
+mod disposal;
 pub mod driver;
 mod evolution;
 mod fit;

@@ -3,7 +3,7 @@
 //! Every line is `name = value`, also the ranges and the version, so that a script can turn the whole
 //! file into variables. Version 1 has only the values.
 
-use super::parameter::{checked_name, Change, Parameter, Range};
+use super::parameter::{checked_name, Change, Parameter, Range, Value};
 use crate::files;
 use crate::game::words::trim;
 use crate::game::{quote, InputError};
@@ -30,6 +30,35 @@ impl Parameters {
         self.0.iter().find(|parameter| parameter.name == name)
     }
 
+    pub fn names(&self) -> impl Iterator<Item = &str> {
+        self.0.iter().map(|parameter| parameter.name.as_str())
+    }
+
+    /// Fails for a name that is one of these in another letter case.
+    pub fn check_spelling(&self, name: &str) -> Result<(), String> {
+        match self.names().find(|own| own.eq_ignore_ascii_case(name)) {
+            Some(own) if self.find(name).is_none() => {
+                Err(format!("it has {name}, but the parameter is spelled {own}"))
+            }
+            _ => Ok(()),
+        }
+    }
+
+    /// These with one more parameter, or with another in the place of its namesake.
+    pub fn with(&self, parameter: Parameter) -> Self {
+        let mut all = self.clone();
+        match all.0.iter_mut().find(|own| own.name == parameter.name) {
+            Some(own) => *own = parameter,
+            None => all.0.push(parameter),
+        }
+        all
+    }
+
+    /// These with another value for one of them.
+    pub fn with_value(&self, parameter: &Parameter, value: Value) -> Self {
+        self.with(parameter.with_value(value))
+    }
+
     /// Adds a parameter, or changes one. A value that a new range leaves out moves to its nearest end.
     pub fn apply(&mut self, Change { name, value, range }: Change) -> Result<(), String> {
         let old = self.find(&name);
@@ -50,18 +79,18 @@ impl Parameters {
     }
 
     /// These with another file's values, and with its parameters that these lack.
-    pub fn overlaid(&self, other: &Self) -> Self {
+    pub fn overlaid(&self, other: &Self) -> Result<Self, String> {
         let mut all = self.clone();
         for parameter in &other.0 {
-            match all.0.iter_mut().find(|own| own.name == parameter.name) {
+            self.check_spelling(&parameter.name)?;
+            all = match self.find(&parameter.name) {
                 Some(own) if own.range.value(&parameter.value.to_string()).is_ok() => {
-                    own.value = parameter.value.clone()
+                    all.with_value(own, parameter.value.clone())
                 }
-                Some(own) => *own = parameter.clone(),
-                None => all.0.push(parameter.clone()),
-            }
+                _ => all.with(parameter.clone()),
+            };
         }
-        all
+        Ok(all)
     }
 
     /// A shell command that gives the bot these values: in its environment, and for each `{name}`.

@@ -46,6 +46,10 @@ pub struct Change {
 }
 
 impl Parameter {
+    pub fn with_value(&self, value: Value) -> Self {
+        Self { value, ..self.clone() }
+    }
+
     /// Whether its value is the first or the last of its range.
     pub fn is_on_bound(&self) -> bool {
         let (Range::Numbers { bounds, is_whole, is_log }, Value::Number(value)) =
@@ -67,6 +71,14 @@ impl Range {
         is_whole: false,
         is_log: false,
     };
+
+    /// The words of a choice. A range of numbers has none.
+    pub fn words(&self) -> &[String] {
+        match self {
+            Self::Words(words) => words,
+            Self::Numbers { .. } => &[],
+        }
+    }
 
     /// Reads a value that must be within it.
     pub fn value(&self, text: &str) -> Result<Value, String> {

@@ -24,9 +24,12 @@ impl Format for Conditions {
 impl Conditions {
     /// Their games all follow the file's seed.
     pub fn cases(&self) -> Result<Vec<Case>> {
-        let cases =
-            self.cases.iter().map(|text| text.parse().map(|case| Case { seed: None, ..case }));
-        cases.collect::<Result<_, String>>().map_err(|cause| anyhow!(cause))
+        let mut cases = Vec::new();
+        for text in &self.cases {
+            let case: Case = text.parse().map_err(|cause: String| anyhow!(cause))?;
+            cases.push(Case { seed: None, ..case });
+        }
+        Ok(cases)
     }
 }
 
@@ -37,12 +40,14 @@ pub struct Version {
     pub player: String,
     /// Whether it makes the same moves each time. `None` until that was tried.
     pub repeats: Option<bool>,
-    /// All that it is known by, if it does not.
     pub sources: Sources,
+    /// A checksum of its parameters and flags. A version from an earlier release has none.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub settings: Option<u64>,
 }
 
 #[derive(Clone, Serialize, Deserialize)]
-pub struct Game {
+pub struct StoredGame {
     #[serde(flatten)]
     pub row: GameRow,
     /// The cause and the details, if it was lost by a crash, a timeout or an illegal answer.
@@ -50,53 +55,64 @@ pub struct Game {
     pub fault: Option<(Loss, String)>,
 }
 
-/// A case's place, and a game's number.
-pub type Key = (usize, u32);
-pub type Games = BTreeMap<Key, Game>;
+/// Names one game of a version.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Key {
+    /// Its case's place among the file's cases.
+    pub case: usize,
+    /// From 1.
+    pub number: u32,
+}
+
+pub type Games = BTreeMap<Key, StoredGame>;
 
 /// A line of the file. A later one replaces an earlier one about the same thing.
 #[derive(Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Entry {
     Version(Version),
-    Game { of: String, case: usize, game: Game },
+    Game { of: String, case: usize, game: StoredGame },
+}
+
+pub struct VersionGames {
+    pub version: Version,
+    pub games: Games,
 }
 
 pub struct Book {
     pub conditions: Conditions,
     /// In the order in which they were named.
-    pub versions: Vec<(Version, Games)>,
+    pub versions: Vec<VersionGames>,
 }
 
 impl Book {
+    pub fn new(conditions: Conditions) -> Self {
+        Self { conditions, versions: Vec::new() }
+    }
+
+    /// A version's place.
     pub fn find(&self, name: &str) -> Result<usize> {
-        let place = self.versions.iter().position(|(version, _)| version.name == name);
+        let place = self.versions.iter().position(|stored| stored.version.name == name);
         place.with_context(|| format!("no version is named {name:?}"))
     }
 
     /// The highest number of any version's game.
     pub fn most_games(&self) -> u32 {
-        self.versions
-            .iter()
-            .flat_map(|(_, games)| games.keys())
-            .map(|&(_, number)| number)
-            .max()
-            .unwrap_or(0)
+        let keys = self.versions.iter().flat_map(|stored| stored.games.keys());
+        keys.map(|key| key.number).max().unwrap_or(0)
     }
 
     pub fn enter(&mut self, entry: Entry) -> Result<()> {
         match entry {
             Entry::Version(version) => match self.find(&version.name) {
-                Ok(place) => self.versions[place].0 = version,
-                Err(_) => self.versions.push((version, Games::new())),
+                Ok(place) => self.versions[place].version = version,
+                Err(_) => self.versions.push(VersionGames { version, games: Games::new() }),
             },
             Entry::Game { of, case, game } => {
-                ensure!(
-                    case < self.conditions.cases.len() && game.row.blocks <= self.conditions.turns,
-                    "a value is out of range"
-                );
+                let Conditions { cases, turns, .. } = &self.conditions;
+                ensure!(case < cases.len() && game.row.blocks <= *turns, "a value is out of range");
                 let place = self.find(&of)?;
-                self.versions[place].1.insert((case, game.row.number), game);
+                self.versions[place].games.insert(Key { case, number: game.row.number }, game);
             }
         }
         Ok(())
@@ -104,11 +120,11 @@ impl Book {
 
     pub fn to_text(&self) -> String {
         let mut text = self.conditions.to_json();
-        for (version, games) in &self.versions {
+        for VersionGames { version, games } in &self.versions {
             text += &Entry::Version(version.clone()).to_line();
-            for (&(case, _), game) in games {
-                text +=
-                    &Entry::Game { of: version.name.clone(), case, game: game.clone() }.to_line();
+            for (key, game) in games {
+                let of = version.name.clone();
+                text += &Entry::Game { of, case: key.case, game: game.clone() }.to_line();
             }
         }
         text

@@ -1,37 +1,32 @@
 //! Plays the games that a version lacks, and makes sure that one and the same bot plays them all.
 //!
-//! A version is known by what it does: before and after each batch, it repeats some of its stored
-//! games. One that is random, or goes by the clock, is known by its files instead.
+//! A version is known by its settings and by what it does: before and after each batch, it repeats
+//! some of its stored games. One that is random, or goes by the clock, is known by its files instead.
 
-use super::book::{Entry, Game, Games, Key, Version};
+use super::book::{Entry, Games, Key, Version};
+use super::games::{play_games, PlayedGame};
+use super::identity::{settings_of, sources_of};
 use super::store::Store;
 use crate::arena::referee::Loss;
-use crate::arena::{Arena, Entrant, Fault, Ledger, Sources};
+use crate::arena::{Entrant, Fault, Likeness, Sources};
 use crate::monitor::Monitor;
-use crate::stats::GameRow;
-use crate::text::without_folders;
 use anyhow::{bail, ensure, Result};
+use rayon::prelude::*;
 use std::collections::BTreeSet;
 use std::sync::Mutex;
 
 /// The first games of each case show whether a bot plays at all, and serve to know it again.
 const FIRST_GAMES: u32 = 2;
-/// A batch has at least so many games of each case.
-const BATCH: usize = 50;
+/// A batch has at least this many games of each case, and a run has at most `MOST_BATCHES`.
+const BATCH_GAMES: usize = 50;
+const MOST_BATCHES: usize = 20;
+/// A bot that fails only after more good moves than this can play, if badly.
+const GOOD_MOVES: u64 = 10;
 
 /// Every one of a new version's first games was lost like this.
 #[derive(Debug, thiserror::Error)]
 #[error("the bot cannot play, so it is not stored")]
 pub struct Unplayable(pub Fault);
-
-/// What repeating some games showed.
-#[derive(Clone, Copy, PartialEq)]
-enum Likeness {
-    Same,
-    /// It plays otherwise each time.
-    Unsteady,
-    Changed,
-}
 
 struct Scorer<'a, 'b> {
     store: &'a mut Store<'b>,
@@ -49,29 +44,30 @@ pub fn play(
     monitor: &dyn Monitor,
 ) -> Result<()> {
     let mut scorer = Scorer { store, name, entrant, monitor };
-    let before = scorer.sources();
-    let is_new = scorer.store.book.find(name).is_err();
-    if is_new {
-        scorer.introduce(games.min(FIRST_GAMES), &before)?;
+    let at_the_start = sources_of(entrant);
+    if scorer.store.book.find(name).is_ok() {
+        scorer.recognise()?;
     } else {
-        let is_same = scorer.is_itself(&scorer.witnesses(), &scorer.version().sources.clone())?;
-        ensure!(is_same, "the player has changed since it was named {name:?}; give it a new name");
+        scorer.introduce(games.min(FIRST_GAMES), &at_the_start)?;
     }
     if monitor.should_stop() {
         return Ok(());
     }
-    let sources = before.steady(&scorer.sources());
-    let cases = scorer.store.book.conditions.cases.len();
-    let lacking: Vec<Key> =
-        scorer.keys(games).filter(|key| !scorer.games().contains_key(key)).collect();
-    let size = (cases * BATCH).max(lacking.len() / 20);
-    for batch in lacking.chunks(size) {
+    let sources = at_the_start.steady(&sources_of(entrant));
+    let mut lacking = scorer.keys(games);
+    lacking.retain(|key| !scorer.games().contains_key(key));
+    let batch_size = (scorer.case_count() * BATCH_GAMES).max(lacking.len() / MOST_BATCHES);
+    for batch in lacking.chunks(batch_size) {
         scorer.play_batch(batch, &sources)?;
     }
     // A timeout may have been the machine's doing, so each run gives such a game another try.
-    let late =
-        scorer.games().iter().filter(|(_, game)| matches!(game.fault, Some((Loss::Timeout, _))));
-    scorer.play_batch(&Vec::from_iter(late.map(|(&key, _)| key)), &sources)
+    let mut late = Vec::new();
+    for (&key, game) in scorer.games() {
+        if matches!(game.fault, Some((Loss::Timeout, _))) {
+            late.push(key);
+        }
+    }
+    scorer.play_batch(&late, &sources)
 }
 
 impl Scorer<'_, '_> {
@@ -80,46 +76,77 @@ impl Scorer<'_, '_> {
     }
 
     fn version(&self) -> &Version {
-        &self.store.book.versions[self.place()].0
+        &self.store.book.versions[self.place()].version
     }
 
     fn games(&self) -> &Games {
-        &self.store.book.versions[self.place()].1
+        &self.store.book.versions[self.place()].games
     }
 
-    fn keys(&self, games: u32) -> impl Iterator<Item = Key> {
-        let cases = self.store.book.conditions.cases.len();
-        (1..=games).flat_map(move |number| (0..cases).map(move |case| (case, number)))
+    fn case_count(&self) -> usize {
+        self.store.book.conditions.cases.len()
     }
 
-    fn sources(&self) -> Sources {
-        let Entrant { command, settings, .. } = self.entrant.clone();
-        let ours = settings.map(|it| format!("{:?} {:?} {}", it.limit, it.weights, it.network));
-        Sources::of(command.as_deref().unwrap_or_default())
-            .with(&command.or(ours).unwrap_or_default())
+    /// The first `games` games of each case, in the order in which they are played.
+    fn keys(&self, games: u32) -> Vec<Key> {
+        let mut keys = Vec::new();
+        for number in 1..=games {
+            keys.extend((0..self.case_count()).map(|case| Key { case, number }));
+        }
+        keys
     }
 
     /// Enters a new version with its first games, unless it fails in all of them.
-    fn introduce(&mut self, games: u32, before: &Sources) -> Result<()> {
-        let played = self.try_games(&Vec::from_iter(self.keys(games)))?;
+    fn introduce(&mut self, games: u32, at_the_start: &Sources) -> Result<()> {
+        let played = self.try_games(&self.keys(games))?;
         if self.monitor.should_stop() {
             return Ok(());
         }
-        if let Some(faults) =
-            played.iter().map(|(_, _, fault)| fault.clone()).collect::<Option<Vec<_>>>()
-        {
-            // A bot that fails only after many good moves can play, if badly.
-            ensure!(faults.iter().any(|fault| fault.turn > 10), Unplayable(faults[0].clone()));
+        let mut early_faults: Vec<&Fault> = played.iter().flat_map(|game| &game.fault).collect();
+        early_faults.retain(|fault| fault.turn <= GOOD_MOVES);
+        if !played.is_empty() && early_faults.len() == played.len() {
+            bail!(Unplayable(early_faults[0].clone()));
         }
-        let sources = before.clone().steady(&self.sources());
         self.store.add(Entry::Version(Version {
             name: self.name.into(),
             player: self.entrant.name.clone(),
             repeats: None,
-            sources,
+            sources: at_the_start.clone().steady(&sources_of(self.entrant)),
+            settings: Some(settings_of(self.entrant, &self.store.book.conditions.cases()?)),
         }))?;
-        for (case, game, _) in played {
-            self.store.add(Entry::Game { of: self.name.into(), case, game })?;
+        for game in played {
+            self.store.add(game.into_entry(self.name))?;
+        }
+        Ok(())
+    }
+
+    /// Fails unless the player is the one that the stored version was.
+    fn recognise(&mut self) -> Result<()> {
+        let Version { name, sources, settings, .. } = self.version().clone();
+        let now = sources_of(self.entrant);
+        let has_its_settings = match settings {
+            Some(old) => old == settings_of(self.entrant, &self.store.book.conditions.cases()?),
+            // Such a version has only a checksum of its whole command.
+            None => self.entrant.command.is_none() || sources.has_same_recipe(&now),
+        };
+        ensure!(
+            has_its_settings,
+            "the player's parameters or flags have changed since it was named {name:?}; give it \
+             a new name"
+        );
+        // An edit of a file may be to a comment, or to a weight that shows in one game of many.
+        let is_edited = !sources.are_unchanged(&now);
+        let mut samples = self.sample_games();
+        if is_edited {
+            samples = self.sound_games(self.games().keys());
+        }
+        ensure!(
+            self.is_itself(&samples, &sources)?,
+            "the player has changed since it was named {name:?}; give it a new name"
+        );
+        if is_edited && !self.monitor.should_stop() {
+            let sources = now.steady(&sources_of(self.entrant));
+            self.store.add(Entry::Version(Version { sources, ..self.version().clone() }))?;
         }
         Ok(())
     }
@@ -129,164 +156,92 @@ impl Scorer<'_, '_> {
         if batch.is_empty() || self.monitor.should_stop() {
             return Ok(());
         }
-        let (place, earlier) = (self.place(), self.games().clone());
-        let mut witnesses = self.witnesses();
-        let (arena, name) = (self.arena()?, self.name);
+        let earlier_games = self.games().clone();
+        let mut samples = self.sample_games();
+        let conditions = self.store.book.conditions.clone();
         let store = Mutex::new(&mut *self.store);
-        let keep = |case, game, _| {
-            store.lock().expect("no thread panics").add(Entry::Game { of: name.into(), case, game })
-        };
-        run(arena, batch, &keep, self.monitor)?;
-        witnesses.extend(self.witnesses());
-        if !sources.are_unchanged(&self.sources()) {
-            witnesses.extend(
-                batch
-                    .iter()
-                    .filter(|key| self.games().get(key).is_some_and(|it| it.fault.is_none())),
-            );
+        play_games(&conditions, self.entrant, batch, self.monitor, &|game| {
+            store.lock().expect("no thread panics").add(game.into_entry(self.name))
+        })?;
+        samples.extend(self.sample_games());
+        if !sources.are_unchanged(&sources_of(self.entrant)) {
+            samples.extend(self.sound_games(batch));
         }
-        if !self.is_itself(&witnesses, sources)? {
-            self.store.book.versions[place].1 = earlier;
+        if !self.is_itself(&samples, sources)? {
+            let place = self.place();
+            self.store.book.versions[place].games = earlier_games;
             self.store.rewrite()?;
-            bail!("the player changed while {name:?} was playing, so its last games are not kept; give it a new name");
+            bail!(
+                "the player changed while {:?} was playing, so its last games are not kept; give \
+                 it a new name",
+                self.name
+            );
         }
         Ok(())
     }
 
-    /// The longest of the first games of each case, and the longest of all, which reaches the late turns.
-    fn witnesses(&self) -> BTreeSet<Key> {
-        let mut witnesses = BTreeSet::new();
-        for case in 0..self.store.book.conditions.cases.len() {
-            for last in [FIRST_GAMES, u32::MAX] {
-                let sound = self
-                    .games()
-                    .range((case, 0)..=(case, last))
-                    .filter(|(_, game)| game.fault.is_none());
-                witnesses.extend(
-                    sound.rev().max_by_key(|(_, game)| game.row.blocks).map(|(&key, _)| key),
-                );
-            }
-        }
-        witnesses
+    /// Those of some games that are stored, and did not end in a crash, a timeout or a bad answer.
+    fn sound_games<'k>(&self, keys: impl IntoIterator<Item = &'k Key>) -> BTreeSet<Key> {
+        let is_sound = |key: &Key| self.games().get(key).is_some_and(|game| game.fault.is_none());
+        keys.into_iter().copied().filter(is_sound).collect()
     }
 
-    fn is_itself(&mut self, witnesses: &BTreeSet<Key>, sources: &Sources) -> Result<bool> {
-        let has_its_files = sources.are_unchanged(&self.sources());
+    /// For each case the longest of its first games, and the longest of all, which has late turns.
+    fn sample_games(&self) -> BTreeSet<Key> {
+        let sound = self.sound_games(self.games().keys());
+        let mut samples = BTreeSet::new();
+        for case in 0..self.case_count() {
+            for last in [FIRST_GAMES, u32::MAX] {
+                let games = sound.range(Key { case, number: 0 }..=Key { case, number: last });
+                samples.extend(games.rev().max_by_key(|key| self.games()[key].row.blocks));
+            }
+        }
+        samples
+    }
+
+    /// Repeats some stored games, and notes whether the version is one that can do so.
+    fn is_itself(&mut self, samples: &BTreeSet<Key>, sources: &Sources) -> Result<bool> {
+        let has_its_files = sources.are_unchanged(&sources_of(self.entrant));
         let repeats = self.version().repeats;
         if repeats == Some(false) {
             return Ok(has_its_files);
         }
-        let found = self.repeat(witnesses)?;
-        if self.monitor.should_stop() {
+        let found = self.repeat(samples)?;
+        if found.is_empty() || self.monitor.should_stop() {
             return Ok(has_its_files);
         }
-        let is_any = |likeness| found.contains(&likeness);
-        if is_any(Likeness::Unsteady) {
+        let is_unsteady = found.contains(&Likeness::Unsteady);
+        let is_itself = if is_unsteady {
             // A bot that was always steady, and now never is, is another one.
-            let is_itself = has_its_files && (repeats.is_none() || is_any(Likeness::Same));
-            self.note_repeats(is_itself.then_some(false))?;
-            return Ok(is_itself);
+            has_its_files && (repeats.is_none() || found.contains(&Likeness::Same))
+        } else {
+            !found.contains(&Likeness::Changed)
+        };
+        if is_itself && repeats != Some(!is_unsteady) {
+            let version = Version { repeats: Some(!is_unsteady), ..self.version().clone() };
+            self.store.add(Entry::Version(version))?;
         }
-        self.note_repeats((!is_any(Likeness::Changed) && !found.is_empty()).then_some(true))?;
-        Ok(!is_any(Likeness::Changed) && (has_its_files || !found.is_empty()))
+        Ok(is_itself)
     }
 
-    fn note_repeats(&mut self, repeats: Option<bool>) -> Result<()> {
-        if repeats.is_none() || repeats == self.version().repeats {
-            return Ok(());
-        }
-        self.store.add(Entry::Version(Version { repeats, ..self.version().clone() }))
-    }
-
-    /// A game that goes otherwise is played twice more. Only a bot that agrees with itself each time has changed.
-    fn repeat(&self, witnesses: &BTreeSet<Key>) -> Result<Vec<Likeness>> {
-        let mut open: Vec<(Key, Vec<u32>)> =
-            witnesses.iter().map(|&key| (key, Vec::new())).collect();
-        for _ in 0..3 {
-            for (case, Game { row, fault }, _) in
-                self.try_games(&Vec::from_iter(open.iter().map(|it| it.0)))?
-            {
-                let Some(at) = open.iter().position(|(key, _)| *key == (case, row.number)) else {
-                    continue;
-                };
-                if row.moves == self.games()[&open[at].0].row.moves {
-                    open.remove(at);
-                } else if !matches!(fault, Some((Loss::Timeout, _))) {
-                    open[at].1.push(row.moves);
-                }
-            }
-        }
-        let mut found = vec![Likeness::Same; witnesses.len() - open.len()];
-        for (_, moves) in open.iter().filter(|(_, moves)| moves.len() > 1) {
-            found.push(if moves.iter().all(|it| *it == moves[0]) {
-                Likeness::Changed
-            } else {
-                Likeness::Unsteady
-            });
-        }
-        Ok(found)
+    fn repeat(&self, samples: &BTreeSet<Key>) -> Result<Vec<Likeness>> {
+        let likeness_in = |key: &Key| {
+            Likeness::of(&self.games()[key].row.moves, || {
+                let played = self.try_games(&[*key])?.pop();
+                Ok(played.filter(|game| !game.is_late()).map(|game| game.row.moves))
+            })
+        };
+        let found = samples.par_iter().map(likeness_in).collect::<Result<Vec<_>>>()?;
+        Ok(found.into_iter().flatten().collect())
     }
 
     /// Plays games without storing them.
-    fn try_games(&self, keys: &[Key]) -> Result<Vec<(usize, Game, Option<Fault>)>> {
+    fn try_games(&self, keys: &[Key]) -> Result<Vec<PlayedGame>> {
         let played = Mutex::new(Vec::new());
-        let keep = |case, game, fault| {
-            played.lock().expect("no thread panics").push((case, game, fault));
+        play_games(&self.store.book.conditions, self.entrant, keys, self.monitor, &|game| {
+            played.lock().expect("no thread panics").push(game);
             Ok(())
-        };
-        run(self.arena()?, keys, &keep, self.monitor)?;
+        })?;
         Ok(played.into_inner()?)
-    }
-
-    fn arena(&self) -> Result<Arena<'static>> {
-        let conditions = &self.store.book.conditions;
-        let (cases, entrants) = (conditions.cases()?, vec![self.entrant.clone()]);
-        Ok(Arena {
-            cases,
-            entrants,
-            turns: Some(conditions.turns),
-            seed: conditions.seed,
-            ..Arena::default()
-        })
-    }
-}
-
-type Keep<'a> = &'a (dyn Fn(usize, Game, Option<Fault>) -> Result<()> + Sync);
-
-/// Plays just these games.
-fn run(arena: Arena, keys: &[Key], keep: Keep, monitor: &dyn Monitor) -> Result<()> {
-    let Some(games) = keys.iter().map(|&(_, number)| u64::from(number)).max() else {
-        return Ok(());
-    };
-    let ledger = Selection { keys: keys.iter().copied().collect(), keep };
-    let Arena { cases, entrants, turns, seed, .. } = arena;
-    Arena {
-        cases,
-        entrants,
-        turns,
-        seed,
-        games: Some(games),
-        ledger: Some(&ledger),
-        ..Arena::default()
-    }
-    .run(monitor)?;
-    Ok(())
-}
-
-struct Selection<'a> {
-    keys: BTreeSet<Key>,
-    keep: Keep<'a>,
-}
-
-impl Ledger for Selection<'_> {
-    fn has(&self, case: usize, number: u32) -> bool {
-        !self.keys.contains(&(case, number))
-    }
-
-    fn add(&self, case: usize, row: &GameRow, fault: Option<&Fault>) -> Result<()> {
-        let fault = fault.filter(|fault| fault.cause != Loss::Overflow);
-        let game =
-            Game { row: *row, fault: fault.map(|it| (it.cause, without_folders(&it.detail))) };
-        (self.keep)(case, game, fault.cloned())
     }
 }

@@ -1,6 +1,6 @@
 //! The versions of a book, ranked.
 
-use super::book::{Book, Games};
+use super::book::{Book, Games, VersionGames};
 use crate::arena::referee::Loss;
 use crate::stats::{rank, Comparison, Duel, GameRow};
 use std::collections::BTreeMap;
@@ -10,11 +10,17 @@ pub struct Standing {
     pub player: String,
     pub games: u64,
     pub losses: u64,
-    /// For each cause other than a full pit: how many games it lost, and the details of one.
-    pub faults: BTreeMap<Loss, (u64, String)>,
+    /// By cause, for each but a full pit.
+    pub faults: BTreeMap<Loss, FaultCount>,
     /// With the version that was named first, and with the best one.
     pub to_first: Comparison,
     pub to_best: Comparison,
+}
+
+pub struct FaultCount {
+    pub games: u64,
+    /// That of the first.
+    pub detail: String,
 }
 
 pub struct Standings {
@@ -28,41 +34,49 @@ pub struct Standings {
 
 impl Standings {
     pub fn of(book: &Book) -> Self {
-        let all = 0..book.versions.len();
-        let to_first: Vec<Comparison> = all.map(|it| compare(book, it, 0)).collect();
+        let places = 0..book.versions.len();
+        let to_first: Vec<Comparison> = places.map(|place| compare(book, place, 0)).collect();
         let order = rank(&to_first);
         let mut versions = Vec::new();
-        for (place, (version, games)) in book.versions.iter().enumerate() {
-            let mut faults = BTreeMap::<Loss, (u64, String)>::new();
-            for (cause, detail) in games.values().filter_map(|game| game.fault.as_ref()) {
-                faults.entry(*cause).or_insert((0, detail.clone())).0 += 1;
-            }
+        for (place, VersionGames { version, games }) in book.versions.iter().enumerate() {
             versions.push(Standing {
                 name: version.name.clone(),
                 player: version.player.clone(),
                 games: games.len() as u64,
                 losses: games.values().filter(|game| game.row.lost).count() as u64,
-                faults,
+                faults: count_faults(games),
                 to_first: to_first[place],
                 to_best: compare(book, place, order[0]),
             });
         }
-        Self { versions, lead: order.get(1).map(|&second| compare(book, order[0], second)), order }
+        let lead = order.get(1).map(|&second| compare(book, order[0], second));
+        Self { versions, order, lead }
     }
+}
+
+fn count_faults(games: &Games) -> BTreeMap<Loss, FaultCount> {
+    let mut faults = BTreeMap::new();
+    for (cause, detail) in games.values().filter_map(|game| game.fault.clone()) {
+        faults.entry(cause).or_insert(FaultCount { games: 0, detail }).games += 1;
+    }
+    faults
 }
 
 /// On the games that both have played, so that their figures and their ratio tell the same story.
 fn compare(book: &Book, own: usize, other: usize) -> Comparison {
-    let [own, other] = [own, other].map(|place| &book.versions[place].1);
+    let own = &book.versions[own].games;
+    let other = &book.versions[other].games;
     let mut duels = Vec::new();
     for case in 0..book.conditions.cases.len() {
-        let rows = [shared_rows(own, other, case), shared_rows(other, own, case)];
-        duels.extend((!rows[0].is_empty()).then(|| Duel::new([&rows[0], &rows[1]])));
+        let own_rows = shared_rows(own, other, case);
+        if !own_rows.is_empty() {
+            duels.push(Duel::new([&own_rows, &shared_rows(other, own, case)]));
+        }
     }
     Duel::comparison(&duels)
 }
 
 fn shared_rows(own: &Games, other: &Games, case: usize) -> Vec<GameRow> {
-    let shared = own.range((case, 0)..=(case, u32::MAX)).filter(|(key, _)| other.contains_key(key));
+    let shared = own.iter().filter(|(key, _)| key.case == case && other.contains_key(key));
     shared.map(|(_, game)| game.row).collect()
 }

@@ -4,9 +4,9 @@ use crate::support::*;
 
 /// At depth 0 the second lasts 4 times as long as the first, and with look-ahead 0.6 times. The
 /// third is far better than both.
-const PLAIN: &str = "blockout-weights 3\n[3x3]\nholes = -1\nlanding_height = -3\n";
+pub const PLAIN: &str = "blockout-weights 3\n[3x3]\nholes = -1\nlanding_height = -3\n";
 const SHALLOW: &str = "blockout-weights 3\n[3x3]\nholes = -3\nlanding_height = -101\nslopes = -0.5\nwells = -1\nhole_layers = -3\nstack_height = 100\n";
-const GOOD: &str =
+pub const GOOD: &str =
     "blockout-weights 3\n[3x3]\nholes = -3\nlanding_height = -1\nslopes = -0.5\nwells = -1\n";
 /// With no time, the gate takes a fixed number of samples.
 const TEST: &str = "tune 3x3x6-basic --generations 1 --from plain";
@@ -27,7 +27,7 @@ fn weights_that_are_good_only_at_depth_0_are_never_taken() {
             report.starts_with("Worse") && greedy.contains("  better") && ahead.contains("  worse"),
             "{report}"
         );
-        assert_eq!(folder.read("tuned.txt"), PLAIN);
+        assert!(!folder.has("tuned.txt"));
     }
 }
 
@@ -56,7 +56,7 @@ fn the_same_weights_are_level_and_not_taken() {
     let folder = folder();
     folder.write("doubled", PLAIN.replace("-1", "-2").replace("-3", "-6"));
     has(&folder.run(&format!("{TEST} --candidate doubled")).ok(), &["Level"]);
-    assert_eq!(folder.read("tuned.txt"), PLAIN);
+    assert!(!folder.has("tuned.txt"));
 }
 
 #[cfg(unix)]
@@ -71,7 +71,7 @@ fn what_is_not_shown_is_kept_and_the_printed_command_settles_it() {
     std::fs::rename(folder.path("out.checkpoint"), folder.path("my weights.checkpoint")).unwrap();
     let report = folder.run(&format!("tune 3x3x6-basic {flags} --time 0.001s")).ok();
     has(&report, &["Not shown", "my weights.last"]);
-    assert!(folder.has("my weights.checkpoint") && folder.read("my weights") == PLAIN);
+    assert!(folder.has("my weights.checkpoint") && !folder.has("my weights"));
     let candidate = folder.read("my weights.last");
     has(
         next_step(&report),
@@ -94,7 +94,7 @@ fn an_unsettled_run_does_not_block_the_next_one() {
     drop(folder.start_learning("tune 3x3x6-basic --from plain --time 1h", "out"));
     has(&folder.run("tune 3x3x6-basic --from plain --time 0.001s -o out").ok(), &["Not shown"]);
     let other = folder.run("tune 3x3x5-basic --from plain --generations 1 --losses 2 -o out");
-    has(&other.stderr, &["checkpoint of an earlier run is kept", "out.old1.last"]);
+    has(&other.stderr, &["Starting afresh", "out.old1.checkpoint", "out.old1.last"]);
     other.ok();
 }
 

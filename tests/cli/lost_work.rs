@@ -51,7 +51,7 @@ fn edits_between_a_kill_and_a_resume_survive() {
     folder.write("mine", "blockout-weights 3\n[3x3]\nlanding_height = 1\n");
     drop(folder.start_learning("tune 3x3x4-basic --from mine", "mine"));
     folder.write("mine", folder.read("mine") + "\n[7x7]\nholes = -5\n");
-    let ran = folder.run(&format!("{QUICK_TUNE} --from mine -o mine"));
+    let ran = folder.run("tune 3x3x4-basic --generations 6 --losses 2 --from mine -o mine");
     has(&ran.stderr, &["Resuming"]);
     // How far it had come depends on the machine, and with that whether the gate takes it.
     has(&folder.result("mine"), &["[7x7]\nholes = -5", "[3x3x4-basic]"]);
@@ -111,10 +111,8 @@ fn a_bad_output_is_found_before_the_work_and_a_dash_is_stdout() {
     for command in ["tune -o .", "train -o file/net", "arena --save file", "risk --save file"] {
         folder.run(&format!("{command} --time 24h")).fails(2, &["cannot write"]);
     }
-    assert!(folder
-        .run(&format!("{QUICK_TUNE} --time 3s -o -"))
-        .ok()
-        .starts_with("blockout-weights "));
+    let tune = "tune 3x3x6-basic --from zero --generations 1 --losses 2 -o -";
+    assert!(folder.run(tune).ok().starts_with("blockout-weights "));
     assert_eq!(folder.path("").read_dir().unwrap().count(), 1);
 }
 

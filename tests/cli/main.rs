@@ -11,6 +11,7 @@ mod gate;
 mod layers;
 mod lost_work;
 mod names;
+mod outputs;
 mod own_bot;
 mod pairs;
 mod parameters;

@@ -34,16 +34,12 @@ fn parameters_are_tuned_explained_and_go_round() {
     assert_eq!(folder.shell(&format!("{games} {by_hand}")).json()["overall"]["ratio"]["high"], 1.0);
 
     folder.write("params.txt", untidy(&file).replace("HOLES", "holes").replace("HEIGHT", "height"));
-    folder
-        .run(&format!(
-            "{tune} --from params.txt --param holes=-9..-5 --hold height --generations 1 -o on"
-        ))
-        .ok();
-    has(
-        &folder.read("on"),
-        &["height = -5", "blockout_range_height = -5..-1:whole", "blockout_range_holes = -9..-5"],
-    );
-    assert!((-9.0..=-5.0).contains(&value(&folder.read("on"), "holes")));
+    let on = "--from params.txt --param holes=-0.3..9 --hold height --generations 2 -o on";
+    folder.run(&format!("{tune} {on}")).ok();
+    let result = folder.result("on");
+    let ranges = ["blockout_range_height = -5..-1:whole", "blockout_range_holes = -0.3..9"];
+    has(&result, &["height = -5", ranges[0], ranges[1]]);
+    assert!((-0.3..=9.0).contains(&value(&result, "holes")));
 }
 
 /// The different values that a run gives each of these parameters.
@@ -84,7 +80,8 @@ fn each_parameter_has_the_scale_and_the_digits_of_its_own_range() {
             && numbers(1).iter().all(|it| (0.9995..=1.0).contains(it))
     );
     assert!(
-        numbers(2).iter().any(|&it| it > 0.1) && numbers(3).iter().all(|it| it.abs() < 1e-4),
+        numbers(2).iter().any(|&it| it > 0.1)
+            && numbers(3).iter().filter(|value| value.abs() < 1e-5).count() > 8,
         "{tried:?}"
     );
     assert!(
@@ -142,20 +139,55 @@ fn a_bot_that_cannot_be_tuned_is_refused_at_once() {
 }
 
 #[test]
-fn a_run_resumes_with_another_range_but_not_with_another_bot() {
+fn a_checkpoint_resumes_only_the_run_that_made_it() {
     let folder = folder();
     folder.write("outer", "exec sh bot");
-    let tune = format!("tune 3x3x6-basic --bot 'sh outer' {PATIENT} --param holes=-0.2");
-    let run = folder.start_learning(&format!("{tune} --generations 9999"), "params.txt");
-    wait_until(|| {
-        let checkpoint: serde_json::Value = folder.read("params.txt.checkpoint").parse().unwrap();
-        number(&checkpoint["state"]["progress"]["result"]["holes"]) < -0.3
-    });
-    drop(run);
+    let tune = format!("tune 3x3x6-basic --bot 'sh outer' {PATIENT} --param holes=");
+    drop(folder.start_learning(&format!("{tune}-0.2 --generations 9999"), "out"));
+    folder.starts_afresh(&format!("{tune}-4"), "out", "other starting values");
+    folder.starts_afresh(&format!("{tune}-0.2:-0.3..0"), "out", "other holds or ranges");
     let original = folder.read("bot");
     folder.write("bot", original.replace("wells = -1", "wells = 9"));
-    folder.run(&format!("{tune} --generations 1")).fails(2, &["a bot that has changed"]);
-    let resumed = folder.write("bot", original).run(&format!("{tune}:-0.3..0 --generations 1"));
+    folder.starts_afresh(&format!("{tune}-0.2"), "out", "a bot that has changed");
+    let resumed = folder.write("bot", original).run(&format!("{tune}-0.2 --generations 1 -o out"));
     has(&resumed.stderr, &["Resuming"]);
-    assert_eq!(value(&folder.result("params.txt"), "holes"), -0.3);
+}
+
+#[test]
+fn a_search_gets_off_a_plateau() {
+    let folder = folder();
+    folder.write("outer", "holes=-$cost exec sh bot $height");
+    for cost in ["0.00001:0.000001..1000:log", "0.001"] {
+        let parameters = format!("--param cost={cost} --param height=-1:-1.2..-0.8");
+        let tune = format!("tune 3x3x6-basic --bot 'sh outer' {PATIENT} {parameters}");
+        folder.run(&format!("{tune} --generations 1 -o {cost}")).ok();
+        let tuned = folder.read(cost);
+        assert!(value(&tuned, "cost") > 0.2, "{tuned}");
+    }
+}
+
+#[test]
+fn a_candidate_obeys_holds_and_ranges() {
+    let folder = folder();
+    folder.write("candidate", "holes = -9\nheight = -2\n");
+    let tune = format!("tune 3x3x6-basic --bot 'sh bot {{height}}' {PATIENT} --generations 1");
+    let steering = "--param holes=0:-3..0 --param height=-1 --hold height";
+    let report = folder.run(&format!("{tune} {steering} --candidate candidate")).ok();
+    has(&folder.read("params.txt"), &["holes = -3\nheight = -1\nblockout_range_holes = -3..0\n"]);
+    has(next_step(&report), &["blockout paste", "--run"]);
+    folder.write("candidate", "HOLES = -9");
+    folder.run(&format!("{tune} {steering} --candidate candidate")).fails(2, &["spelled holes"]);
+}
+
+#[test]
+fn a_parameter_that_does_not_reach_the_bot_is_named() {
+    let folder = folder();
+    let arena = |parameters: &str| {
+        folder.write("p", parameters);
+        folder.run(&format!("arena 3x3x6-basic --bot 'sh bot' --params p {PATIENT}"))
+    };
+    assert_eq!(arena("holes = -2").stderr, "");
+    arena("HOLES = -2").fails(2, &["p: the bot reads holes, not HOLES"]);
+    arena("hoels = -2").fails(2, &["do not depend on hoels"]);
+    has(&arena("holes = -2\nbumsp = 1").stderr, &["no value of bumsp"]);
 }

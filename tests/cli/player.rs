@@ -102,3 +102,17 @@ fn a_long_game_is_played_on_to_its_real_end() {
         assert_eq!(number(&again["real"]["cases"][0]["first_losses"][0]["turn"]), lost_at);
     }
 }
+
+#[test]
+fn a_slip_in_a_file_of_ours_is_an_error_and_no_silent_fall_back() {
+    for (file, text) in [
+        ("heuristic.txt", "blockout weights 3\n[3x3]\nholes = -1"),
+        ("heuristic.txt", "blokout_weights 3"),
+        ("heuristic.txt", "[3x3]\nholes = -1"),
+        ("network.txt", "network 2\nmodel 3x3 32\nend"),
+        ("Heuristic.txt.txt", WEAK),
+    ] {
+        let path = format!("weights/{file}");
+        Folder::new().write(&path, text).run("arena 1").fails(2, &[&path]);
+    }
+}

@@ -199,9 +199,7 @@ fn checkpoints_of_training_of_every_version_resume() {
     {
         let (folder, sample) = (samples(), format!("train-{version}.json"));
         folder.write("out.checkpoint", folder.read(&sample));
-        folder
-            .run(&format!("train 3x3x4-basic {start} -o out --units 64"))
-            .fails(2, &["other --units"]);
+        folder.starts_afresh(&format!("train 3x3x4-basic {start} --units 64"), "out", "--units");
         folder.write("net", resumed(&folder, &sample, &format!("train 3x3x4-basic {start}")));
         let [network, heuristic] = ["--network net", "--eval heuristic"].map(|player| {
             number(

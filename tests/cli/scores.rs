@@ -33,7 +33,7 @@ fn each_version_plays_once_and_can_be_renamed_or_removed() {
     );
     assert_eq!(standings(&folder, "name"), ["ours", "tidy", "careless"]);
     assert!(number(&standings(&folder, "ratio_to_first")[1]["low"]) > 1.0);
-    folder.run("score ours --depth 1").fails(2, &["has changed"]);
+    folder.run("score ours --depth 1").fails(2, &["have changed"]);
     folder.run("score other --case 1").fails(2, &["other cases"]);
     folder.run("score --rename tidy ours").fails(2, &["already"]);
     folder.run("score --rename tidy neat\u{ffff}").fails(2, &["printable"]);
@@ -140,10 +140,9 @@ fn reading_changes_no_byte_and_a_damaged_file_is_named() {
             .shell("chmod 400 s.db; blockout score --file s.db && chmod 600 s.db")
             .ok();
         assert_eq!(std::fs::read(folder.path("s.db")).unwrap(), bytes);
-        for damaged in
-            [&bytes[..bytes.len() / 2 + 1], &bytes[..99], &[&bytes[..], b"junk"].concat()]
-        {
-            folder.write("s.db", damaged).run("score --file s.db").fails(2, &["s.db"]);
+        let middle_cut = [&bytes[..150], &bytes[190..]].concat();
+        for damaged in [middle_cut, [&bytes[..], b"junk"].concat()] {
+            folder.write("s.db", damaged).run("score --file s.db").fails(2, &["s.db", "damaged"]);
         }
     }
     folder
@@ -153,4 +152,50 @@ fn reading_changes_no_byte_and_a_damaged_file_is_named() {
     assert_eq!(folder.read("text"), "hello");
     folder.run("score v --file -").fails(2, &["a file of their own"]);
     folder.run(&format!("score v {CASE} --games 1 --file new/s.db")).ok();
+}
+
+#[test]
+fn a_damaged_old_database_is_named_or_read_right() {
+    let folder = Folder::new();
+    let path = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/samples/scores-1.db");
+    let bytes = std::fs::read(path).unwrap();
+    let whole = folder.write("scores.db", &bytes).run("score").ok();
+    let mut refusals = 0;
+    for start in (0..bytes.len()).step_by(4096) {
+        let mut damaged = bytes.clone();
+        // The first four bytes say that it is a database at all.
+        damaged[start.max(4)..bytes.len().min(start + 4096)].fill(0);
+        if damaged == bytes {
+            continue;
+        }
+        let ran = folder.write("scores.db", damaged).run("score");
+        if ran.stdout != whole {
+            ran.fails(2, &["scores.db: this file of scores is damaged"]);
+            refusals += 1;
+        }
+    }
+    assert!(refusals > 2);
+}
+
+#[test]
+fn a_full_disk_loses_no_whole_game() {
+    let folder = Folder::new();
+    let score = "blockout score v --case 3x3x6-extended --games 200";
+    folder.shell(&format!("ulimit -f 8; {score}")).fails(2, &["cannot write scores.db"]);
+    let whole_games = folder.read("scores.db").matches("}}}\n").count();
+    assert!(whole_games > 20 && !folder.read("scores.db").ends_with('\n'));
+    assert_eq!(standings(&folder, "games"), [whole_games]);
+    folder.shell(score).ok();
+    assert_eq!(standings(&folder, "games"), [200]);
+}
+
+#[test]
+fn other_parameters_make_another_version_even_if_its_games_are_the_same() {
+    let folder = folder();
+    let score = format!("score v --bot 'sh bot' --params p {CASE} --games 2 {PATIENT}");
+    folder.write("p", "holes = -3.37").run(&score).ok();
+    folder.write("p", "holes = -3.3700001").run(&score).fails(2, &["parameters or flags"]);
+    // Neither a comment nor the spelling of a path makes one.
+    folder.write("p", "holes = -3.370").write("bot", folder.read("bot") + "\n# A comment.\n");
+    folder.run(&score.replace("sh bot", "sh ./bot")).ok();
 }

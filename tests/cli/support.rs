@@ -47,6 +47,10 @@ impl Folder {
         fs::read_to_string(self.path(name)).unwrap()
     }
 
+    pub fn read_if_there(&self, name: &str) -> Option<String> {
+        fs::read_to_string(self.path(name)).ok()
+    }
+
     /// A learning run's candidate, whether or not its output took it.
     pub fn result(&self, output: &str) -> String {
         let last = format!("{output}.last");
@@ -90,6 +94,17 @@ impl Folder {
             })
         });
         run
+    }
+
+    /// Asserts that a learning run sets the output's checkpoint aside, whole. It runs on a copy.
+    #[track_caller]
+    pub fn starts_afresh(&self, arguments: &str, output: &str, reason: &str) {
+        let checkpoint = self.read(&format!("{output}.checkpoint"));
+        self.write("other/out.checkpoint", &checkpoint);
+        let ran = self.run(&format!("{arguments} --time 0.001s -o other/out"));
+        has(&ran.stderr, &["Starting afresh", reason]);
+        assert_eq!(self.read("other/out.old1.checkpoint"), checkpoint);
+        fs::remove_dir_all(self.path("other")).unwrap();
     }
 
     pub fn run(&self, arguments: &str) -> Ran {

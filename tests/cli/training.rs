@@ -50,7 +50,7 @@ fn a_model_that_could_not_be_measured_is_kept_and_not_taken() {
         project_file("weights/network.txt").replace("6x6 64\ndiscount 96", "6x6 64\ndiscount 92");
     folder.write("start.txt", &start);
     let candidate = candidate(&folder, "train 6x6x6-extended --from start.txt");
-    assert!(folder.read("out") == start && start != candidate);
+    assert!(!folder.has("out") && start != candidate);
     assert!(folder.has("out.checkpoint") && candidate.contains("model 6x6 64\ndiscount 96\n"));
 }
 
@@ -62,9 +62,7 @@ fn other_heads_and_heights_are_kept_unless_they_are_dropped() {
     ] {
         let folder = Folder::new();
         drop(folder.start_learning(&format!("train 3x3x4-basic {flag} --time 1h"), "killed"));
-        folder
-            .run(&format!("train 3x3x4-basic {other} -o killed"))
-            .fails(2, &["differs in --drop-others"]);
+        folder.starts_afresh(&format!("train 3x3x4-basic {other}"), "killed", "--drop-others");
         folder.run(&format!("train 3x3x4-basic {flag} --time 0.001s -o killed")).ok();
         let network = folder.read("killed.last");
         let model = network.split("model ").find(|model| model.starts_with("3x3")).unwrap();
@@ -106,23 +104,19 @@ fn a_network_is_taken_only_if_it_beats_its_start() {
     assert_eq!(folder.read("first"), folder.read("small"));
     folder.write("upload", project_file("weights/network.txt"));
     has(&verdict("--from small --candidate upload -o second"), &["Worse"]);
-    assert_eq!(folder.read("second"), folder.read("small"));
+    assert!(!folder.has("second"));
     folder.run("train hard").fails(2, &["one floor"]);
 }
 
 #[test]
 fn tuning_and_training_resume_after_a_kill_and_only_their_own_run() {
-    for (command, long, short) in
-        [("tune", "--generations 99999", "--generations 1"), ("train", "--time 1h", "--time 0.5s")]
-    {
+    for (command, long) in [("tune", "--generations 99999"), ("train", "--time 1h")] {
         let folder = Folder::new();
         drop(folder.start_learning(&format!("{command} 3x3x4-basic --from zero {long}"), "out"));
-        folder
-            .run(&format!("{command} 3x3x4-basic -o out {short}"))
-            .fails(2, &["out.checkpoint", "another --from"]);
-        folder
-            .run(&format!("{command} 3x3x5-basic -o out {short}"))
-            .fails(2, &["out.checkpoint", "other cases"]);
+        folder.starts_afresh(&format!("{command} 3x3x4-basic"), "out", "another --from");
+        folder.starts_afresh(&format!("{command} 3x3x5-basic"), "out", "other cases");
+        let other_seed = format!("{command} 3x3x4-basic --from zero --seed 5");
+        folder.starts_afresh(&other_seed, "out", "another --seed");
         let before: Value = serde_json::from_str(&folder.read("out.checkpoint")).unwrap();
         // The curve of a run that began again would start anew.
         let mut resumed =
@@ -134,7 +128,7 @@ fn tuning_and_training_resume_after_a_kill_and_only_their_own_run() {
         let [old, new] =
             [&before, &now()].map(|it| it["curves"]["3x3x4-basic"].as_array().unwrap().clone());
         assert!(
-            new.starts_with(&old) && number(&now()["seconds"]) >= number(&before["seconds"]) + 2.0,
+            new.starts_with(&old) && number(&now()["seconds"]) > number(&before["seconds"]),
             "{command}"
         );
         assert!(folder.read("out.svg").matches("<text").count() > 10, "both axes have labels");

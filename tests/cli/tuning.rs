@@ -93,7 +93,7 @@ fn a_budget_that_is_too_short_is_said_and_changes_nothing() {
     let ran = folder.run("tune 5x5x12-extended --time 0.05s");
     has(&ran.stderr, &["too short", "needs about"]);
     has(&ran.ok(), &["Nothing was learned"]);
-    assert_eq!(folder.read("tuned.txt"), project_file("weights/heuristic.txt"));
+    assert!(!folder.has("tuned.txt"));
 }
 
 #[test]

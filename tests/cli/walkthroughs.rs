@@ -92,6 +92,12 @@ fn walk(page: &str) {
     for (index, (command, shown)) in commands.iter().chain(&commands).enumerate() {
         let ran = folder.shell(&shortened(command));
         assert_eq!(ran.code, Some(0), "{command}\n{ran:?}");
+        // A run of a moment may leave its result as a candidate, and the next command needs it.
+        for output in ["tuned.txt", "trained.txt", "params.txt"] {
+            if !folder.has(output) && folder.has(&format!("{output}.last")) {
+                folder.write(output, folder.result(output));
+            }
+        }
         // Only a command, which is there to be copied, and the bot's log may be wider than a terminal.
         for line in ran.stdout.lines().chain(ran.stderr.lines()) {
             let marks = ["blockout ", "sh -c", "python3 ", "cargo ", "vector path"];

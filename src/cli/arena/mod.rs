@@ -91,7 +91,7 @@ impl Arguments {
         let arena = self.arena()?;
         self.save.as_deref().map(files::check_folder).transpose()?;
         let terminal = self.threads.start()?;
-        self.players.warn_of_crowding()?;
+        self.players.check(&arena.cases)?;
         if let Some((game, turn)) = self.from.as_deref().zip(self.turn) {
             return Retry { game, turn, has_turns: self.turns.is_some(), as_json: self.json }
                 .run(arena, terminal);

@@ -4,12 +4,12 @@ use super::shared::learning::findings;
 use super::shared::players::{BotFlags, OwnBot, Timeouts};
 use super::shared::values::{self, Threads};
 use super::shared::{finish, note, paragraph, Notes, Terminal};
-use crate::arena::name;
-use crate::board::{serve, Board, Line, UserBot};
+use crate::board::{serve, Board, Line};
 use crate::bot::clock::Limit;
 use crate::bot::settings::Settings;
 use crate::files::upload;
 use crate::gate::Ruling;
+use crate::parameters::UserBot;
 use crate::replay::review::{Review, Reviewer};
 use crate::replay::Replay;
 use crate::stats::Verdict;
@@ -68,12 +68,9 @@ impl Arguments {
             values::cases(&[if real.is_some() { FIRST_CASE.into() } else { self.game.clone() }])?;
         ensure!(case.len() == 1, "the board takes one case, not {}", case.len());
         let parameters = self.own.parameters()?.unwrap_or_default();
-        let bot = self.own.bot.clone().map(|command| UserBot {
-            name: name::of_command(&command),
-            command,
-            parameters,
-            limits: self.timeouts.limits(),
-        });
+        self.own.check(&self.timeouts, &case)?;
+        let limits = self.timeouts.limits();
+        let bot = self.own.bot.clone().map(|command| UserBot { command, parameters, limits });
         let board = Board {
             first: Line::new(&case[0]),
             real,

@@ -52,7 +52,7 @@ impl Arguments {
             is_side_effect: false,
         };
         let terminal = self.threads.start()?;
-        self.players.warn_of_crowding()?;
+        self.players.check(cases)?;
         let grades = grading
             .run(Trial { time: Some(self.time), seed: self.seed.seed, monitor: &terminal })
             .map_err(|error| {

@@ -195,6 +195,7 @@ impl Arguments {
 
     fn review_all(&self, settings: &Settings) -> Result<ExitCode> {
         if let Some(entrant) = self.own.entrant(&self.timeouts)? {
+            self.own.check(&self.timeouts, &crate::arena::Case::official_kinds())?;
             let mut rechecks = Vec::new();
             for report in self.games(settings) {
                 rechecks.extend(recheck::ask(&report?, &entrant, settings, &Silent)?);

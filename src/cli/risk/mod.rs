@@ -74,7 +74,7 @@ impl Arguments {
         };
         self.save.as_deref().map(files::check_folder).transpose()?;
         let terminal = self.threads.start()?;
-        self.players.warn_of_crowding()?;
+        self.players.check(survey.cases)?;
         let (start, seed) = (Instant::now(), self.seed.seed);
         let time = self.time.or(self.replicas.is_none().then_some(DEFAULT_TIME));
         let findings = survey

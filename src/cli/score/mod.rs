@@ -10,7 +10,7 @@ use crate::files::{self, Output};
 use crate::monitor::{Monitor, Trial};
 use crate::plot::{standings_svg, SIGNATURE};
 use crate::scores::{self, Book, Conditions, Standings, Store, Unplayable};
-use anyhow::{anyhow, ensure, Context, Result};
+use anyhow::{anyhow, bail, ensure, Context, Result};
 use clap::{value_parser, Args};
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
@@ -83,13 +83,19 @@ impl Arguments {
             self.file != Path::new("-"),
             "scores need a file of their own, not standard output"
         );
-        ensure!(self.name.is_some() || self.file.exists(), "there are no scores yet in {}; name a version, as in `blockout score v1 --bot COMMAND`", self.file.display());
         let is_changed = self.name.is_some() || self.remove.is_some() || !self.rename.is_empty();
         let book = if is_changed {
-            self.change()
+            Some(self.change()?)
         } else {
-            Book::read(&self.file).with_context(|| files::name(&self.file))
-        }?;
+            Book::read(&self.file).with_context(|| files::name(&self.file))?
+        };
+        let Some(book) = book else {
+            bail!(
+                "there are no scores yet in {}; name a version, as in `blockout score v1 --bot \
+                 COMMAND`",
+                self.file.display()
+            );
+        };
         let standings = Standings::of(&book);
         // Whoever may only read the scores still gets them.
         let plot = self
@@ -130,7 +136,7 @@ impl Arguments {
     }
 
     fn play(&self, store: &mut Store, name: &str, monitor: &dyn Monitor) -> Result<()> {
-        self.players.warn_of_crowding()?;
+        self.players.check(&store.book.conditions.cases()?)?;
         // Read once, so that an edit of our weights or of --params changes nothing in this run.
         let entrant = self.players.entrants()?.remove(0);
         let games = self.games.unwrap_or(store.book.most_games().max(GAMES));

@@ -1,7 +1,7 @@
 //! The standings as tables or as JSON.
 
 use crate::cli::shared::{comparison, paragraph, row, table};
-use crate::scores::{Book, Standing, Standings};
+use crate::scores::{Book, FaultCount, Standing, Standings};
 use crate::text::{count, counted, printable};
 use anyhow::Result;
 use serde_json::{json, Value};
@@ -35,10 +35,10 @@ pub fn text(book: &Book, standings: &Standings, plot: Option<&Path>) -> Result<S
     }));
     text += &table(rows);
     for Standing { name, faults, .. } in &ranked {
-        for (cause, (times, detail)) in faults {
+        for (cause, FaultCount { games, detail }) in faults {
             text += &paragraph(format!(
                 "{name} lost {} by its own fault: {cause} ({detail}).",
-                counted(*times, "game")
+                counted(*games, "game")
             ));
         }
     }
@@ -53,7 +53,7 @@ pub fn json(book: &Book, standings: &Standings) -> Value {
     for Standing { name, player, games, losses, faults, to_first, to_best } in
         standings.order.iter().map(|&it| &standings.versions[it])
     {
-        let faults: Value = faults.iter().map(|(cause, (games, detail))| json!({"cause": cause, "games": games, "detail": detail})).collect();
+        let faults: Value = faults.iter().map(|(cause, FaultCount { games, detail })| json!({"cause": cause, "games": games, "detail": detail})).collect();
         entries.push(json!({
             "name": name,
             "player": player,

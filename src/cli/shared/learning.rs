@@ -8,12 +8,12 @@ use super::typed::Typed;
 use super::values::{Seed, Threads};
 use crate::files::{self, upload};
 use crate::gate::{Finding, Rival, Ruling, Subject};
-use crate::learn::driver::{Driver, Outcome};
-use crate::learn::learner::{Aspect, Learner};
+use crate::learn::driver::{Driver, RunResult};
+use crate::learn::learner::Learner;
 use crate::monitor::{Monitor, Trial};
 use crate::stats::Verdict;
 use crate::text::{rough_time, shell_word};
-use anyhow::{anyhow, Result};
+use anyhow::Result;
 use clap::Args;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
@@ -72,13 +72,13 @@ impl Run<'_> {
         &self,
         learner: &L,
         subject: &impl Subject,
-        parts: impl Fn(&Outcome<L::State>) -> Result<Parts>,
+        parts: impl Fn(&RunResult<L::State>) -> Result<Parts>,
     ) -> Result<ExitCode> {
         let terminal = self.flags.threads.start()?;
         let trial = Trial { time: self.time, seed: self.flags.seed.seed, monitor: &terminal };
         let driver =
             Driver { trial, output: self.output, candidate: self.flags.candidate.as_deref() };
-        let outcome = driver.run(learner, subject).map_err(name_the_flag)?;
+        let outcome = driver.run(learner, subject)?;
         let is_interrupted = terminal.should_stop();
         drop(terminal);
         let text = if is_interrupted {
@@ -95,10 +95,11 @@ impl Run<'_> {
         Ok(if is_interrupted { INTERRUPTED.into() } else { ExitCode::SUCCESS })
     }
 
-    fn interruption<State>(&self, outcome: &Outcome<State>) -> String {
-        let kept = outcome.kept.as_ref().map_or(String::new(), |it| {
-            format!(" The candidate so far is in {}, untested.", it.display())
-        });
+    fn interruption<State>(&self, outcome: &RunResult<State>) -> String {
+        let mut kept = String::new();
+        if let Some(candidate) = &outcome.candidate {
+            kept = format!(" The candidate so far is in {}, untested.", candidate.file.display());
+        }
         let resumes = if files::companion(self.output, "checkpoint").is_file() {
             " The same command resumes the run."
         } else {
@@ -107,14 +108,15 @@ impl Run<'_> {
         paragraph(format!("Interrupted.{kept}{resumes}"))
     }
 
-    fn report<State>(&self, outcome: &Outcome<State>, parts: Parts) -> String {
-        let Some(ruling) = &outcome.ruling else {
-            return paragraph("Nothing was learned: the run ended where it began.")
-                + &self.try_longer()
+    fn report<State>(&self, outcome: &RunResult<State>, parts: Parts) -> String {
+        let (Some(ruling), Some(candidate)) = (&outcome.ruling, &outcome.candidate) else {
+            return paragraph(
+                "Nothing was learned, and nothing was written: the run ended where it began.",
+            ) + &self.try_longer()
                 + &parts.last_lines;
         };
         let (noun, output) = (self.noun, files::name(self.output));
-        let kept = outcome.kept.as_deref().map_or(String::new(), files::name);
+        let kept = files::name(&candidate.file);
         let rival = match ruling.deciding_rival() {
             Rival::Start => "the start".into(),
             Rival::Output => format!("what {output} holds"),
@@ -139,9 +141,10 @@ impl Run<'_> {
                 )
             }
         };
-        let rest = outcome.kept.as_ref().map_or(String::new(), |_| {
-            format!(" Nothing was replaced, and the candidate is in {kept}.")
-        });
+        let mut rest = String::new();
+        if ruling.verdict() != Verdict::Better {
+            rest = format!(" Nothing was replaced, and the candidate is in {kept}.");
+        }
         format!(
             "{}\n{}{}{step}{}",
             paragraph(answer + &rest),
@@ -222,21 +225,4 @@ pub fn findings(ruling: &Ruling, output: &str) -> String {
         text += "\n";
     }
     text + &comparison::legend(ruling.findings.iter().map(|(_, it)| &it.comparison))
-}
-
-/// Says by which flag a checkpoint's run differs.
-fn name_the_flag(error: anyhow::Error) -> anyhow::Error {
-    let difference = match error.downcast_ref::<Aspect>() {
-        None => return error,
-        Some(Aspect::Cases) => "on other cases",
-        Some(Aspect::Origin | Aspect::Start) => "with another --from",
-        Some(Aspect::Player) => "with another --eval, --depth or --bot",
-        Some(Aspect::Limits) => "with another --hold, --bound, --only or --keep-zeros",
-        Some(Aspect::Size) => "with other --units or --characters",
-        Some(Aspect::Discount) => "with another --discount",
-        Some(Aspect::Heads) => "that differs in --drop-others",
-        Some(Aspect::Parameters) => "with other parameters",
-        Some(Aspect::Bot) => "of a bot that has changed since",
-    };
-    anyhow!("{error}: it is from a run {difference}; delete it, or choose another --output")
 }

@@ -3,13 +3,13 @@
 use super::terminal::{note, Notes};
 use super::typed::spell;
 use crate::arena::referee::{FIRST_TURN_LIMIT, TURN_LIMIT};
-use crate::arena::{letter, name, Entrant, TimeLimits};
+use crate::arena::{letter, name, Case, Entrant, TimeLimits};
 use crate::bot::clock::Limit;
 use crate::bot::evaluator::network::NetworkFile;
 use crate::bot::settings::Settings;
 use crate::bot::simd::Isa;
 use crate::files::upload;
-use crate::parameters::Parameters;
+use crate::parameters::{check_reach, Parameters, UserBot};
 use crate::text::printable;
 use anyhow::{anyhow, ensure, Context, Result};
 use clap::{value_parser, Args, Parser, ValueEnum};
@@ -111,6 +111,14 @@ impl OwnBot {
             "--params is for a --bot; our own bot takes --weights"
         );
         self.params.as_deref().map(Parameters::read).transpose()
+    }
+
+    /// Makes sure that the bot reads the parameters that it is given.
+    pub fn check(&self, timeouts: &Timeouts, cases: &[Case]) -> Result<()> {
+        let (Some(command), Some(path)) = (self.bot.clone(), &self.params) else { return Ok(()) };
+        let bot =
+            UserBot { command, parameters: Parameters::read(path)?, limits: timeouts.limits() };
+        check_reach(&bot, cases, &Notes).with_context(|| path.display().to_string())
     }
 
     pub fn entrant(&self, timeouts: &Timeouts) -> Result<Option<Entrant<'static>>> {
@@ -226,8 +234,15 @@ impl Players {
             || self.first.built_in != BotFlags::default()
     }
 
-    /// Call it once the threads are set up.
-    pub fn warn_of_crowding(&self) -> Result<()> {
+    /// Looks for what would spoil a measurement of some cases. Call it once the threads are set up.
+    pub fn check(&self, cases: &[Case]) -> Result<()> {
+        for player in self.all()? {
+            player.own.check(&self.timeouts, cases)?;
+        }
+        self.warn_of_crowding()
+    }
+
+    fn warn_of_crowding(&self) -> Result<()> {
         let threads = rayon::current_num_threads();
         let cores = std::thread::available_parallelism().map_or(threads, usize::from);
         let is_timed =

@@ -1,54 +1,42 @@
 //! `tune --bot`.
 
 use super::flags::Arguments;
-use crate::arena::files_in;
+use crate::cli::paste::command_after_tuning;
 use crate::cli::shared::learning::{Parts, Run};
 use crate::cli::shared::{fault_text, next_step, paragraph, row, table, train_command, Notes};
 use crate::files::upload;
 use crate::gate::ParametersSubject;
 use crate::grade::NoNetwork;
 use crate::learn::parameters::{BotTuning, Failure, Failures, Profile, TooShort};
-use crate::parameters::paste;
-use crate::parameters::{Change, Parameters, Value};
-use crate::text::{counted, printable, rough_time, shell_word};
+use crate::parameters::{Change, Parameters, UserBot, Value};
+use crate::text::{counted, printable, rough_time};
 use anyhow::{anyhow, ensure, Context, Error, Result};
+use std::path::Path;
 use std::process::ExitCode;
 
 pub fn tune(arguments: &Arguments, command: &str, run: Run) -> Result<ExitCode> {
-    let (start, held) = start(arguments)?;
-    let (cases, judge) = (&arguments.cases.kinds()?, &upload::judge(None, &Notes)?);
-    let bot = ParametersSubject {
-        command: command.into(),
-        start,
-        limits: arguments.timeouts.limits(),
-        cases,
-        judge,
+    let (parameters, held) = start(arguments)?;
+    let subject = ParametersSubject {
+        bot: UserBot { command: command.into(), parameters, limits: arguments.timeouts.limits() },
+        cases: &arguments.cases.kinds()?,
+        judge: &upload::judge(None, &Notes)?,
     };
-    let tuning = BotTuning {
-        bot,
-        held,
-        generations: arguments.generations,
-        seed: arguments.learning.seed.seed,
-    };
-    let start = &tuning.bot.start;
-    let ending = run.drive(&tuning, &tuning.bot, |outcome| {
-        let new = outcome.candidate.as_deref().map_or(Ok(start.clone()), str::parse)?;
-        let profiles = outcome.state.as_ref().map_or(&[][..], |state| &state.profiles);
-        let failures =
-            outcome.state.as_ref().map_or(String::new(), |state| failures(&state.failures));
-        let best = if outcome.candidate.is_some() && outcome.kept.is_none() {
-            new.clone()
-        } else {
-            run.held_or(start)
+    let seed = arguments.learning.seed.seed;
+    let tuning = BotTuning { subject, held, generations: arguments.generations, seed };
+    let start = &tuning.bot().parameters;
+    let ending = run.drive(&tuning, &tuning.subject, |result| {
+        let mut new = start.clone();
+        if let Some(candidate) = &result.candidate {
+            new = candidate.text.parse()?;
+        }
+        let details = match &result.state {
+            Some(state) => learned(start, &new, &state.profiles) + &failures(&state.failures),
+            None => learned(start, &new, &[]),
         };
-        let source = paste::marked_file(files_in(command))
-            .map_or("SOURCE".into(), |it| shell_word(&it.to_string_lossy()));
-        let paste = format!(
-            "blockout paste {source} --params {}",
-            shell_word(&run.output.to_string_lossy())
-        );
+        let paste = command_after_tuning(command, &new, run.output);
+        let best = if result.is_taken() { new } else { held_or_start(run.output, start) };
         Ok(Parts {
-            details: learned(start, &new, profiles) + &failures,
+            details,
             next_step: next_step("To write them into a copy of your bot's source file", paste),
             last_lines: format!(
                 "\nThe best bot so far:\n{}\n",
@@ -59,12 +47,13 @@ pub fn tune(arguments: &Arguments, command: &str, run: Run) -> Result<ExitCode> 
     ending.map_err(|error| explain(error, &run))
 }
 
-impl Run<'_> {
-    /// What the output holds, if the candidate did not replace it.
-    fn held_or(&self, start: &Parameters) -> Parameters {
-        let held = self.output.is_file().then(|| Parameters::read(self.output).ok()).flatten();
-        held.map_or(start.clone(), |held| start.overlaid(&held))
+/// What the output holds, or else the start.
+fn held_or_start(output: &Path, start: &Parameters) -> Parameters {
+    if !output.is_file() {
+        return start.clone();
     }
+    let held = Parameters::read(output).unwrap_or_default();
+    start.overlaid(&held).unwrap_or(start.clone())
 }
 
 /// The file's parameters as the flags change them, and the names of those that are held.
@@ -84,7 +73,10 @@ fn start(
             "--param {} is there twice",
             change.name
         );
-        start.apply(change.clone()).map_err(|cause| anyhow!("--param {}: {cause}", change.name))?;
+        start
+            .check_spelling(&change.name)
+            .and_then(|()| start.apply(change.clone()))
+            .map_err(|cause| anyhow!("--param {}: {cause}", change.name))?;
     }
     ensure!(
         !start.0.is_empty(),

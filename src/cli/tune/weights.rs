@@ -42,7 +42,8 @@ pub fn tune(arguments: &Arguments, run: Run) -> Result<ExitCode> {
         format!("{BUNDLE} -- --bin blockout-heuristic -o heuristic.rs")
     };
     run.drive(&tuning, &tuning.subject()?, |outcome| {
-        let new: WeightsFile = outcome.candidate.as_ref().unwrap_or(&tuning.file.text).parse()?;
+        let new: WeightsFile =
+            outcome.candidate.as_ref().map_or(&tuning.file.text, |new| &new.text).parse()?;
         let cases = tuning.cases.iter().map(|case| (case, new.weights(case.size, Some(&case.set))));
         let changed = cases.filter(|(case, new)| **new != tuning.weights_of(case));
         let details =

@@ -1,6 +1,5 @@
 //! Reads version 1 of `blockout-parameters-checkpoint`.
 
-use super::failures::Failures;
 use super::state::State;
 use crate::files::parse_json;
 use crate::learn::evolution::Progress;
@@ -21,20 +20,18 @@ struct Old {
 
 pub fn read(text: &str) -> Result<(Identity, State)> {
     let Old { cases, checksum, parameters, shares, progress } = parse_json(text)?;
-    let names: Vec<&str> = parameters.iter().filter_map(|it| it.split('=').next()).collect();
+    let mut names = Vec::new();
+    let mut starts = Vec::new();
+    for parameter in &parameters {
+        let mut parts = parameter.split(['=', ':']);
+        names.extend(parts.next());
+        starts.extend(parts.next());
+    }
     let identity = Identity::from([
         (Aspect::Cases, cases.join(" ")),
         (Aspect::Player, checksum.to_string()),
         (Aspect::Parameters, names.join(" ")),
+        (Aspect::Start, starts.join(" ")),
     ]);
-    Ok((
-        identity,
-        State {
-            fingerprint: None,
-            shares,
-            progress,
-            failures: Failures::default(),
-            profiles: Vec::new(),
-        },
-    ))
+    Ok((identity, State { shares, ..State::new(progress) }))
 }

@@ -1,10 +1,8 @@
 //! What was learned about each parameter: the bot's mean error as that one moves, and the others stay.
 
-use super::bench::{failure, Bench};
-use super::encoding::around;
-use crate::grade::Marks;
+use super::test_set::{failure, TestSet};
 use crate::monitor::Monitor;
-use crate::parameters::{Parameters, Value};
+use crate::parameters::{Parameter, Parameters, Value};
 use anyhow::Result;
 use rayon::prelude::*;
 
@@ -41,50 +39,43 @@ impl Profile {
     }
 }
 
-/// How many exams the profiles of so many parameters take.
-pub fn exams(parameters: usize) -> usize {
+/// How many runs of the bot the profiles of some parameters take.
+pub fn runs_needed(parameters: usize) -> usize {
     (STEPS.len() - 1) * parameters + 1
 }
 
-/// All values get the same positions. There are no profiles if the monitor stops it.
+/// A profile for each parameter that is not held. All values get the same positions. There are no
+/// profiles if the monitor stops it.
 pub fn measure(
-    bench: &Bench,
+    test_set: &TestSet,
     tuned: &Parameters,
-    free: &[usize],
+    held: &[String],
     turns: usize,
     seed: u64,
     monitor: &dyn Monitor,
 ) -> Result<Vec<Profile>> {
-    let values: Vec<Vec<Value>> =
-        free.iter().map(|&index| around(&tuned.0[index], &STEPS)).collect();
-    let mut settings = vec![tuned.clone()];
-    for (&index, values) in free.iter().zip(&values) {
-        for value in values.iter().filter(|value| **value != tuned.0[index].value) {
-            let mut moved = tuned.clone();
-            moved.0[index].value = value.clone();
-            settings.push(moved);
+    let usual = test_set.grade(tuned, turns, seed, monitor)?.mean_error().max(1e-3);
+    let point = |parameter: &Parameter, value: Value| {
+        if value == parameter.value {
+            return Ok((value, Some(1.0)));
         }
-    }
-    let marks =
-        settings.par_iter().with_max_len(1).map(|it| bench.examine(it, turns, seed, monitor));
-    let marks = marks.collect::<Result<Vec<Marks>>>()?;
-    if monitor.should_stop() {
-        return Ok(Vec::new());
-    }
-    let usual = marks[0].mean_error().max(1e-3);
-    let mut errors =
-        marks[1..].iter().map(|it| failure(it).is_none().then(|| it.mean_error() / usual));
+        let values = tuned.with_value(parameter, value.clone());
+        let marks = test_set.grade(&values, turns, seed, monitor)?;
+        match failure(&marks) {
+            Some(_) => Ok((value, None)),
+            None => Ok((value, Some(marks.mean_error() / usual))),
+        }
+    };
     let mut profiles = Vec::new();
-    for (&index, values) in free.iter().zip(values) {
-        let own = values.iter().position(|value| *value == tuned.0[index].value).unwrap_or(0);
-        let points = values.into_iter().enumerate().map(|(at, value)| {
-            (value, if at == own { Some(1.0) } else { errors.next().flatten() })
-        });
-        profiles.push(Profile {
-            name: tuned.0[index].name.clone(),
-            points: points.collect(),
-            tuned: own,
-        });
+    for parameter in tuned.0.iter().filter(|parameter| !held.contains(&parameter.name)) {
+        let values = parameter.around(&STEPS);
+        let own = values.iter().position(|value| *value == parameter.value).unwrap_or(0);
+        let points = values.into_par_iter().with_max_len(1).map(|value| point(parameter, value));
+        let points = points.collect::<Result<_>>()?;
+        profiles.push(Profile { name: parameter.name.clone(), points, tuned: own });
+    }
+    if monitor.should_stop() {
+        profiles.clear();
     }
     Ok(profiles)
 }

@@ -1,17 +1,20 @@
 //! The state of a run on a bot's parameters, as far as it is worth keeping across a kill.
 
 use super::failures::Failures;
+use super::pace::Fingerprint;
 use super::profile::Profile;
-use crate::arena::Sources;
-use crate::learn::evolution::Progress;
+use crate::learn::evolution::{Named, Progress};
 use serde::{Deserialize, Serialize};
 
 #[derive(Serialize, Deserialize)]
 pub struct State {
-    /// `None` until the bot has been heard.
+    /// `None` until the bot has played.
     pub fingerprint: Option<Fingerprint>,
-    /// Each case's share of the moves, or none until the bot has been checked.
+    /// Each case's share of the moves. It is empty until the bot has been checked.
     pub shares: Vec<f64>,
+    /// The factor by which an axis's step was widened, to get it off a plateau.
+    #[serde(default)]
+    pub widths: Named,
     pub progress: Progress,
     pub failures: Failures,
     /// Made at the end, for the report.
@@ -19,11 +22,15 @@ pub struct State {
     pub profiles: Vec<Profile>,
 }
 
-/// What shows that a command still runs the same bot.
-#[derive(Serialize, Deserialize)]
-pub struct Fingerprint {
-    pub sources: Sources,
-    /// The text of some parameters, and a checksum of its first answers with those.
-    pub start: String,
-    pub answers: u64,
+impl State {
+    pub fn new(progress: Progress) -> Self {
+        Self {
+            fingerprint: None,
+            shares: Vec::new(),
+            widths: Named::new(),
+            progress,
+            failures: Failures::default(),
+            profiles: Vec::new(),
+        }
+    }
 }

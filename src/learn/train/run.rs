@@ -8,7 +8,7 @@ use crate::bot::evaluator::network::model::{Model, MAX_WEIGHT};
 use crate::bot::evaluator::network::packing::GROUP;
 use crate::bot::evaluator::network::NetworkFile;
 use crate::files::upload;
-use crate::learn::learner::{Aspect, Identity, Learner, Session};
+use crate::learn::learner::{Aspect, Graft, Identity, Learner, Session};
 use crate::random::checksum;
 use anyhow::{ensure, Context, Result};
 use std::sync::Arc;
@@ -39,7 +39,10 @@ impl Learner for Training {
             (Aspect::Cases, cases.join(", ")),
             (Aspect::Origin, self.is_from_zero.to_string()),
             (Aspect::Start, start),
-            (Aspect::Heads, self.drops_others.to_string()),
+            (
+                Aspect::Heads,
+                format!("{}{}", self.drops_others, if self.is_for_judge { " judge" } else { "" }),
+            ),
         ])
     }
 
@@ -80,13 +83,11 @@ impl Learner for Training {
         Ok((state.samples > 0).then(|| self.with_model(model.into())))
     }
 
-    fn graft(&self, text: &str) -> Result<String> {
-        let model = text.parse::<NetworkFile>()?.model(self.floor()).cloned();
-        Ok(self.with_model(model.with_context(|| format!("it has no model for {}", self.floor()))?))
-    }
-
-    fn start_text(&self) -> Option<String> {
-        (!self.is_from_zero).then(|| self.old.network.to_string())
+    fn graft(&self, text: &str) -> Result<Graft> {
+        let file: NetworkFile = text.parse()?;
+        let floor = self.floor();
+        let model = file.model(floor).with_context(|| format!("it has no model for {floor}"))?;
+        Ok(Graft { text: self.with_model(model.clone()), limited: Vec::new() })
     }
 }
 

@@ -76,15 +76,11 @@ impl<'a> CaseTuner<'a> {
         };
         let mut evolution = Evolution::new(&space, &fitness, &progress, self.tuning.seed);
         let mut rates = Vec::new();
-        while !evolution.is_flat() {
+        loop {
             let by_time = time.map_or(0.0, |time| (session.seconds() - began) / time.as_secs_f64());
-            let spent = by_time.max(
-                self.tuning.generations.map_or(0.0, |all| progress.generation as f64 / all as f64),
-            );
-            let generation =
-                if spent < 1.0 { evolution.step(&mut progress, spent, monitor)? } else { None };
+            let step = evolution.step(&mut progress, by_time, self.tuning.generations, monitor)?;
             state[self.index].seconds = session.seconds() - began;
-            let Some(generation) = generation else { return Ok(()) };
+            let Some(generation) = step else { break };
             let result = self.tidy(&from_named(&progress.result));
             state[self.index].result = Some(to_named(&result));
             state[self.index]
@@ -104,12 +100,15 @@ impl<'a> CaseTuner<'a> {
                 self.plot(&rates, session)
             );
             let done = state[..self.index].iter().map(|it| it.share).sum::<f64>()
-                + spent * state[self.index].share;
+                + generation.spent * state[self.index].share;
             session.advance(state, done, status)?;
         }
-        session
-            .user
-            .note(format!("{}: no weights that were tried play better than others.", self.case()));
+        if evolution.is_flat() {
+            let case = self.case();
+            session
+                .user
+                .note(format!("{case}: no weights that were tried play better than others."));
+        }
         Ok(())
     }
 

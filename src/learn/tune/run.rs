@@ -3,12 +3,13 @@
 use super::case::CaseTuner;
 use super::migrate;
 use super::state::{from_named, CaseState, State};
-use super::steering::free_features;
+use super::steering::{clamp, free_features};
 use super::tuning::{Probe, Tuning};
 use crate::arena::{Case, Simulator};
+use crate::bot::evaluator::heuristic::FEATURE_NAMES;
 use crate::files::WeightsText;
 use crate::learn::budget;
-use crate::learn::learner::{Aspect, Identity, Learner, Session};
+use crate::learn::learner::{Aspect, Graft, Identity, Learner, Session};
 use crate::monitor::Monitor;
 use crate::random::checksum;
 use crate::text::rough_time;
@@ -99,20 +100,24 @@ impl Learner for Tuning {
         Ok((file.text != self.file.text).then_some(file.text))
     }
 
-    fn graft(&self, text: &str) -> Result<String> {
+    fn graft(&self, text: &str) -> Result<Graft> {
         let other = WeightsText::read(text)?.weights;
         let mut file = self.file.clone();
+        let mut limited = Vec::new();
         for case in &self.cases {
-            let weights = other.weights(case.size, Some(&case.set));
-            if *weights != self.weights_of(case) {
-                file.set(case.size, &case.set, weights)?;
+            let offered = other.weights(case.size, Some(&case.set));
+            let allowed = clamp(offered, &self.steering.limits(&self.start_of(case)));
+            for (feature, name) in FEATURE_NAMES.iter().enumerate() {
+                let assignment = format!("{name} = {}", allowed[feature]);
+                if allowed[feature] != offered[feature] && !limited.contains(&assignment) {
+                    limited.push(assignment);
+                }
+            }
+            if allowed != self.weights_of(case) {
+                file.set(case.size, &case.set, &allowed)?;
             }
         }
-        Ok(file.text)
-    }
-
-    fn start_text(&self) -> Option<String> {
-        (!self.is_from_zero).then(|| self.file.text.clone())
+        Ok(Graft { text: file.text, limited })
     }
 }
 
