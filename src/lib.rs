@@ -16,6 +16,8 @@ struct LibraryManual;
 
 mod bot;
 mod game;
+#[cfg(feature = "lab")]
+mod lab;
 
 pub use bot::agent::Agent;
 #[doc(hidden)]
@@ -30,53 +32,12 @@ pub use bot::turn_loop::{answer_turns, refuse};
 pub use game::{Block, BlockSet, Floor, Game, InputError, Move, Pit, Placement, Shape, Size, Turn};
 
 #[cfg(feature = "lab")]
-mod arena;
-#[cfg(feature = "lab")]
 #[doc(hidden)]
-pub mod bench;
+pub use lab::checks::bench;
 #[cfg(feature = "lab")]
-mod board;
-#[cfg(feature = "lab")]
-mod cli;
-#[cfg(feature = "lab")]
-mod files;
-#[cfg(all(test, feature = "lab"))]
-mod fuzz;
-#[cfg(feature = "lab")]
-mod gate;
-#[cfg(feature = "lab")]
-mod grade;
-#[cfg(feature = "lab")]
-mod judge;
-#[cfg(feature = "lab")]
-mod learn;
-#[cfg(feature = "lab")]
-mod monitor;
-#[cfg(feature = "lab")]
-mod parameters;
-#[cfg(feature = "lab")]
-mod plot;
-#[cfg(feature = "lab")]
-mod puzzle;
-#[cfg(feature = "lab")]
-mod random;
-#[cfg(feature = "lab")]
-mod reference;
-#[cfg(feature = "lab")]
-mod replay;
-#[cfg(feature = "lab")]
-mod risk;
-#[cfg(feature = "lab")]
-mod scores;
-#[cfg(feature = "lab")]
-mod stats;
-#[cfg(feature = "lab")]
-mod text;
-
-#[cfg(feature = "lab")]
-pub use {
-    arena::{measure, Case, Measurement},
+pub use lab::{
     cli::run_command_line,
-    risk::{estimate_risk, Reliability, Risk},
-    stats::Estimate,
+    common::stats::Estimate,
+    measure::arena::{measure, Case, Measurement},
+    measure::risk::{estimate_risk, Reliability, Risk},
 };

@@ -1,4 +1,4 @@
-//! What becomes of a candidate. `src/gate/tests.rs` holds the gate to its error rates.
+//! What becomes of a candidate. `src/lab/learn/gate/tests.rs` holds the gate to its error rates.
 
 use crate::support::*;
 

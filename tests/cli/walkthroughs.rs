@@ -70,7 +70,8 @@ fn check(command: &str, shown: &[String], printed: &str) {
         }
         return;
     }
-    let known = sources(&Path::new(env!("CARGO_MANIFEST_DIR")).join("src/cli")) + printed + command;
+    let known =
+        sources(&Path::new(env!("CARGO_MANIFEST_DIR")).join("src/lab/cli")) + printed + command;
     for word in words(&shown.join(" "), false).split(|it: char| !it.is_alphabetic()) {
         assert!(known.contains(word), "{command} never prints {word:?}");
     }

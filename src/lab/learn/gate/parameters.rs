@@ -1,0 +1,45 @@
+//! What a bot's new parameters must show: a smaller mean error of its moves, over all its cases.
+
+use super::check::{Aim, Check};
+use super::ruling::Subject;
+use crate::bot::settings::Settings;
+use crate::lab::measure::arena::Case;
+use crate::lab::parameters::{Parameters, UserBot};
+use anyhow::{anyhow, Result};
+
+pub struct ParametersSubject<'a> {
+    /// With the values that the run begins with.
+    pub bot: UserBot,
+    pub cases: &'a [Case],
+    pub judge: &'a Settings,
+}
+
+impl Subject for ParametersSubject<'_> {
+    type Content = Parameters;
+
+    fn read(&self, text: &str) -> Result<Parameters> {
+        self.bot.parameters.overlaid(&text.parse()?).map_err(|cause| anyhow!(cause))
+    }
+
+    fn start(&self) -> &Parameters {
+        &self.bot.parameters
+    }
+
+    fn checks(&self, candidate: &Parameters, rival: &Parameters) -> Result<Vec<Check>> {
+        let entrants = [self.bot.entrant(candidate)?, self.bot.entrant(rival)?];
+        if entrants[0].command == entrants[1].command {
+            return Ok(Vec::new());
+        }
+        Ok(vec![Check {
+            aim: Aim::Gain,
+            player: "Your bot",
+            cases: self.cases.to_vec(),
+            is_graded: true,
+            entrants,
+        }])
+    }
+
+    fn judge(&self) -> &Settings {
+        self.judge
+    }
+}

@@ -1,0 +1,179 @@
+//! Self-play that yields pits, each with the risk that one block of look-ahead gives it.
+
+use super::backup::Backup;
+use super::sloppy::sloppy_pit;
+use super::task::Task;
+use super::training::WIDE_FLOOR;
+use crate::bot::evaluator::network::Network;
+use crate::bot::evaluator::{Evaluator, ROOT_CANDIDATES};
+use crate::game::{Game, Pit};
+use crate::lab::common::random::Random;
+use rand::distr::weighted::WeightedIndex;
+use rand::seq::IndexedRandom;
+use rand::Rng;
+
+/// The share of the episodes that start in a dangerous pit, and their length. The others start in
+/// the empty one, and keep the risk of ordinary pits from drifting.
+const DANGEROUS_STARTS: f64 = 0.94;
+const SHORT_EPISODE: u64 = 6;
+const LONG_EPISODE: u64 = 40;
+/// The share of the judge's episodes that start where a careless player left off, and their length.
+const SLOPPY_STARTS: f64 = 0.25;
+const SLOPPY_EPISODE: std::ops::RangeInclusive<u64> = 1..=24;
+/// The share of the episodes that have their case's own height, and of those under a lowered rim.
+const OWN_HEIGHT: f64 = 0.9;
+const LOWERED_RIM: f64 = 0.8;
+/// An actor keeps its way of exploring for so many turns.
+const EXPLORATION_TURNS: u64 = 4;
+/// The highest chance of a random candidate instead of the best. It averages a third of this.
+const MAX_EPSILON: f64 = 0.24;
+/// Below this risk, ordinary play would never show the network how a game is lost.
+const SAFE: f64 = 1e-4;
+/// The share of the background that each backup takes off. At 0.08 training on 6x6 still drifted.
+const DRAIN: f64 = 0.2;
+
+#[derive(Clone, Copy)]
+pub struct Sample {
+    pub pit: Pit,
+    pub head: usize,
+    pub risk: f32,
+}
+
+#[derive(Default)]
+struct Exploration {
+    /// Whether blocks come in proportion to their risk, as they do in the games that are lost.
+    is_unlucky: bool,
+    epsilon: f64,
+}
+
+/// Plays episode after episode of one task, from round to round.
+pub struct Actor {
+    pub task: usize,
+    random: Random,
+    game: Option<Game>,
+    length: u64,
+    exploration: Exploration,
+}
+
+impl Actor {
+    pub fn new(task: usize, random: Random) -> Self {
+        Self { task, random, game: None, length: 0, exploration: Exploration::default() }
+    }
+
+    /// Labels the current pit with a Bellman backup, and plays one block.
+    pub fn step(&mut self, backup: &mut Backup, extra_curvature: f64) -> Sample {
+        let task = backup.task;
+        let mut game =
+            self.game.take().unwrap_or_else(|| self.start_episode(task, &mut backup.network));
+        let pit = *game.pit();
+        let risks = backup.risks(&pit, &mut self.random);
+        let mean = risks.iter().map(|&(_, risk)| risk).sum::<f64>() / risks.len() as f64;
+        let network = &mut backup.network;
+        let discounted = network.discount(mean) / (1.0 + extra_curvature * mean.ln().powi(2));
+        let risk = discounted - drain(network, &pit, mean) + hazard(&pit);
+
+        if game.blocks().is_multiple_of(EXPLORATION_TURNS) {
+            let epsilon = self.random.random::<f64>().powi(2) * MAX_EPSILON;
+            self.exploration =
+                Exploration { is_unlucky: risk < SAFE && self.random.random(), epsilon };
+        }
+        let chances =
+            risks.iter().map(|&(_, risk)| if self.exploration.is_unlucky { risk } else { 1.0 });
+        let drawn =
+            self.random.sample(WeightedIndex::new(chances).expect("every risk is positive"));
+        let (moves, _) = risks[drawn];
+        let mut candidates = Vec::new();
+        network.rank(&pit, moves, ROOT_CANDIDATES, &mut candidates);
+        if !candidates.is_empty() {
+            game.place(&moves.placements[candidates[self.pick(candidates.len())].placement]);
+            self.game = Some(game).filter(|game| game.blocks() < self.length);
+        }
+        Sample { pit, head: task.head, risk: risk as f32 }
+    }
+
+    fn start_episode(&mut self, task: &Task, network: &mut Network) -> Game {
+        let random = &mut self.random;
+        if task.has_sloppy_starts && random.random_bool(SLOPPY_STARTS) {
+            self.length = random.random_range(SLOPPY_EPISODE);
+            let mut height = task.case().size.height;
+            if random.random() {
+                height = random.random_range(task.heights.clone());
+            }
+            return Game::from_pit(sloppy_pit(task, height, random));
+        }
+        let is_dangerous = random.random_bool(DANGEROUS_STARTS);
+        let start = task.starts.choose(random).filter(|_| is_dangerous);
+        self.length = if start.is_some() { SHORT_EPISODE } else { LONG_EPISODE };
+        let mut pit = start.copied().unwrap_or(Pit::empty(task.case().size));
+        if !random.random_bool(OWN_HEIGHT) {
+            pit = pit.with_height(random.random_range(task.heights.clone()));
+        }
+        if random.random_bool(LOWERED_RIM) {
+            pit = network.view(&pit, &task.simulator.blocks[0]);
+        }
+        Game::from_pit(pit)
+    }
+
+    /// Epsilon-greedy, and small slips are more common than big ones.
+    fn pick(&mut self, candidates: usize) -> usize {
+        if !self.random.random_bool(self.exploration.epsilon) {
+            return 0;
+        }
+        let reach = self.random.random_range(0..candidates);
+        self.random.random_range(0..=reach)
+    }
+}
+
+/// Relative value iteration (White, 1963). Under a wide floor's mild discount, errors of fit pile up
+/// into a background risk, and in time it hides what tells calm pits apart. The empty pit's risk stands
+/// for it. Taking the same amount off every pit changes no ranking, and forgets no slow way to lose.
+fn drain(network: &mut Network, pit: &Pit, mean: f64) -> f64 {
+    if pit.size().floor.cells() < WIDE_FLOOR {
+        return 0.0;
+    }
+    DRAIN * network.risk(&Pit::empty(pit.size())).min(mean).min(SAFE)
+}
+
+/// A risk far too small to matter in a hard pit. In an easy one the true risk has no floor that
+/// training could find, and this gives the network a reason to keep the stack low. On a wide floor
+/// the real risks are smaller, and it must shrink with them, or it is all that a calm pit teaches.
+fn hazard(pit: &Pit) -> f64 {
+    let headroom = pit.size().height - pit.layers().len();
+    let at_the_rim = if pit.size().floor.cells() > 16 { -18.0 } else { -12.0 };
+    (at_the_rim - 2.0 * headroom as f64).exp()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::bot::clock::Limit;
+    use crate::bot::evaluator::network::model::{Model, OUTPUT_BIAS};
+    use crate::bot::settings::Settings;
+    use crate::lab::common::random::random_stream;
+    use crate::lab::measure::arena::{Case, Simulator};
+    use std::sync::Arc;
+
+    #[test]
+    fn a_backup_wears_off_a_background_risk_under_the_mildest_discount() {
+        let case: Case = "6x6x6-extended".parse().unwrap();
+        let shipped = Settings::shipped(Limit::Depth(0));
+        let mut header = shipped.network.model(case.size.floor).unwrap().header.clone();
+        header.least_discount = 99;
+        // A model that gives every pit the same small risk.
+        let mut weights = vec![0; header.width.head(1).start];
+        weights[header.width.output_layer(0).start + OUTPUT_BIAS] = -900;
+        let model = Arc::new(Model::new(header, weights));
+        let task = Task {
+            simulator: Simulator::new(&case),
+            head: 0,
+            heights: 6..=6,
+            heuristic: shipped.heuristic(case.size, Some(&case.set)),
+            starts: Vec::new(),
+            has_sloppy_starts: false,
+        };
+        let mut backup = Backup::new(&task, &model, 41);
+        let background = backup.network.risk(&Pit::empty(case.size));
+        let label = Actor::new(0, random_stream(1, 0)).step(&mut backup, 0.0).risk;
+        assert!((0.7..0.85).contains(&(f64::from(label) / background)), "{label} of {background}");
+    }
+}

@@ -1,0 +1,164 @@
+//! The training loop: find dangerous pits, play from them, and learn from the labels.
+
+use super::actor::{Actor, Sample};
+use super::backup::Backup;
+use super::descent::Descent;
+use super::quantisation::Quantisation;
+use super::replay_buffer::ReplayBuffer;
+use super::schedule::{Schedule, Start};
+use super::state::State;
+use super::task::Task;
+use super::training::{Training, WIDE_FLOOR};
+use crate::bot::evaluator::network::model::{Header, Model};
+use crate::lab::common::monitor::Monitor;
+use crate::lab::common::random::{random_stream, Random};
+use crate::lab::common::text::count;
+use crate::lab::learn::learner::Session;
+use crate::lab::measure::arena::{Case, Simulator};
+use anyhow::Result;
+use rand::Rng;
+use rayon::prelude::*;
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+const ACTORS: usize = 128;
+const SAMPLES_PER_ACTOR: usize = 4;
+/// The share of the time that goes into finding dangerous pits.
+const EXPLORING_SHARE: f64 = 0.1;
+/// The share of the samples for the heads and heights that the run was not told about.
+const KEPT_SHARE: f64 = 0.4;
+
+pub struct Trainer {
+    header: Header,
+    start: Start,
+    tasks: Vec<Task>,
+    actors: Vec<Actor>,
+    descent: Descent,
+    buffer: ReplayBuffer,
+    random: Random,
+    explorations: usize,
+    exploring_time: Duration,
+}
+
+impl Trainer {
+    pub fn new(training: &Training, state: &State) -> Result<Self> {
+        let header = state.header()?;
+        let mut tasks = Vec::new();
+        for case in training.kinds() {
+            // A resumed run keeps the heads that it began with.
+            let Some(head) = header.coverage.iter().position(|head| head.set == case.set) else {
+                continue;
+            };
+            tasks.push(Task {
+                simulator: Simulator::new(&case),
+                head,
+                heights: header.coverage[head].heights.clone(),
+                heuristic: training.old.heuristic(case.size, Some(&case.set)),
+                starts: Vec::new(),
+                has_sloppy_starts: training.is_for_judge,
+            });
+        }
+        let mut random = random_stream(training.seed, state.samples);
+        let mut actors = Vec::new();
+        let kept = Case::kinds(training.cases.clone()).len()..tasks.len();
+        for task in kept.cycle().take((KEPT_SHARE * ACTORS as f64) as usize) {
+            actors.push(Actor::new(task, random_stream(random.random(), 0)));
+        }
+        for case in
+            training.cases.iter().cycle().take((ACTORS - actors.len()).max(training.cases.len()))
+        {
+            let task = tasks
+                .iter()
+                .position(|task| task.case().is_same_kind(case))
+                .expect("each case has a task");
+            actors.push(Actor::new(task, random_stream(random.random(), 0)));
+        }
+        let descent = Descent::new(header.floor, header.width, state.weights.clone());
+        let start = match header.floor.cells() {
+            _ if state.is_new => Start::Zero,
+            WIDE_FLOOR.. if !training.is_for_judge => Start::TrainedWide,
+            _ => Start::Trained,
+        };
+        let buffer = ReplayBuffer::new(start.samples());
+        Ok(Self {
+            header,
+            start,
+            tasks,
+            actors,
+            descent,
+            buffer,
+            random,
+            explorations: 0,
+            exploring_time: Duration::ZERO,
+        })
+    }
+
+    pub fn train(mut self, state: &mut State, session: &mut Session) -> Result<()> {
+        let start = Instant::now();
+        while session.goes_on() {
+            let model = Arc::new(Model::new(
+                self.header.clone(),
+                Quantisation::FINEST.round(&self.descent.weights),
+            ));
+            if self.exploring_time <= start.elapsed().mul_f64(EXPLORING_SHARE) {
+                self.explore(&model, session);
+            }
+            self.round(&model, state, session.spent(), session.monitor);
+            session.advance(state, session.spent(), format!("{} samples", count(state.samples)))?;
+        }
+        Ok(())
+    }
+
+    /// Renews the starting pits of the next actor's task, so that tasks get them as they get samples.
+    fn explore(&mut self, model: &Arc<Model>, session: &mut Session) {
+        let start = Instant::now();
+        let index = match self.explorations {
+            first_round if first_round < self.tasks.len() => first_round,
+            _ => self.actors[self.random.random_range(0..self.actors.len())].task,
+        };
+        let task = &mut self.tasks[index];
+        if let Some((replica, pits)) = task.explore(model, &mut self.random, session.monitor) {
+            task.starts = pits;
+            if replica.loss_rate > 0.0 {
+                session.plot(&task.case().to_string(), replica.loss_rate.recip());
+            }
+        }
+        self.explorations += 1;
+        self.exploring_time += start.elapsed();
+    }
+
+    /// One thread learns from the earlier rounds while the others play this one.
+    fn round(&mut self, model: &Arc<Model>, state: &mut State, spent: f64, monitor: &dyn Monitor) {
+        let schedule = Schedule::at(spent, self.start);
+        // An old checkpoint brings no sensitivities, and without them the steps would suit no weight.
+        if schedule.fixed > 0.0 && self.descent.sensitivity()[0] > 0.0 {
+            state.quantisation = Some(state.quantisation());
+        }
+        let Self { tasks, actors, descent, buffer, random, .. } = self;
+        let learn = || {
+            for batch in buffer.batches(random) {
+                descent.learn(&batch, schedule.rate);
+                if let Some(quantisation) = &state.quantisation {
+                    quantisation.fix(&mut descent.weights, schedule.fixed);
+                }
+            }
+        };
+        let play = |actor: &mut Actor| {
+            let mut backup = Backup::new(&tasks[actor.task], model, schedule.blocks);
+            let count = if monitor.should_stop() { 0 } else { SAMPLES_PER_ACTOR };
+            (0..count)
+                .map(|_| actor.step(&mut backup, schedule.extra_curvature))
+                .collect::<Vec<_>>()
+        };
+        let ((), fresh): (_, Vec<Sample>) =
+            rayon::join(learn, || actors.par_iter_mut().flat_map_iter(play).collect());
+        state.samples += fresh.len() as u64;
+        state.weights.clone_from(&self.descent.weights);
+        // The first round has nothing to learn from, and so no sensitivities.
+        let sensitivity = self.descent.sensitivity();
+        if sensitivity[0] > 0.0 {
+            state.sensitivity = sensitivity;
+        }
+        self.buffer.add(fresh, state.samples);
+    }
+}

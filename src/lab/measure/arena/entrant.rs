@@ -1,0 +1,125 @@
+//! Who plays in the arena: a player in this process, or a command.
+
+use super::contestant::{Contestant, Reply, TimeLimits};
+use super::name;
+use super::referee::Loss;
+use crate::bot::belief::Memory;
+use crate::bot::player::Player;
+use crate::bot::settings::Settings;
+use crate::game::Turn;
+use crate::lab::common::monitor::Monitor;
+use anyhow::Result;
+use std::sync::Arc;
+use std::time::Instant;
+
+/// Makes a contestant for each thread.
+#[derive(Clone)]
+pub struct Entrant<'a> {
+    /// The arena's flags that choose this player, as a shell takes them.
+    pub flags: String,
+    /// What replays, pages and scores call it. It holds nothing private.
+    pub name: String,
+    /// `None` for a player in this process.
+    pub command: Option<String>,
+    /// Those of our own bot.
+    pub settings: Option<Settings>,
+    make: Arc<dyn Fn() -> Box<dyn Contestant> + Send + Sync + 'a>,
+}
+
+impl<'a> Entrant<'a> {
+    pub fn in_process<P: Player + 'static>(make: impl Fn() -> P + Send + Sync + 'a) -> Self {
+        let make =
+            move || Box::new(InProcess { player: make(), limits: None, has_played: false }) as _;
+        Self {
+            flags: String::new(),
+            name: String::new(),
+            command: None,
+            settings: None,
+            make: Arc::new(make),
+        }
+    }
+
+    /// Our bot cannot be stopped, but a late answer loses all the same.
+    pub fn built_in(flags: String, settings: Settings, limits: Option<TimeLimits>) -> Self {
+        let name = name::of_our_bot(&flags);
+        let own = settings.clone();
+        let make = move || {
+            Box::new(InProcess { player: own.clone().into_agent(), limits, has_played: false }) as _
+        };
+        Self { flags, name, command: None, settings: Some(settings), make: Arc::new(make) }
+    }
+
+    /// Our bot, for a measurement that nobody repeats from the command line.
+    pub fn ours(settings: Settings) -> Self {
+        Self::built_in(String::new(), settings, None)
+    }
+
+    #[cfg(unix)]
+    pub fn command(flags: String, command: String, limits: TimeLimits) -> Result<Self> {
+        use super::external::{External, Program};
+        let program =
+            Arc::new(Program { command: command.clone(), limits, ignores_the_end: false.into() });
+        let make = move || Box::new(External::new(program.clone())) as _;
+        Ok(Self {
+            flags,
+            name: name::of_command(&command),
+            command: Some(command),
+            settings: None,
+            make: Arc::new(make),
+        })
+    }
+
+    #[cfg(not(unix))]
+    pub fn command(_: String, _: String, _: TimeLimits) -> Result<Self> {
+        anyhow::bail!("--bot needs Linux, macOS or WSL")
+    }
+
+    pub fn contestant(&self) -> Box<dyn Contestant> {
+        (self.make)()
+    }
+}
+
+struct InProcess<P> {
+    player: P,
+    limits: Option<TimeLimits>,
+    has_played: bool,
+}
+
+impl<P: Player> Contestant for InProcess<P> {
+    fn start_game(&mut self) -> Result<()> {
+        self.has_played = false;
+        if let Some(memory) = self.player.memory() {
+            *memory = Memory::default();
+        }
+        Ok(())
+    }
+
+    fn answer(&mut self, turn: Turn, _: &dyn Monitor) -> Result<Option<Reply>> {
+        let start = Instant::now();
+        let mv = self.player.choose(turn, start);
+        let limit = self.limits.map(|limits| limits.of_turn(self.has_played));
+        self.has_played = true;
+        Ok(Some(match limit.filter(|&limit| start.elapsed() > limit) {
+            Some(limit) => {
+                Reply::Failed(Loss::Timeout, format!("no answer within {} ms", limit.as_millis()))
+            }
+            None => mv.into(),
+        }))
+    }
+
+    fn recall(&mut self, turn: Turn) {
+        self.player.choose(turn, Instant::now());
+    }
+
+    fn depth(&self) -> Option<usize> {
+        self.player.depth()
+    }
+
+    fn turn_stderr(&self) -> String {
+        self.player.comment().unwrap_or_default()
+    }
+
+    fn memory(&mut self) -> Option<&mut Memory> {
+        self.player.memory()
+    }
+}

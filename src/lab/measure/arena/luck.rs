@@ -1,0 +1,38 @@
+//! Takes the luck of the draw out of blocks per loss, so that far fewer games tell players apart:
+//! a control variate.
+//!
+//! A block's luck is the risk that it leaves, less the mean of that over all the blocks that could
+//! have come. It averages zero for any player, however wrong the network is. So whatever part of
+//! the games' lengths it explains is noise, and can be subtracted.
+
+use super::Case;
+use crate::bot::settings::Settings;
+use crate::game::Pit;
+use crate::lab::common::stats::Luck;
+use crate::lab::measure::judge::Judge;
+use anyhow::{ensure, Result};
+use smallvec::SmallVec;
+
+pub struct LuckMeter(Judge);
+
+impl LuckMeter {
+    pub fn new(settings: &Settings, case: &Case) -> Result<Self> {
+        let judge = Judge::of_set(settings, case.size, &case.set);
+        ensure!(
+            judge.has_network(),
+            "luck is measured by the network, which does not cover {case}"
+        );
+        Ok(Self(judge))
+    }
+
+    /// Adds the luck of drawing one of the case's blocks into a pit. Luck in risk suits pits where
+    /// losses are rare, and luck in its logarithm those that fill up steadily.
+    pub fn add_draw(&mut self, luck: &mut Luck, pit: &Pit, drawn: usize) {
+        let risks: SmallVec<[f64; 64]> =
+            self.0.outlook(pit).iter().map(|it| it.unwrap_or(1.0)).collect();
+        let count = risks.len() as f64;
+        luck[0] += (risks[drawn] - risks.iter().sum::<f64>() / count) as f32;
+        luck[1] +=
+            (risks[drawn].ln() - risks.iter().map(|risk| risk.ln()).sum::<f64>() / count) as f32;
+    }
+}

@@ -1,0 +1,103 @@
+//! Replicas of some players in some cases, on all cores.
+
+use super::findings::{Findings, Plan, MAX_REPLICAS};
+use super::policies::{Losses, Refereed};
+use super::probe;
+use super::splitting::{Replica, Splitting};
+use crate::bot::settings::Settings;
+use crate::lab::common::monitor::{Monitor, Trial};
+use crate::lab::common::random::random_stream;
+use crate::lab::measure::arena::{Case, Entrant};
+use anyhow::Result;
+use rand::Rng;
+use std::sync::Mutex;
+use std::time::Instant;
+
+pub struct Survey<'a> {
+    pub cases: &'a [Case],
+    pub entrants: &'a [Entrant<'a>],
+    /// Its network measures the danger for an entrant that has none of its own.
+    pub judge: &'a Settings,
+    pub splitting: Splitting,
+    /// For each case and entrant. The run ends by this or by its trial's time.
+    pub replicas: Option<u64>,
+    pub keeps_games: bool,
+}
+
+impl Survey<'_> {
+    /// For each case, each entrant's findings. If the monitor stops it, those so far.
+    pub fn run(&self, trial: Trial) -> Result<Vec<Vec<Findings>>> {
+        let start = Instant::now();
+        let until = trial.until();
+        for entrant in self.entrants.iter().filter(|entrant| entrant.command.is_some()) {
+            probe::check(entrant, &self.cases[0], &until)?;
+        }
+        let plan =
+            Plan::new(self.cases, self.entrants.len(), self.replicas.unwrap_or(MAX_REPLICAS));
+        let plan = Mutex::new(plan);
+        let results = rayon::broadcast(|_| self.work(&plan, trial, start, &until));
+        results.into_iter().collect::<Result<()>>()?;
+        Ok(plan.into_inner().expect("no thread panics").findings)
+    }
+
+    /// One thread's part: replica after replica, each where the plan needs it most.
+    fn work(
+        &self,
+        plan: &Mutex<Plan>,
+        trial: Trial,
+        start: Instant,
+        until: &dyn Monitor,
+    ) -> Result<()> {
+        while !until.should_stop() {
+            let Some((case, entrant, number)) = plan.lock().expect("no thread panics").next()
+            else {
+                break;
+            };
+            let began = Instant::now();
+            let result =
+                self.replica(&self.cases[case], &self.entrants[entrant], trial.seed, number, until);
+            let mut plan = plan.lock().expect("no thread panics");
+            let (replica, losses) = result.inspect_err(|_| plan.abandon())?;
+            let played = losses.latest_turn as f64 / self.splitting.horizon as f64;
+            plan.add(case, entrant, replica, losses, played, began.elapsed());
+            let by_time = trial.time.map_or(0.0, |time| start.elapsed().div_duration_f64(time));
+            trial.monitor.progress(plan.share_done().max(by_time), "estimating".into());
+        }
+        Ok(())
+    }
+
+    fn replica(
+        &self,
+        case: &Case,
+        entrant: &Entrant,
+        seed: u64,
+        number: u64,
+        monitor: &dyn Monitor,
+    ) -> Result<(Option<Replica>, Losses)> {
+        let mut bots = entrant.settings.iter().chain([self.judge]);
+        let mut network = bots.find_map(|bot| bot.network(case.size, Some(&case.set)));
+        let mut contestant = entrant.contestant();
+        contestant.start_game()?;
+        // Each kind has its own stream, so that their errors are independent.
+        let mut random = random_stream(seed ^ case.kind_hash(), number);
+        let mut policy = Refereed {
+            case,
+            entrant,
+            contestant: &mut *contestant,
+            monitor,
+            turns: self.splitting.turns,
+            keeps_games: self.keeps_games,
+            random: random_stream(random.random(), 0),
+            losses: Losses::default(),
+        };
+        let replica = self.splitting.replica(
+            case,
+            &mut policy,
+            network.as_mut(),
+            &mut random,
+            monitor,
+            &mut |_| {},
+        )?;
+        Ok((replica, policy.losses))
+    }
+}
