@@ -4,7 +4,10 @@ import { browser, cleanUp, startBoard } from "../tests/browser/support.mjs";
 
 const SAMPLES = 60;
 
-const { server, address } = await startBoard(["8", "--time", "10m"], process.env.BLOCKOUT ?? "target/release/blockout");
+const { server, address } = await startBoard(
+  ["8", "--time", "10m"],
+  process.env.BLOCKOUT ?? "target/release/blockout",
+);
 const page = await browser.newPage();
 await page.goto(address);
 await page.click("#rules button");
@@ -12,7 +15,8 @@ await page.click("#tuning summary");
 await page.locator("#ranking button").first().waitFor();
 
 /** Milliseconds from an action until an element has changed and the next frame has begun. */
-const time = (action, id) => page.evaluate(`new Promise((resolve) => {
+const time = (action, id) =>
+  page.evaluate(`new Promise((resolve) => {
   const start = performance.now();
   const observer = new MutationObserver(() => { observer.disconnect(); requestAnimationFrame(() => resolve(performance.now() - start)); });
   observer.observe(document.getElementById("${id}"), { childList: true });
@@ -33,7 +37,9 @@ for (const load of ["idle", "while measuring"]) {
   }
   for (const [name, all] of Object.entries(times)) {
     all.sort((a, b) => a - b);
-    console.log(`${name}, ${load}: median ${all[SAMPLES / 2].toFixed(0)} ms, slowest of ${SAMPLES} ${all.at(-1).toFixed(0)} ms`);
+    console.log(
+      `${name}, ${load}: median ${all[SAMPLES / 2].toFixed(0)} ms, slowest of ${SAMPLES} ${all.at(-1).toFixed(0)} ms`,
+    );
   }
 }
 server.kill();

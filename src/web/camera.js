@@ -29,9 +29,14 @@ export class Camera {
     const [sinYaw, cosYaw] = [Math.sin(this.yaw), Math.cos(this.yaw)];
     const [sinPitch, cosPitch] = [Math.sin(this.pitch), Math.cos(this.pitch)];
     const distance = 3 * Math.hypot(...box);
-    const fit = Math.min(height / Math.hypot(box[1], 1.2 * box[2]), width / Math.hypot(box[0], box[2]));
+    const fit = Math.min(
+      height / Math.hypot(box[1], 1.2 * box[2]),
+      width / Math.hypot(box[0], box[2]),
+    );
     const focus = 0.8 * fit * this.zoom * distance;
-    const toEye = [sinYaw * cosPitch, sinPitch, cosYaw * cosPitch].map((part, axis) => box[axis] / 2 + part * distance);
+    const toEye = [sinYaw * cosPitch, sinPitch, cosYaw * cosPitch].map(
+      (part, axis) => box[axis] / 2 + part * distance,
+    );
     /** @type {(point: Vector) => [number, number]} */
     const project = (point) => {
       const [x, y, z] = point.map((part, axis) => part - box[axis] / 2);
@@ -62,7 +67,11 @@ export class Camera {
       const before = pointers.get(event.pointerId);
       if (before) {
         pointers.set(event.pointerId, event);
-        this.drag(before, event, [...pointers.values()].find((other) => other !== event));
+        this.drag(
+          before,
+          event,
+          [...pointers.values()].find((other) => other !== event),
+        );
         onChange();
       }
     });
@@ -81,7 +90,9 @@ export class Camera {
   drag(from, to, otherFinger) {
     const [dx, dy] = [to.x - from.x, to.y - from.y];
     if (otherFinger) {
-      const [before, after] = [from, to].map(({ x, y }) => Math.hypot(x - otherFinger.x, y - otherFinger.y) + 1);
+      const [before, after] = [from, to].map(
+        ({ x, y }) => Math.hypot(x - otherFinger.x, y - otherFinger.y) + 1,
+      );
       this.zoomBy(after / before);
       this.pan = { x: this.pan.x + dx / 2, y: this.pan.y + dy / 2 };
     } else if (to.shiftKey || to.buttons > 1) {

@@ -29,7 +29,11 @@ export function show(id, text, className = "") {
  * @param {() => void} onClick
  */
 export function rowButton(texts, className, onClick) {
-  return make("button", { className, onclick: onClick }, ...texts.flatMap((text) => [make("span", {}, text), " "]));
+  return make(
+    "button",
+    { className, onclick: onClick },
+    ...texts.flatMap((text) => [make("span", {}, text), " "]),
+  );
 }
 
 /**
@@ -50,7 +54,8 @@ export function make(tag, properties, ...children) {
 export const save = (download, href) => make("a", { download, href }).click();
 
 /** @type {(name: string, text: string) => void} */
-export const saveText = (name, text) => save(name, URL.createObjectURL(new Blob([text], { type: "text/plain" })));
+export const saveText = (name, text) =>
+  save(name, URL.createObjectURL(new Blob([text], { type: "text/plain" })));
 
 /** @type {(id: string, action: () => void) => void} */
 export const onClick = (id, action) => element(id, HTMLElement).addEventListener("click", action);

@@ -49,7 +49,8 @@ export const read = (id) => JSON.parse(document.getElementById(id)?.textContent 
 export const contents = read("contents");
 
 /** @type {(hex: string) => Layers} */
-export const parseLayers = (hex) => (hex ? hex.split(" ").map((layer) => BigInt(`0x${layer}`)) : []);
+export const parseLayers = (hex) =>
+  hex ? hex.split(" ").map((layer) => BigInt(`0x${layer}`)) : [];
 
 /** @param {number} place In the list. */
 export const storedGame = (place) => new Game(read(`game-${place}`));
@@ -65,7 +66,9 @@ export class Game {
     this.fullLayer = (1n << BigInt(size[0] * size[2])) - 1n;
     /** @type {Mark[]} In the order of the turns. */
     this.marks = [
-      ...verdicts.map((_, index) => ({ index, kind: this.verdictOf(index) })).filter(({ kind }) => kind === "mistake" || kind === "blunder"),
+      ...verdicts
+        .map((_, index) => ({ index, kind: this.verdictOf(index) }))
+        .filter(({ kind }) => kind === "mistake" || kind === "blunder"),
       ...unlucky.map((index) => ({ index, kind: "luck" })),
       ...gaps.map((index) => ({ index, kind: "gap" })),
     ].sort((a, b) => a.index - b.index);
@@ -109,7 +112,8 @@ export class Game {
     if (placement === null) return [];
     const block = parseLayers(this.data.placements[placement][1]);
     let base = pit.length;
-    while (base > 0 && block.every((layer, y) => (layer & (pit[base - 1 + y] ?? 0n)) === 0n)) base--;
+    while (base > 0 && block.every((layer, y) => (layer & (pit[base - 1 + y] ?? 0n)) === 0n))
+      base--;
     return [...Array(base).fill(0n), ...block];
   }
 
@@ -121,13 +125,16 @@ export class Game {
     const [width] = this.size;
     return layers.flatMap((layer, y) => {
       const bits = [...layer.toString(2)].reverse();
-      return bits.flatMap((bit, cell) => (bit === "1" ? [vector(cell % width, y, Math.floor(cell / width))] : []));
+      return bits.flatMap((bit, cell) =>
+        bit === "1" ? [vector(cell % width, y, Math.floor(cell / width))] : [],
+      );
     });
   }
 }
 
 /** @type {(a: Layers, b: Layers) => Layers} */
-export const merge = (a, b) => Array.from({ length: Math.max(a.length, b.length) }, (_, y) => (a[y] ?? 0n) | (b[y] ?? 0n));
+export const merge = (a, b) =>
+  Array.from({ length: Math.max(a.length, b.length) }, (_, y) => (a[y] ?? 0n) | (b[y] ?? 0n));
 
 /** @param {Risk} risk */
 export function riskText(risk) {
@@ -140,7 +147,8 @@ export function riskText(risk) {
 }
 
 /** @type {(risk: Risk) => string} What to add to a move. */
-export const riskPhrase = (risk) => (risk === null ? "" : risk === 0 ? ", which loses" : `, risk ${riskText(risk)}`);
+export const riskPhrase = (risk) =>
+  risk === null ? "" : risk === 0 ? ", which loses" : `, risk ${riskText(risk)}`;
 
 /**
  * Such as 4,300 or 2.5×10¹².

@@ -5,7 +5,9 @@ import { contents, number } from "viewer/game.js";
 
 /** @param {?string} missing A game that the address asks for in vain. */
 export function showList(missing) {
-  const games = contents.list.map((game, place) => ({ ...game, place })).sort((a, b) => Number(b.lost) - Number(a.lost));
+  const games = contents.list
+    .map((game, place) => ({ ...game, place }))
+    .sort((a, b) => Number(b.lost) - Number(a.lost));
   const body = element("games", HTMLTableSectionElement);
   body.replaceChildren();
   for (const game of games) {
@@ -15,10 +17,17 @@ export function showList(missing) {
     row.insertCell().textContent = game.player ?? "unknown";
     row.insertCell().textContent = game.result;
     const turn = game.decisive === null ? null : game.decisive + 1;
-    row.insertCell().append(turn === null ? "none" : link(`Turn ${number(turn)}`, `#game=${game.place + 1}&turn=${turn}`));
+    row
+      .insertCell()
+      .append(
+        turn === null
+          ? "none"
+          : link(`Turn ${number(turn)}`, `#game=${game.place + 1}&turn=${turn}`),
+      );
   }
   const losses = games.filter((game) => game.lost).length;
-  element("list-heading", HTMLElement).textContent = `${number(games.length)} games, ${number(losses)} lost${missing === null ? "" : `. There is no game ${missing}.`}`;
+  element("list-heading", HTMLElement).textContent =
+    `${number(games.length)} games, ${number(losses)} lost${missing === null ? "" : `. There is no game ${missing}.`}`;
   document.title = `BlockOut: ${number(games.length)} games`;
 }
 

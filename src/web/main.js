@@ -19,7 +19,11 @@ let waiting = 0;
 /** A game is one entry in the history, however many turns are seen. */
 function writeAddress() {
   changes = changes.slice(-BURST.changes).concat(performance.now());
-  history.replaceState(null, "", `#${HAS_LIST ? `game=${place + 1}&` : ""}turn=${isAtEnd() ? "end" : currentTurn() + 1}`);
+  history.replaceState(
+    null,
+    "",
+    `#${HAS_LIST ? `game=${place + 1}&` : ""}turn=${isAtEnd() ? "end" : currentTurn() + 1}`,
+  );
 }
 
 page.onPause = () => {
@@ -43,7 +47,11 @@ function followAddress() {
   if (wanted !== place) openGames((contents.parting ? [0, 1] : [wanted]).map(storedGame));
   place = wanted;
   const turn = address.get("turn");
-  pauseAt(turn === "end" ? Infinity : (Math.floor(Number(turn)) || (contents.parting?.index ?? 0) + 1) - 1);
+  pauseAt(
+    turn === "end"
+      ? Infinity
+      : (Math.floor(Number(turn)) || (contents.parting?.index ?? 0) + 1) - 1,
+  );
 }
 
 history.scrollRestoration = "manual";

@@ -11,7 +11,12 @@ import { contents, merge, number, riskPhrase, riskText } from "viewer/game.js";
 /** A long game lists only its last marks. The buttons reach them all. */
 const LISTED_MARKS = 300;
 /** @type {Record<string, string>} */
-const MARK_NAMES = { mistake: "mistake", blunder: "blunder", luck: "bad luck", gap: "turns missing after it" };
+const MARK_NAMES = {
+  mistake: "mistake",
+  blunder: "blunder",
+  luck: "bad luck",
+  gap: "turns missing after it",
+};
 
 /**
  * @param {Game} game
@@ -25,8 +30,13 @@ export function showGame(game, goTo) {
   show("remarks", remarks.join("\n"));
   show("decisive-heading", game.isLost ? "The turns that decided it" : "The worst turns");
   /** @type {(index: number, text: string, kind: string) => HTMLElement} */
-  const row = (index, text, kind) => rowButton([`Turn ${number(index + 1)}`, text], kind, () => goTo(index));
-  const rows = decisive.map((index) => (game.betterMove(index) === null && game.data.unlucky.includes(index) ? row(index, "bad luck", "luck") : row(index, game.verdictOf(index), game.verdictOf(index))));
+  const row = (index, text, kind) =>
+    rowButton([`Turn ${number(index + 1)}`, text], kind, () => goTo(index));
+  const rows = decisive.map((index) =>
+    game.betterMove(index) === null && game.data.unlucky.includes(index)
+      ? row(index, "bad luck", "luck")
+      : row(index, game.verdictOf(index), game.verdictOf(index)),
+  );
   if (collapse !== null) rows.push(row(collapse, "never calm again", "risk"));
   if (contents.parting) rows.unshift(row(contents.parting.index, "the games part", "candidate"));
   element("decisive", HTMLElement).replaceChildren(...rows);
@@ -38,7 +48,14 @@ export function showGame(game, goTo) {
  */
 export function showMarks(marks, goTo) {
   const listed = marks.slice(-LISTED_MARKS);
-  show("mark-count", listed.length < marks.length ? `the last ${listed.length} of ${number(marks.length)}` : listed.length ? `${listed.length} in all` : "none");
+  show(
+    "mark-count",
+    listed.length < marks.length
+      ? `the last ${listed.length} of ${number(marks.length)}`
+      : listed.length
+        ? `${listed.length} in all`
+        : "none",
+  );
   const rows = listed.map(({ index, kind }) => {
     const row = rowButton([`Turn ${number(index + 1)}`, MARK_NAMES[kind]], kind, () => goTo(index));
     row.dataset.index = String(index);
@@ -54,7 +71,9 @@ export function showMarks(marks, goTo) {
 export function followMarks(index) {
   const list = element("marks", HTMLElement);
   const rows = [...list.querySelectorAll("button")];
-  rows.forEach((row) => row.setAttribute("aria-current", String(Number(row.dataset.index) === index)));
+  rows.forEach((row) =>
+    row.setAttribute("aria-current", String(Number(row.dataset.index) === index)),
+  );
   const next = rows.find((row) => Number(row.dataset.index) >= index) ?? rows.at(-1);
   if (next) list.scrollTop = next.offsetTop - list.clientHeight / 2 + next.offsetHeight / 2;
 }
@@ -71,7 +90,8 @@ export function showTurn(game, index, choose) {
   const isLost = Boolean(details?.loss) || (index === game.turns - 1 && game.isLost);
   const sentences = [
     isLost ? `The game is lost here${details?.loss ? `: ${details.loss}` : ""}.` : "",
-    details?.comment ?? `Verdict: ${game.verdictOf(index)}. In a game this long, only the ending and the mistakes have details.`,
+    details?.comment ??
+      `Verdict: ${game.verdictOf(index)}. In a game this long, only the ending and the mistakes have details.`,
     game.data.gaps.includes(index) ? "Turns are missing after this one." : "",
   ];
   show("comment", sentences.join(" ").trim(), isLost ? "blunder" : game.verdictOf(index));
@@ -80,8 +100,16 @@ export function showTurn(game, index, choose) {
   show("time", typeof details?.ms === "number" ? `${details.ms} ms` : "unknown");
   show("height", stackText(game, index));
   show("risk", isLost ? "lost" : riskText(risks[index]));
-  show("luck", typeof details?.luck === "number" ? `${["−", "", "+"][Math.sign(details.luck) + 1]}${Math.abs(details.luck).toFixed(1)}` : "unknown");
-  show("error", details && game.verdictOf(index) !== "unknown" ? details.error.toFixed(1) : "unknown");
+  show(
+    "luck",
+    typeof details?.luck === "number"
+      ? `${["−", "", "+"][Math.sign(details.luck) + 1]}${Math.abs(details.luck).toFixed(1)}`
+      : "unknown",
+  );
+  show(
+    "error",
+    details && game.verdictOf(index) !== "unknown" ? details.error.toFixed(1) : "unknown",
+  );
   show("stderr", details?.stderr ?? "");
   element("stderr-section", HTMLElement).hidden = !details?.stderr;
   element("stderr-section", HTMLElement).className = isLost ? "urgent" : "";
@@ -90,8 +118,14 @@ export function showTurn(game, index, choose) {
   stderr.scrollTop = /^\s+at /m.test(details?.stderr ?? "") ? 0 : stderr.scrollHeight;
 
   const rows = (details?.alternatives ?? []).map(([placement, risk], rank) => {
-    const role = [rank === 0 ? "best" : "", placement === move ? "played" : ""].filter(Boolean).join(", ");
-    const row = rowButton([placements[placement][0], role, risk === null ? `rank ${rank + 1}` : riskText(risk)], "", () => choose(placement));
+    const role = [rank === 0 ? "best" : "", placement === move ? "played" : ""]
+      .filter(Boolean)
+      .join(", ");
+    const row = rowButton(
+      [placements[placement][0], role, risk === null ? `rank ${rank + 1}` : riskText(risk)],
+      "",
+      () => choose(placement),
+    );
     row.dataset.placement = String(placement);
     return row;
   });
@@ -124,5 +158,7 @@ function stackText(game, index) {
   const cleared = landed.filter((layer) => layer === game.fullLayer).length;
   const text = `${game.data.heights[index]} of ${game.size[1]}`;
   if (landed.length > game.size[1]) return `${text}, over the rim`;
-  return cleared ? `${text}, once ${cleared === 1 ? "1 layer clears" : `${cleared} layers clear`}` : text;
+  return cleared
+    ? `${text}, once ${cleared === 1 ? "1 layer clears" : `${cleared} layers clear`}`
+    : text;
 }

@@ -3,7 +3,14 @@
 import { Camera } from "viewer/camera.js";
 import { element, onClick, save, show } from "viewer/dom.js";
 import { clamp, contents, number } from "viewer/game.js";
-import { captionOf, followMarks, markCandidate, showGame, showMarks, showTurn } from "viewer/panel.js";
+import {
+  captionOf,
+  followMarks,
+  markCandidate,
+  showGame,
+  showMarks,
+  showTurn,
+} from "viewer/panel.js";
 import { drawPit, pictureOf, projection } from "viewer/renderer.js";
 import { LANDED, sceneAt } from "viewer/scene.js";
 import { Timeline } from "viewer/timeline.js";
@@ -30,7 +37,14 @@ export const page = {
 };
 
 const pits = ["pit", "other-pit"].map((id) => element(id, HTMLCanvasElement));
-const [holes, xray, spread, slice, turnInput, withLuck] = ["holes", "xray", "spread", "slice", "turn", "with-luck"].map((id) => element(id, HTMLInputElement));
+const [holes, xray, spread, slice, turnInput, withLuck] = [
+  "holes",
+  "xray",
+  "spread",
+  "slice",
+  "turn",
+  "with-luck",
+].map((id) => element(id, HTMLInputElement));
 const speed = element("speed", HTMLSelectElement);
 export const camera = new Camera();
 const timeline = new Timeline(goTo);
@@ -53,8 +67,16 @@ export const isAtEnd = () => position === turns;
 export const currentTurn = () => Math.min(Math.floor(position), turns - 1);
 const marks = () => games[side].marks.filter(({ kind }) => withLuck.checked || kind !== "luck");
 
-const badTurn = () => contents.parting?.index ?? games[side].data.decisive[0] ?? (games[side].isLost ? games[side].turns - 1 : null);
-const options = () => ({ holes: holes.checked, xray: xray.checked, spread: spread.valueAsNumber, slice: slice.valueAsNumber });
+const badTurn = () =>
+  contents.parting?.index ??
+  games[side].data.decisive[0] ??
+  (games[side].isLost ? games[side].turns - 1 : null);
+const options = () => ({
+  holes: holes.checked,
+  xray: xray.checked,
+  spread: spread.valueAsNumber,
+  slice: slice.valueAsNumber,
+});
 
 /** Where on the first pit's canvas a point of the pit is. */
 export const project = () => projection(pits[0], camera, games[0].size, options());
@@ -80,9 +102,14 @@ function describeSide(newSide) {
   turnInPanel = -1;
   showGame(games[side], goTo);
   showMarks(marks(), goTo);
-  show("bad-turn", contents.parting ? "Where they part" : badTurn() === null ? "No bad turn" : "Bad turn");
+  show(
+    "bad-turn",
+    contents.parting ? "Where they part" : badTurn() === null ? "No bad turn" : "Bad turn",
+  );
   element("bad-turn", HTMLButtonElement).disabled = badTurn() === null;
-  ["side-a", "side-b"].forEach((id, index) => element(id, HTMLElement).setAttribute("aria-pressed", String(index === side)));
+  ["side-a", "side-b"].forEach((id, index) =>
+    element(id, HTMLElement).setAttribute("aria-pressed", String(index === side)),
+  );
 }
 
 export function draw() {
@@ -96,7 +123,11 @@ export function draw() {
     turnInPanel = isOver ? turns : index;
     candidate = game.betterMove(own);
     showTurn(game, own, choose);
-    if (index >= game.turns) show("comment", `${nameOf(side)} ended at turn ${number(game.turns)}. ${nameOf(1 - side)} plays on.`);
+    if (index >= game.turns)
+      show(
+        "comment",
+        `${nameOf(side)} ended at turn ${number(game.turns)}. ${nameOf(1 - side)} plays on.`,
+      );
     else if (isOver) show("comment", "The game is over.");
     followMarks(index);
     timeline.moveCursor(index);
@@ -105,7 +136,12 @@ export function draw() {
   }
   games.forEach(drawSide);
   markCandidate(candidate ?? game.data.moves[own]);
-  show("heading", position === turns ? `After turn ${number(turns)}` : `Turn ${number(index + 1)} of ${number(turns)}`);
+  show(
+    "heading",
+    position === turns
+      ? `After turn ${number(turns)}`
+      : `Turn ${number(index + 1)} of ${number(turns)}`,
+  );
   show("play", animation === null ? "Play" : "Pause");
   show("slice-count", slice.value);
 }
@@ -114,13 +150,23 @@ export function draw() {
 function drawSide(game, which) {
   const index = Math.min(currentTurn(), game.turns - 1);
   const other = which === side ? candidate : game.betterMove(index);
-  const hasGhost = animation === null && (position < game.turns || game.isLost) && other !== game.data.moves[index];
-  drawPit(pits[which], camera, game.size, page.decorate(sceneAt(game, index, Math.min(position - index, 1), hasGhost ? other : null)), options());
+  const hasGhost =
+    animation === null &&
+    (position < game.turns || game.isLost) &&
+    other !== game.data.moves[index];
+  drawPit(
+    pits[which],
+    camera,
+    game.size,
+    page.decorate(sceneAt(game, index, Math.min(position - index, 1), hasGhost ? other : null)),
+    options(),
+  );
   show(["side-a", "side-b"][which], `${nameOf(which)}: ${captionOf(game, currentTurn())}`);
 }
 
 /** @type {(which: number) => string} */
-const nameOf = (which) => "AB"[which] + (games[which].data.player ? ` (${games[which].data.player})` : "");
+const nameOf = (which) =>
+  "AB"[which] + (games[which].data.player ? ` (${games[which].data.player})` : "");
 
 /** @param {number} placement */
 function choose(placement) {
@@ -179,7 +225,10 @@ function changeSpeed(steps) {
 
 function savePicture() {
   const turn = currentTurn() + 1;
-  const href = pictureOf(pits.slice(0, games.length), games.map((game) => `${game.data.title}, turn ${number(turn)}`));
+  const href = pictureOf(
+    pits.slice(0, games.length),
+    games.map((game) => `${game.data.title}, turn ${number(turn)}`),
+  );
   save(`blockout-turn-${turn}.png`, href);
 }
 
@@ -197,7 +246,12 @@ const BUTTONS = {
   next: () => step(1),
   last: () => goTo(turns),
   "bad-turn": () => goTo(badTurn() ?? currentTurn()),
-  "previous-mark": () => goToMark(marks().filter(({ index }) => index < Math.floor(position)).at(-1)),
+  "previous-mark": () =>
+    goToMark(
+      marks()
+        .filter(({ index }) => index < Math.floor(position))
+        .at(-1),
+    ),
   "next-mark": () => goToMark(marks().find(({ index }) => index > position)),
   "zoom-in": () => timeline.zoom(3),
   "zoom-out": () => timeline.zoom(1 / 3),
@@ -241,10 +295,17 @@ function actionOf(event) {
   const { target, key } = event;
   /** @type {(selector: string) => boolean} */
   const isIn = (selector) => target instanceof Element && target.matches(selector);
-  const isTyping = isIn("textarea, select, dialog *, input[type=text], input[type=number]:not(#turn)") && !isIn("dialog:not([open]) *");
-  const isWorking = (isIn("input:not([type=checkbox])") && key.startsWith("Arrow")) || (isIn("input[type=checkbox], summary") && key === " ");
-  if (isTyping || isWorking || event.altKey || document.body.classList.contains("listing")) return undefined;
-  return page.actionOf(event) ?? (event.ctrlKey || event.metaKey ? undefined : KEYS[key.toLowerCase()]);
+  const isTyping =
+    isIn("textarea, select, dialog *, input[type=text], input[type=number]:not(#turn)") &&
+    !isIn("dialog:not([open]) *");
+  const isWorking =
+    (isIn("input:not([type=checkbox])") && key.startsWith("Arrow")) ||
+    (isIn("input[type=checkbox], summary") && key === " ");
+  if (isTyping || isWorking || event.altKey || document.body.classList.contains("listing"))
+    return undefined;
+  return (
+    page.actionOf(event) ?? (event.ctrlKey || event.metaKey ? undefined : KEYS[key.toLowerCase()])
+  );
 }
 
 addEventListener("keydown", (event) => {
@@ -256,13 +317,24 @@ addEventListener("keydown", (event) => {
   action(event);
 });
 // After a click, Space plays again.
-addEventListener("click", ({ target, detail }) => detail > 0 && target instanceof Element && target.closest("label:has([type=checkbox]), summary") && setTimeout(() => blurFocus()));
-const blurFocus = () => document.activeElement instanceof HTMLElement && document.activeElement.blur();
+addEventListener(
+  "click",
+  ({ target, detail }) =>
+    detail > 0 &&
+    target instanceof Element &&
+    target.closest("label:has([type=checkbox]), summary") &&
+    setTimeout(() => blurFocus()),
+);
+const blurFocus = () =>
+  document.activeElement instanceof HTMLElement && document.activeElement.blur();
 // A button is pressed when Space goes up.
 addEventListener("keyup", (event) => actionOf(event) && event.preventDefault());
 Object.entries(BUTTONS).forEach(([id, action]) => onClick(id, action));
 [holes, xray, spread, slice].forEach((input) => input.addEventListener("input", draw));
-withLuck.addEventListener("input", thenDraw(() => describeSide(side)));
+withLuck.addEventListener(
+  "input",
+  thenDraw(() => describeSide(side)),
+);
 speed.addEventListener("change", () => speed.blur());
 turnInput.addEventListener("focus", () => animation !== null && togglePlay());
 turnInput.addEventListener("change", () => {
@@ -270,6 +342,11 @@ turnInput.addEventListener("change", () => {
   turnInput.valueAsNumber = currentTurn() + 1;
 });
 turnInput.addEventListener("keyup", (event) => event.key === "Enter" && turnInput.blur());
-addEventListener("resize", thenDraw(() => games.length && timeline.draw()));
+addEventListener(
+  "resize",
+  thenDraw(() => games.length && timeline.draw()),
+);
 pits.forEach((pit) => camera.follow(pit, draw));
-element("view-box", HTMLDetailsElement).open = !matchMedia("(max-width: 720px), (max-height: 500px)").matches;
+element("view-box", HTMLDetailsElement).open = !matchMedia(
+  "(max-width: 720px), (max-height: 500px)",
+).matches;

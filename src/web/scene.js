@@ -30,10 +30,19 @@ export function sceneAt(game, index, phase, candidate) {
   const block = game.cellsOf(played);
   if (phase < LANDED) {
     const drop = Math.max(game.size[1] - (block[0]?.[1] ?? 0), 1) * (1 - (phase / LANDED) ** 2);
-    const falling = block.map((at) => ({ ...cube("played", at), at: vector(at[0], at[1] + drop, at[2]) }));
-    return [...settle(game.size, settled, 0), ...block.map((at) => cube("landing", at)), ...falling];
+    const falling = block.map((at) => ({
+      ...cube("played", at),
+      at: vector(at[0], at[1] + drop, at[2]),
+    }));
+    return [
+      ...settle(game.size, settled, 0),
+      ...block.map((at) => cube("landing", at)),
+      ...falling,
+    ];
   }
-  const landed = block.map((at) => cube(overflows ? "overflow" : phase < 1 ? "played" : "settled", at));
+  const landed = block.map((at) =>
+    cube(overflows ? "overflow" : phase < 1 ? "played" : "settled", at),
+  );
   const clearing = overflows ? 0 : (phase - LANDED) / (1 - LANDED);
   const ghost = game.cellsOf(game.dropped(pit, candidate)).map((at) => cube("candidate", at));
   return [...settle(game.size, [...settled, ...landed], clearing), ...ghost];
@@ -52,13 +61,20 @@ function settle(size, cubes, clearing) {
   const cells = cubes.map(({ at }) => at);
   const [width, height, depth] = size;
   const layers = Array.from({ length: height }, (_, y) => y);
-  const full = layers.filter((y) => clearing > 0 && cells.filter((at) => at[1] === y).length === width * depth);
+  const full = layers.filter(
+    (y) => clearing > 0 && cells.filter((at) => at[1] === y).length === width * depth,
+  );
   const [shrunk, sunk] = [clamp(2 * clearing, 0, 1), clamp(2 * clearing - 1, 0, 1)];
   const holes = holesUnder(cells.filter((at) => sunk === 0 || !full.includes(at[1])));
   return [...cubes, ...holes.filter((at) => !full.includes(at[1])).map((at) => cube("hole", at))]
     .map(({ kind, at: [x, y, z] }) => {
       const lowered = y - sunk * full.filter((layer) => layer < y).length;
-      return { kind, at: vector(x, lowered, z), layer: lowered, vanished: full.includes(y) ? shrunk : 0 };
+      return {
+        kind,
+        at: vector(x, lowered, z),
+        layer: lowered,
+        vanished: full.includes(y) ? shrunk : 0,
+      };
     })
     .filter(({ vanished }) => vanished < 1);
 }

@@ -35,17 +35,28 @@ export class Timeline {
     });
     canvas.addEventListener("pointermove", (event) => {
       const from = fingers.get(event.pointerId);
-      if (fingers.size === 2 && from !== undefined) this.pinch(event.pointerId, from, event.offsetX);
-      else if (from !== undefined && !this.isPinched && Math.abs(event.offsetX - from) > (event.pointerType === "touch" ? 12 : -1)) seek(this.turnAt(event.offsetX));
+      if (fingers.size === 2 && from !== undefined)
+        this.pinch(event.pointerId, from, event.offsetX);
+      else if (
+        from !== undefined &&
+        !this.isPinched &&
+        Math.abs(event.offsetX - from) > (event.pointerType === "touch" ? 12 : -1)
+      )
+        seek(this.turnAt(event.offsetX));
       this.describe(event.offsetX);
     });
-    canvas.addEventListener("pointerup", (event) => event.pointerType === "touch" && !this.isPinched && seek(this.turnAt(event.offsetX)));
+    canvas.addEventListener(
+      "pointerup",
+      (event) =>
+        event.pointerType === "touch" && !this.isPinched && seek(this.turnAt(event.offsetX)),
+    );
     canvas.addEventListener("lostpointercapture", (event) => fingers.delete(event.pointerId));
     canvas.addEventListener("pointerleave", () => show("hover", ""));
     canvas.addEventListener("wheel", (event) => {
       event.preventDefault();
       const turns = Math.ceil((Math.abs(event.deltaX) * this.span) / this.width);
-      if (Math.abs(event.deltaX) > Math.abs(event.deltaY)) this.showTurns(this.first + Math.sign(event.deltaX) * turns, this.span);
+      if (Math.abs(event.deltaX) > Math.abs(event.deltaY))
+        this.showTurns(this.first + Math.sign(event.deltaX) * turns, this.span);
       else this.zoom(Math.exp(-event.deltaY / 300), this.turnAt(event.offsetX));
     });
   }
@@ -74,7 +85,11 @@ export class Timeline {
    * @param {number} index The turn that stays in its place.
    */
   zoom(factor, index = this.isCursorInView ? this.cursor : this.first + this.span / 2) {
-    const span = clamp((factor > 1 ? Math.floor : Math.ceil)(this.span / factor), Math.min(FEWEST_TURNS, this.turns), this.turns);
+    const span = clamp(
+      (factor > 1 ? Math.floor : Math.ceil)(this.span / factor),
+      Math.min(FEWEST_TURNS, this.turns),
+      this.turns,
+    );
     this.showTurns(index + 0.5 - ((index + 0.5 - this.first) * span) / this.span, span);
   }
 
@@ -105,12 +120,17 @@ export class Timeline {
 
   /** @param {number} share Of the chart's height. */
   y(share) {
-    return MARGIN.top + (1 - clamp(share, 0, 1)) * (this.canvas.clientHeight - MARGIN.top - MARGIN.bottom);
+    return (
+      MARGIN.top +
+      (1 - clamp(share, 0, 1)) * (this.canvas.clientHeight - MARGIN.top - MARGIN.bottom)
+    );
   }
 
   /** @param {number} x */
   turnAt(x) {
-    return this.first + clamp(Math.floor(((x - MARGIN.left) / this.width) * this.span), 0, this.span - 1);
+    return (
+      this.first + clamp(Math.floor(((x - MARGIN.left) / this.width) * this.span), 0, this.span - 1)
+    );
   }
 
   /** @param {number} x */
@@ -121,7 +141,10 @@ export class Timeline {
       if (index >= game.turns) return "over";
       return `stack ${heights[index]}${riskPhrase(risks[index])}, ${game.verdictOf(index)}${unlucky.includes(index) ? ", bad luck" : ""}`;
     });
-    show("hover", `Turn ${number(index + 1)}: ${texts.length > 1 ? `A ${texts[0]}; B ${texts[1]}` : texts[0]}`);
+    show(
+      "hover",
+      `Turn ${number(index + 1)}: ${texts.length > 1 ? `A ${texts[0]}; B ${texts[1]}` : texts[0]}`,
+    );
     const label = element("hover", HTMLElement);
     label.style.left = `${clamp(x - label.offsetWidth / 2, 0, this.canvas.clientWidth - label.offsetWidth)}px`;
   }
@@ -135,7 +158,10 @@ export class Timeline {
     /** @type {{height: number, risk: number}[]} */
     const bins = [];
     for (let offset = 0; offset < Math.min(this.span, game.turns - this.first); offset++) {
-      const bin = (bins[Math.floor((offset * count) / this.span)] ??= { height: 0, risk: Infinity });
+      const bin = (bins[Math.floor((offset * count) / this.span)] ??= {
+        height: 0,
+        risk: Infinity,
+      });
       bin.height = Math.max(bin.height, game.data.heights[this.first + offset]);
       bin.risk = Math.min(bin.risk, game.data.risks[this.first + offset] ?? 0);
     }
@@ -158,15 +184,29 @@ export class Timeline {
     for (const bins of curves) {
       context.beginPath();
       context.moveTo(MARGIN.left, this.y(0));
-      bins.forEach(({ height }, index) => [0, 1].forEach((end) => context.lineTo(MARGIN.left + (index + end) * this.binWidth, this.y(height / game.size[1]))));
+      bins.forEach(({ height }, index) =>
+        [0, 1].forEach((end) =>
+          context.lineTo(
+            MARGIN.left + (index + end) * this.binWidth,
+            this.y(height / game.size[1]),
+          ),
+        ),
+      );
       context.lineTo(MARGIN.left + bins.length * this.binWidth, this.y(0));
       context.fill();
     }
     context.fillStyle = colour("stack");
     context.textAlign = "right";
-    [0, 1].forEach((share) => context.fillText(String(share * game.size[1]), MARGIN.left - 4, this.y(share)));
+    [0, 1].forEach((share) =>
+      context.fillText(String(share * game.size[1]), MARGIN.left - 4, this.y(share)),
+    );
 
-    if (game.data.risks[0] !== null) this.drawRisks(context, curves.map((bins) => bins.map(({ risk }) => risk)), [colour("risk"), colour("other-risk")]);
+    if (game.data.risks[0] !== null)
+      this.drawRisks(
+        context,
+        curves.map((bins) => bins.map(({ risk }) => risk)),
+        [colour("risk"), colour("other-risk")],
+      );
     this.drawTicks(context, colour("muted"));
     this.drawMarks(context, colour);
     context.fillStyle = "#fff";
@@ -185,7 +225,12 @@ export class Timeline {
     context.lineWidth = 1.5;
     curves.forEach((risks, side) => {
       context.beginPath();
-      risks.forEach((risk, index) => context.lineTo(MARGIN.left + (index + 0.5) * this.binWidth, this.y(1 - risk / 100 / decades)));
+      risks.forEach((risk, index) =>
+        context.lineTo(
+          MARGIN.left + (index + 0.5) * this.binWidth,
+          this.y(1 - risk / 100 / decades),
+        ),
+      );
       context.strokeStyle = colours[side];
       context.stroke();
     });
@@ -205,10 +250,15 @@ export class Timeline {
   drawTicks(context, colour) {
     const least = Math.max(1, (this.span * TICK_SPACING) / this.width);
     const power = 10 ** Math.floor(Math.log10(least));
-    const every = [1, 2, 5].map((factor) => factor * power).find((turns) => turns >= least) ?? 10 * power;
+    const every =
+      [1, 2, 5].map((factor) => factor * power).find((turns) => turns >= least) ?? 10 * power;
     context.fillStyle = colour;
     context.textAlign = "center";
-    for (let turn = every * Math.ceil((this.first + 1) / every); turn <= this.first + this.span; turn += every) {
+    for (
+      let turn = every * Math.ceil((this.first + 1) / every);
+      turn <= this.first + this.span;
+      turn += every
+    ) {
       context.fillRect(this.x(turn - 0.5), this.y(0), 1, 3);
       context.fillText(number(turn), this.x(turn - 0.5), this.y(0) + 9);
     }
@@ -219,16 +269,26 @@ export class Timeline {
    * @param {(name: string) => string} colour
    */
   drawMarks(context, colour) {
-    const inView = this.games.flatMap((game) => game.marks).filter(({ index }) => index >= this.first && index < this.first + this.span);
+    const inView = this.games
+      .flatMap((game) => game.marks)
+      .filter(({ index }) => index >= this.first && index < this.first + this.span);
     for (const kind of ["luck", "mistake", "blunder", "gap"]) {
       context.fillStyle = colour(kind);
-      const pixels = new Set(inView.filter((mark) => mark.kind === kind).map(({ index }) => Math.round(this.x(index + (kind === "gap" ? 1 : 0.5)))));
+      const pixels = new Set(
+        inView
+          .filter((mark) => mark.kind === kind)
+          .map(({ index }) => Math.round(this.x(index + (kind === "gap" ? 1 : 0.5)))),
+      );
       const [top, height] = { luck: [7, 5], gap: [0, this.y(0)] }[kind] ?? [1, 5];
       pixels.forEach((x) => context.fillRect(x - 2, top, 5, height));
     }
     context.fillStyle = "#fff";
     context.textAlign = "center";
-    const worst = this.games.filter((game) => game.isLost).flatMap((game) => game.data.decisive.slice(0, 1));
-    worst.filter((index) => index >= this.first && index < this.first + this.span).forEach((index) => context.fillText("▼", this.x(index + 0.5), MARGIN.top + 6));
+    const worst = this.games
+      .filter((game) => game.isLost)
+      .flatMap((game) => game.data.decisive.slice(0, 1));
+    worst
+      .filter((index) => index >= this.first && index < this.first + this.span)
+      .forEach((index) => context.fillText("▼", this.x(index + 0.5), MARGIN.top + 6));
   }
 }

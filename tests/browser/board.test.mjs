@@ -10,7 +10,8 @@ import { BLOCKOUT, browser, cleanUp, folder, startBoard } from "./support.mjs";
 
 after(cleanUp);
 
-const run = (flags, input) => execFileSync(BLOCKOUT, flags, { encoding: "utf8", input, stdio: "pipe" });
+const run = (flags, input) =>
+  execFileSync(BLOCKOUT, flags, { encoding: "utf8", input, stdio: "pipe" });
 const held = (page) => page.getAttribute("#pit", "data-held");
 const sees = (page, id, text) => page.locator(id, { hasText: text }).waitFor({ state: "attached" });
 
@@ -22,7 +23,12 @@ async function open(t, flags, options = {}) {
   const page = await context.newPage();
   const problems = [];
   page.on("pageerror", (error) => problems.push(error.message));
-  t.after(() => context.close().then(() => server.kill()).then(() => assert.deepEqual(problems, [])));
+  t.after(() =>
+    context
+      .close()
+      .then(() => server.kill())
+      .then(() => assert.deepEqual(problems, [])),
+  );
   await page.goto(address);
   await page.locator("#set-blocks canvas").first().waitFor();
   await page.keyboard.press("Enter");
@@ -73,7 +79,10 @@ test("a game by keyboard is coached, undone, kept through a reload, and saved wh
 
 test("the keys reach every rotation that fits, and the arrows follow the camera", async (t) => {
   const { page } = await open(t, ["10x1x20-tetris"]);
-  for (const [block, count] of [["10 4 1 " + ".".repeat(40) + "\n1\n0 1 1 1 #", 1], [run(["replay", "replays/6x6x6-extended.json", "--turn", "3", "--input"]), null]]) {
+  for (const [block, count] of [
+    ["10 4 1 " + ".".repeat(40) + "\n1\n0 1 1 1 #", 1],
+    [run(["replay", "replays/6x6x6-extended.json", "--turn", "3", "--input"]), null],
+  ]) {
     await page.click("#open-set-up");
     await page.fill("#pasted", block);
     await page.click("#use-position");
@@ -103,7 +112,10 @@ test("a replay is taken over on its own blocks, by hand and by a bot, and left a
   await sees(page, "#coach", "Your move");
   await page.click("#copy");
   await sees(page, "#copied", "5 12 5");
-  assert.equal(await page.textContent("#copied"), run(["replay", file, "--turn", "195", "--input"]));
+  assert.equal(
+    await page.textContent("#copied"),
+    run(["replay", file, "--turn", "195", "--input"]),
+  );
   await page.click("#players summary");
   await page.click("#play-on-heuristic");
   await sees(page, "#summary", "6 blocks");
@@ -115,7 +127,13 @@ test("a replay is taken over on its own blocks, by hand and by a bot, and left a
 });
 
 test("sliders change the ranking, and are measured and downloaded", async (t) => {
-  const { page } = await open(t, ["replays/4x4x6-extended-loss.json", "--turn", "9", "--time", "4s"]);
+  const { page } = await open(t, [
+    "replays/4x4x6-extended-loss.json",
+    "--turn",
+    "9",
+    "--time",
+    "4s",
+  ]);
   await page.click("#tuning summary");
   await sees(page, "#gaps", "heuristic's choice");
   const best = await page.textContent("#ranking button");
@@ -128,21 +146,41 @@ test("sliders change the ranking, and are measured and downloaded", async (t) =>
   await sees(page, "#verdict", "Worse");
   const weights = await download(page, "#download");
   assert.match(readFileSync(weights, "utf8"), /\[4x4x6-extended\][^[]*holes = 90/);
-  assert.match(run(["arena", "4x4x6-extended", "--eval", "heuristic", "--weights", weights]), /Won 0 of 1/);
+  assert.match(
+    run(["arena", "4x4x6-extended", "--eval", "heuristic", "--weights", weights]),
+    /Won 0 of 1/,
+  );
 });
 
 test("a user's bot gets its sliders' values, and its crash or hang is shown", async (t) => {
   const [bot, params] = ["bot.sh", "params.txt"].map((name) => join(folder, name));
-  writeFileSync(bot, 'echo "<b>$mood</b>" >&2; case $mood in calm) echo 0 $x 0;; stuck) exec sleep 60;; esac');
-  writeFileSync(params, "x = 0\nmood = calm\nblockout_range_x = 0..2:whole\nblockout_range_mood = calm,stuck,gone");
-  const { page } = await open(t, ["5x5x5-1 1 1 #", "--bot", `sh ${bot}`, "--params", params, "--first-timeout-ms", "2000"]);
+  writeFileSync(
+    bot,
+    'echo "<b>$mood</b>" >&2; case $mood in calm) echo 0 $x 0;; stuck) exec sleep 60;; esac',
+  );
+  writeFileSync(
+    params,
+    "x = 0\nmood = calm\nblockout_range_x = 0..2:whole\nblockout_range_mood = calm,stuck,gone",
+  );
+  const { page } = await open(t, [
+    "5x5x5-1 1 1 #",
+    "--bot",
+    `sh ${bot}`,
+    "--params",
+    params,
+    "--first-timeout-ms",
+    "2000",
+  ]);
   await page.click("#players summary");
   await sees(page, "#advice pre", "<b>calm</b>");
   await page.click("#tuning summary");
   await page.selectOption("#whose", "bot");
   await page.fill("[name=x]", "2");
   await sees(page, "#ranking", "0 2 0");
-  for (const [mood, failure] of [["stuck", "timeout"], ["gone", "the bot exited"]]) {
+  for (const [mood, failure] of [
+    ["stuck", "timeout"],
+    ["gone", "the bot exited"],
+  ]) {
     await page.selectOption("[name=mood]", mood);
     await sees(page, "#ranking", failure);
   }
@@ -165,7 +203,12 @@ test("on a phone, a position is set up and played by touch", async (t) => {
   assert.notEqual(await held(page), before);
   await page.tap("#drop");
   await sees(page, "#summary", "1 block");
-  const [pit, drop] = await Promise.all(["#pit", "#drop"].map((id) => page.locator(id).boundingBox()));
+  const [pit, drop] = await Promise.all(
+    ["#pit", "#drop"].map((id) => page.locator(id).boundingBox()),
+  );
   assert.ok(pit.height > 300 && drop.y + drop.height < 844);
-  assert.deepEqual(await page.$eval("html", (html) => [html.scrollWidth, html.scrollHeight]), [390, 844]);
+  assert.deepEqual(
+    await page.$eval("html", (html) => [html.scrollWidth, html.scrollHeight]),
+    [390, 844],
+  );
 });

@@ -9,15 +9,22 @@ import { createInterface } from "node:readline";
 import { chromium, firefox } from "playwright-core";
 
 export const { BLOCKOUT = "target/debug/blockout", CHROMIUM, FIREFOX } = process.env;
-const executablePath = FIREFOX ?? CHROMIUM ?? execFileSync("sh", ["-c", "command -v chromium"], { encoding: "utf8" }).trim();
-export const browser = await (FIREFOX ? firefox.launch({ executablePath, channel: "moz-firefox" }) : chromium.launch({ executablePath, args: ["--disable-gpu", "--disable-quic"] }));
+const executablePath =
+  FIREFOX ??
+  CHROMIUM ??
+  execFileSync("sh", ["-c", "command -v chromium"], { encoding: "utf8" }).trim();
+export const browser = await (FIREFOX
+  ? firefox.launch({ executablePath, channel: "moz-firefox" })
+  : chromium.launch({ executablePath, args: ["--disable-gpu", "--disable-quic"] }));
 export const folder = mkdtempSync(join(tmpdir(), "blockout-"));
 
 export const cleanUp = () => browser.close().then(() => rmSync(folder, { recursive: true }));
 
 /** Starts `blockout board`, and returns its process and its address. */
 export async function startBoard(flags, binary = BLOCKOUT) {
-  const server = spawn(binary, ["board", "--no-open", ...flags], { stdio: ["ignore", "pipe", "ignore"] });
+  const server = spawn(binary, ["board", "--no-open", ...flags], {
+    stdio: ["ignore", "pipe", "ignore"],
+  });
   const [address] = await once(createInterface(server.stdout), "line");
   return { server, address };
 }

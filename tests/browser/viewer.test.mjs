@@ -16,12 +16,18 @@ const sample = (name) => JSON.parse(readFileSync(name, "utf8"));
 async function open(t, games, options = {}) {
   const file = join(mkdtempSync(join(folder, "page-")), "page.html");
   const input = typeof games === "string" ? games : JSON.stringify(games);
-  execFileSync(BLOCKOUT, ["replay", ...(Array.isArray(games) ? games : ["-"]), "--html", file], { input: Array.isArray(games) ? "" : input, stdio: "pipe" });
+  execFileSync(BLOCKOUT, ["replay", ...(Array.isArray(games) ? games : ["-"]), "--html", file], {
+    input: Array.isArray(games) ? "" : input,
+    stdio: "pipe",
+  });
   const page = await browser.newPage({ offline: !FIREFOX, ...options });
   const problems = [];
   page.on("console", (message) => message.type() === "error" && problems.push(message.text()));
   page.on("pageerror", (error) => problems.push(error.message));
-  page.on("request", (request) => /^(file|data):/.test(request.url()) || problems.push(request.url()));
+  page.on(
+    "request",
+    (request) => /^(file|data):/.test(request.url()) || problems.push(request.url()),
+  );
   t.after(() => page.close().then(() => assert.deepEqual(problems, [])));
   await page.goto(pathToFileURL(file).href);
   return page;
@@ -41,8 +47,15 @@ function poorGames(...flags) {
   const games = mkdtempSync(join(folder, "games-"));
   const weights = join(folder, "low.txt");
   writeFileSync(weights, "blockout-weights 1\n[4x4]\nlanding_height = -1");
-  execFileSync(BLOCKOUT, ["arena", "7", "--eval", "heuristic", "--weights", weights, "--save", games, ...flags], { stdio: "pipe" });
-  return readdirSync(games).sort().reverse().map((name) => join(games, name));
+  execFileSync(
+    BLOCKOUT,
+    ["arena", "7", "--eval", "heuristic", "--weights", weights, "--save", games, ...flags],
+    { stdio: "pipe" },
+  );
+  return readdirSync(games)
+    .sort()
+    .reverse()
+    .map((name) => join(games, name));
 }
 
 test("buttons, keys and the timeline move through the game", async (t) => {
@@ -135,7 +148,10 @@ test("Space plays whatever was clicked last, and the fields keep their arrows", 
   const page = await open(t, sample("replays/3x3x8-flat.json"));
   await page.focus("#slice");
   await page.keyboard.press("ArrowLeft");
-  assert.deepEqual([await heading(page), await page.textContent("#slice-count")], ["Turn 1 of 200", "7"]);
+  assert.deepEqual(
+    [await heading(page), await page.textContent("#slice-count")],
+    ["Turn 1 of 200", "7"],
+  );
   await page.keyboard.press("End");
   assert.equal(await heading(page), "After turn 200");
   await page.focus("#with-luck");
@@ -157,7 +173,9 @@ test("Space plays whatever was clicked last, and the fields keep their arrows", 
 
 test("one click shows the bad turn with the better move, and saves it as a picture", async (t) => {
   const [file] = poorGames();
-  const { decisive_turns: [worst] } = JSON.parse(execFileSync(BLOCKOUT, ["replay", file, "--review", "--json"]));
+  const {
+    decisive_turns: [worst],
+  } = JSON.parse(execFileSync(BLOCKOUT, ["replay", file, "--review", "--json"]));
   const page = await open(t, [file]);
   await page.click("#bad-turn");
   assert.match(await heading(page), new RegExp(`^Turn ${worst} of`));
@@ -171,8 +189,14 @@ test("two games on the same blocks open where they part, under one camera, and s
   const { turn } = JSON.parse(execFileSync(BLOCKOUT, ["replay", ...files, "--json"]));
   const page = await open(t, files);
   assert.equal(await heading(page), `Turn ${turn} of 200`);
-  assert.match(await page.textContent("#side-a"), /^A \(blockout .*heuristic.*\): \d+ \d \d, risk 1 in/);
-  assert.notEqual((await page.textContent("#side-a")).split(": ")[1], (await page.textContent("#side-b")).split(": ")[1]);
+  assert.match(
+    await page.textContent("#side-a"),
+    /^A \(blockout .*heuristic.*\): \d+ \d \d, risk 1 in/,
+  );
+  assert.notEqual(
+    (await page.textContent("#side-a")).split(": ")[1],
+    (await page.textContent("#side-b")).split(": ")[1],
+  );
   const other = () => page.$eval("#other-pit", (canvas) => canvas.toDataURL());
   const before = await other();
   await page.dispatchEvent("#pit", "wheel", { deltaY: 200 });
@@ -180,12 +204,21 @@ test("two games on the same blocks open where they part, under one camera, and s
   await page.click("#last");
   assert.match(await page.textContent("#comment"), /^A .* ended at turn \d+\. B .* plays on/);
   await page.setViewportSize({ width: 390, height: 844 });
-  const [first, second] = await Promise.all(["#pit", "#other-pit"].map((id) => page.locator(id).boundingBox()));
-  assert.ok(first.x === second.x && second.y >= first.y + first.height - 1, JSON.stringify([first, second]));
+  const [first, second] = await Promise.all(
+    ["#pit", "#other-pit"].map((id) => page.locator(id).boundingBox()),
+  );
+  assert.ok(
+    first.x === second.x && second.y >= first.y + first.height - 1,
+    JSON.stringify([first, second]),
+  );
 });
 
 test("a list has the losses first, and its links lead to a game and a turn", async (t) => {
-  const page = await open(t, ["replays/3x3x8-flat.json", "replays/6x6x6-extended.json", ...poorGames()]);
+  const page = await open(t, [
+    "replays/3x3x8-flat.json",
+    "replays/6x6x6-extended.json",
+    ...poorGames(),
+  ]);
   assert.equal(await page.textContent("#list-heading"), "3 games, 1 lost");
   const link = page.locator("#games tr:first-child a").last();
   const turn = await link.textContent();
@@ -207,7 +240,10 @@ test("marks lead to mistakes, with the better move and the other candidates", as
   const page = await open(t, poorGames());
   const mistake = page.locator("#marks .blunder").first();
   await mistake.click();
-  assert.match(await heading(page), new RegExp(`^${await mistake.locator("span").first().textContent()} of`));
+  assert.match(
+    await heading(page),
+    new RegExp(`^${await mistake.locator("span").first().textContent()} of`),
+  );
   assert.match(await page.textContent("#comment"), /blunder.*Best is/);
   assert.match(await page.textContent("#candidates [aria-pressed=true]"), /best \d/);
   assert.ok(Number(await page.getAttribute("#pit", "data-candidate")) >= 3);
@@ -226,23 +262,38 @@ test("marks lead to mistakes, with the better move and the other candidates", as
 
 test("a crash shows the end of its stderr, and a gap is named", async (t) => {
   const turn = (pit) => `Standard Error Stream:\n3 2 1 ${pit}\n1\n0 1 1 1 #\n`;
-  const page = await open(t, `${turn("......")}${turn("##.#..")}${"at line\n".repeat(60)}Game information:\nTimeout\n`);
+  const page = await open(
+    t,
+    `${turn("......")}${turn("##.#..")}${"at line\n".repeat(60)}Game information:\nTimeout\n`,
+  );
   assert.match(await page.textContent("#comment"), /missing/);
   await page.click("#next");
   assert.match(await page.textContent("#comment"), /lost here: timeout/);
   assert.equal(await page.getAttribute("#pit", "data-cubes"), "3");
-  assert.ok(await page.$eval("#stderr", (it) => it.scrollTop > 0 && it.scrollTop + it.clientHeight >= it.scrollHeight - 1));
+  assert.ok(
+    await page.$eval(
+      "#stderr",
+      (it) => it.scrollTop > 0 && it.scrollTop + it.clientHeight >= it.scrollHeight - 1,
+    ),
+  );
 });
 
 test("the end of a long game is one click away, and its page is small", async (t) => {
-  execFileSync(BLOCKOUT, ["arena", "10x1x20-classic", "--turns", "200000", "--save", join(folder, "long")], { stdio: "pipe" });
+  execFileSync(
+    BLOCKOUT,
+    ["arena", "10x1x20-classic", "--turns", "200000", "--save", join(folder, "long")],
+    { stdio: "pipe" },
+  );
   const record = sample(join(folder, "long", readdirSync(join(folder, "long"))[0]));
   const page = await open(t, record);
   assert.ok(statSync(fileURLToPath(page.url())).size < 5e6);
   await page.click("#ending");
   assert.equal(await page.getAttribute("#timeline", "data-turns"), "199901-200000");
   await clickTimeline(page, 0.505);
-  assert.match(await page.textContent("#hover"), /^Turn 199,951: stack \d+, risk (1 in|next to none)/);
+  assert.match(
+    await page.textContent("#hover"),
+    /^Turn 199,951: stack \d+, risk (1 in|next to none)/,
+  );
   await page.click("#zoom-out");
   assert.equal(await page.getAttribute("#timeline", "data-turns"), "199701-200000");
   await page.click("#last");
@@ -250,15 +301,24 @@ test("the end of a long game is one click away, and its page is small", async (t
   assert.equal(await page.getAttribute("#pit", "data-cubes"), String(4 * 200000 - 10 * cleared));
 });
 
-for (const [width, height] of [[390, 844], [844, 390], [320, 740]]) {
+for (const [width, height] of [
+  [390, 844],
+  [844, 390],
+  [320, 740],
+]) {
   test(`on a phone of ${width}x${height} the pit stays in sight beside the sliders`, async (t) => {
-    const page = await open(t, sample("replays/4x4x6-extended-loss.json"), { viewport: { width, height } });
+    const page = await open(t, sample("replays/4x4x6-extended-loss.json"), {
+      viewport: { width, height },
+    });
     assert.ok((await page.locator("#title").boundingBox()).width > 150);
     assert.ok((await page.locator("#view-box").boundingBox()).y < height - 20);
     await page.click("#view-box summary");
     await page.locator("#slice").scrollIntoViewIfNeeded();
     const pit = await page.locator("#pit").boundingBox();
     assert.ok(pit.y >= 0 && pit.y + pit.height <= height && pit.height >= 250, JSON.stringify(pit));
-    assert.deepEqual(await page.$eval("html", (html) => [html.scrollWidth, html.scrollHeight]), [width, height]);
+    assert.deepEqual(await page.$eval("html", (html) => [html.scrollWidth, html.scrollHeight]), [
+      width,
+      height,
+    ]);
   });
 }

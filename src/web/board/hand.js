@@ -24,13 +24,17 @@ export const cellsOf = (move) => state.game?.cellsOf(parseLayers(move.layers)) ?
 /** @type {(move: Move) => Vector} */
 function centreOf(move) {
   const cells = cellsOf(move);
-  const [x, y, z] = [0, 1, 2].map((axis) => cells.reduce((sum, cell) => sum + cell[axis], 0) / cells.length);
+  const [x, y, z] = [0, 1, 2].map(
+    (axis) => cells.reduce((sum, cell) => sum + cell[axis], 0) / cells.length,
+  );
   return vector(x, y, z);
 }
 
 /** @type {(rotation: number, distance: (centre: Vector) => number) => Move} */
 function nearest(rotation, distance) {
-  const all = moves().filter((move) => move.rotation === rotation).map((move) => ({ move, away: distance(centreOf(move)) }));
+  const all = moves()
+    .filter((move) => move.rotation === rotation)
+    .map((move) => ({ move, away: distance(centreOf(move)) }));
   return all.sort((a, b) => a.away - b.away)[0].move;
 }
 
@@ -40,7 +44,8 @@ const overFloor = (from) => (centre) => Math.hypot(centre[0] - from[0], centre[2
 /** A new block starts in the middle. */
 export function heldMove() {
   const [width, , depth] = state.game?.size ?? [0, 0, 0];
-  if (!held || !moves().includes(held)) held = nearest(moves()[0].rotation, overFloor([(width - 1) / 2, 0, (depth - 1) / 2]));
+  if (!held || !moves().includes(held))
+    held = nearest(moves()[0].rotation, overFloor([(width - 1) / 2, 0, (depth - 1) / 2]));
   return held;
 }
 
@@ -52,8 +57,15 @@ export function hold(answer) {
 /** @param {number} direction On the screen, in quarter turns from the right: 1 is towards the viewer. */
 export function shift(direction) {
   const { rotation, x, z } = heldMove();
-  const [dx, dz] = [[1, 0], [0, 1], [-1, 0], [0, -1]][(direction - Math.round(camera.yaw / (Math.PI / 2))) & 3];
-  held = moves().find((move) => move.rotation === rotation && move.x === x + dx && move.z === z + dz) ?? held;
+  const [dx, dz] = [
+    [1, 0],
+    [0, 1],
+    [-1, 0],
+    [0, -1],
+  ][(direction - Math.round(camera.yaw / (Math.PI / 2))) & 3];
+  held =
+    moves().find((move) => move.rotation === rotation && move.x === x + dx && move.z === z + dz) ??
+    held;
 }
 
 /** @param {?number} [rotation] */
@@ -62,14 +74,18 @@ function turnTo(rotation) {
 }
 
 /** @type {(axis: number, direction: number) => void} */
-export const turn = (axis, direction) => turnTo(state.shown?.hand?.turns[heldMove().rotation][axis][direction]);
+export const turn = (axis, direction) =>
+  turnTo(state.shown?.hand?.turns[heldMove().rotation][axis][direction]);
 
-export const nextRotation = () => turnTo((moves().find((move) => move.rotation > heldMove().rotation) ?? moves()[0]).rotation);
+export const nextRotation = () =>
+  turnTo((moves().find((move) => move.rotation > heldMove().rotation) ?? moves()[0]).rotation);
 
 /** @type {(x: number, y: number) => void} To the place that is drawn nearest to a point of the canvas. */
 export function pointAt(x, y) {
   const onCanvas = project();
-  held = nearest(heldMove().rotation, (centre) => Math.hypot(onCanvas(centre)[0] - x, onCanvas(centre)[1] - y));
+  held = nearest(heldMove().rotation, (centre) =>
+    Math.hypot(onCanvas(centre)[0] - x, onCanvas(centre)[1] - y),
+  );
 }
 
 /** @param {number} stack Its height. Returns the block above it, and its shadow where it will land. */
@@ -77,5 +93,8 @@ export function cubesInHand(stack) {
   const move = heldMove();
   const cells = cellsOf(move);
   const lift = Math.max(1, stack + HOVER - cells[0][1]);
-  return cells.flatMap(([x, y, z]) => [cube(move.fits ? "landing" : "overflow", [x, y, z]), cube("played", [x, y + lift, z])]);
+  return cells.flatMap(([x, y, z]) => [
+    cube(move.fits ? "landing" : "overflow", [x, y, z]),
+    cube("played", [x, y + lift, z]),
+  ]);
 }

@@ -30,7 +30,11 @@ export function advise(move) {
 
 export async function hint() {
   const advice = await adviceOf("ours");
-  show("coach", `Our bot would play ${advice.answer}, the green one${riskPhrase(advice.risk ?? null)}.`, "candidate");
+  show(
+    "coach",
+    `Our bot would play ${advice.answer}, the green one${riskPhrase(advice.risk ?? null)}.`,
+    "candidate",
+  );
   advise(advice);
 }
 
@@ -58,19 +62,37 @@ async function playOn(who) {
 
 /** Each player has a row of its own, so that one that hangs holds up no other. */
 const refreshers = Object.entries(NAMES).map(([who, name]) => {
-  const [answer, stderr] = [make("div", { className: "rows", id: `advice-${who}` }), make("pre", { hidden: true })];
-  const playOnButton = make("button", { id: `play-on-${who}`, onclick: guarded(() => playOn(who)) }, "Play on");
+  const [answer, stderr] = [
+    make("div", { className: "rows", id: `advice-${who}` }),
+    make("pre", { hidden: true }),
+  ];
+  const playOnButton = make(
+    "button",
+    { id: `play-on-${who}`, onclick: guarded(() => playOn(who)) },
+    "Play on",
+  );
   playOnButton.setAttribute("aria-label", `${name} plays on`);
-  element("advice", HTMLElement).append(make("div", { className: "player" }, answer, playOnButton), stderr);
+  element("advice", HTMLElement).append(
+    make("div", { className: "player" }, answer, playOnButton),
+    stderr,
+  );
   return coalesced(async () => {
     answer.replaceChildren(rowButton([name, "…"], "", () => {}));
     /** @type {Advice} */
-    const advice = await adviceOf(who).catch((error) => ({ ...error, failure: error.message, stderr: "" }));
+    const advice = await adviceOf(who).catch((error) => ({
+      ...error,
+      failure: error.message,
+      stderr: "",
+    }));
     const pick = () => {
       hold(advice.answer);
       advise(advice);
     };
-    answer.replaceChildren(advice.failure ? make("p", { className: "blunder" }, `${name} failed: ${advice.failure}`) : rowButton([name, advice.answer + riskPhrase(advice.risk ?? null)], "", pick));
+    answer.replaceChildren(
+      advice.failure
+        ? make("p", { className: "blunder" }, `${name} failed: ${advice.failure}`)
+        : rowButton([name, advice.answer + riskPhrase(advice.risk ?? null)], "", pick),
+    );
     Object.assign(stderr, { textContent: advice.stderr, hidden: who !== "bot" || !advice.stderr });
   });
 });

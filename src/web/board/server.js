@@ -2,7 +2,8 @@
 
 import { show } from "viewer/dom.js";
 
-const GONE = "The board's server is gone. The game is kept in this tab: save it, and open it with `blockout board GAME.json`.";
+const GONE =
+  "The board's server is gone. The game is kept in this tab: save it, and open it with `blockout board GAME.json`.";
 
 /**
  * Fails with the server's own words.
@@ -22,13 +23,15 @@ export async function ask(question, fields) {
  * @param {() => unknown} action
  * @param {string} [id] Where.
  */
-export const guarded = (action, id = "notice") => async () => {
-  try {
-    await action();
-  } catch (error) {
-    show(id, error instanceof Error ? error.message : String(error));
-  }
-};
+export const guarded =
+  (action, id = "notice") =>
+  async () => {
+    try {
+      await action();
+    } catch (error) {
+      show(id, error instanceof Error ? error.message : String(error));
+    }
+  };
 
 /**
  * The same action, which never runs twice at once: the calls that come meanwhile make one more run.
@@ -39,7 +42,7 @@ export function coalesced(action) {
   return async () => {
     isDue = true;
     if (isRunning) return;
-    for (isRunning = true; isDue; ) {
+    for (isRunning = true; isDue;) {
       isDue = false;
       await guarded(action)();
     }

@@ -43,29 +43,60 @@ function control({ name, meaning, value, bounds, is_whole: isWhole, is_log: isLo
   };
   const now = valuesOf(whose.value)[name] ?? value;
   if (words.length) {
-    const choice = make("select", { name, onchange: () => set(choice.value) }, ...words.map((word) => make("option", { selected: word === now }, word)));
+    const choice = make(
+      "select",
+      { name, onchange: () => set(choice.value) },
+      ...words.map((word) => make("option", { selected: word === now }, word)),
+    );
     return make("label", { className: "weight" }, name, choice);
   }
   const [toSlider, fromSlider] = isLog ? [Math.log, Math.exp] : [Number, Number];
-  const [min, max] = bounds.map(toSlider).map((end, side) => String(isWhole && !isLog ? [Math.ceil, Math.floor][side](end) : end));
-  const range = make("input", { type: "range", name, min, max, step: isWhole && !isLog ? "1" : "any", value: String(toSlider(Number(now))) });
-  const field = make("input", { type: "number", step: "any", value: now, ariaLabel: `${name}, as a number` });
+  const [min, max] = bounds
+    .map(toSlider)
+    .map((end, side) => String(isWhole && !isLog ? [Math.ceil, Math.floor][side](end) : end));
+  const range = make("input", {
+    type: "range",
+    name,
+    min,
+    max,
+    step: isWhole && !isLog ? "1" : "any",
+    value: String(toSlider(Number(now))),
+  });
+  const field = make("input", {
+    type: "number",
+    step: "any",
+    value: now,
+    ariaLabel: `${name}, as a number`,
+  });
   range.oninput = () => {
     const exact = fromSlider(range.valueAsNumber);
-    field.valueAsNumber = Math.min(bounds[1], Math.max(bounds[0], isWhole ? Math.round(exact) : Number(exact.toPrecision(3))));
+    field.valueAsNumber = Math.min(
+      bounds[1],
+      Math.max(bounds[0], isWhole ? Math.round(exact) : Number(exact.toPrecision(3))),
+    );
     set(field.value);
   };
   field.onchange = () => {
     range.valueAsNumber = toSlider(field.valueAsNumber || 0);
     set(field.value || value);
   };
-  return make("div", { className: "weight" }, make("label", {}, name, range), field, make("small", {}, meaning));
+  return make(
+    "div",
+    { className: "weight" },
+    make("label", {}, name, range),
+    field,
+    make("small", {}, meaning),
+  );
 }
 
 /** The move whose gap to the heuristic's choice is explained: the one in hand, or the one played. */
 function pickedAnswer() {
   const played = state.game?.data.moves[currentTurn()] ?? null;
-  return isOpen() ? heldMove().answer : played === null ? null : state.game?.data.placements[played][0];
+  return isOpen()
+    ? heldMove().answer
+    : played === null
+      ? null
+      : state.game?.data.placements[played][0];
 }
 
 /** @type {(gaps: ?[number, string, number, number][], picked?: ?string) => string} */
@@ -73,7 +104,13 @@ function gapText(gaps, picked) {
   if (!gaps) return "";
   const behind = gaps.filter(([gap]) => gap < 0).slice(0, SHOWN_GAPS);
   if (!behind.length) return `No feature puts ${picked} behind the heuristic's choice.`;
-  return [`What puts ${picked} behind the heuristic's choice:`, ...behind.map(([gap, name, own, best]) => `${name}: ${own} against ${best}, which costs ${(-gap).toPrecision(2)}`)].join("\n");
+  return [
+    `What puts ${picked} behind the heuristic's choice:`,
+    ...behind.map(
+      ([gap, name, own, best]) =>
+        `${name}: ${own} against ${best}, which costs ${(-gap).toPrecision(2)}`,
+    ),
+  ].join("\n");
 }
 
 export const refreshRanking = coalesced(async () => {
@@ -82,17 +119,30 @@ export const refreshRanking = coalesced(async () => {
   if (built !== key) {
     /** @type {Slider[]} */
     const sliders = await ask("sliders", question());
-    element("sliders", HTMLElement).replaceChildren(...(sliders.length ? sliders.map(control) : ["Start the board with --params to get sliders for your bot."]));
+    element("sliders", HTMLElement).replaceChildren(
+      ...(sliders.length
+        ? sliders.map(control)
+        : ["Start the board with --params to get sliders for your bot."]),
+    );
     built = key;
   }
   /** @type {{moves: (Move & {failure?: string})[], gaps: ?[number, string, number, number][]}} */
-  const { moves, gaps } = whose.value === "bot" ? { moves: [await ask("advice", question())], gaps: null } : await ask("ranking", { ...question(), picked });
+  const { moves, gaps } =
+    whose.value === "bot"
+      ? { moves: [await ask("advice", question())], gaps: null }
+      : await ask("ranking", { ...question(), picked });
   /** @type {(move: Move) => () => void} */
   const pick = (move) => () => {
     hold(move.answer);
     refreshRanking();
   };
-  const rows = moves.map((move, rank) => rowButton([`${rank + 1}.`, move.failure ?? move.answer + riskPhrase(move.risk ?? null)], "", pick(move)));
+  const rows = moves.map((move, rank) =>
+    rowButton(
+      [`${rank + 1}.`, move.failure ?? move.answer + riskPhrase(move.risk ?? null)],
+      "",
+      pick(move),
+    ),
+  );
   element("ranking", HTMLElement).replaceChildren(...rows);
   show("gaps", gapText(gaps, picked));
   state.advised = moves[0]?.layers ? moves[0] : null;
@@ -127,7 +177,12 @@ box.addEventListener("toggle", () => {
   refreshRanking();
 });
 onClick("measure", guarded(measure));
-onClick("download", guarded(async () => saveText(whose.value === "bot" ? "params.txt" : "heuristic.txt", await ask("file", question()))));
+onClick(
+  "download",
+  guarded(async () =>
+    saveText(whose.value === "bot" ? "params.txt" : "heuristic.txt", await ask("file", question())),
+  ),
+);
 onClick("reset-sliders", () => {
   delete moved[keyOf(whose.value)];
   sessionStorage.setItem(STORE, JSON.stringify(moved));

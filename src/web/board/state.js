@@ -49,7 +49,10 @@ export const state = {
 export const position = () => ({ line: state.shown?.line ?? null, turn: currentTurn() + 1 });
 
 /** Whether the turn on the board waits for a move. */
-export const isOpen = () => Boolean(state.shown?.hand) && isPaused() && (isAtEnd() || currentTurn() === state.shown?.line.answers.length);
+export const isOpen = () =>
+  Boolean(state.shown?.hand) &&
+  isPaused() &&
+  (isAtEnd() || currentTurn() === state.shown?.line.answers.length);
 
 export function keep() {
   if (!state.shown && state.game) state.realTurn = currentTurn() + 1;
@@ -62,7 +65,9 @@ function display(shown) {
   state.shown = shown;
   state.game = shown ? new Game(shown.game) : storedGame(0);
   openGames([state.game]);
-  pauseAt(shown ? state.game.turns - (shown.hand || state.game.isLost ? 1 : 0) : state.realTurn - 1);
+  pauseAt(
+    shown ? state.game.turns - (shown.hand || state.game.isLost ? 1 : 0) : state.realTurn - 1,
+  );
   if (shown?.hand) show("summary", shown.game.summary.replace(/, [^,]*$/, ""));
   show("notice", "");
   keep();
@@ -92,7 +97,8 @@ export const redo = () => travel(state.future, state.past);
 
 /** The line that ends just before the turn on the board. */
 export async function lineHere() {
-  if (state.shown) return { ...state.shown.line, answers: state.shown.line.answers.slice(0, currentTurn()) };
+  if (state.shown)
+    return { ...state.shown.line, answers: state.shown.line.answers.slice(0, currentTurn()) };
   return /** @type {Shown} */ (await ask("take-over", { position: position() })).line;
 }
 
