@@ -94,12 +94,12 @@ pub fn finish_tally<L: Lanes>(feature: usize, tally: L) -> L {
 }
 
 features! {
-    /// The layers up to the top of the new block.
+    /// The layers up to the new block's highest cube, counted after any clear.
     fn landing_height(layer) -> Layers of MOVE {
         layer.block_shadow
     }
 
-    /// The cells in and under the new block: its height, cube by cube.
+    /// The cells in and under the new block.
     fn block_shadow(layer) -> Cells of MOVE {
         layer.block_shadow
     }
@@ -109,7 +109,7 @@ features! {
         layer.solid
     }
 
-    /// Cubes in the pit's last layer.
+    /// Columns that reach the rim.
     fn headroom_0(layer) -> Columns {
         layer.at_headroom(0, layer.solid)
     }
@@ -119,7 +119,7 @@ features! {
         layer.at_headroom(1, layer.solid)
     }
 
-    /// Empty cells under a cube.
+    /// Empty cells with a cube anywhere above them.
     fn holes(layer) -> Cells {
         layer.holes
     }
@@ -129,17 +129,17 @@ features! {
         layer.holes
     }
 
-    /// Layers that a hole keeps from clearing.
+    /// Layers with an empty cell that has a cube anywhere above it.
     fn hole_layers(layer) -> Layers {
         layer.holes
     }
 
-    /// Cubes above a hole.
+    /// Cubes with an empty cell anywhere below them.
     fn cover(layer) -> Cells {
         layer.filled & layer.over_holes
     }
 
-    /// Layers that must clear before every hole is open.
+    /// Layers with a cube above a hole.
     fn cover_layers(layer) -> Layers {
         layer.filled & layer.over_holes
     }
@@ -154,7 +154,7 @@ features! {
         when(layer.holes, layer.open)
     }
 
-    /// Open cells beside a solid one: the length of the slopes.
+    /// How far each column lies below its highest neighbour, summed.
     fn slopes(layer) -> Cells {
         layer.open & layer.beside(layer.solid)
     }
@@ -164,25 +164,28 @@ features! {
         layer.open & layer.beside(layer.solid_above)
     }
 
-    /// Open cells closed along both axes: the inner corners of the surface.
+    /// How far each column lies below both a neighbour along x and one along z, summed.
+    /// A wall is as high as the stack.
     fn nooks(layer) -> Cells {
         let [west, east, north, south] = layer.closed_sides;
         layer.open & (west | east) & (north | south)
     }
 
-    /// Open cells closed on two opposite sides.
+    /// How far each column lies below two opposite neighbours, summed.
+    /// A wall is as high as the stack.
     fn trenches(layer) -> Cells {
         let [west, east, north, south] = layer.closed_sides;
         layer.open & (west & east | north & south)
     }
 
-    /// Open cells closed on all four sides.
+    /// How far each column lies below all four neighbours, summed.
+    /// A wall is as high as the stack.
     fn wells(layer) -> Cells {
         let [west, east, north, south] = layer.closed_sides;
         layer.open & (west & east) & (north & south)
     }
 
-    /// Wells that are at least two deep.
+    /// Columns at least two below all four neighbours. A wall is as high as the stack.
     fn deep_wells(layer) -> Columns {
         wells(layer).and_not(layer.solid_below)
     }
@@ -203,72 +206,73 @@ features! {
         layer.ground() & layer.beside(layer.ground())
     }
 
-    /// Whether the surface steps up by one to the west or north.
+    /// Whether the surface steps up by one towards lower x or z.
     fn has_step_back(layer) -> Once {
         let [west, _, north, _] = layer.grid.neighbours(layer.solid.and_not(layer.solid_above));
         layer.ground() & (west | north)
     }
 
-    /// Whether the surface steps up by one to the east or south.
+    /// Whether the surface steps up by one towards higher x or z.
     fn has_step_forth(layer) -> Once {
         let [_, east, _, south] = layer.grid.neighbours(layer.solid.and_not(layer.solid_above));
         layer.ground() & (east | south)
     }
 
-    /// Whether the surface steps up by two to the west or north.
+    /// Whether the surface steps up by two towards lower x or z.
     fn has_cliff_back(layer) -> Once {
         let [west, _, north, _] = layer.grid.neighbours(layer.solid_above.and_not(layer.solid_two_above));
         layer.ground() & (west | north)
     }
 
-    /// Whether the surface steps up by two to the east or south.
+    /// Whether the surface steps up by two towards higher x or z.
     fn has_cliff_forth(layer) -> Once {
         let [_, east, _, south] = layer.grid.neighbours(layer.solid_above.and_not(layer.solid_two_above));
         layer.ground() & (east | south)
     }
 
-    /// Runs of empty cells along x: half of Dellacherie's row transitions.
+    /// Runs of empty cells along x, in the stack's layers.
     fn row_transitions(layer) -> Cells {
         layer.empty.and_not(layer.empty_sides[0])
     }
 
-    /// Runs of empty cells along z.
+    /// Runs of empty cells along z, in the stack's layers.
     fn depth_transitions(layer) -> Cells {
         layer.empty.and_not(layer.empty_sides[2])
     }
 
-    /// Runs of holes in a column: half of Dellacherie's column transitions.
+    /// Runs of holes in a column.
     fn column_transitions(layer) -> Cells {
         layer.holes & layer.filled_above
     }
 
-    /// The cells of wells, without the lowest of each.
+    /// As `wells`, without the lowest cell of each.
     fn well_depths(layer) -> Cells {
         deep_wells(layer)
     }
 
-    /// Empty cells between cubes or walls on all four sides: wells, whether open or covered.
+    /// Empty cells below the top of the stack, with a cube or a wall on all four sides.
     fn shafts(layer) -> Cells {
         let [west, east, north, south] = layer.empty_sides;
         layer.empty.and_not(west | east | north | south)
     }
 
-    /// Shaft cells above an empty cell: the first step of Dellacherie's cumulative wells.
+    /// Empty cells below the top of the stack, with a cube or a wall on all four sides
+    /// and an empty cell right under them.
     fn shafts_2_deep(layer) -> Cells {
         layer.over_empty(1, shafts(layer))
     }
 
-    /// Shaft cells above two empty cells.
+    /// Shaft cells right above two empty cells.
     fn shafts_3_deep(layer) -> Cells {
         layer.over_empty(2, shafts(layer))
     }
 
-    /// Shaft cells above four empty cells.
+    /// Shaft cells right above four empty cells.
     fn shafts_5_deep(layer) -> Cells {
         layer.over_empty(4, shafts(layer))
     }
 
-    /// The new block's cubes that did not clear: the opposite of Dellacherie's eroded cells.
+    /// The new block's cubes that did not clear.
     fn block_cubes(layer) -> Cells of MOVE {
         layer.block
     }
@@ -283,29 +287,29 @@ features! {
         layer.at_headroom(3, layer.solid)
     }
 
-    /// Open cells in the layers that cover a hole: what must be filled to dig it out.
+    /// Open cells in the layers that cover a hole.
     fn digging_cells(layer) -> Cells {
         when(layer.filled & layer.over_holes, layer.open)
     }
 
-    /// Level squares of 2 x 2 landing cells.
+    /// Level squares of 2 x 2 columns below the top.
     fn level_squares(layer) -> Columns {
         let pairs = layer.ground() & layer.grid.neighbours(layer.ground())[0];
         pairs & layer.grid.neighbours(pairs)[2]
     }
 
-    /// Landing cells between two level ones.
+    /// Columns below the top, between two of their own height.
     fn level_lines(layer) -> Columns {
         let [west, east, north, south] = layer.grid.neighbours(layer.ground());
         layer.ground() & (west & east | north & south)
     }
 
-    /// Trenches that are at least two deep.
+    /// Columns at least two below two opposite neighbours.
     fn deep_trenches(layer) -> Columns {
         trenches(layer).and_not(layer.solid_below)
     }
 
-    /// Open cells closed on three sides or more.
+    /// Open cells with a higher column or a wall on three sides or more.
     fn dead_ends(layer) -> Cells {
         nooks(layer) & trenches(layer)
     }
