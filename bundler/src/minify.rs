@@ -71,11 +71,16 @@ impl Printer {
                         Delimiter::Bracket => ("[", "]"),
                         Delimiter::None => (" ", " "),
                     };
-                    let inside: Vec<TokenTree> = group.stream().into_iter().collect();
                     self.text += open;
-                    self.keep_gap(Some(group.span_open()), inside.first().map(TokenTree::span));
+                    if self.keeps_gaps() {
+                        let first = group.stream().into_iter().next();
+                        self.keep_gap(Some(group.span_open()), first.map(|token| token.span()));
+                    }
                     self.print(group.stream());
-                    self.keep_gap(inside.last().map(TokenTree::span), Some(group.span_close()));
+                    if self.keeps_gaps() {
+                        let last = group.stream().into_iter().last();
+                        self.keep_gap(last.map(|token| token.span()), Some(group.span_close()));
+                    }
                     self.text += close;
                 }
                 other => {
@@ -111,11 +116,14 @@ impl Printer {
         }
     }
 
+    fn keeps_gaps(&self) -> bool {
+        matches!(self.layout, Layout::AsWritten | Layout::InLines)
+    }
+
     /// Prints the white space that the layout keeps between two tokens, and says if there is any.
     fn keep_gap(&mut self, left: Option<Span>, right: Option<Span>) -> bool {
         let (Some(left), Some(right)) = (left, right) else { return false };
-        let keeps_gaps = matches!(self.layout, Layout::AsWritten | Layout::InLines);
-        if !keeps_gaps || left.file() != right.file() || left.end() >= right.start() {
+        if !self.keeps_gaps() || left.file() != right.file() || left.end() >= right.start() {
             return false;
         }
         if self.layout == Layout::InLines && left.end().line < right.start().line {
@@ -128,13 +136,18 @@ impl Printer {
 }
 
 fn would_merge(left: &TokenTree, right: &TokenTree) -> bool {
+    // Looking up places in the source is slow, so that comes last.
+    may_merge(left, right) && !(matches!(right, TokenTree::Punct(_)) && touch(left, right))
+}
+
+/// Whether the source has two tokens with nothing between them.
+fn touch(left: &TokenTree, right: &TokenTree) -> bool {
+    let (left, right) = (left.span(), right.span());
+    left.end() == right.start() && left.start() < left.end() && left.file() == right.file()
+}
+
+fn may_merge(left: &TokenTree, right: &TokenTree) -> bool {
     use TokenTree::{Ident, Literal, Punct};
-    let first = left.span();
-    let second = right.span();
-    let touch = first.end() == second.start() && first.start() < first.end();
-    if touch && first.file() == second.file() && matches!(right, Punct(_)) {
-        return false;
-    }
     match (left, right) {
         (Ident(_) | Literal(_), Ident(_) | Literal(_)) => true,
         (Punct(left), Punct(right)) => {

@@ -3,62 +3,88 @@
 //! The IR has every call resolved, every pattern lowered, and every name that the program can print
 //! as a string. It is walked from `main`, and each symbol is numbered when it is first met.
 
-use regex::{Captures, Regex};
+use super::ir::{tokens, Token};
 use std::collections::{BTreeSet, HashMap};
-use std::sync::LazyLock;
-
-/// A string, a global or local name, a label, or what is dropped: comments and numbered metadata.
-static TOKEN: LazyLock<Regex> = LazyLock::new(|| {
-    let name = r#"(?:"[^"]*"|[-\w.$]+)"#;
-    let pattern = format!(r#"(?m)c"([^"]*)"|@({name})|%({name})|^({name}):|\s*;.*|[!#]\d+"#);
-    Regex::new(&pattern).expect("the pattern is valid")
-});
 
 #[derive(Default, PartialEq)]
 pub struct Fingerprint {
-    code: Vec<String>,
+    /// The functions and constants that the program reaches, with numbers for their names.
+    definitions: Vec<String>,
+    /// The string constants in those definitions.
     pub strings: BTreeSet<String>,
 }
 
 impl Fingerprint {
+    /// Adds one build of the program, by a breadth-first search from its entry points.
     pub fn add(&mut self, ir: &str) {
         let module = Module::parse(ir);
-        let mut queue = module.entry_points();
-        let mut numbers: HashMap<&str, usize> = queue.iter().copied().zip(0..).collect();
+        let mut globals = Numbering::default();
+        for name in module.entry_points() {
+            globals.number(name);
+        }
         let mut next = 0;
-        while let Some(symbol) = queue.get(next) {
-            let mut locals = HashMap::new();
-            let mut text = String::new();
-            let definition = module.globals[symbol];
-            let mut end = 0;
-            for token in TOKEN.captures_iter(definition) {
-                text += &definition[end..token.get_match().start()];
-                end = token.get_match().end();
-                if let Some(string) = token.get(1) {
-                    self.strings.insert(string.as_str().into());
-                    text += &token[0];
-                } else if let Some(global) = token.get(2).map(|it| it.as_str()) {
-                    text += &module.spell_global(global, &mut numbers, &mut queue);
-                } else if let Some(local) = local_name(&token) {
-                    let count = locals.len();
-                    text += &format!("%{}", locals.entry(local).or_insert(count));
-                    text += &module.layout(local);
-                }
-            }
-            self.code.push(text + &definition[end..]);
+        while let Some(name) = globals.names.get(next) {
+            self.add_definition(module.globals[name], &module, &mut globals);
             next += 1;
         }
     }
+
+    fn add_definition<'a>(
+        &mut self,
+        definition: &'a str,
+        module: &Module<'a>,
+        globals: &mut Numbering<'a>,
+    ) {
+        let mut locals = Numbering::default();
+        let mut text = String::new();
+        for token in tokens(definition) {
+            match token {
+                Token::String(string) => {
+                    self.strings.insert(string.into());
+                    text += &format!("c\"{string}\"");
+                }
+                Token::Global(name) => match module.globals.get(name) {
+                    Some(constant) if module.is_panic_location(constant) => text += "location",
+                    Some(_) => text += &format!("@{}", globals.number(name)),
+                    // A symbol from outside the bundle is known only by its name.
+                    None => text += name,
+                },
+                Token::Local(name) => {
+                    text += &format!("%{}", locals.number(name));
+                    module.write_layout(name, &mut text);
+                }
+                // The padding before a comment depends on the length of a label.
+                Token::Comment => text.truncate(text.trim_end().len()),
+                Token::TableEntry => {}
+                Token::Other(other) => text += other,
+            }
+        }
+        self.definitions.push(text);
+    }
 }
 
-fn local_name<'a>(token: &Captures<'a>) -> Option<&'a str> {
-    token.get(3).or(token.get(4)).map(|name| name.as_str())
+/// Numbers names in the order in which they are first met.
+#[derive(Default)]
+struct Numbering<'a> {
+    names: Vec<&'a str>,
+    numbers: HashMap<&'a str, usize>,
 }
 
+impl<'a> Numbering<'a> {
+    fn number(&mut self, name: &'a str) -> usize {
+        *self.numbers.entry(name).or_insert_with(|| {
+            self.names.push(name);
+            self.names.len() - 1
+        })
+    }
+}
+
+/// The definitions in one file of IR, by their names.
 #[derive(Default)]
 struct Module<'a> {
     /// The text that defines each function and constant.
     globals: HashMap<&'a str, &'a str>,
+    /// The fields of each named type.
     types: HashMap<&'a str, &'a str>,
 }
 
@@ -68,27 +94,34 @@ impl<'a> Module<'a> {
         let mut rest = ir;
         while !rest.is_empty() {
             let ending = if rest.starts_with("define ") { "\n}\n" } else { "\n" };
-            let text;
-            (text, rest) = rest.split_once(ending).unwrap_or((rest, ""));
-            let mut tokens = TOKEN.captures_iter(text);
-            if text.starts_with("define ") || text.starts_with('@') {
-                let name = tokens.find_map(|token| token.get(2));
-                module.globals.extend(name.map(|name| (name.as_str(), text)));
-            } else if let Some((_, layout)) = text.split_once(" = type ") {
-                let name = tokens.find_map(|token| token.get(3));
-                module.types.extend(name.map(|name| (name.as_str(), layout)));
-            }
+            let (definition, after) = rest.split_once(ending).unwrap_or((rest, ""));
+            module.add(definition);
+            rest = after;
         }
         module
+    }
+
+    fn add(&mut self, definition: &'a str) {
+        if definition.starts_with("define ") || definition.starts_with('@') {
+            let first_global = tokens(definition).find(|token| matches!(token, Token::Global(_)));
+            if let Some(Token::Global(name)) = first_global {
+                self.globals.insert(name, definition);
+            }
+        } else if let Some(Token::Local(name)) = tokens(definition).next() {
+            if let Some((_, fields)) = definition.split_once(" = type ") {
+                self.types.insert(name, fields);
+            }
+        }
     }
 
     /// `main`, and whatever else the linker knows by its plain name.
     fn entry_points(&self) -> Vec<&'a str> {
         let mut names = Vec::new();
-        for (name, text) in &self.globals {
-            let header = text.lines().next().unwrap_or_default();
-            let is_own = header.contains(" internal ") || header.contains(" private ");
-            if !is_own && !name.trim_matches('"').starts_with('_') {
+        for (name, definition) in &self.globals {
+            let header = definition.lines().next().unwrap_or_default();
+            let is_private = header.contains(" internal ") || header.contains(" private ");
+            let is_mangled = name.trim_matches('"').starts_with('_');
+            if !is_private && !is_mangled {
                 names.push(*name);
             }
         }
@@ -96,41 +129,27 @@ impl<'a> Module<'a> {
         names
     }
 
-    fn spell_global(
-        &self,
-        name: &'a str,
-        numbers: &mut HashMap<&'a str, usize>,
-        queue: &mut Vec<&'a str>,
-    ) -> String {
-        match self.globals.get(name) {
-            // Defined outside the bundle.
-            None => name.into(),
-            Some(text) if self.is_location(text) => "location".into(),
-            Some(_) => {
-                let number = numbers.entry(name).or_insert_with(|| {
-                    queue.push(name);
-                    queue.len() - 1
-                });
-                format!("@{number}")
+    /// Whether a global is the file, line and column of a panic in the bundle. Those change with
+    /// the length of the names, so they are left out of the comparison.
+    fn is_panic_location(&self, definition: &str) -> bool {
+        if !definition.starts_with('@') {
+            return false;
+        }
+        let Some((_, fields)) = definition.split_once("<{ ptr @") else { return false };
+        let first_field = fields.split(',').next().unwrap_or_default();
+        let Some(file_name) = self.globals.get(first_field) else { return false };
+        file_name.contains(&format!("c\"{}", super::FILE))
+    }
+
+    /// If `name` is a type, writes its fields, with each named type among them written out too.
+    fn write_layout(&self, name: &str, text: &mut String) {
+        let Some(fields) = self.types.get(name) else { return };
+        for token in tokens(fields) {
+            match token {
+                Token::Local(field_type) => self.write_layout(field_type, text),
+                Token::Other(other) => text.push_str(other),
+                _ => {}
             }
         }
-    }
-
-    /// Whether a constant is the line and column of a panic in the bundle, which any layout moves.
-    fn is_location(&self, text: &str) -> bool {
-        let Some((_, fields)) = text.split_once("<{ ptr @").filter(|_| text.starts_with('@'))
-        else {
-            return false;
-        };
-        let file = fields.split(',').next().and_then(|name| self.globals.get(name));
-        file.is_some_and(|file| file.contains(&format!("c\"{}", super::FILE)))
-    }
-
-    /// A named type's fields, without their names. Empty for any other name.
-    fn layout(&self, name: &str) -> String {
-        let fields = self.types.get(name).copied().unwrap_or_default();
-        let inner =
-            |token: &Captures| local_name(token).map_or(String::new(), |it| self.layout(it));
-        TOKEN.replace_all(fields, inner).into()
     }
 }

@@ -2,6 +2,7 @@
 
 mod crates;
 mod fingerprint;
+mod ir;
 mod sample;
 
 pub use fingerprint::Fingerprint;

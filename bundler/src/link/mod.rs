@@ -50,14 +50,14 @@ pub fn link(package: &Package, loaded: &BTreeMap<CrateId, File>) -> Result<File>
     let mut libraries = Vec::new();
     for id in 1..package.crates.len() {
         let module = module_name(package, id);
-        let mut items = Vec::new();
+        let mut module: syn::ItemMod = parse_quote!(pub mod #module {});
         if let Some(syntax) = loaded.get(&id) {
-            let library = linker.link_crate(id, syntax, &in_macros)?;
-            let attributes = library.attrs.iter().filter(|it| it.path().is_ident("allow"));
-            items.extend(attributes.map(ToTokens::to_token_stream));
-            items.extend(library.items.iter().map(ToTokens::to_token_stream));
+            let mut library = linker.link_crate(id, syntax, &in_macros)?;
+            library.attrs.retain(|attribute| attribute.path().is_ident("allow"));
+            module.attrs = library.attrs;
+            module.content = Some((Default::default(), library.items));
         }
-        libraries.push(parse_quote!(pub mod #module { #(#items)* }));
+        libraries.push(module.into());
     }
     let limit = loaded.values().flat_map(|file| &file.attrs).filter_map(recursion_limit).max();
     bundle.attrs.retain(|attribute| recursion_limit(attribute).is_none());
@@ -68,7 +68,7 @@ pub fn link(package: &Package, loaded: &BTreeMap<CrateId, File>) -> Result<File>
     let has_macros = names_in(bundle.to_token_stream()).contains("macro_rules");
     let mut parts = [bundle.items, libraries, linker.root];
     parts.rotate_left(usize::from(has_macros));
-    bundle.items = parts.concat();
+    bundle.items = parts.into_iter().flatten().collect();
     drop_repeated_imports(&mut bundle.items);
     Ok(bundle)
 }
@@ -100,7 +100,10 @@ impl Linker<'_> {
             tokens = self.reroot(id, tokens);
         }
         let table = format_ident!("crates_of_{id}");
-        let mut syntax: File = syn::parse2(anchor(tokens, &aliases.crates, &table))?;
+        if !aliases.crates.is_empty() {
+            tokens = anchor(tokens, &aliases.crates, &table);
+        }
+        let mut syntax: File = syn::parse2(tokens)?;
         let names =
             aliases.crates.keys().chain(aliases.macros.keys()).map(Ident::to_string).collect();
         let mut modules =

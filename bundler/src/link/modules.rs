@@ -21,6 +21,9 @@ pub(super) struct Modules<'a, 'b> {
 impl Modules<'_, '_> {
     /// Adds `use crate::crates_of_1::*;` to a module that may name another crate.
     pub fn import_aliases(&self, items: &mut Vec<Item>) {
+        if self.names.is_empty() {
+            return;
+        }
         let own = items.iter().filter(|item| !matches!(item, Item::Mod(_)));
         let mentioned = names_in(quote!(#(#own)*));
         if !self.names.is_disjoint(&mentioned) || !self.names.is_disjoint(self.in_macros) {

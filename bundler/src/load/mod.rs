@@ -13,7 +13,6 @@ use cfg::{string_value, Condition, Config};
 use preprocess::{Preprocessor, MAX_NESTING};
 use proc_macro2::TokenStream;
 use std::path::{Path, PathBuf};
-use strip::Strip;
 use syn::ext::IdentExt;
 use syn::visit_mut::{self, VisitMut};
 use syn::{parse_quote, Attribute, Item, ItemMod, Meta};
@@ -48,7 +47,7 @@ impl Loader<'_> {
         if !self.config().resolve(&mut syntax.attrs) {
             syntax.items.clear();
         }
-        Strip(self.config()).visit_file_mut(&mut syntax);
+        strip::strip(&mut syntax, self.config());
         let mut modules =
             Modules { loader: self, file, paths: folder_of(file), children, nesting, error: None };
         modules.visit_file_mut(&mut syntax);

@@ -1,24 +1,56 @@
 //! Removes what is configured away from a syntax tree, wherever an attribute may stand.
 
 use super::cfg::Config;
+use crate::tokens::is_punct;
+use proc_macro2::TokenStream;
 use quote::ToTokens;
-use syn::parse::{Parse, ParseStream, Parser};
+use syn::parse::Parser;
 use syn::punctuated::Punctuated;
+use syn::visit::Visit;
 use syn::visit_mut::{self, VisitMut};
 use syn::Attribute;
 
-pub struct Strip<'a>(pub Config<'a>);
+struct Strip<'a> {
+    config: Config<'a>,
+    /// Whether the file has a `cfg` at all. If not, no node need be looked at.
+    has_conditions: bool,
+}
+
+pub fn strip(file: &mut syn::File, config: Config) {
+    let mut conditions = FindConditions(false);
+    conditions.visit_file(file);
+    Strip { config, has_conditions: conditions.0 }.visit_file_mut(file);
+}
+
+struct FindConditions(bool);
+
+impl Visit<'_> for FindConditions {
+    fn visit_attribute(&mut self, attribute: &Attribute) {
+        self.0 |= attribute.path().is_ident("cfg");
+    }
+}
 
 impl Strip<'_> {
     /// Whether a node stays. Its outer attributes lead its tokens, whatever kind of node it is.
     fn keeps(&self, node: &impl ToTokens) -> bool {
-        let leading = |input: ParseStream| {
-            let attributes = input.call(Attribute::parse_outer)?;
-            proc_macro2::TokenStream::parse(input).map(|_| attributes)
-        };
-        leading
-            .parse2(node.to_token_stream())
-            .map_or(true, |mut attributes| self.0.resolve(&mut attributes))
+        if !self.has_conditions {
+            return true;
+        }
+        // Parsing all of each node would take time for each level of nesting.
+        let mut leading = TokenStream::new();
+        let mut tokens = node.to_token_stream().into_iter();
+        while let Some(hash) = tokens.next() {
+            if !is_punct(&hash, '#') {
+                break;
+            }
+            leading.extend([hash].into_iter().chain(tokens.next()));
+        }
+        if leading.is_empty() {
+            return true;
+        }
+        Attribute::parse_outer
+            .parse2(leading)
+            .map_or(true, |mut attributes| self.config.resolve(&mut attributes))
     }
 
     fn retain_vec<T: ToTokens>(&self, nodes: &mut Vec<T>) {
@@ -80,7 +112,7 @@ impl VisitMut for Strip<'_> {
 
     fn visit_attributes_mut(&mut self, attributes: &mut Vec<Attribute>) {
         // Only an inner `#![cfg]` can still be false here.
-        if !self.0.resolve(attributes) {
+        if !self.config.resolve(attributes) {
             attributes.push(syn::parse_quote!(#[cfg(any())]));
         }
     }

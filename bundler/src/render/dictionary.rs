@@ -64,7 +64,11 @@ fn is_unit(before: &[TokenTree], token: &TokenTree) -> bool {
 /// Groups that most programs repeat, and that name no variable but `self`.
 fn is_idiom(token: &TokenTree) -> bool {
     const IDIOMS: [&str; 5] = ["(self)", "(&self)", "(&mutself)", "(super)", "(crate)"];
-    matches!(token, TokenTree::Group(group) if group.delimiter() == Delimiter::Parenthesis)
+    let TokenTree::Group(group) = token else { return false };
+    group.delimiter() == Delimiter::Parenthesis
+        && group.stream().into_iter().last().is_some_and(|last| {
+            ["self", "super", "crate"].iter().any(|word| crate::tokens::is_word(&last, word))
+        })
         && IDIOMS.contains(&token.to_string().replace(' ', "").as_str())
 }
 
@@ -73,7 +77,10 @@ fn count(tokens: TokenStream, entries: &mut BTreeMap<String, Entry>) {
     for (index, token) in tokens.iter().enumerate() {
         let before = &tokens[..index];
         if is_unit(before, token) {
-            let length = crate::minify::minify(token.clone().into()).trim_end().chars().count();
+            let length = match token {
+                TokenTree::Ident(name) => name.to_string().chars().count(),
+                _ => crate::minify::minify(token.clone().into()).trim_end().chars().count(),
+            };
             // `$` needs no space between it and the word before.
             let space = usize::from(matches!(before.last(), Some(TokenTree::Ident(_))));
             let entry = entries
@@ -91,7 +98,7 @@ fn count(tokens: TokenStream, entries: &mut BTreeMap<String, Entry>) {
 
 fn substitute(tokens: TokenStream, dictionary: &BTreeMap<&str, &Ident>) -> TokenStream {
     let tokens: Vec<TokenTree> = tokens.into_iter().collect();
-    let mut done = TokenStream::new();
+    let mut done = Vec::new();
     for (index, token) in tokens.iter().enumerate() {
         match token {
             _ if is_unit(&tokens[..index], token) => {
@@ -106,5 +113,5 @@ fn substitute(tokens: TokenStream, dictionary: &BTreeMap<&str, &Ident>) -> Token
             _ => done.extend([token.clone()]),
         }
     }
-    done
+    done.into_iter().collect()
 }

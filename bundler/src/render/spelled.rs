@@ -49,6 +49,9 @@ impl SpelledArguments {
     }
 
     pub fn restore(&self, tokens: TokenStream) -> TokenStream {
+        if self.arguments.is_empty() {
+            return tokens;
+        }
         map_names(tokens, &|done, name, _| match self.arguments.get(&name.to_string()) {
             Some(original) => done.extend(original.clone()),
             None => done.push(name.clone().into()),
