@@ -3,9 +3,9 @@
 use crate::link::{limits, link, module_name};
 use crate::load::load;
 use crate::package::{Crate, CrateId, Package, BINARY};
-use crate::prune::{prune, Usage};
+use crate::prune::{prune, Library, Usage};
 use crate::source::Sources;
-use crate::tokens::{called_macro, is_word, names_in, walk};
+use crate::tokens::{called_macro, is_punct, is_word, names_in, walk};
 use anyhow::{ensure, Result};
 use proc_macro2::TokenTree;
 use quote::ToTokens;
@@ -24,18 +24,16 @@ pub struct Bundle {
     /// Those of CodinGame's crates that the code names.
     pub codingame_crates: Vec<CrateId>,
     pub warnings: Vec<String>,
-    /// What may be why, if it does not compile.
-    pub suspects: Vec<String>,
+    /// The crates that were read, as they were before linking.
+    pub loaded: BTreeMap<CrateId, syn::File>,
 }
 
 pub fn build(package: &Package, sources: &mut Sources) -> Result<Bundle> {
     let mut loaded = BTreeMap::new();
     let (syntax, usage) = link_what_is_reached(package, &mut loaded, sources)?;
     limits::refuse_changes_of_meaning(&loaded, sources)?;
-    let suspects = limits::suspects(package, &loaded, sources);
-    let names = names_in(syntax.to_token_stream());
     let mut bundle = Bundle {
-        suspects,
+        loaded,
         notices: String::new(),
         codingame_crates: Vec::new(),
         warnings: place_warnings(&syntax, sources),
@@ -44,9 +42,9 @@ pub fn build(package: &Package, sources: &mut Sources) -> Result<Bundle> {
     for (id, library) in package.crates.iter().enumerate().skip(1) {
         let module = module_name(package, id).to_string();
         let name = &library.package.name;
-        if let Some(&user) = usage.needed.get(&module).filter(|_| library.target.is_proc_macro()) {
+        if let Some((_, call)) = usage.proc_macro_call.as_ref().filter(|call| call.0 == module) {
             let cause = format!("`{name}` is a proc-macro crate, which cannot be bundled");
-            return Err(sources.error_at(user, cause));
+            return Err(sources.error_at(*call, cause));
         }
         if usage.active.contains(&module) {
             bundle.notices += &package.notice(id)?;
@@ -55,9 +53,9 @@ pub fn build(package: &Package, sources: &mut Sources) -> Result<Bundle> {
         if is_named(package, &bundle.syntax, id) {
             bundle.codingame_crates.push(id);
             let ours = &library.package.version;
-            if !theirs.starts_with(&format!("{}.{}.", ours.major, ours.minor)) {
+            if library.differs_from_codingame() {
                 ensure!(
-                    name.as_str() != "rand" || !SEEDING.iter().any(|it| names.contains(*it)),
+                    name.as_str() != "rand" || !seeds_a_generator(&bundle.syntax),
                     "the package seeds rand {ours}, but CodinGame has {theirs}, whose seeded numbers differ; depend on rand = \"{theirs}\""
                 );
                 bundle.warnings.push(format!(
@@ -67,6 +65,11 @@ pub fn build(package: &Package, sources: &mut Sources) -> Result<Bundle> {
         }
     }
     Ok(bundle)
+}
+
+fn seeds_a_generator(syntax: &syn::File) -> bool {
+    let names = names_in(syntax.to_token_stream());
+    SEEDING.iter().any(|function| names.contains(*function))
 }
 
 /// Whether the live code of a crate that depends on this one names it.
@@ -87,22 +90,25 @@ fn link_what_is_reached(
     loaded: &mut BTreeMap<CrateId, syn::File>,
     sources: &mut Sources,
 ) -> Result<(syn::File, Usage)> {
-    let ids = (0..package.crates.len()).filter(|&id| package.crates[id].target.is_proc_macro());
-    let macro_crates = ids.map(|id| module_name(package, id).to_string()).collect();
+    let mut libraries = Vec::new();
+    for (id, library) in package.crates.iter().enumerate().skip(1) {
+        let module = module_name(package, id).to_string();
+        libraries.push(Library { module, proc_macros: library.proc_macro_names(sources)? });
+    }
     let mut wanted = BTreeSet::from([BINARY]);
     loop {
         while let Some(id) = wanted.pop_first() {
             let syntax = load(&package.crates[id], sources)?;
             wanted.extend(macro_imports(&package.crates[id], &syntax));
+            wanted.extend(imports_for_the_linker(&package.crates[id], &syntax));
             loaded.insert(id, syntax);
             wanted.retain(|id| can_be_inlined(&package.crates[*id]) && !loaded.contains_key(id));
         }
         let mut syntax = link(package, loaded)?;
-        let usage = prune(&mut syntax, &macro_crates);
+        let usage = prune(&mut syntax, &libraries);
         for (id, library) in package.crates.iter().enumerate() {
             let module = module_name(package, id).to_string();
-            let is_reached =
-                usage.needed.contains_key(&module) || usage.consulted.contains(&module);
+            let is_reached = usage.reached.contains(&module);
             if is_reached && can_be_inlined(library) && !loaded.contains_key(&id) {
                 wanted.insert(id);
             }
@@ -127,6 +133,33 @@ fn macro_imports(user: &Crate, syntax: &syn::File) -> Vec<CrateId> {
         }
     }
     found
+}
+
+/// The crates that are named only by an import such as `use NAME as _;` or `extern crate NAME;`.
+/// That is the way to get a crate's allocator or exported symbols.
+fn imports_for_the_linker(user: &Crate, syntax: &syn::File) -> Vec<CrateId> {
+    if user.dependencies.is_empty() {
+        return Vec::new();
+    }
+    let mut imported = BTreeSet::new();
+    let mut used = BTreeSet::new();
+    walk(syntax.to_token_stream(), &mut |before, token, after| {
+        let TokenTree::Ident(name) = token else { return };
+        let Some(&id) = user.dependencies.get(&name.to_string()) else { return };
+        let is_import = match (before, after) {
+            (_, [keyword, alias, ..]) if is_word(keyword, "as") => is_word(alias, "_"),
+            ([.., keyword], [end, ..]) if is_punct(end, ';') => {
+                is_word(keyword, "use") || is_word(keyword, "crate")
+            }
+            _ => false,
+        };
+        if is_import {
+            imported.insert(id);
+        } else {
+            used.insert(id);
+        }
+    });
+    imported.difference(&used).copied().collect()
 }
 
 fn place_warnings(syntax: &syn::File, sources: &Sources) -> Vec<String> {

@@ -8,6 +8,7 @@ mod sample;
 pub use fingerprint::Fingerprint;
 
 use crate::bundle::Bundle;
+use crate::link::limits;
 use crate::minify::name_a_line;
 use crate::package::{CrateId, Package};
 use crate::source::Sources;
@@ -15,6 +16,7 @@ use crate::toolchain::Failed;
 use anyhow::{bail, Context, Result};
 use cargo_metadata::diagnostic::{Diagnostic, DiagnosticLevel};
 use cargo_metadata::Edition;
+use crates::CodingameCrates;
 use proc_macro2::{Span, TokenStream};
 use quote::ToTokens;
 use tempfile::TempDir;
@@ -34,23 +36,21 @@ const CHANGED_IN_2024: [(&str, &str); 5] = [
 
 pub struct Compiler<'a> {
     pub package: &'a Package,
-    /// CodinGame's crates that the bundle needs, with their versions, and the flags that link them.
-    crates: Vec<String>,
-    crate_flags: Vec<String>,
+    crates: CodingameCrates,
     scratch: TempDir,
 }
 
 impl<'a> Compiler<'a> {
     pub fn new(package: &'a Package, crates: &[CrateId]) -> Result<Self> {
-        let (crates, crate_flags) = crates::build_crates(package, crates)?;
+        let crates = CodingameCrates::build(package, crates)?;
         let scratch = tempfile::tempdir()?;
-        Ok(Self { package, crates, crate_flags, scratch })
+        Ok(Self { package, crates, scratch })
     }
 
     /// Says what the bundle was checked with.
     pub fn describe(&self) -> String {
         let mut text = format!("It compiles with {}.", self.package.toolchain);
-        for name in &self.crates {
+        for name in &self.crates.releases {
             text += &format!("\nIt uses {name}.");
         }
         if self.package.options.sample_input.is_some() {
@@ -63,12 +63,14 @@ impl<'a> Compiler<'a> {
     /// has the place in the package's own files.
     pub fn check_meaning(
         &self,
-        Bundle { syntax, suspects, .. }: &Bundle,
+        Bundle { syntax, loaded, .. }: &Bundle,
         sources: &Sources,
     ) -> Result<()> {
         let (text, spans) = name_a_line(syntax.to_token_stream());
         let mut flags = vec!["--emit=mir".to_owned()];
         flags.extend(CHANGED_IN_2024.map(|(lint, _)| format!("--force-warn={lint}")));
+        // Another version of a crate is a far likelier cause of an error than the edition is.
+        let blames_edition = self.crates.differences.is_empty();
         let mut faults = Vec::new();
         for diagnostic in self.compile(&text, &flags)? {
             let Some(span) = source_span(&diagnostic, &spans, sources) else {
@@ -76,19 +78,25 @@ impl<'a> Compiler<'a> {
                 continue;
             };
             let edition = sources.origin(span).map_or(Edition::E2021, |origin| origin.edition);
-            if let Some(cause) = cause(&diagnostic, edition) {
+            if let Some(cause) = cause(&diagnostic, edition, blames_edition) {
                 faults.push(format!("{}: {cause}", sources.place(span)));
             }
         }
         if faults.is_empty() {
             return Ok(());
         }
+        let suspects = limits::suspects(self.package, loaded, sources);
         faults.truncate(SHOWN_ERRORS);
         bail!(Failed(format!(
             "the bundle does not compile to the same program with {}:\n{}{}",
             self.package.toolchain,
             faults.join("\n"),
-            suspects.iter().map(|suspect| format!("\n{suspect}")).collect::<String>(),
+            self.crates
+                .differences
+                .iter()
+                .chain(&suspects)
+                .map(|suspect| format!("\n{suspect}"))
+                .collect::<String>(),
         )))
     }
 
@@ -138,7 +146,7 @@ impl<'a> Compiler<'a> {
             .rustc()
             .args(["--edition", EDITION, "--error-format=json", "-Awarnings", FILE])
             .args(flags)
-            .args(&self.crate_flags)
+            .args(&self.crates.flags)
             .current_dir(self.scratch.path())
             .output()
             .context("cannot run rustc")?;
@@ -166,11 +174,11 @@ fn source_span(diagnostic: &Diagnostic, lines: &[Span], sources: &Sources) -> Op
 }
 
 /// What is wrong, if a diagnostic about code of this edition matters.
-fn cause(diagnostic: &Diagnostic, edition: Edition) -> Option<String> {
+fn cause(diagnostic: &Diagnostic, edition: Edition, blames_edition: bool) -> Option<String> {
     let editions = format!("this is edition {edition}, and CodinGame compiles edition {EDITION}");
     if is_error(diagnostic) {
         let message = &diagnostic.message;
-        return Some(if edition == Edition::E2021 {
+        return Some(if edition == Edition::E2021 || !blames_edition {
             message.clone()
         } else {
             format!("{message} ({editions})")

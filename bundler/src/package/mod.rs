@@ -3,6 +3,7 @@
 mod choices;
 mod compiled;
 mod licence;
+mod proc_macros;
 
 pub use choices::Choices;
 pub use compiled::Compiled;
@@ -13,7 +14,7 @@ use anyhow::{anyhow, bail, Context, Result};
 use cargo_metadata::{DependencyKind, Edition, Metadata, PackageId, Target};
 use choices::Options;
 use proc_macro2::TokenStream;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
 /// The crates that CodinGame has, with its versions.
@@ -54,6 +55,22 @@ impl Crate {
     pub fn tokens(&self, path: &Path, sources: &mut Sources) -> Result<TokenStream> {
         let fixes = path.canonicalize().ok().and_then(|path| self.compiled.fixes.get(&path));
         sources.tokens(path, self.edition(), fixes)
+    }
+
+    /// If it is a proc-macro crate, the names of its macros.
+    pub fn proc_macro_names(&self, sources: &mut Sources) -> Result<Option<BTreeSet<String>>> {
+        if !self.target.is_proc_macro() {
+            return Ok(None);
+        }
+        let root_file = self.tokens(self.target.src_path.as_ref(), sources)?;
+        Ok(Some(proc_macros::names(root_file)))
+    }
+
+    /// Whether CodinGame has this crate in another major or minor version.
+    pub fn differs_from_codingame(&self) -> bool {
+        let Some(theirs) = self.codingame_version() else { return false };
+        let ours = &self.package.version;
+        !theirs.starts_with(&format!("{}.{}.", ours.major, ours.minor))
     }
 
     /// CodinGame's version of this crate, if it has one.
@@ -99,6 +116,10 @@ impl Package {
         }
         // Cargo finishes the binary last.
         crates.reverse();
+        // The order in which it finishes the others varies from run to run, and a bundle must not.
+        crates[1..].sort_by_key(|library| {
+            (library.package.name.to_string(), library.package.version.clone())
+        });
         for id in 0..crates.len() {
             crates[id].dependencies = dependencies(&graph, &crates, id);
         }

@@ -1,19 +1,17 @@
 //! A list of the bundle's items, with the names that each module has.
 
+use super::symbols::{words_in_arguments, Symbols};
+use super::Library;
 use crate::tokens::{name_of, names_in, walk};
 use proc_macro2::{Span, TokenStream, TokenTree};
 use quote::ToTokens;
 use std::collections::{BTreeSet, HashMap};
-use syn::spanned::Spanned;
 use syn::visit::Visit;
 use syn::{ImplItem, Item, UseTree, Visibility};
 
 /// An index into `Index::nodes`. A module's scope goes by the module's own.
 pub type Id = usize;
 pub const ROOT: Id = 0;
-
-/// The linker finds items with these attributes, though no code names them.
-const LINKED: [&str; 5] = ["no_mangle", "export_name", "used", "link_section", "global_allocator"];
 
 pub enum Kind {
     Module,
@@ -41,7 +39,12 @@ pub enum Kind {
     Member {
         block: Id,
     },
-    MacroRules,
+    MacroRules {
+        /// The name by which code calls it. Linking gave an exported macro a longer one.
+        called_as: String,
+        /// The module of the library that exports it.
+        library: Option<String>,
+    },
     /// A macro call, `const _` or `extern` item, which may define any name in it.
     Opaque,
 }
@@ -57,6 +60,9 @@ pub struct Node {
     /// The `use` items in its blocks.
     pub inner_imports: Vec<Id>,
     pub span: Span,
+    pub symbols: Symbols,
+    /// For an opaque item, the names that it may hold once its macros are expanded.
+    pub expanded_names: BTreeSet<String>,
 }
 
 #[derive(Default)]
@@ -67,25 +73,56 @@ pub struct Index {
     pub roots: Vec<Id>,
     /// The nodes that can be removed, in the order in which `sweep` meets them.
     pub order: Vec<Id>,
+    /// For each module that stands for a proc-macro crate, the names of its macros.
+    pub proc_macros: HashMap<Id, BTreeSet<String>>,
 }
 
 impl Index {
-    pub fn of(file: &syn::File) -> Self {
+    pub fn of(file: &syn::File, libraries: &[Library]) -> Self {
         let mut index = Self::default();
         index.push(Kind::Module, String::new(), ROOT, TokenStream::new());
         index.add_items(&file.items, ROOT);
         index.roots.extend(index.names.get(&(ROOT, "main".into())).into_iter().flatten());
-        index.name_opaque_items();
+        for library in libraries {
+            index.add_library(library);
+        }
+        index.expand_opaque_items();
+        for (id, node) in index.nodes.iter().enumerate() {
+            if node.symbols.is_entry_point && !matches!(node.kind, Kind::MacroRules { .. }) {
+                index.roots.push(id);
+            }
+        }
         index
     }
 
+    /// Notes which macros are a library's: its procedural ones, or those that it exports.
+    fn add_library(&mut self, library: &Library) {
+        let prefix = format!("{}_", library.module);
+        for (id, node) in self.nodes.iter_mut().enumerate() {
+            match (&node.kind, &library.proc_macros) {
+                (Kind::Module, Some(names)) if node.name == library.module => {
+                    self.proc_macros.insert(id, names.clone());
+                }
+                (Kind::MacroRules { .. }, None) => {
+                    let Some(name) = node.name.strip_prefix(&prefix) else { continue };
+                    let library = Some(library.module.clone());
+                    node.kind = Kind::MacroRules { called_as: name.into(), library };
+                }
+                _ => {}
+            }
+        }
+    }
+
     fn push(&mut self, kind: Kind, name: String, scope: Id, tokens: TokenStream) -> Id {
-        let span = tokens.span();
+        let span =
+            tokens.clone().into_iter().next().map_or(Span::call_site(), |first| first.span());
         self.nodes.push(Node {
             kind,
             name,
             scope,
             is_private: false,
+            symbols: Symbols::of(tokens.clone()),
+            expanded_names: BTreeSet::new(),
             tokens,
             inner_imports: Vec::new(),
             span,
@@ -140,19 +177,22 @@ impl Index {
 
     fn add_definition(&mut self, item: &Item, scope: Id) -> Id {
         let tokens = item.to_token_stream();
-        let (kind, name, visibility, attributes) = match item {
-            Item::Struct(it) => (Kind::Type, &it.ident, &it.vis, &it.attrs),
-            Item::Enum(it) => (Kind::Type, &it.ident, &it.vis, &it.attrs),
-            Item::Union(it) => (Kind::Type, &it.ident, &it.vis, &it.attrs),
-            Item::Trait(it) => {
-                (Kind::Trait { members: trait_members(it) }, &it.ident, &it.vis, &it.attrs)
-            }
-            Item::Fn(it) => (Kind::Value, &it.sig.ident, &it.vis, &it.attrs),
-            Item::Const(it) if it.ident != "_" => (Kind::Value, &it.ident, &it.vis, &it.attrs),
-            Item::Static(it) => (Kind::Value, &it.ident, &it.vis, &it.attrs),
-            Item::Type(it) => (Kind::Value, &it.ident, &it.vis, &it.attrs),
+        let (kind, name, visibility) = match item {
+            Item::Struct(it) => (Kind::Type, &it.ident, &it.vis),
+            Item::Enum(it) => (Kind::Type, &it.ident, &it.vis),
+            Item::Union(it) => (Kind::Type, &it.ident, &it.vis),
+            Item::Trait(it) => (Kind::Trait { members: trait_members(it) }, &it.ident, &it.vis),
+            Item::Fn(it) => (Kind::Value, &it.sig.ident, &it.vis),
+            Item::Const(it) if it.ident != "_" => (Kind::Value, &it.ident, &it.vis),
+            Item::Static(it) => (Kind::Value, &it.ident, &it.vis),
+            Item::Type(it) => (Kind::Value, &it.ident, &it.vis),
             Item::Macro(syn::ItemMacro { ident: Some(name), .. }) => {
-                let id = self.push(Kind::MacroRules, name_of(name), scope, tokens);
+                let id = self.push(
+                    Kind::MacroRules { called_as: name_of(name), library: None },
+                    name_of(name),
+                    scope,
+                    tokens,
+                );
                 self.order.push(id);
                 return id;
             }
@@ -162,12 +202,7 @@ impl Index {
                 return id;
             }
         };
-        let id = self.add_named(kind, name, visibility, scope, tokens);
-        let words = names_in(quote::quote!(#(#attributes)*));
-        if LINKED.iter().any(|attribute| words.contains(*attribute)) {
-            self.roots.push(id);
-        }
-        id
+        self.add_named(kind, name, visibility, scope, tokens)
     }
 
     fn add_impl(&mut self, block: &syn::ItemImpl, scope: Id) {
@@ -246,31 +281,44 @@ impl Index {
         self.declare(scope, &name, id);
     }
 
-    /// Takes a macro call to define each name in it, and in the rules that it may reach.
-    fn name_opaque_items(&mut self) {
+    /// Takes a macro call to define each name and symbol in it, and in the rules that it may reach.
+    fn expand_opaque_items(&mut self) {
         for id in 0..self.nodes.len() {
-            if matches!(self.nodes[id].kind, Kind::Opaque) {
-                for name in self.expansion(id) {
-                    self.declare(self.nodes[id].scope, &name, id);
-                }
+            if !matches!(self.nodes[id].kind, Kind::Opaque) {
+                continue;
             }
+            let (code, mut names) = self.with_reachable_rules(self.nodes[id].tokens.clone());
+            names.retain(|name| !["crate", "self", "super"].contains(&name.as_str()));
+            for name in &names {
+                self.declare(self.nodes[id].scope, name, id);
+            }
+            let node = &mut self.nodes[id];
+            node.symbols = Symbols::of(code);
+            if node.symbols.exports_an_argument {
+                node.symbols.exported.extend(words_in_arguments(node.tokens.clone()));
+            }
+            node.expanded_names = names;
         }
     }
 
-    /// The names that an item may hold once its macros are expanded.
-    pub fn expansion(&self, id: Id) -> BTreeSet<String> {
-        let mut names = names_in(self.nodes[id].tokens.clone());
-        let mut rules: Vec<&Node> =
-            self.nodes.iter().filter(|node| matches!(node.kind, Kind::MacroRules)).collect();
-        // An exported macro's name ends with the one that it is called by.
-        while let Some(at) = rules.iter().position(|node| {
-            names.contains(&node.name)
-                || node.name.split_once("_lib_").is_some_and(|it| names.contains(it.1))
-        }) {
-            names.append(&mut names_in(rules.swap_remove(at).tokens.clone()));
+    /// Some code followed by the rules of each macro that it may reach, and the names in all that.
+    fn with_reachable_rules(&self, mut code: TokenStream) -> (TokenStream, BTreeSet<String>) {
+        let mut names = names_in(code.clone());
+        let mut unreached: Vec<&Node> = self.nodes.iter().collect();
+        unreached.retain(|node| matches!(node.kind, Kind::MacroRules { .. }));
+        while let Some(position) = unreached.iter().position(|node| node.is_macro_among(&names)) {
+            let rules = &unreached.swap_remove(position).tokens;
+            names.extend(names_in(rules.clone()));
+            code.extend(rules.clone());
         }
-        names.retain(|name| !["crate", "self", "super"].contains(&name.as_str()));
-        names
+        (code, names)
+    }
+}
+
+impl Node {
+    fn is_macro_among(&self, names: &BTreeSet<String>) -> bool {
+        let Kind::MacroRules { called_as, .. } = &self.kind else { return false };
+        names.contains(&self.name) || names.contains(called_as)
     }
 }
 

@@ -2,13 +2,13 @@
 
 use super::index::{Id, Index, Kind, Node, ROOT};
 use super::resolve::{paths_in, Resolution, Resolver};
-use crate::tokens::{called_macro, ends_with_punct, name_of, names_in, walk};
-use proc_macro2::{Span, TokenStream, TokenTree};
-use std::collections::{BTreeMap, BTreeSet};
+use crate::tokens::{called_macro, name_of, names_in, walk};
+use proc_macro2::{TokenStream, TokenTree};
+use std::collections::BTreeSet;
 
 pub struct Marks<'a> {
     index: &'a Index,
-    resolver: Resolver<'a>,
+    resolver: &'a Resolver<'a>,
     pub live: Vec<bool>,
     /// The modules with live code in or below them. Another live module only passes names on.
     pub active: BTreeSet<Id>,
@@ -17,26 +17,35 @@ pub struct Marks<'a> {
     /// The names that pass through the bundle's macros, which may use them in any module.
     loose: BTreeSet<String>,
     macros: BTreeSet<&'a str>,
-    macro_crates: &'a BTreeSet<String>,
-    /// The modules in which live code looks for a name, each with the first item that does.
-    pub needed: BTreeMap<Id, Span>,
+    /// The symbols that live code asks of the linker.
+    imported_symbols: BTreeSet<&'a str>,
+    /// Whether a live macro makes an `extern` block of its arguments.
+    macros_import_symbols: bool,
+    /// The modules in which live code looks for a name.
+    pub needed: BTreeSet<Id>,
     /// The modules whose contents would decide whether an import is live.
     pub consulted: BTreeSet<Id>,
 }
 
 impl<'a> Marks<'a> {
-    pub fn of(index: &'a Index, macro_crates: &'a BTreeSet<String>) -> Self {
-        let rules = index.nodes.iter().filter(|node| matches!(node.kind, Kind::MacroRules));
+    pub fn of(index: &'a Index, resolver: &'a Resolver) -> Self {
+        let mut macros = BTreeSet::new();
+        for node in &index.nodes {
+            if let Kind::MacroRules { called_as, .. } = &node.kind {
+                macros.extend([node.name.as_str(), called_as]);
+            }
+        }
         let mut marks = Self {
             index,
-            resolver: Resolver::new(index),
+            resolver,
             live: vec![false; index.nodes.len()],
             active: BTreeSet::from([ROOT]),
             mentioned: BTreeSet::new(),
             loose: BTreeSet::new(),
-            macros: rules.map(|node| node.name.as_str()).collect(),
-            macro_crates,
-            needed: BTreeMap::new(),
+            macros,
+            imported_symbols: BTreeSet::new(),
+            macros_import_symbols: false,
+            needed: BTreeSet::new(),
             consulted: BTreeSet::new(),
         };
         let mut found = index.roots.clone();
@@ -67,7 +76,7 @@ impl<'a> Marks<'a> {
                 if matches!(node.kind, Kind::Glob { .. }) {
                     self.consulted.extend(&resolution.targets);
                 }
-                self.take(resolution, node, found);
+                self.take(resolution, found);
             }
             kind => {
                 if let Kind::Member { block } = kind {
@@ -78,48 +87,31 @@ impl<'a> Marks<'a> {
         }
     }
 
-    fn mark_code(&mut self, node: &Node, found: &mut Vec<Id>) {
+    fn mark_code(&mut self, node: &'a Node, found: &mut Vec<Id>) {
         let mut module = node.scope;
-        while !matches!(node.kind, Kind::MacroRules) && self.active.insert(module) {
+        while !matches!(node.kind, Kind::MacroRules { .. }) && self.active.insert(module) {
             module = self.index.nodes[module].scope;
         }
         let names = names_in(node.tokens.clone());
         // A module inside a function has no scope here, so its paths cannot be followed either.
-        if matches!(node.kind, Kind::MacroRules) || names.contains("mod") {
+        if matches!(node.kind, Kind::MacroRules { .. }) || names.contains("mod") {
             self.loose.extend(names.iter().cloned());
         }
         self.mentioned.extend(names);
+        self.imported_symbols.extend(node.symbols.imported.iter().map(String::as_str));
+        self.macros_import_symbols |= node.symbols.imports_an_argument;
         self.loosen_macro_arguments(node.tokens.clone());
         for path in paths_in(node.tokens.clone()) {
             let resolution = self.resolver.resolve(node.scope, &path);
-            if self.is_namesake_of_macro(&path, &resolution, node) {
-                continue;
-            }
             // One name alone that means only a module is a variable that shares its name.
             let is_module = |&id: &Id| matches!(self.index.nodes[id].kind, Kind::Module);
             if path.len() > 1
                 || resolution.may_be_external
                 || !resolution.targets.iter().all(is_module)
             {
-                self.take(resolution, node, found);
+                self.take(resolution, found);
             }
         }
-    }
-
-    /// Whether a name could only mean a procedural macro, but is not used as one.
-    fn is_namesake_of_macro(&self, path: &[String], resolution: &Resolution, user: &Node) -> bool {
-        let is_macro_crate = |&id: &Id| self.macro_crates.contains(&self.index.nodes[id].name);
-        let [name] = path else { return false };
-        if !resolution.targets.is_empty() || !resolution.searched.iter().any(is_macro_crate) {
-            return false;
-        }
-        let mut is_used = matches!(user.kind, Kind::MacroRules);
-        walk(user.tokens.clone(), &mut |before, token, _| {
-            let TokenTree::Group(group) = token else { return };
-            is_used |= called_macro(before).is_some_and(|it| name_of(it) == *name);
-            is_used |= ends_with_punct(before, '#') && names_in(group.stream()).contains(name);
-        });
-        !is_used
     }
 
     fn loosen_macro_arguments(&mut self, tokens: TokenStream) {
@@ -127,18 +119,23 @@ impl<'a> Marks<'a> {
             let (Some(name), TokenTree::Group(arguments)) = (called_macro(before), token) else {
                 return;
             };
-            let (name, exported) = (name_of(name), format!("_{}", name_of(name)));
-            if self.macros.iter().any(|own| *own == name || own.ends_with(&exported)) {
+            if self.macros.contains(name_of(name).as_str()) {
                 self.loose.append(&mut names_in(arguments.stream()));
             }
         });
     }
 
-    fn take(&mut self, resolution: Resolution, user: &Node, found: &mut Vec<Id>) {
+    fn take(&mut self, resolution: Resolution, found: &mut Vec<Id>) {
         found.extend(resolution.through);
-        for module in resolution.searched {
-            self.needed.entry(module).or_insert(user.span);
-        }
+        self.needed.extend(resolution.searched);
+    }
+
+    /// Whether live code may ask the linker for this symbol.
+    fn is_imported(&self, symbol: &str) -> bool {
+        // The libc crate is not in the bundle, but is one large `extern` block.
+        let is_through_libc = self.mentioned.contains("libc") && self.mentioned.contains(symbol);
+        let is_through_macro = self.macros_import_symbols && self.loose.contains(symbol);
+        self.imported_symbols.contains(symbol) || is_through_libc || is_through_macro
     }
 
     /// Whether a node is needed although no path leads to it.
@@ -147,7 +144,8 @@ impl<'a> Marks<'a> {
         let is_active = self.active.contains(&node.scope);
         let is_in_reach = is_active || self.live[node.scope] && !node.is_private;
         match &node.kind {
-            Kind::MacroRules => self.mentioned.contains(&node.name),
+            Kind::MacroRules { .. } => self.mentioned.contains(&node.name),
+            _ if node.symbols.exported.iter().any(|symbol| self.is_imported(symbol)) => true,
             Kind::Impl { is_inherent, .. } => !is_inherent && self.applies(id),
             Kind::Member { block } => {
                 (node.name.is_empty() || self.mentioned.contains(&node.name))
@@ -155,6 +153,9 @@ impl<'a> Marks<'a> {
             }
             Kind::Opaque => is_active || self.may_implement_for_live_code(id),
             _ if !is_in_reach || self.is_inner_import(id) => false,
+            Kind::Import { path } if self.loose.contains(&node.name) => {
+                !self.resolver.resolve(node.scope, path).is_only_proc_macro()
+            }
             _ if self.loose.contains(&node.name) => true,
             Kind::Glob { .. } => true,
             Kind::Import { path } => self.may_import_a_used_trait(node.scope, path),
@@ -192,7 +193,7 @@ impl<'a> Marks<'a> {
     }
 
     fn may_implement_for_live_code(&self, id: Id) -> bool {
-        let names = self.index.expansion(id);
+        let names = &self.index.nodes[id].expanded_names;
         let is_named = |(other, node): (Id, &Node)| {
             self.live[other]
                 && matches!(node.kind, Kind::Type | Kind::Trait { .. })
@@ -206,9 +207,12 @@ impl<'a> Marks<'a> {
             return false;
         }
         let resolution = self.resolver.resolve(scope, path);
+        if resolution.is_only_proc_macro() {
+            return false;
+        }
         let is_opaque = |&id: &Id| matches!(self.index.nodes[id].kind, Kind::Opaque);
         let is_empty = |module: &Id| !self.index.nodes.iter().any(|node| node.scope == *module);
-        // An empty module is a crate that is not loaded yet, or a procedural macro.
+        // An empty module is a crate that is not loaded yet.
         let unloaded: Vec<Id> = resolution.searched.iter().copied().filter(is_empty).collect();
         let is_external = unloaded.is_empty() && resolution.targets.iter().all(is_opaque);
         self.consulted.extend(unloaded);

@@ -5,52 +5,62 @@
 
 mod index;
 mod mark;
+mod proc_macros;
 mod resolve;
+mod symbols;
 
 use index::{Index, Kind, ROOT};
 use mark::Marks;
 use proc_macro2::Span;
-use std::collections::{BTreeMap, BTreeSet};
+use resolve::Resolver;
+use std::collections::BTreeSet;
 use syn::{Item, UseTree};
 
-/// What the live code makes of the modules in the root, by their names.
-pub struct Usage {
-    /// Those that it looks into, each with a place that does.
-    pub needed: BTreeMap<String, Span>,
-    /// Those that it may need for a trait.
-    pub consulted: BTreeSet<String>,
-    /// Those that still hold code.
-    pub active: BTreeSet<String>,
+/// A crate that linking has made a module of the root.
+pub struct Library {
+    pub module: String,
+    /// If it is a proc-macro crate, the names of its macros.
+    pub proc_macros: Option<BTreeSet<String>>,
 }
 
-/// `macro_crates` names the modules that stand for procedural macros.
-pub fn prune(file: &mut syn::File, macro_crates: &BTreeSet<String>) -> Usage {
-    let index = Index::of(file);
-    let marks = Marks::of(&index, macro_crates);
+/// What the live code makes of the modules in the root, by their names.
+#[derive(Default)]
+pub struct Usage {
+    /// Those that it looks into, or may need for a trait.
+    pub reached: BTreeSet<String>,
+    /// Those that still hold code.
+    pub active: BTreeSet<String>,
+    /// One whose procedural macro it calls, and where.
+    pub proc_macro_call: Option<(String, Span)>,
+}
+
+pub fn prune(file: &mut syn::File, libraries: &[Library]) -> Usage {
+    let index = Index::of(file, libraries);
+    let resolver = Resolver::new(&index);
+    let marks = Marks::of(&index, &resolver);
     sweep(&mut file.items, &mut index.order.iter().map(|&id| marks.live[id]));
-    let mut usage =
-        Usage { needed: BTreeMap::new(), consulted: BTreeSet::new(), active: BTreeSet::new() };
+    let mut usage = Usage::default();
+    if let Some(call) = proc_macros::first_call(&index, &resolver, &marks) {
+        usage.proc_macro_call = Some((index.nodes[call.library].name.clone(), call.span));
+    }
     for (id, node) in index.nodes.iter().enumerate() {
-        if node.scope == ROOT && matches!(node.kind, Kind::Module) {
-            let name = || node.name.clone();
-            let loose =
-                (marks.live[id] && marks.mentioned.contains(&node.name)).then_some(node.span);
-            usage.needed.extend(marks.needed.get(&id).map(|&span| (name(), span)));
-            usage.consulted.extend((loose.is_some() || marks.consulted.contains(&id)).then(name));
-            usage
-                .active
-                .extend((marks.active.contains(&id) || has_macros(&index, &marks, id)).then(name));
+        match &node.kind {
+            Kind::Module if node.scope == ROOT => {
+                let is_named = marks.live[id] && marks.mentioned.contains(&node.name);
+                if is_named || marks.needed.contains(&id) || marks.consulted.contains(&id) {
+                    usage.reached.insert(node.name.clone());
+                }
+                if marks.active.contains(&id) {
+                    usage.active.insert(node.name.clone());
+                }
+            }
+            Kind::MacroRules { library: Some(library), .. } if marks.live[id] => {
+                usage.active.insert(library.clone());
+            }
+            _ => {}
         }
     }
     usage
-}
-
-fn has_macros(index: &Index, marks: &Marks, library: index::Id) -> bool {
-    let prefix = format!("{}_", index.nodes[library].name);
-    let mut nodes = index.nodes.iter().zip(&marks.live);
-    nodes.any(|(node, &live)| {
-        live && matches!(node.kind, Kind::MacroRules) && node.name.starts_with(&prefix)
-    })
 }
 
 /// `live` answers for each item in the order of `Index::order`.

@@ -5,7 +5,7 @@
 use super::index::{Id, Index, Kind, ROOT};
 use crate::tokens::{before_separator, captures, ends_with_punct, is_punct, name_of};
 use crate::tokens::{starts_with_separator, walk};
-use proc_macro2::{TokenStream, TokenTree};
+use proc_macro2::{Ident, TokenStream, TokenTree};
 use std::collections::{BTreeSet, HashMap};
 
 #[derive(Default)]
@@ -17,6 +17,15 @@ pub struct Resolution {
     pub searched: Vec<Id>,
     /// Whether an import on the way leads out of the bundle.
     pub may_be_external: bool,
+    /// If the path also names a procedural macro, the module that stands for that macro's crate.
+    pub proc_macro_library: Option<Id>,
+}
+
+impl Resolution {
+    /// Whether the path names a procedural macro and nothing else.
+    pub fn is_only_proc_macro(&self) -> bool {
+        self.proc_macro_library.is_some() && self.targets.is_empty() && !self.may_be_external
+    }
 }
 
 pub struct Resolver<'a> {
@@ -49,70 +58,73 @@ impl<'a> Resolver<'a> {
     }
 
     pub fn resolve(&self, scope: Id, path: &[String]) -> Resolution {
-        let mut resolution = Resolution::default();
-        resolution.targets = self.follow(scope, path, &mut Vec::new(), &mut resolution);
-        resolution
+        self.follow(scope, path, &mut Vec::new())
     }
 
-    /// `open` holds the imports that are being followed, so that a circle of them ends.
-    fn follow(
-        &self,
-        scope: Id,
-        path: &[String],
-        open: &mut Vec<Id>,
-        found: &mut Resolution,
-    ) -> Vec<Id> {
-        let mut current = vec![scope];
+    /// `open_imports` are those that are being followed, so that a cycle of imports ends.
+    fn follow(&self, scope: Id, path: &[String], open_imports: &mut Vec<Id>) -> Resolution {
+        let mut found = Resolution { targets: vec![scope], ..Resolution::default() };
         for name in path {
-            let mut next = Vec::new();
-            for id in current {
+            // Only the last name of a path can be a macro's.
+            found.proc_macro_library = None;
+            for id in std::mem::take(&mut found.targets) {
                 let node = &self.index.nodes[id];
                 match (&node.kind, name.as_str()) {
-                    (Kind::Module, "crate") => next.push(ROOT),
-                    (Kind::Module, "self") => next.push(id),
-                    (Kind::Module, "super") => next.push(node.scope),
-                    (Kind::Module, _) => next.extend(self.look_up(id, name, open, found)),
+                    (Kind::Module, "crate") => found.targets.push(ROOT),
+                    (Kind::Module, "self") => found.targets.push(id),
+                    (Kind::Module, "super") => found.targets.push(node.scope),
+                    (Kind::Module, _) => self.look_up(id, name, open_imports, &mut found),
                     // The rest of the path names a variant or a member.
-                    _ => next.push(id),
+                    _ => found.targets.push(id),
                 }
             }
-            next.sort_unstable();
-            next.dedup();
-            current = next;
+            found.targets.sort_unstable();
+            found.targets.dedup();
         }
-        current
+        found
     }
 
-    fn look_up(
-        &self,
-        module: Id,
-        name: &str,
-        open: &mut Vec<Id>,
-        found: &mut Resolution,
-    ) -> Vec<Id> {
+    /// Adds to `found` what a name means in a module, by its own items or through its globs.
+    fn look_up(&self, module: Id, name: &str, open_imports: &mut Vec<Id>, found: &mut Resolution) {
         found.searched.push(module);
-        let mut targets = Vec::new();
         for &scope in [module].iter().chain(self.globbed.get(&module).into_iter().flatten()) {
+            if let Some(macros) = self.index.proc_macros.get(&scope) {
+                // A path into such a crate can only mean a macro, even one that is not listed.
+                if scope == module || macros.contains(name) {
+                    found.proc_macro_library = Some(scope);
+                }
+            }
             for &id in self.index.names.get(&(scope, name.into())).into_iter().flatten() {
                 let node = &self.index.nodes[id];
-                if open.contains(&id) || node.is_private && !self.is_within(module, scope) {
+                let is_hidden = node.is_private && !self.is_within(module, scope);
+                if is_hidden || open_imports.contains(&id) {
                     continue;
                 }
-                let Kind::Import { path } = &node.kind else {
-                    targets.push(id);
-                    continue;
-                };
-                open.push(id);
-                let imported = self.follow(scope, path, open, found);
-                open.pop();
-                found.through.push(id);
-                found.may_be_external |=
-                    imported.iter().all(|&it| matches!(self.index.nodes[it].kind, Kind::Opaque));
-                targets.extend(imported);
+                if let Kind::Import { path } = &node.kind {
+                    open_imports.push(id);
+                    let imported = self.follow(scope, path, open_imports);
+                    open_imports.pop();
+                    self.add_import(id, imported, found);
+                } else {
+                    found.targets.push(id);
+                    found.through.push(id);
+                }
             }
         }
-        found.through.extend(&targets);
-        targets
+    }
+
+    /// Adds to `found` an import, and what the import's own path leads to.
+    fn add_import(&self, import: Id, imported: Resolution, found: &mut Resolution) {
+        found.proc_macro_library = found.proc_macro_library.or(imported.proc_macro_library);
+        if imported.is_only_proc_macro() {
+            return;
+        }
+        let is_opaque = |&id: &Id| matches!(self.index.nodes[id].kind, Kind::Opaque);
+        found.may_be_external |= imported.may_be_external || imported.targets.iter().all(is_opaque);
+        found.through.extend(imported.through);
+        found.through.push(import);
+        found.searched.extend(imported.searched);
+        found.targets.extend(imported.targets);
     }
 
     fn is_within(&self, mut module: Id, outer: Id) -> bool {
@@ -126,16 +138,9 @@ impl<'a> Resolver<'a> {
 /// Everything among the tokens that may be a path.
 pub fn paths_in(tokens: TokenStream) -> BTreeSet<Vec<String>> {
     let mut paths = BTreeSet::new();
-    walk(tokens, &mut |before, token, mut after| match token {
-        TokenTree::Ident(first) if !continues_something(before) => {
-            let mut path = vec![name_of(first)];
-            while let [_, _, TokenTree::Ident(next), rest @ ..] = after {
-                if !starts_with_separator(after) {
-                    break;
-                }
-                path.push(name_of(next));
-                after = rest;
-            }
+    walk(tokens, &mut |before, token, after| match token {
+        TokenTree::Ident(first) if starts_path(before) => {
+            let (path, _) = split_path(first, after);
             paths.insert(path);
         }
         TokenTree::Literal(literal) => {
@@ -147,8 +152,20 @@ pub fn paths_in(tokens: TokenStream) -> BTreeSet<Vec<String>> {
     paths
 }
 
-/// Whether a name after these tokens is a field, a method, or a later part of a path.
-fn continues_something(before: &[TokenTree]) -> bool {
+/// The path that starts with the name `first`, and the tokens after that path.
+pub fn split_path<'a>(first: &Ident, mut rest: &'a [TokenTree]) -> (Vec<String>, &'a [TokenTree]) {
+    let mut path = vec![name_of(first)];
+    while starts_with_separator(rest) {
+        let [_, _, TokenTree::Ident(next), after @ ..] = rest else { break };
+        path.push(name_of(next));
+        rest = after;
+    }
+    (path, rest)
+}
+
+/// Whether a name after these tokens is neither a field, a method, nor a later part of a path.
+pub fn starts_path(before: &[TokenTree]) -> bool {
     let is_range = matches!(before, [.., first, _] if is_punct(first, '.'));
-    ends_with_punct(before, '.') && !is_range || before_separator(before).is_some()
+    let is_member = ends_with_punct(before, '.') && !is_range;
+    !is_member && before_separator(before).is_none()
 }

@@ -65,9 +65,18 @@ fn codingames_crates_stay_imports_in_its_versions() {
     );
     assert!(succeed(&mut demo.bundler(&[])).contains("libc 0.2.175"));
     assert!(demo.read("out.rs").len() < 500);
+    demo.write_all(
+        "--- Cargo.toml
+        [dependencies]
+        libc = { version = '0.2', features = ['extra_traits'] }
+        --- src/main.rs
+        fn is_same(a: libc::timeval, b: libc::timeval) -> bool { a == b }
+        fn main() { let _ = is_same; }",
+    );
+    demo.fails(1, &["main.rs:1", "features of libc", "extra_traits"]);
     let main = "use itertools::Itertools; fn main() {\n(0..1).foreach(drop); }";
     Demo::new("[dependencies]\nitertools = '0.12'", &[("src/main.rs", main)])
-        .fails(1, &["main.rs:2", "foreach"]);
+        .fails(1, &["main.rs:2", "foreach", "uses itertools 0.12."]);
 }
 
 #[test]
@@ -96,4 +105,28 @@ fn only_live_code_needs_its_crates() {
     }
     demo.write("src/main.rs", "fn main() { demo::Knobs::best(); }");
     demo.fails(2, &["tools.rs:1", "`magic` is a proc-macro crate"]);
+}
+
+#[test]
+fn a_bundle_does_not_depend_on_the_order_in_which_cargo_finishes() {
+    let demo = Demo::of(
+        "--- Cargo.toml
+        [dependencies]
+        left.path = 'left'
+        right.path = 'right'
+        --- src/main.rs
+        fn main() { left::f(); right::f(); }
+        --- left/Cargo.toml
+        --- left/src/lib.rs
+        pub fn f() {}
+        --- right/Cargo.toml
+        --- right/src/lib.rs
+        pub fn f() {}",
+    );
+    demo.bundle(&[]);
+    // Cargo reports a crate that is up to date before one that it has to check again.
+    demo.write("left/src/lib.rs", "pub fn f() {} // edited");
+    let left_last = demo.bundle(&[]);
+    demo.write("right/src/lib.rs", "pub fn f() {} // edited");
+    assert_eq!(demo.bundle(&[]), left_last);
 }

@@ -91,7 +91,7 @@ fn a_procedural_macro_that_is_only_passed_on_is_no_obstacle() {
     demo.write("marks/src/lib.rs", attribute);
     demo.prints(&[], "7");
     demo.write("src/main.rs", "#[demo::mark] fn main() {}");
-    demo.fails(1, &["`marks` is a proc-macro crate"]);
+    demo.fails(2, &["main.rs:1", "`marks` is a proc-macro crate"]);
 }
 
 #[test]
@@ -178,9 +178,10 @@ fn a_variable_may_have_the_name_of_a_procedural_macro() {
 #[test]
 fn another_rand_is_refused_only_if_live_code_seeds_it() {
     let kit = "use rand::*; pub fn one() -> u8 { 1 } pub fn any() -> u8 { rand::random() }
+        pub fn renamed() { rand::distributions::Uniform::new(0, 6); }
         pub fn seeded() -> u32 { rand::rngs::StdRng::seed_from_u64(1).next_u32() }";
     let files = [
-        ("kit/Cargo.toml", &(package("kit", 2021) + "[dependencies]\nrand = '0.8'")[..]),
+        ("kit/Cargo.toml", &(package("kit", 2018) + "[dependencies]\nrand = '0.8'")[..]),
         ("kit/src/lib.rs", kit),
     ];
     let demo = Demo::new("[dependencies]\nkit.path = 'kit'", &files);
@@ -190,4 +191,7 @@ fn another_rand_is_refused_only_if_live_code_seeds_it() {
     }
     demo.write("src/main.rs", "fn main() { kit::seeded(); }");
     demo.fails(2, &["seeds rand 0.8"]);
+    demo.write("src/main.rs", "fn main() { kit::renamed(); }");
+    let message = demo.fails(1, &["lib.rs:2", "uses rand 0.8.", "CodinGame has 0.9.2"]);
+    assert!(!message.contains("edition"), "{message}");
 }

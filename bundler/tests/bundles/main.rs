@@ -5,4 +5,6 @@ mod editions;
 mod honesty;
 mod names;
 mod package;
+mod proc_macros;
 mod support;
+mod symbols;

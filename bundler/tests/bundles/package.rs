@@ -153,8 +153,6 @@ fn faults_name_their_file_and_leave_the_output_alone() {
     with_module("const T: &str = include_str!(\"gone.txt\");").fails(2, &["m.rs:1", "gone.txt"]);
     with_module("#[path = \"m.rs\"] mod again;").fails(2, &["m.rs", "circular modules"]);
     with_module("const N: u8 = \"text\";").fails(1, &["does not compile", "mismatched types"]);
-    with_module(&format!("#[used] static T: &str = \"{}\";", "x".repeat(100_000)))
-        .fails(1, &["limit is 100000", "m.rs"]);
 }
 
 #[test]

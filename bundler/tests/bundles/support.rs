@@ -20,6 +20,25 @@ impl Demo {
         demo
     }
 
+    /// A package from a listing of its files. See `write_all`.
+    pub fn of(listing: &str) -> Self {
+        let demo = Self::new("", &[]);
+        demo.write_all(listing);
+        demo
+    }
+
+    /// Writes the files of a listing, in which a line `--- NAME` starts each. A manifest gets a
+    /// `[package]` table, with the name of its folder and by default with edition 2021.
+    pub fn write_all(&self, listing: &str) {
+        for file in listing.split("--- ").skip(1) {
+            let (name, text) = file.split_once('\n').unwrap_or((file, ""));
+            match name.strip_suffix("Cargo.toml") {
+                Some(folder) => self.write(name, &manifest(folder, text)),
+                None => self.write(name, text),
+            }
+        }
+    }
+
     pub fn path(&self, name: &str) -> PathBuf {
         self.0.path().join(name)
     }
@@ -65,14 +84,22 @@ impl Demo {
         fs::read_to_string(self.path(name)).unwrap()
     }
 
-    pub fn fails(&self, code: i32, phrases: &[&str]) {
+    pub fn fails(&self, code: i32, phrases: &[&str]) -> String {
         self.write("out.rs", "previous");
         let Output { status, stderr, .. } = self.bundler(&[]).output().unwrap();
         let stderr = String::from_utf8(stderr).unwrap();
         assert_eq!(status.code(), Some(code), "{stderr}");
         assert!(phrases.iter().all(|phrase| stderr.contains(phrase)), "{stderr}");
         assert_eq!(fs::read_to_string(self.path("out.rs")).unwrap(), "previous");
+        stderr
     }
+}
+
+fn manifest(folder: &str, rest: &str) -> String {
+    let name = folder.strip_suffix('/').unwrap_or("demo");
+    let edition = if rest.contains("edition =") { "" } else { "edition = '2021'" };
+    let workspace = if folder.is_empty() { "[workspace]" } else { "" };
+    format!("{workspace}\n[package]\nname = '{name}'\nversion = '1.2.3'\n{edition}\n{rest}")
 }
 
 pub fn package(name: &str, edition: u32) -> String {
