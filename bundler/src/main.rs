@@ -94,9 +94,11 @@ fn note(message: &str) {
 fn run(arguments: &Arguments, manifest: &Path, sources: &mut Sources) -> Result<()> {
     let package = Package::load(manifest, &arguments.choices, sources)?;
     let bundle = bundle::build(&package, sources)?;
+    let draft = render::Draft::new(&bundle, &package, arguments.longest_form(), sources)?;
     let compiler = Compiler::new(&package, &bundle.codingame_crates)?;
     compiler.check_meaning(&bundle, sources)?;
-    let (text, form) = render::fit(&bundle, arguments.longest_form(), &compiler, sources)?;
+    let form = draft.form();
+    let text = draft.finish(&compiler, sources)?;
     compiler.check_text(&text, package.options.sample_input.as_deref())?;
     for warning in &bundle.warnings {
         note(&format!("warning: {warning}"));

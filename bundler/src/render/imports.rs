@@ -33,7 +33,7 @@ pub fn merge(items: &mut Vec<Item>, globs: bool) {
             }
         }
         let tree = trie.tokens();
-        items.push(Item::Verbatim(quote!(#visibility use #tree;)));
+        items.push(syn::parse_quote!(#visibility use #tree;));
     }
 }
 

@@ -24,7 +24,17 @@ pub fn shorten(
     let search = Search { tokens, survey, original, compile };
     let mut safe = Vec::new();
     search.add_safe_names(&mut safe, survey.renamable())?;
-    Ok(replace(tokens.clone(), None, &search.assign(&safe)))
+    Ok(replace(tokens.clone(), None, &assign(&safe, survey)))
+}
+
+/// Shortens every name that might be, with no check. No valid renaming gives less text.
+pub fn shorten_all(tokens: &TokenStream, survey: &Survey) -> TokenStream {
+    replace(tokens.clone(), None, &assign(&survey.renamable(), survey))
+}
+
+fn assign<'a>(names: &[&'a String], survey: &Survey) -> BTreeMap<&'a String, String> {
+    let unused = short_names().filter(|short| !survey.is_taken(short));
+    names.iter().copied().zip(unused).collect()
 }
 
 /// Letters, then CJK ideographs, which CodinGame counts as one character too.
@@ -40,11 +50,6 @@ struct Search<'a> {
 }
 
 impl<'a> Search<'a> {
-    fn assign(&self, names: &[&'a String]) -> BTreeMap<&'a String, String> {
-        let unused = short_names().filter(|short| !self.survey.is_taken(short));
-        names.iter().copied().zip(unused).collect()
-    }
-
     /// Adds to `safe` those of the candidates that can be renamed together with it.
     fn add_safe_names(
         &self,
@@ -52,7 +57,7 @@ impl<'a> Search<'a> {
         mut candidates: Vec<&'a String>,
     ) -> Result<()> {
         while !candidates.is_empty() {
-            let renamed = self.assign(&[&safe[..], &candidates].concat());
+            let renamed = assign(&[&safe[..], &candidates].concat(), self.survey);
             let suspects = match (self.compile)(replace(self.tokens.clone(), None, &renamed))? {
                 Ok(compiled) if compiled == *self.original => {
                     safe.append(&mut candidates);

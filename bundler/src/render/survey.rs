@@ -2,7 +2,6 @@
 
 use crate::tokens::{attribute_start, before_separator, called_macro, captures};
 use crate::tokens::{ends_with_punct, is_punct, is_word, names_in, words};
-use anyhow::Result;
 use proc_macro2::{Delimiter, Group, TokenStream, TokenTree};
 use quote::ToTokens;
 use std::collections::{BTreeMap, BTreeSet};
@@ -23,11 +22,16 @@ pub struct Survey {
 }
 
 impl Survey {
-    pub fn of(tokens: &TokenStream, fixed: &BTreeSet<String>, sees_all_code: bool) -> Result<Self> {
+    pub fn of(
+        syntax: &syn::File,
+        tokens: &TokenStream,
+        fixed: &BTreeSet<String>,
+        sees_all_code: bool,
+    ) -> Self {
         let mut survey = Self { pinned: fixed.clone(), sees_all_code, ..Self::default() };
-        survey.visit_file(&syn::parse2(tokens.clone())?);
+        survey.visit_file(syntax);
         survey.scan(tokens.clone(), None);
-        Ok(survey)
+        survey
     }
 
     /// The most used first.
@@ -49,7 +53,10 @@ impl Survey {
             match token {
                 TokenTree::Ident(name) => {
                     *self.uses.entry(name.to_string()).or_default() += 1;
-                    if declares(before) && is_plain(name) {
+                    if declares(before)
+                        && !self.declared.contains(&name.to_string())
+                        && is_plain(name)
+                    {
                         self.declared.insert(name.to_string());
                     }
                 }

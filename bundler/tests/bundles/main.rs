@@ -3,6 +3,7 @@
 mod crates;
 mod editions;
 mod honesty;
+mod length;
 mod names;
 mod package;
 mod proc_macros;
