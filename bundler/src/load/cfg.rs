@@ -9,8 +9,17 @@ use syn::punctuated::Punctuated;
 use syn::{parse_quote, Attribute, Expr, Lit, LitBool, Meta, Token};
 
 /// Attributes that only steer lints, documentation, or what other crates may do. A bundle is one crate.
-const INERT: [&str; 8] =
-    ["non_exhaustive", "doc", "warn", "deny", "forbid", "must_use", "deprecated", "rustfmt"];
+const INERT: [&str; 9] = [
+    "non_exhaustive",
+    "doc",
+    "warn",
+    "deny",
+    "forbid",
+    "must_use",
+    "deprecated",
+    "rustfmt",
+    "clippy",
+];
 
 pub enum Condition {
     Known(bool),

@@ -69,7 +69,7 @@ fn files_are_read_as_editors_save_them() {
 #[test]
 fn macros_keep_their_paths() {
     let library = "pub fn base() -> u8 { 10 } mod deep { #[macro_export] macro_rules! plus { ($n:expr) => { $crate::base() + $n }; } }
-        #[macro_export] macro_rules! twice { ($n:expr) => { $crate::plus!($n) * 2 }; }
+        #[macro_export] #[clippy::format_args] macro_rules! twice { ($n:expr) => { $crate::plus!($n) * 2 }; }
         pub mod prelude { pub use crate::plus; }
         pub fn text() -> String { format!(\"{}\", crate::base() + twice!(0) + crate::plus!(0)) }";
     let main = "use demo::{plus, text}; fn base() -> u8 { 99 } mod m { use demo::prelude::*; pub fn f() -> u8 { plus!(3) } }
