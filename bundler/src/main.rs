@@ -1,12 +1,26 @@
 //! Merges a Cargo package into one source file for CodinGame. `docs/bundler.md` is the manual.
+//!
+//! | step | module |
+//! | --- | --- |
+//! | ask Cargo how it builds the package | `package` |
+//! | read each crate as one syntax tree | `load` |
+//! | make the libraries modules of the binary | `link` |
+//! | remove what `main` cannot reach | `prune` |
+//! | print the result in a form that fits | `render` |
+//! | compile it on its own | `check` |
+//!
+//! `bundle` repeats loading, linking and pruning until no further crate is needed.
 
+mod attributes;
 mod bundle;
 mod check;
+mod error;
+mod format_string;
 mod link;
 mod load;
-mod minify;
 mod output;
 mod package;
+mod print;
 mod prune;
 mod render;
 mod source;
@@ -15,10 +29,11 @@ mod toolchain;
 mod watch;
 
 use anyhow::{ensure, Context, Result};
+use bundle::Bundle;
 use check::Compiler;
 use clap::Parser;
-use package::{Choices, Package};
-use render::Form;
+use package::{OptionFlags, Package};
+use render::{Draft, Form};
 use source::Sources;
 use std::io::{ErrorKind, Write};
 use std::path::{Path, PathBuf};
@@ -52,11 +67,11 @@ struct Arguments {
     #[arg(long)]
     watch: bool,
     #[command(flatten)]
-    choices: Choices,
+    option_flags: OptionFlags,
 }
 
 impl Arguments {
-    fn longest_form(&self) -> Form {
+    fn first_form(&self) -> Form {
         if self.short_names {
             Form::ShortNames
         } else if self.minify {
@@ -68,63 +83,82 @@ impl Arguments {
 }
 
 fn main() -> ExitCode {
-    let arguments = Arguments::parse();
-    let result = package::find_manifest(&arguments.crate_dir).and_then(|manifest| {
-        if arguments.watch {
-            watch::run(&manifest, |sources| {
-                _ = run(&arguments, &manifest, sources).map_err(|error| report(&error))
-            });
+    match run(&Arguments::parse()) {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(error) => {
+            print_error(&error);
+            error::exit_code(&error)
         }
-        run(&arguments, &manifest, &mut Sources::default())
-    });
-    result.map_or_else(|error| report(&error), |()| ExitCode::SUCCESS)
+    }
 }
 
-/// Prints an error. A bundle that fails a check exits with 1, and bad input with 2.
-fn report(error: &anyhow::Error) -> ExitCode {
-    note(&format!("error: {error:#}"));
-    ExitCode::from(if error.is::<toolchain::Failed>() { 1 } else { 2 })
+fn run(arguments: &Arguments) -> Result<()> {
+    let manifest = package::find_manifest(&arguments.crate_dir)?;
+    if arguments.watch {
+        watch::forever(&manifest, |sources| {
+            if let Err(error) = bundle_once(arguments, &manifest, sources) {
+                print_error(&error);
+            }
+        });
+    }
+    bundle_once(arguments, &manifest, &mut Sources::default())
 }
 
-fn note(message: &str) {
-    let harmless: String = message.chars().filter(|&c| c == '\n' || !c.is_control()).collect();
-    let _ = writeln!(std::io::stderr(), "{harmless}");
-}
+fn bundle_once(arguments: &Arguments, manifest: &Path, sources: &mut Sources) -> Result<()> {
+    let package = Package::load(manifest, &arguments.option_flags, sources)?;
+    let bundle = Bundle::build(&package, sources)?;
+    let draft = Draft::new(&bundle, &package, arguments.first_form(), sources)?;
+    let form = draft.form();
 
-fn run(arguments: &Arguments, manifest: &Path, sources: &mut Sources) -> Result<()> {
-    let package = Package::load(manifest, &arguments.choices, sources)?;
-    let bundle = bundle::build(&package, sources)?;
-    let draft = render::Draft::new(&bundle, &package, arguments.longest_form(), sources)?;
     let compiler = Compiler::new(&package, &bundle.codingame_crates)?;
     compiler.check_meaning(&bundle, sources)?;
-    let form = draft.form();
     let text = draft.finish(&compiler, sources)?;
-    compiler.check_text(&text, package.options.sample_input.as_deref())?;
+    compiler.build_and_run_sample(&text)?;
+
     for warning in &bundle.warnings {
-        note(&format!("warning: {warning}"));
+        print_to_stderr(&format!("warning: {warning}"));
     }
     let summary = format!(
         "It has {} of {} characters, {form}.\n{}",
         render::length(&text),
         render::MAX_LENGTH,
-        compiler.describe(),
+        compiler.describe_checks(),
     );
-    let path = arguments.output.clone().unwrap_or_else(|| package.target_dir.join("codingame.rs"));
+    let path = arguments.output.clone().unwrap_or(package.target_dir.join("codingame.rs"));
     if path == Path::new("-") {
-        note(&summary);
-        return print(&text);
+        print_to_stderr(&summary);
+        return print_to_stdout(&text);
     }
-    ensure!(!sources.contains(&path), "{} is one of the package's sources", path.display());
-    let written = output::write(&path, &text, &package.target_dir.join("bundler-outputs"));
-    if let Some(kept) = written.with_context(|| format!("cannot write {}", path.display()))? {
-        note(&format!("The earlier {} is kept as {}.", path.display(), kept.display()));
-    }
-    sources.excuse(&path);
-    let shown = path.strip_prefix(std::env::current_dir()?).unwrap_or(&path);
-    print(&format!("Wrote {}.\n{summary}\n", shown.display()))
+    save(&text, &path, &package, sources)?;
+    let short_path = path.strip_prefix(std::env::current_dir()?).unwrap_or(&path);
+    print_to_stdout(&format!("Wrote {}.\n{summary}\n", short_path.display()))
 }
 
-fn print(text: &str) -> Result<()> {
+fn save(text: &str, path: &Path, package: &Package, sources: &mut Sources) -> Result<()> {
+    ensure!(!sources.contains(path), "{} is one of the package's sources", path.display());
+    let backup = output::write(path, text, &package.target_dir.join("bundler-outputs"))
+        .with_context(|| format!("cannot write {}", path.display()))?;
+    if let Some(backup) = backup {
+        let (path, backup) = (path.display(), backup.display());
+        print_to_stderr(&format!("The earlier {path} is kept as {backup}."));
+    }
+    sources.ignore_own_write(path);
+    Ok(())
+}
+
+fn print_error(error: &anyhow::Error) {
+    print_to_stderr(&format!("error: {error:#}"));
+}
+
+/// A message may quote the user's files, so it loses the characters that would steer a terminal.
+fn print_to_stderr(message: &str) {
+    let harmless: String = message.chars().filter(|&c| c == '\n' || !c.is_control()).collect();
+    // If stderr is closed, there is nowhere left to say so.
+    let _ = writeln!(std::io::stderr(), "{harmless}");
+}
+
+/// A reader that stops early, such as `head`, is no error.
+fn print_to_stdout(text: &str) -> Result<()> {
     match std::io::stdout().write_all(text.as_bytes()) {
         Err(error) if error.kind() != ErrorKind::BrokenPipe => Err(error.into()),
         _ => Ok(()),

@@ -4,30 +4,39 @@ use std::fs::{self, File};
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::io::{self, ErrorKind, Write};
 use std::path::{Path, PathBuf};
+use tempfile::NamedTempFile;
 
-/// If the file holds anything but the last bundle, such as one that was edited, that is first copied
-/// to a fresh name, which is returned. `notes` is a folder in which to remember the last bundle.
-pub fn write(path: &Path, text: &str, notes: &Path) -> io::Result<Option<PathBuf>> {
-    if path.starts_with("/dev/stdout") || path.exists() && !path.is_file() {
-        return File::options().append(true).open(path)?.write_all(text.as_bytes()).map(|()| None);
+/// If the file holds anything but the last bundle, such as an edited one, that is first copied to a
+/// backup, whose path is returned. `hash_folder` holds the hash of each output's last bundle.
+pub fn write(path: &Path, bundle: &str, hash_folder: &Path) -> io::Result<Option<PathBuf>> {
+    let is_device = path.starts_with("/dev/stdout") || (path.exists() && !path.is_file());
+    if is_device {
+        File::options().append(true).open(path)?.write_all(bundle.as_bytes())?;
+        return Ok(None);
     }
-    let path = if path.is_symlink() {
-        // A link can be resolved only once its file is there.
-        File::options().append(true).create(true).open(path)?;
-        path.canonicalize()?
-    } else {
-        std::path::absolute(path)?
-    };
-    let note = notes.join(hash(&path));
+    let path = real_path(path)?;
+    let hash_file = hash_folder.join(hash(&path));
     let old = if path.exists() { fs::read(&path)? } else { Vec::new() };
-    let is_expendable = old.is_empty()
-        || old == text.as_bytes()
-        || fs::read_to_string(&note).is_ok_and(|last| last == hash(&old[..]));
-    let kept = if is_expendable { None } else { Some(keep(&path, &old)?) };
-    replace(&path, text)?;
-    // Without the note, the next run only keeps a copy that nobody needs.
-    let _ = replace(&note, &hash(text.as_bytes()));
-    Ok(kept)
+    let is_last_bundle = fs::read_to_string(&hash_file).is_ok_and(|last| last == hash(&old[..]));
+
+    let mut backup = None;
+    if !old.is_empty() && old != bundle.as_bytes() && !is_last_bundle {
+        backup = Some(write_backup(&path, &old)?);
+    }
+    write_atomically(&path, bundle)?;
+    // If this fails, the next run only makes a backup that nobody needs.
+    let _ = write_atomically(&hash_file, &hash(bundle.as_bytes()));
+    Ok(backup)
+}
+
+/// The absolute path of a file, or of the file that a link leads to.
+fn real_path(path: &Path) -> io::Result<PathBuf> {
+    if !path.is_symlink() {
+        return std::path::absolute(path);
+    }
+    // A link can be resolved only once its file is there.
+    File::options().append(true).create(true).open(path)?;
+    path.canonicalize()
 }
 
 fn hash(value: impl Hash) -> String {
@@ -36,34 +45,36 @@ fn hash(value: impl Hash) -> String {
     format!("{:016x}", hasher.finish())
 }
 
-/// As the first free name of `bot.rs.old1`, `bot.rs.old2`, …, which Cargo takes for no source.
-fn keep(path: &Path, contents: &[u8]) -> io::Result<PathBuf> {
-    let mut copy = draft(path, contents)?;
+/// Takes the first free name of `bot.rs.old1`, `bot.rs.old2`, …. Cargo ignores such files.
+fn write_backup(path: &Path, contents: &[u8]) -> io::Result<PathBuf> {
+    let mut file = write_temporary_beside(path, contents)?;
     let mut number = 1;
     loop {
-        let name = PathBuf::from(format!("{}.old{number}", path.display()));
-        match copy.persist_noclobber(&name) {
-            Err(taken) if taken.error.kind() == ErrorKind::AlreadyExists => copy = taken.file,
-            result => return Ok(result.map(|_| name)?),
+        let backup = PathBuf::from(format!("{}.old{number}", path.display()));
+        match file.persist_noclobber(&backup) {
+            Ok(_) => return Ok(backup),
+            Err(failure) if failure.error.kind() == ErrorKind::AlreadyExists => file = failure.file,
+            Err(failure) => return Err(failure.error),
         }
         number += 1;
     }
 }
 
-fn replace(path: &Path, text: &str) -> io::Result<()> {
-    draft(path, text.as_bytes())?.persist(path)?;
+fn write_atomically(path: &Path, text: &str) -> io::Result<()> {
+    write_temporary_beside(path, text.as_bytes())?.persist(path)?;
     Ok(())
 }
 
-/// A temporary file beside `path`, with the permissions of that file.
-fn draft(path: &Path, bytes: &[u8]) -> io::Result<tempfile::NamedTempFile> {
+/// The temporary file gets the permissions of the file at `path`, if there is one.
+fn write_temporary_beside(path: &Path, contents: &[u8]) -> io::Result<NamedTempFile> {
     let folder = path.parent().unwrap_or(Path::new("."));
     fs::create_dir_all(folder)?;
+    // By default a temporary file would be private, unlike any other new file.
     let mut file = tempfile::Builder::new().make_in(folder, |path| File::create_new(path))?;
     if let Ok(metadata) = fs::metadata(path) {
         file.as_file().set_permissions(metadata.permissions())?;
     }
-    file.write_all(bytes)?;
+    file.write_all(contents)?;
     file.as_file().sync_data()?;
     Ok(file)
 }

@@ -8,150 +8,167 @@ use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
 const MAX_FILE_MIB: u64 = 8;
-/// Every bundle has this line. Removing code and shortening names leave much to warn of, and none of
-/// it is the user's to mend.
+
+/// Every bundle has this line. Removing code and shortening names leave much to warn of, and none
+/// of it is the user's to mend.
 pub const LINTS_OFF: &str = "#![allow(warnings)]";
 
-/// An edit that keeps the meaning of an old edition's code.
+/// An edit to a file of an old edition, which keeps its meaning in edition 2021.
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
 pub struct Fix {
-    pub start: usize,
-    pub end: usize,
-    pub text: String,
+    pub start_byte: usize,
+    pub end_byte: usize,
+    pub replacement: String,
 }
 
 #[derive(Default)]
 pub struct Sources {
-    /// Every file that a bundle was made from, or that it looked for, as it was before the reading.
-    stamps: BTreeMap<PathBuf, Stamp>,
-    /// By the name that `Span::file` gives each parsed text.
-    origins: BTreeMap<String, Origin>,
+    /// Every file that was read or looked for, as it was just before. `None` if it was not there.
+    watched: BTreeMap<PathBuf, Option<Stamp>>,
+    /// The files that were made into tokens, by the name that `Span::file` has for each.
+    parsed: BTreeMap<String, ParsedFile>,
 }
 
-pub struct Origin {
+pub struct ParsedFile {
     pub path: PathBuf,
     pub edition: Edition,
     code: String,
 }
 
-type Stamp = Option<(SystemTime, u64)>;
-
-fn stamp(path: &Path) -> Stamp {
-    let metadata = path.metadata().ok()?;
-    Some((metadata.modified().ok()?, metadata.len()))
+/// What changes when a file is edited.
+#[derive(PartialEq)]
+struct Stamp {
+    modified: SystemTime,
+    bytes: u64,
 }
 
+impl Stamp {
+    fn of(path: &Path) -> Option<Self> {
+        let metadata = path.metadata().ok()?;
+        Some(Self { modified: metadata.modified().ok()?, bytes: metadata.len() })
+    }
+}
+
+/// Watching for changes.
 impl Sources {
-    pub fn contains(&self, path: &Path) -> bool {
-        let Ok(path) = path.canonicalize() else { return false };
-        self.stamps.keys().any(|source| source.canonicalize().is_ok_and(|source| source == path))
+    pub fn watch(&mut self, path: &Path) {
+        self.watched.entry(path.into()).or_insert_with(|| Stamp::of(path));
     }
 
-    pub fn have_changed(&self) -> bool {
-        self.stamps.iter().any(|(path, then)| stamp(path) != *then)
-    }
-
-    /// Starts another run, which watches the same files even if it fails before it reads them.
-    pub fn renew(&mut self) {
-        self.origins.clear();
-        for (path, then) in &mut self.stamps {
-            *then = stamp(path);
-        }
-    }
-
-    /// Watches the files in which a fault may stop Cargo before any is read.
+    /// Watches the files in which a fault may stop Cargo before the bundler has read any.
     pub fn watch_package(&mut self, package: &cargo_metadata::Package) {
-        self.exists(package.manifest_path.as_ref());
+        self.watch(package.manifest_path.as_ref());
         for target in &package.targets {
-            self.exists(target.src_path.as_ref());
+            self.watch(target.src_path.as_ref());
         }
-        for entry in walkdir::WalkDir::new(package.manifest_path.with_file_name("src")) {
-            let Ok(entry) = entry else { continue };
-            // A folder's time changes when a file appears in it.
+        let source_folder = package.manifest_path.with_file_name("src");
+        for entry in walkdir::WalkDir::new(source_folder).into_iter().flatten() {
+            // Folders are watched too, since a folder's time changes when a file appears in it.
             if entry.file_type().is_dir() || !is_bundle(entry.path()) {
-                self.exists(entry.path());
+                self.watch(entry.path());
             }
         }
     }
 
-    /// Stops watching for changes that writing `output` has made.
-    pub fn excuse(&mut self, output: &Path) {
-        let Ok(output) = output.canonicalize() else { return };
-        if let Some((folder, then)) =
-            self.stamps.iter_mut().find(|it| Some(&**it.0) == output.parent())
-        {
-            *then = stamp(folder);
+    pub fn contains(&self, path: &Path) -> bool {
+        let Ok(path) = path.canonicalize() else { return false };
+        self.watched.keys().any(|file| file.canonicalize().is_ok_and(|file| file == path))
+    }
+
+    pub fn have_changed(&self) -> bool {
+        self.watched.iter().any(|(path, stamp)| Stamp::of(path) != *stamp)
+    }
+
+    /// Starts another run. The same files stay watched, as it may fail before it reads them.
+    pub fn start_again(&mut self) {
+        self.parsed.clear();
+        for (path, stamp) in &mut self.watched {
+            *stamp = Stamp::of(path);
         }
     }
 
+    /// Writing the bundle changes the time of its folder, which must not start another run.
+    pub fn ignore_own_write(&mut self, output: &Path) {
+        let Ok(output) = output.canonicalize() else { return };
+        let Some(folder) = output.parent() else { return };
+        if let Some(stamp) = self.watched.get_mut(folder) {
+            *stamp = Stamp::of(folder);
+        }
+    }
+}
+
+/// Reading files. Each of these also watches its file.
+impl Sources {
     pub fn exists(&mut self, path: &Path) -> bool {
-        self.stamps.entry(path.into()).or_insert_with(|| stamp(path));
+        self.watch(path);
         path.is_file()
     }
 
-    pub fn bytes(&mut self, path: &Path) -> Result<Vec<u8>> {
-        ensure!(self.exists(path), "there is no file {}", path.display());
-        ensure!(
-            path.metadata()?.len() <= MAX_FILE_MIB << 20,
-            "{} is larger than {MAX_FILE_MIB} MiB",
-            path.display()
-        );
-        std::fs::read(path).with_context(|| path.display().to_string())
+    pub fn read_bytes(&mut self, path: &Path) -> Result<Vec<u8>> {
+        let name = path.display();
+        ensure!(self.exists(path), "there is no file {name}");
+        let size = path.metadata()?.len();
+        ensure!(size <= MAX_FILE_MIB * 1024 * 1024, "{name} is larger than {MAX_FILE_MIB} MiB");
+        std::fs::read(path).with_context(|| name.to_string())
     }
 
-    pub fn text(&mut self, path: &Path) -> Result<String> {
-        String::from_utf8(self.bytes(path)?).map_err(|_| anyhow!("{} is not UTF-8", path.display()))
+    pub fn read_text(&mut self, path: &Path) -> Result<String> {
+        let bytes = self.read_bytes(path)?;
+        String::from_utf8(bytes).map_err(|_| anyhow!("{} is not UTF-8", path.display()))
     }
 
-    pub fn tokens(
+    pub fn read_tokens(
         &mut self,
         path: &Path,
         edition: Edition,
         fixes: Option<&BTreeSet<Fix>>,
     ) -> Result<TokenStream> {
-        let mut code = self.text(path)?;
+        let mut code = self.read_text(path)?;
         if let Some(fixes) = fixes {
-            apply(fixes, &mut code);
+            apply_fixes(fixes, &mut code);
         }
-        // The compiler turns CRLF into LF even inside literals.
-        let code = code.trim_start_matches('\u{feff}').replace("\r\n", "\n");
-        // Blanks a shebang line, which is no Rust, and keeps the line numbers.
-        let code = if code.starts_with("#!/") { format!("//{code}") } else { code };
+        let code = as_rustc_reads(&code);
         let tokens: TokenStream = code.parse().map_err(|error: proc_macro2::LexError| {
             anyhow!("{}:{}: syntax error: {error}", path.display(), error.span().start().line)
         })?;
         if let Some(first) = tokens.clone().into_iter().next() {
-            let origin = Origin { path: path.into(), edition, code };
-            self.origins.insert(first.span().file(), origin);
+            let file = ParsedFile { path: path.into(), edition, code };
+            self.parsed.insert(first.span().file(), file);
         }
         Ok(tokens)
     }
+}
 
-    /// `None` for a token that the bundler made.
-    pub fn origin(&self, span: Span) -> Option<&Origin> {
-        self.origins.get(&span.file())
+/// Finding a token's place.
+impl Sources {
+    /// The file that a token is from. `None` for a token that the bundler made.
+    pub fn file_of(&self, span: Span) -> Option<&ParsedFile> {
+        self.parsed.get(&span.file())
     }
 
     /// The `///` lines right above a token, without their slashes.
-    pub fn doc_above(&self, span: Span) -> Vec<&str> {
-        let code = self.origin(span).map_or("", |origin| &origin.code);
-        let above: Vec<&str> = code.lines().take(span.start().line.saturating_sub(1)).collect();
-        let mut lines: Vec<&str> =
-            above.iter().rev().map_while(|line| line.trim().strip_prefix("///")).collect();
-        lines.reverse();
-        lines
+    pub fn doc_comment_above(&self, span: Span) -> Vec<&str> {
+        let Some(file) = self.file_of(span) else { return Vec::new() };
+        let mut comment = Vec::new();
+        for line in file.code.lines().take(span.start().line.saturating_sub(1)) {
+            match line.trim().strip_prefix("///") {
+                Some(text) => comment.push(text),
+                None => comment.clear(),
+            }
+        }
+        comment
     }
 
-    /// The file and line of a token.
+    /// The file and line of a token, for a message.
     pub fn place(&self, span: Span) -> String {
-        match self.origin(span) {
-            Some(origin) => format!("{}:{}", origin.path.display(), span.start().line),
+        match self.file_of(span) {
+            Some(file) => format!("{}:{}", file.path.display(), span.start().line),
             None => "the bundle".into(),
         }
     }
 
-    pub fn error_at(&self, span: Span, cause: impl std::fmt::Display) -> anyhow::Error {
-        anyhow!("{}: {cause:#}", self.place(span))
+    pub fn error_at(&self, span: Span, cause: &str) -> anyhow::Error {
+        anyhow!("{}: {cause}", self.place(span))
     }
 }
 
@@ -160,13 +177,24 @@ fn is_bundle(path: &Path) -> bool {
     std::fs::read_to_string(path).is_ok_and(|text| text.contains(LINTS_OFF))
 }
 
-/// From the end, so that the offsets hold. Of two edits that overlap, the later one is made.
-fn apply(fixes: &BTreeSet<Fix>, code: &mut String) {
-    let mut untouched = code.len();
-    for Fix { start, end, text } in fixes.iter().rev() {
-        if *end <= untouched && code.get(*start..*end).is_some() {
-            code.replace_range(start..end, text);
-            untouched = *start;
+/// Works from the end, so that the offsets hold. Of two fixes that overlap, the later is made.
+fn apply_fixes(fixes: &BTreeSet<Fix>, code: &mut String) {
+    let mut unedited_bytes = code.len();
+    for fix in fixes.iter().rev() {
+        let range = fix.start_byte..fix.end_byte;
+        if fix.end_byte <= unedited_bytes && code.get(range.clone()).is_some() {
+            code.replace_range(range, &fix.replacement);
+            unedited_bytes = fix.start_byte;
         }
     }
+}
+
+/// rustc skips a byte order mark and a shebang line, and reads CRLF as LF even inside literals.
+fn as_rustc_reads(code: &str) -> String {
+    let code = code.trim_start_matches('\u{feff}').replace("\r\n", "\n");
+    if code.starts_with("#!/") {
+        // As a comment, the line still counts for the line numbers.
+        return format!("//{code}");
+    }
+    code
 }

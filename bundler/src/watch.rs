@@ -7,17 +7,16 @@ use crate::source::Sources;
 use std::path::Path;
 use std::time::Duration;
 
-const INTERVAL: Duration = Duration::from_millis(200);
+const POLL_INTERVAL: Duration = Duration::from_millis(200);
 
-/// Runs until the process is ended.
-pub fn run(manifest: &Path, bundle: impl Fn(&mut Sources)) -> ! {
+pub fn forever(manifest: &Path, bundle_once: impl Fn(&mut Sources)) -> ! {
     let mut sources = Sources::default();
-    sources.exists(manifest);
+    sources.watch(manifest);
     loop {
-        sources.renew();
-        bundle(&mut sources);
+        sources.start_again();
+        bundle_once(&mut sources);
         while !sources.have_changed() {
-            std::thread::sleep(INTERVAL);
+            std::thread::sleep(POLL_INTERVAL);
         }
     }
 }

@@ -1,20 +1,9 @@
 //! CodinGame's versions of the crates that a bundle imports, built for the check.
 
 use crate::package::{Crate, CrateId, Package};
+use crate::toolchain::{write_empty_package, CODINGAME_RUSTC};
 use anyhow::{ensure, Result};
 use cargo_metadata::{Artifact, Message};
-
-const MANIFEST_START: &str = "\
-[package]
-name = 'codingame'
-edition = '2021'
-rust-version = '1.90'
-resolver = '3'
-[lib]
-path = 'lib.rs'
-[workspace]
-[dependencies]
-";
 
 #[derive(Default)]
 pub struct CodingameCrates {
@@ -33,29 +22,29 @@ impl CodingameCrates {
             return Ok(crates);
         }
         let libraries: Vec<&Crate> = ids.iter().map(|&id| &package.crates[id]).collect();
-        let mut manifest = String::from(MANIFEST_START);
+        // With these two settings Cargo picks indirect dependencies that suit CodinGame's rustc.
+        let mut manifest_end =
+            format!("rust-version = '{CODINGAME_RUSTC}'\nresolver = '3'\n[dependencies]\n");
         for library in &libraries {
-            let name = &library.package.name;
+            let name = library.package_name();
             let version = library.codingame_version().unwrap_or("*");
             let release = format!("{name} {version}");
             // A package may have two versions of one crate.
             if !crates.releases.contains(&release) {
-                manifest += &format!("{name} = '={version}'\n");
+                manifest_end += &format!("{name} = '={version}'\n");
                 crates.releases.push(release);
             }
         }
-        for artifact in crates.run_cargo(package, &manifest)? {
+        for artifact in crates.run_cargo(package, &manifest_end)? {
             crates.add(&artifact, &libraries);
         }
         Ok(crates)
     }
 
-    fn run_cargo(&self, package: &Package, manifest: &str) -> Result<Vec<Artifact>> {
+    fn run_cargo(&self, package: &Package, manifest_end: &str) -> Result<Vec<Artifact>> {
         // Under the target folder, so that the crates stay built from one run to the next.
         let folder = package.target_dir.join("bundler/codingame");
-        std::fs::create_dir_all(&folder)?;
-        std::fs::write(folder.join("Cargo.toml"), manifest)?;
-        std::fs::write(folder.join("lib.rs"), "")?;
+        write_empty_package(&folder, manifest_end)?;
         let mut cargo = package.toolchain.cargo();
         let output = cargo.args(["build", "--message-format=json"]).current_dir(folder).output()?;
         let stderr = String::from_utf8_lossy(&output.stderr);
@@ -73,7 +62,7 @@ impl CodingameCrates {
     fn add(&mut self, artifact: &Artifact, libraries: &[&Crate]) {
         let name = &artifact.target.name;
         let mut replaced = libraries.to_vec();
-        replaced.retain(|library| library.package.name.as_str() == name);
+        replaced.retain(|library| library.package_name() == name);
         if replaced.is_empty() {
             return;
         }
@@ -90,16 +79,15 @@ impl CodingameCrates {
 
 /// How the package's crate differs from CodinGame's, in a way that can keep code from compiling.
 fn difference(library: &Crate, codingame: &Artifact) -> Option<String> {
-    let name = &library.package.name;
-    if library.differs_from_codingame() {
+    let name = library.package_name();
+    if let Some(theirs) = library.incompatible_codingame_version() {
         let ours = &library.package.version;
-        let theirs = library.codingame_version()?;
         return Some(format!(
             "the package uses {name} {ours}, but CodinGame has {theirs}; \
              depend on {name} = \"{theirs}\""
         ));
     }
-    let mut missing: Vec<String> = library.compiled.features.iter().cloned().collect();
+    let mut missing: Vec<String> = library.build.features.iter().cloned().collect();
     missing.retain(|feature| !codingame.features.contains(feature));
     if missing.is_empty() {
         return None;

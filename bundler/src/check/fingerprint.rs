@@ -17,14 +17,14 @@ pub struct Fingerprint {
 impl Fingerprint {
     /// Adds one build of the program, by a breadth-first search from its entry points.
     pub fn add(&mut self, ir: &str) {
-        let module = Module::parse(ir);
+        let file = IrFile::parse(ir);
         let mut globals = Numbering::default();
-        for name in module.entry_points() {
+        for name in file.entry_points() {
             globals.number(name);
         }
         let mut next = 0;
         while let Some(name) = globals.names.get(next) {
-            self.add_definition(module.globals[name], &module, &mut globals);
+            self.add_definition(file.globals[name], &file, &mut globals);
             next += 1;
         }
     }
@@ -32,7 +32,7 @@ impl Fingerprint {
     fn add_definition<'a>(
         &mut self,
         definition: &'a str,
-        module: &Module<'a>,
+        file: &IrFile<'a>,
         globals: &mut Numbering<'a>,
     ) {
         let mut locals = Numbering::default();
@@ -43,15 +43,15 @@ impl Fingerprint {
                     self.strings.insert(string.into());
                     text += &format!("c\"{string}\"");
                 }
-                Token::Global(name) => match module.globals.get(name) {
-                    Some(constant) if module.is_panic_location(constant) => text += "location",
+                Token::Global(name) => match file.globals.get(name) {
+                    Some(constant) if file.is_panic_location(constant) => text += "location",
                     Some(_) => text += &format!("@{}", globals.number(name)),
                     // A symbol from outside the bundle is known only by its name.
                     None => text += name,
                 },
                 Token::Local(name) => {
                     text += &format!("%{}", locals.number(name));
-                    module.write_layout(name, &mut text);
+                    file.write_layout(name, &mut text);
                 }
                 // The padding before a comment depends on the length of a label.
                 Token::Comment => text.truncate(text.trim_end().len()),
@@ -81,24 +81,24 @@ impl<'a> Numbering<'a> {
 
 /// The definitions in one file of IR, by their names.
 #[derive(Default)]
-struct Module<'a> {
+struct IrFile<'a> {
     /// The text that defines each function and constant.
     globals: HashMap<&'a str, &'a str>,
     /// The fields of each named type.
     types: HashMap<&'a str, &'a str>,
 }
 
-impl<'a> Module<'a> {
+impl<'a> IrFile<'a> {
     fn parse(ir: &'a str) -> Self {
-        let mut module = Self::default();
+        let mut file = Self::default();
         let mut rest = ir;
         while !rest.is_empty() {
             let ending = if rest.starts_with("define ") { "\n}\n" } else { "\n" };
             let (definition, after) = rest.split_once(ending).unwrap_or((rest, ""));
-            module.add(definition);
+            file.add(definition);
             rest = after;
         }
-        module
+        file
     }
 
     fn add(&mut self, definition: &'a str) {
@@ -138,7 +138,7 @@ impl<'a> Module<'a> {
         let Some((_, fields)) = definition.split_once("<{ ptr @") else { return false };
         let first_field = fields.split(',').next().unwrap_or_default();
         let Some(file_name) = self.globals.get(first_field) else { return false };
-        file_name.contains(&format!("c\"{}", super::FILE))
+        file_name.contains(&format!("c\"{}", super::FILE_NAME))
     }
 
     /// If `name` is a type, writes its fields, with each named type among them written out too.

@@ -1,6 +1,7 @@
 //! Compiles a bundle on its own, as CodinGame will.
 
 mod crates;
+mod diagnostics;
 mod fingerprint;
 mod ir;
 mod sample;
@@ -8,50 +9,49 @@ mod sample;
 pub use fingerprint::Fingerprint;
 
 use crate::bundle::Bundle;
+use crate::error::CheckFailed;
 use crate::link::limits;
-use crate::minify::name_a_line;
 use crate::package::{CrateId, Package};
+use crate::print::one_name_per_line;
 use crate::source::Sources;
-use crate::toolchain::Failed;
 use anyhow::{bail, Context, Result};
-use cargo_metadata::diagnostic::{Diagnostic, DiagnosticLevel};
-use cargo_metadata::Edition;
+use cargo_metadata::diagnostic::Diagnostic;
 use crates::CodingameCrates;
-use proc_macro2::{Span, TokenStream};
+use diagnostics::{error_messages, is_error, Explainer};
+use proc_macro2::TokenStream;
 use quote::ToTokens;
+use std::path::PathBuf;
 use tempfile::TempDir;
 
 const EDITION: &str = "2021";
-const FILE: &str = "bundle.rs";
+/// The name under which the compiler gets the bundle.
+const FILE_NAME: &str = "bundle.rs";
 const SHOWN_ERRORS: usize = 5;
 
-/// Code that these lints flag compiles in editions 2021 and 2024, with different meanings.
-const CHANGED_IN_2024: [(&str, &str); 5] = [
-    ("if_let_rescope", "`else` runs after the condition's temporaries are dropped"),
-    ("tail_expr_drop_order", "this temporary is dropped before the block's variables"),
-    ("boxed_slice_into_iter", "`into_iter` of a boxed slice gives values"),
-    ("dependency_on_unit_never_type_fallback", "this type falls back to `!`"),
-    ("never_type_fallback_flowing_into_unsafe", "this type falls back to `!`"),
-];
+/// What some code compiles to.
+pub enum Compilation {
+    Program(Fingerprint),
+    Errors(Vec<String>),
+}
 
 pub struct Compiler<'a> {
-    pub package: &'a Package,
+    package: &'a Package,
     crates: CodingameCrates,
-    scratch: TempDir,
+    /// Holds the bundle, and what the compiler makes of it.
+    folder: TempDir,
 }
 
 impl<'a> Compiler<'a> {
-    pub fn new(package: &'a Package, crates: &[CrateId]) -> Result<Self> {
-        let crates = CodingameCrates::build(package, crates)?;
-        let scratch = tempfile::tempdir()?;
-        Ok(Self { package, crates, scratch })
+    pub fn new(package: &'a Package, codingame_crates: &[CrateId]) -> Result<Self> {
+        let crates = CodingameCrates::build(package, codingame_crates)?;
+        Ok(Self { package, crates, folder: tempfile::tempdir()? })
     }
 
     /// Says what the bundle was checked with.
-    pub fn describe(&self) -> String {
+    pub fn describe_checks(&self) -> String {
         let mut text = format!("It compiles with {}.", self.package.toolchain);
-        for name in &self.crates.releases {
-            text += &format!("\nIt uses {name}.");
+        for release in &self.crates.releases {
+            text += &format!("\nIt uses {release}.");
         }
         if self.package.options.sample_input.is_some() {
             text += "\nIt answers the sample input.";
@@ -60,96 +60,81 @@ impl<'a> Compiler<'a> {
     }
 
     /// Refuses a bundle that does not compile, or whose edition changes its meaning. The message
-    /// has the place in the package's own files.
-    pub fn check_meaning(
-        &self,
-        Bundle { syntax, loaded, .. }: &Bundle,
-        sources: &Sources,
-    ) -> Result<()> {
-        let (text, spans) = name_a_line(syntax.to_token_stream());
+    /// has the places in the package's own files.
+    pub fn check_meaning(&self, bundle: &Bundle, sources: &Sources) -> Result<()> {
+        let printed = one_name_per_line(bundle.syntax.to_token_stream());
+        // Some of the lints run only once the compiler has made its MIR.
         let mut flags = vec!["--emit=mir".to_owned()];
-        flags.extend(CHANGED_IN_2024.map(|(lint, _)| format!("--force-warn={lint}")));
-        // Another version of a crate is a far likelier cause of an error than the edition is.
-        let blames_edition = self.crates.differences.is_empty();
-        let mut faults = Vec::new();
-        for diagnostic in self.compile(&text, &flags)? {
-            let Some(span) = source_span(&diagnostic, &spans, sources) else {
-                faults.extend(is_error(&diagnostic).then_some(diagnostic.message));
-                continue;
-            };
-            let edition = sources.origin(span).map_or(Edition::E2021, |origin| origin.edition);
-            if let Some(cause) = cause(&diagnostic, edition, blames_edition) {
-                faults.push(format!("{}: {cause}", sources.place(span)));
-            }
-        }
+        flags.extend(diagnostics::lint_flags());
+        let diagnostics = self.compile(&printed.text, &flags)?;
+
+        let explainer = Explainer {
+            line_starts: &printed.line_starts,
+            sources,
+            // Another version of a crate is a far likelier cause of an error than the edition is.
+            blames_edition: self.crates.differences.is_empty(),
+        };
+        let faults: Vec<String> =
+            diagnostics.iter().filter_map(|diagnostic| explainer.explain(diagnostic)).collect();
         if faults.is_empty() {
             return Ok(());
         }
-        let suspects = limits::suspects(self.package, loaded, sources);
-        faults.truncate(SHOWN_ERRORS);
-        bail!(Failed(format!(
-            "the bundle does not compile to the same program with {}:\n{}{}",
-            self.package.toolchain,
-            faults.join("\n"),
-            self.crates
-                .differences
-                .iter()
-                .chain(&suspects)
-                .map(|suspect| format!("\n{suspect}"))
-                .collect::<String>(),
-        )))
+        let toolchain = &self.package.toolchain;
+        let mut lines =
+            vec![format!("the bundle does not compile to the same program with {toolchain}:")];
+        lines.extend(faults.into_iter().take(SHOWN_ERRORS));
+        lines.extend(self.crates.differences.iter().cloned());
+        lines.extend(limits::hints(self.package, &bundle.loaded, sources));
+        bail!(CheckFailed(lines.join("\n")))
     }
 
-    /// Builds the finished text, and has it answer the sample input. As far as is known, CodinGame
-    /// builds with no debug assertions, and so with no overflow checks.
-    pub fn check_text(&self, text: &str, sample_input: Option<&str>) -> Result<()> {
-        if let Some(error) =
-            self.compile(text, &["-Cdebug-assertions=off".into()])?.iter().find(|it| is_error(it))
-        {
-            bail!(Failed(format!("the bundle does not compile: {}", error.message)));
+    /// Builds the finished text, and has it answer the package's sample input, if there is one.
+    pub fn build_and_run_sample(&self, text: &str) -> Result<()> {
+        // As far as is known, CodinGame has no debug assertions, and so no overflow checks.
+        let diagnostics = self.compile(text, &["-Cdebug-assertions=off".into()])?;
+        if let Some(error) = error_messages(&diagnostics).first() {
+            bail!(CheckFailed(format!("the bundle does not compile: {error}")));
         }
-        let program =
-            self.scratch.path().join(FILE).with_extension(std::env::consts::EXE_EXTENSION);
-        sample_input.map_or(Ok(()), |input| sample::check(&program, input))
+        if let Some(input) = &self.package.options.sample_input {
+            sample::check(&self.output_file(std::env::consts::EXE_EXTENSION), input)?;
+        }
+        Ok(())
     }
 
-    /// What the tokens compile to, or else the compiler's errors.
-    pub fn fingerprint(&self, tokens: TokenStream) -> Result<Result<Fingerprint, Vec<String>>> {
-        let (text, _) = name_a_line(tokens);
+    pub fn compile_to_ir(&self, code: TokenStream) -> Result<Compilation> {
+        let text = one_name_per_line(code).text;
+        let mut debug_assertions = vec!["on"];
+        // It is not certain which CodinGame has, so code that depends on that is built both ways.
+        if text.contains("debug_assertions") {
+            debug_assertions.push("off");
+        }
         let mut fingerprint = Fingerprint::default();
-        // It is not known whether CodinGame optimises, so code that depends on that counts both ways.
-        let settings = if text.contains("debug_assertions") { &["on", "off"][..] } else { &["on"] };
-        for setting in settings {
+        for setting in debug_assertions {
             let flags = [
-                "--emit=llvm-ir",
-                "-Cno-prepopulate-passes",
-                &format!("-Cdebug-assertions={setting}"),
+                "--emit=llvm-ir".into(),
+                "-Cno-prepopulate-passes".into(),
+                format!("-Cdebug-assertions={setting}"),
             ];
-            let errors =
-                self.compile(&text, &flags.map(String::from))?.into_iter().filter(is_error);
-            let errors: Vec<String> = errors.map(|error| error.message).collect();
+            let errors = error_messages(&self.compile(&text, &flags)?);
             if !errors.is_empty() {
-                return Ok(Err(errors));
+                return Ok(Compilation::Errors(errors));
             }
-            fingerprint.add(&std::fs::read_to_string(
-                self.scratch.path().join(FILE).with_extension("ll"),
-            )?);
+            fingerprint.add(&std::fs::read_to_string(self.output_file("ll"))?);
         }
-        Ok(Ok(fingerprint))
+        Ok(Compilation::Program(fingerprint))
     }
 
+    fn output_file(&self, extension: &str) -> PathBuf {
+        self.folder.path().join(FILE_NAME).with_extension(extension)
+    }
+
+    /// Errors in the code are among the diagnostics. `Err` means that rustc itself failed.
     fn compile(&self, text: &str, flags: &[String]) -> Result<Vec<Diagnostic>> {
-        std::fs::write(self.scratch.path().join(FILE), text)?;
-        let output = self
-            .package
-            .toolchain
-            .rustc()
-            .args(["--edition", EDITION, "--error-format=json", "-Awarnings", FILE])
-            .args(flags)
-            .args(&self.crates.flags)
-            .current_dir(self.scratch.path())
-            .output()
-            .context("cannot run rustc")?;
+        std::fs::write(self.folder.path().join(FILE_NAME), text)?;
+        let mut rustc = self.package.toolchain.rustc();
+        rustc.args(["--edition", EDITION, "--error-format=json", "-Awarnings", FILE_NAME]);
+        rustc.args(flags).args(&self.crates.flags).current_dir(self.folder.path());
+        let output = rustc.output().context("cannot run rustc")?;
         let stderr = String::from_utf8_lossy(&output.stderr);
         let diagnostics: Vec<Diagnostic> =
             stderr.lines().filter_map(|line| serde_json::from_str(line).ok()).collect();
@@ -158,39 +143,4 @@ impl<'a> Compiler<'a> {
         }
         Ok(diagnostics)
     }
-}
-
-fn is_error(diagnostic: &Diagnostic) -> bool {
-    diagnostic.level == DiagnosticLevel::Error && !diagnostic.message.starts_with("aborting due to")
-}
-
-/// The first token that a diagnostic points at and that comes from a file.
-fn source_span(diagnostic: &Diagnostic, lines: &[Span], sources: &Sources) -> Option<Span> {
-    let mut place = diagnostic.spans.iter().find(|span| span.is_primary)?;
-    while place.file_name != FILE {
-        place = &place.expansion.as_ref()?.span;
-    }
-    lines.get(place.line_start - 1..)?.iter().copied().find(|&span| sources.origin(span).is_some())
-}
-
-/// What is wrong, if a diagnostic about code of this edition matters.
-fn cause(diagnostic: &Diagnostic, edition: Edition, blames_edition: bool) -> Option<String> {
-    let editions = format!("this is edition {edition}, and CodinGame compiles edition {EDITION}");
-    if is_error(diagnostic) {
-        let message = &diagnostic.message;
-        return Some(if edition == Edition::E2021 || !blames_edition {
-            message.clone()
-        } else {
-            format!("{message} ({editions})")
-        });
-    }
-    let code = &diagnostic.code.as_ref()?.code;
-    // This lint also suspects every `impl Trait`, but then has no destructor to show.
-    let shows_destructor =
-        diagnostic.children.iter().any(|note| note.message.contains("destructor"));
-    if code == "tail_expr_drop_order" && !shows_destructor {
-        return None;
-    }
-    let (_, change) = CHANGED_IN_2024.iter().find(|(lint, _)| lint == code)?;
-    (edition > Edition::E2021).then(|| format!("{change} only from edition 2024 on ({editions})"))
 }

@@ -1,119 +1,118 @@
-//! What linking cannot follow. It works on tokens, and does not know what a macro expands to.
+//! What linking cannot follow, because it does not know what a macro expands to.
 
-use super::has;
-use crate::package::{CrateId, Package, BINARY};
+use super::macros::{definitions, MacroDefinition};
+use crate::load::LoadedCrates;
+use crate::package::{Crate, CrateId, Package, BINARY};
 use crate::source::Sources;
-use crate::tokens::{
-    called_macro, ends_with_punct, is_punct, is_word, names_in, starts_with_separator, walk,
-};
+use crate::tokens::{any_token, called_or_defined_macro, ends_with_punct, is_punct, is_word};
+use crate::tokens::{names_in, starts_with_separator, walk};
 use anyhow::Result;
 use proc_macro2::{Ident, TokenStream, TokenTree};
 use quote::ToTokens;
-use std::collections::BTreeMap;
-use syn::visit::Visit;
-use syn::{File, ItemMacro};
+use std::collections::BTreeSet;
 
-/// Refuses the macros with which a bundle would compile, and do something else.
-pub fn refuse_changes_of_meaning(
-    loaded: &BTreeMap<CrateId, File>,
-    sources: &Sources,
-) -> Result<()> {
-    for (&id, syntax) in loaded.iter().filter(|(&id, _)| id != BINARY) {
-        let mut all = Definitions::default();
-        all.visit_file(syntax);
+/// Refuses the exported macros with which a bundle would compile, and do something else.
+pub fn refuse_changes_of_meaning(loaded: &LoadedCrates, sources: &Sources) -> Result<()> {
+    for (&id, syntax) in loaded {
+        if id == BINARY {
+            continue;
+        }
         let (exported, local): (Vec<_>, Vec<_>) =
-            all.0.into_iter().partition(|(_, it)| has(&it.attrs, "macro_export"));
-        for (name, item) in &exported {
-            if let Some((twin, _)) = local.iter().find(|(other, _)| other == name) {
+            definitions(syntax).into_iter().partition(|definition| definition.is_exported);
+        for MacroDefinition { name, rules, .. } in &exported {
+            // Linking would send the calls of the local macro to the exported one.
+            if let Some(namesake) = local.iter().find(|other| other.name == *name) {
                 let cause = format!(
                     "the macro `{name}` is also exported under this name; rename one of the two"
                 );
-                return Err(sources.error_at(twin.span(), cause));
+                return Err(sources.error_at(namesake.name.span(), &cause));
             }
-            let others =
-                loaded.iter().filter(|(&other, _)| other != id).map(|(_, it)| it.to_token_stream());
-            let mut callers = others.chain(
-                exported
-                    .iter()
-                    .filter(|(other, _)| other != name)
-                    .map(|(_, it)| it.mac.tokens.clone()),
-            );
-            if names_callers_crate(&item.mac.tokens)
-                && callers.any(|tokens| names_in(tokens).contains(&name.to_string()))
+            // Linking makes `crate::` mean the macro's own library.
+            if has_plain_crate_path(rules)
+                && may_be_called_from_outside(name, id, &exported, loaded)
             {
-                let cause = format!("in the exported macro `{name}`, `crate::` means its caller's crate; write `$crate::`, or take the path as an argument");
-                return Err(sources.error_at(name.span(), cause));
+                let cause = format!(
+                    "in the exported macro `{name}`, `crate::` means its caller's crate; write \
+                     `$crate::`, or take the path as an argument"
+                );
+                return Err(sources.error_at(name.span(), &cause));
             }
         }
     }
     Ok(())
 }
 
-fn names_callers_crate(rules: &TokenStream) -> bool {
-    let mut found = false;
-    walk(rules.clone(), &mut |before, token, after| {
-        found |= is_word(token, "crate")
-            && !ends_with_punct(before, '$')
-            && starts_with_separator(after);
-    });
-    found
+/// Whether the rules have `crate::` with no `$` before it.
+fn has_plain_crate_path(rules: &TokenStream) -> bool {
+    any_token(rules.clone(), |before, token, after| {
+        is_word(token, "crate") && !ends_with_punct(before, '$') && starts_with_separator(after)
+    })
 }
 
-/// What makes a bundle fail to compile if it is used, each with what to write instead.
-pub fn suspects(
-    package: &Package,
-    loaded: &BTreeMap<CrateId, File>,
-    sources: &Sources,
-) -> Vec<String> {
-    let mut suspects = Vec::new();
+/// Whether a library's macro is named by another crate, or by another of its `exported` macros.
+fn may_be_called_from_outside(
+    name: &Ident,
+    library: CrateId,
+    exported: &[MacroDefinition],
+    loaded: &LoadedCrates,
+) -> bool {
+    let has_name = |code: TokenStream| names_in(code).contains(&name.to_string());
+    loaded.iter().any(|(&id, syntax)| id != library && has_name(syntax.to_token_stream()))
+        || exported.iter().any(|other| other.name != *name && has_name(other.rules.clone()))
+}
+
+pub fn proc_macro_message(library: &Crate) -> String {
+    format!("`{}` is a proc-macro crate, which cannot be bundled", library.package_name())
+}
+
+/// For a bundle that does not compile: what in its crates may be why, and what to write instead.
+pub fn hints(package: &Package, loaded: &LoadedCrates, sources: &Sources) -> BTreeSet<String> {
+    let mut hints = BTreeSet::new();
     for (&id, syntax) in loaded {
-        for dependency in package.crates[id].dependencies.values().map(|&it| &package.crates[it]) {
-            let name = &dependency.package.name;
-            suspects.extend(
-                dependency
-                    .target
-                    .is_proc_macro()
-                    .then(|| format!("`{name}` is a proc-macro crate, which cannot be bundled")),
-            );
+        for &dependency in package.crates[id].dependencies.values() {
+            if package.crates[dependency].target.is_proc_macro() {
+                hints.insert(proc_macro_message(&package.crates[dependency]));
+            }
         }
         walk(syntax.to_token_stream(), &mut |before, token, _| {
-            let name = called_macro(before).or(crate::tokens::defined_macro(before));
-            let (Some(name), TokenTree::Group(inside)) = (name, token) else { return };
-            if let Some(cause) = hidden_item(inside.stream()) {
-                suspects
-                    .push(format!("{}: the macro `{name}` {cause}", sources.place(name.span())));
+            let TokenTree::Group(contents) = token else { return };
+            let Some(name) = called_or_defined_macro(before) else { return };
+            if let Some(advice) = advice_on_hidden_item(contents.stream()) {
+                let place = sources.place(name.span());
+                hints.insert(format!("{place}: the macro `{name}` {advice}"));
             }
         });
     }
-    suspects.sort();
-    suspects.dedup();
-    suspects
+    hints
 }
 
-fn hidden_item(tokens: TokenStream) -> Option<&'static str> {
-    let mut found = None;
-    walk(tokens, &mut |_, token, after| match after {
-        [_, end, ..] | [TokenTree::Punct(_), _, end, ..]
-            if is_word(token, "mod") && is_punct(end, ';') =>
-        {
-            found = Some("declares a module that has its own file; put `mod` outside it, under a `#[cfg]` if need be");
+/// Looks inside a macro for an item that the bundler has to rewrite, and cannot there.
+fn advice_on_hidden_item(macro_contents: TokenStream) -> Option<&'static str> {
+    let mut advice = None;
+    walk(macro_contents, &mut |_, token, after| {
+        if is_word(token, "mod") && starts_with_name_and_semicolon(after) {
+            advice = Some(
+                "declares a module that has its own file; put `mod` outside it, under a `#[cfg]` \
+                 if need be",
+            );
+        } else if is_word(token, "extern") && after.first().is_some_and(is_crate_keyword) {
+            advice = Some("has `extern crate`; write `$crate::` paths instead");
+        } else if is_word(token, "macro_export") {
+            advice = Some("makes an exported macro; write that one out");
         }
-        [next, ..] if is_word(token, "extern") && is_word(next, "crate") => {
-            found = Some("has `extern crate`; write `$crate::` paths instead")
-        }
-        _ if is_word(token, "macro_export") => {
-            found = Some("makes an exported macro; write that one out")
-        }
-        _ => {}
     });
-    found
+    advice
 }
 
-#[derive(Default)]
-struct Definitions<'a>(Vec<(&'a Ident, &'a ItemMacro)>);
+fn is_crate_keyword(token: &TokenTree) -> bool {
+    is_word(token, "crate")
+}
 
-impl<'a> Visit<'a> for Definitions<'a> {
-    fn visit_item_macro(&mut self, item: &'a ItemMacro) {
-        self.0.extend(item.ident.as_ref().map(|name| (name, item)));
+/// Whether the tokens start with `name;` or `$name;`.
+fn starts_with_name_and_semicolon(tokens: &[TokenTree]) -> bool {
+    match tokens {
+        [_name, end, ..] if is_punct(end, ';') => true,
+        [TokenTree::Punct(_dollar), _name, end, ..] => is_punct(end, ';'),
+        _ => false,
     }
 }

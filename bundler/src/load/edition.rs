@@ -3,79 +3,86 @@
 //! What is left fails to compile, or is found by the lints in `check`, and is refused there.
 
 use crate::source::Sources;
-use crate::tokens::{called_macro, defined_macro, is_punct, is_word, names_in, walk};
+use crate::tokens::{defined_macro, is_punct, is_word, names_in, to_vec, walk, walk_macro_calls};
 use anyhow::Result;
-use proc_macro2::{TokenStream, TokenTree};
+use proc_macro2::{Ident, Span, TokenStream, TokenTree};
 use quote::{quote, ToTokens};
 use std::collections::BTreeSet;
 use syn::visit_mut::{self, VisitMut};
 use syn::{parse_quote, BinOp, Expr, FnArg, GenericParam, Generics, Type, TypeParamBound};
 
-pub fn lower(syntax: &mut syn::File, sources: &Sources) -> Result<()> {
-    refuse_wider_expr_fragments(syntax.to_token_stream(), sources)?;
-    Lower.visit_file_mut(syntax);
+pub fn rewrite_as_2021(syntax: &mut syn::File, sources: &Sources) -> Result<()> {
+    if let Some(argument) = last_new_expr_argument(syntax.to_token_stream()) {
+        let cause = "a macro's `expr` matches this in edition 2024, but not in CodinGame's 2021";
+        return Err(sources.error_at(argument, cause));
+    }
+    Rewriter.visit_file_mut(syntax);
     Ok(())
 }
 
-/// In 2024 a macro's `expr` matches `_` and `const {…}`. In 2021 a later rule would get those.
-fn refuse_wider_expr_fragments(tokens: TokenStream, sources: &Sources) -> Result<()> {
-    let mut macros = BTreeSet::new();
-    walk(tokens.clone(), &mut |before, token, _| {
-        if defined_macro(before).is_some() && names_in(token.to_token_stream()).contains("expr") {
-            macros.extend(defined_macro(before).cloned());
-        }
-    });
-    let mut fault = None;
-    walk(tokens, &mut |before, token, _| {
-        let TokenTree::Group(arguments) = token else { return };
-        if !called_macro(before).is_some_and(|name| macros.contains(name)) {
+/// In 2024 a macro's `$x:expr` matches `_` and `const {…}`. In 2021 a later rule would get those.
+/// Finds such an argument to a macro that has an `expr`.
+fn last_new_expr_argument(tokens: TokenStream) -> Option<Span> {
+    let macros = macros_with_expr_fragment(tokens.clone());
+    let mut found = None;
+    walk_macro_calls(tokens, |name, arguments| {
+        if !macros.contains(name) {
             return;
         }
-        let arguments: Vec<TokenTree> = arguments.stream().into_iter().collect();
-        for argument in arguments.split(|token| is_punct(token, ',')) {
+        for argument in to_vec(arguments).split(|token| is_punct(token, ',')) {
             match argument {
-                [only] if is_word(only, "_") => fault = Some(only.span()),
+                [only] if is_word(only, "_") => found = Some(only.span()),
                 [first, TokenTree::Group(_), ..] if is_word(first, "const") => {
-                    fault = Some(first.span())
+                    found = Some(first.span());
                 }
                 _ => {}
             }
         }
     });
-    let cause = "a macro's `expr` matches this in edition 2024, but not in CodinGame's 2021";
-    fault.map_or(Ok(()), |span| Err(sources.error_at(span, cause)))
+    found
 }
 
-struct Lower;
+fn macros_with_expr_fragment(tokens: TokenStream) -> BTreeSet<Ident> {
+    let mut macros = BTreeSet::new();
+    walk(tokens, &mut |before, rules, _| {
+        let Some(name) = defined_macro(before) else { return };
+        if names_in(rules.to_token_stream()).contains("expr") {
+            macros.insert(name.clone());
+        }
+    });
+    macros
+}
 
-impl VisitMut for Lower {
-    /// A let chain with no `else` becomes nested `if`s.
+struct Rewriter;
+
+impl VisitMut for Rewriter {
+    /// A let chain with no `else` becomes nested `if`s, from its last condition to its first.
     fn visit_expr_if_mut(&mut self, node: &mut syn::ExprIf) {
-        while let (Expr::Binary(chain), None) = (&*node.cond, &node.else_branch) {
-            if !is_let_chain(&node.cond) {
-                break;
-            }
-            let last = &chain.right;
+        while node.else_branch.is_none() && is_let_chain(&node.cond) {
+            let Expr::Binary(chain) = &*node.cond else { break };
+            let last_condition = &chain.right;
             let body = &node.then_branch;
-            node.then_branch = parse_quote!({ if #last #body });
+            node.then_branch = parse_quote!({ if #last_condition #body });
             node.cond = chain.left.clone();
         }
         visit_mut::visit_expr_if_mut(self, node);
     }
 
-    fn visit_item_fn_mut(&mut self, node: &mut syn::ItemFn) {
-        capture_everything(&mut node.sig, &[]);
-        visit_mut::visit_item_fn_mut(self, node);
+    fn visit_item_fn_mut(&mut self, function: &mut syn::ItemFn) {
+        capture_all_generics(&mut function.sig, &Generics::default());
+        visit_mut::visit_item_fn_mut(self, function);
     }
 
-    fn visit_item_impl_mut(&mut self, node: &mut syn::ItemImpl) {
+    fn visit_item_impl_mut(&mut self, block: &mut syn::ItemImpl) {
         // A trait's methods capture everything in either edition.
-        for item in node.items.iter_mut().filter(|_| node.trait_.is_none()) {
-            if let syn::ImplItem::Fn(method) = item {
-                capture_everything(&mut method.sig, &parameters(&node.generics));
+        if block.trait_.is_none() {
+            for item in &mut block.items {
+                if let syn::ImplItem::Fn(method) = item {
+                    capture_all_generics(&mut method.sig, &block.generics);
+                }
             }
         }
-        visit_mut::visit_item_impl_mut(self, node);
+        visit_mut::visit_item_impl_mut(self, block);
     }
 }
 
@@ -86,37 +93,43 @@ fn is_let_chain(condition: &Expr) -> bool {
 }
 
 /// In 2024 a returned `impl Trait` may borrow from every argument. In 2021 `use<…>` has to say so.
-fn capture_everything(signature: &mut syn::Signature, outer_parameters: &[TokenStream]) {
-    let inputs = names_in(signature.inputs.to_token_stream());
-    let mut captured = [outer_parameters, &parameters(&signature.generics)].concat();
-    if has_elided_lifetime(signature) {
-        captured.push(quote!('_));
+fn capture_all_generics(signature: &mut syn::Signature, impl_generics: &Generics) {
+    // `use<…>` must list every type parameter, and an `impl Trait` argument has no name to list.
+    if names_in(signature.inputs.to_token_stream()).contains("impl") {
+        return;
     }
-    captured.sort_by_key(|parameter| !parameter.to_string().starts_with('\''));
+    let captured = generics_in_scope(signature, impl_generics);
     let syn::ReturnType::Type(_, output) = &mut signature.output else { return };
-    let Type::ImplTrait(opaque) = &mut **output else { return };
-    let is_explicit =
-        opaque.bounds.iter().any(|it| matches!(it, TypeParamBound::PreciseCapture(_)));
-    // `use<…>` must list every type parameter, and an `impl Trait` argument has no name.
-    if !is_explicit && !inputs.contains("impl") {
-        opaque.bounds.push(parse_quote!(use<#(#captured),*>));
+    let Type::ImplTrait(returned) = &mut **output else { return };
+    let is_capture_list = |bound| matches!(bound, &TypeParamBound::PreciseCapture(_));
+    if !returned.bounds.iter().any(is_capture_list) {
+        returned.bounds.push(parse_quote!(use<#(#captured),*>));
     }
+}
+
+/// The names of a function's generic parameters, with the lifetimes first, as `use<…>` wants them.
+fn generics_in_scope(signature: &syn::Signature, impl_generics: &Generics) -> Vec<TokenStream> {
+    let mut lifetimes = Vec::new();
+    let mut others = Vec::new();
+    for parameter in impl_generics.params.iter().chain(&signature.generics.params) {
+        match parameter {
+            GenericParam::Lifetime(named) => lifetimes.push(named.lifetime.to_token_stream()),
+            GenericParam::Type(named) => others.push(named.ident.to_token_stream()),
+            GenericParam::Const(named) => others.push(named.ident.to_token_stream()),
+        }
+    }
+    if has_elided_lifetime(signature) {
+        lifetimes.push(quote!('_));
+    }
+    [lifetimes, others].concat()
 }
 
 /// Whether `'_` means something in the return type: the lifetime of `&self`, or the only one.
 fn has_elided_lifetime(signature: &syn::Signature) -> bool {
     if let Some(FnArg::Receiver(receiver)) = signature.inputs.first() {
-        return matches!(receiver.reference, Some((_, None)));
+        return matches!(receiver.reference, Some((_ampersand, None)));
     }
-    let types = signature.inputs.to_token_stream().to_string();
-    types.matches(['&', '\'']).count() == 1 && (types.contains('&') || types.contains("'_"))
-}
-
-fn parameters(generics: &Generics) -> Vec<TokenStream> {
-    let name = |parameter: &GenericParam| match parameter {
-        GenericParam::Lifetime(it) => it.lifetime.to_token_stream(),
-        GenericParam::Type(it) => it.ident.to_token_stream(),
-        GenericParam::Const(it) => it.ident.to_token_stream(),
-    };
-    generics.params.iter().map(name).collect()
+    let inputs = signature.inputs.to_token_stream().to_string();
+    let has_one_lifetime = inputs.matches(['&', '\'']).count() == 1;
+    has_one_lifetime && (inputs.contains('&') || inputs.contains("'_"))
 }

@@ -1,198 +1,261 @@
 //! Rewrites one file's tokens before they are parsed, so that it reaches into macros too: included
 //! files and environment variables become literals, conditions are decided, and doc comments go.
 
-use super::cfg::{string_value, Condition, Config};
+use super::cfg::{parse_arguments, CfgEvaluator, Condition, Presence};
+use super::{folder_of, MAX_DEPTH};
+use crate::attributes::string_value;
 use crate::package::Crate;
 use crate::source::Sources;
-use crate::tokens::{attribute_start, before_separator, is_punct, regroup};
+use crate::tokens::{called_macro, is_any_word, is_punct, opens_attribute, with_contents};
+use crate::tokens::{strip_attribute_sign, strip_separator};
 use anyhow::{anyhow, bail, ensure, Context, Result};
 use proc_macro2::{Delimiter, Group, Literal, TokenStream, TokenTree};
 use quote::{quote, quote_spanned, ToTokens};
 use std::path::Path;
-use syn::parse::Parser;
-use syn::punctuated::Punctuated;
-use syn::{Expr, Token};
+use syn::Expr;
 
-/// Deeper than this, files must be including each other.
-pub const MAX_NESTING: usize = 64;
+/// The built-in macros whose result depends on the machine that compiles them.
+const EXPANDED_MACROS: [&str; 6] =
+    ["cfg", "env", "option_env", "include", "include_str", "include_bytes"];
 
-pub struct Preprocessor<'a> {
-    pub owner: &'a Crate,
-    pub sources: &'a mut Sources,
-    pub file: &'a Path,
-    pub nesting: usize,
+pub struct Preprocessed {
+    pub tokens: TokenStream,
+    /// Whether any code is configured away. Such code is still there, under `#[cfg(any())]`.
+    pub has_false_cfg: bool,
+}
+
+pub fn read(file: &Path, krate: &Crate, sources: &mut Sources) -> Result<Preprocessed> {
+    let mut preprocessor = Preprocessor { krate, sources, include_depth: 0, has_false_cfg: false };
+    let tokens = preprocessor.read(file)?;
+    Ok(Preprocessed { tokens, has_false_cfg: preprocessor.has_false_cfg })
+}
+
+struct Preprocessor<'a> {
+    krate: &'a Crate,
+    sources: &'a mut Sources,
+    include_depth: usize,
+    has_false_cfg: bool,
+}
+
+/// What takes the place of a macro call.
+enum Expansion {
+    Expression(TokenStream),
+    /// Items, after which the call's `;` has to go.
+    Items(TokenStream),
 }
 
 impl Preprocessor<'_> {
-    pub fn read(&mut self) -> Result<TokenStream> {
-        let tokens = self.owner.tokens(self.file, self.sources)?;
-        self.rewrite(tokens)
+    fn read(&mut self, file: &Path) -> Result<TokenStream> {
+        let tokens = self.krate.read_tokens(file, self.sources)?;
+        Ok(self.rewrite(tokens, file))
     }
 
-    fn rewrite(&mut self, tokens: TokenStream) -> Result<TokenStream> {
-        let mut done = Vec::<TokenTree>::new();
+    fn rewrite(&mut self, tokens: TokenStream, file: &Path) -> TokenStream {
+        let mut output = Vec::new();
         let mut tokens = tokens.into_iter().peekable();
         while let Some(token) = tokens.next() {
             let TokenTree::Group(group) = token else {
-                done.push(token);
+                output.push(token);
                 continue;
             };
-            if let Some(length) =
-                attribute_start(&done).filter(|_| group.delimiter() == Delimiter::Bracket)
-            {
-                match self.attribute(&group) {
-                    Some(inside) => done.push(regroup(&group, inside)),
-                    None => done.truncate(done.len() - length),
-                }
+            if group.delimiter() == Delimiter::Bracket && opens_attribute(&output) {
+                self.push_attribute(&group, &mut output);
                 continue;
             }
-            let call = builtin_call(&done);
-            let expansion =
-                call.as_ref().and_then(|(name, _)| self.expand(name, &group).transpose());
-            match (call, expansion) {
-                (Some((name, length)), Some(Ok(expansion))) => {
-                    done.truncate(done.len() - length);
-                    if name == "include" && syn::parse2::<syn::File>(expansion.clone()).is_ok() {
-                        tokens.next_if(|next| is_punct(next, ';'));
-                        done.extend(expansion);
-                    } else if name == "include" {
-                        done.extend(quote!((#expansion)));
-                    } else {
-                        done.extend(expansion);
-                    }
+            match self.take_expansion(&mut output, &group, file) {
+                Some(Expansion::Expression(expression)) => output.extend(expression),
+                Some(Expansion::Items(items)) => {
+                    output.extend(items);
+                    tokens.next_if(|next| is_punct(next, ';'));
                 }
-                // Code that is configured away may name a missing file, so leave the verdict for later.
-                (Some((_, length)), Some(Err(error))) => {
-                    // It may end up in the bundle, so it names no folder.
-                    let message = format!("{error:#}");
-                    done.truncate(done.len() - length);
-                    done.extend(quote_spanned!(group.span()=> compile_error!(#message)));
-                }
-                _ => done.push(regroup(&group, self.rewrite(group.stream())?)),
+                None => output.push(with_contents(&group, self.rewrite(group.stream(), file))),
             }
         }
-        Ok(done.into_iter().collect())
+        output.into_iter().collect()
     }
 
-    /// The inside of an attribute, or `None` if it can go. A `cfg` that is decided becomes
-    /// `cfg(any())` or `cfg(all())`, as a macro may expect it, and its owner cannot be removed there.
-    fn attribute(&self, group: &Group) -> Option<TokenStream> {
-        let Ok(meta) = syn::parse2::<syn::Meta>(group.stream()) else {
-            return Some(group.stream());
-        };
+    /// `output` ends with the attribute's `#`, which is removed if nothing of the attribute stays.
+    fn push_attribute(&mut self, attribute: &Group, output: &mut Vec<TokenTree>) {
+        if let Some(contents) = self.resolve_attribute(attribute.stream()) {
+            output.push(with_contents(attribute, contents));
+        } else if let Some(before_sign) = strip_attribute_sign(output) {
+            output.truncate(before_sign.len());
+        }
+    }
+
+    /// The new contents of an attribute, or `None` if it can go. A `cfg` that is decided stays, as
+    /// the false `cfg(any())` or the true `cfg(all())`: a macro's rules may expect it, and among
+    /// mere tokens it is not known where the code under it ends.
+    fn resolve_attribute(&mut self, contents: TokenStream) -> Option<TokenStream> {
+        let Ok(meta) = syn::parse2::<syn::Meta>(contents.clone()) else { return Some(contents) };
         let mut attributes = vec![syn::parse_quote!(#[#meta])];
-        if !self.config().resolve(&mut attributes) {
+        if CfgEvaluator::of(self.krate).resolve_attributes(&mut attributes) == Presence::Removed {
+            self.has_false_cfg = true;
             return Some(quote!(cfg(any())));
         }
-        let metas: Vec<_> = attributes.iter().map(|attribute| &attribute.meta).collect();
-        match metas[..] {
-            [] => meta.path().is_ident("cfg").then(|| quote!(cfg(all()))),
+        let remaining: Vec<_> = attributes.iter().map(|attribute| &attribute.meta).collect();
+        match remaining[..] {
+            [] if meta.path().is_ident("cfg") => Some(quote!(cfg(all()))),
+            [] => None,
             [only] => Some(only.to_token_stream()),
-            _ => Some(quote!(cfg_attr(all(), #(#metas),*))),
+            _ => Some(quote!(cfg_attr(all(), #(#remaining),*))),
         }
     }
 
-    fn config(&self) -> Config<'_> {
-        Config(&self.owner.compiled)
+    /// If `output` and `arguments` are a call that can be expanded, removes the call's start from
+    /// `output` and returns the expansion.
+    fn take_expansion(
+        &mut self,
+        output: &mut Vec<TokenTree>,
+        arguments: &Group,
+        file: &Path,
+    ) -> Option<Expansion> {
+        let call = BuiltinCall::at_end_of(output)?;
+        let expansion = match self.expand(&call.name, arguments.stream(), file) {
+            Ok(expansion) => expansion?,
+            // The call may be in dead code or for another target, so the compiler has the verdict.
+            Err(error) => {
+                let message = format!("{error:#}");
+                Expansion::Expression(quote_spanned!(arguments.span()=> compile_error!(#message)))
+            }
+        };
+        output.truncate(call.start);
+        Some(expansion)
     }
 
-    /// What a call of a built-in macro stands for, if that is known now.
-    fn expand(&mut self, name: &str, arguments: &Group) -> Result<Option<TokenStream>> {
+    /// `None` if the result is not known yet, as when an argument is a macro's variable.
+    fn expand(
+        &mut self,
+        name: &str,
+        arguments: TokenStream,
+        file: &Path,
+    ) -> Result<Option<Expansion>> {
         if name == "cfg" {
-            return Ok(Some(match self.config().evaluate(arguments.stream()) {
-                Condition::Known(value) => quote!(#value),
-                Condition::Open(rest) => quote!(cfg!(#rest)),
-            }));
+            return Ok(Some(Expansion::Expression(self.expand_cfg(arguments))));
         }
-        let arguments = parse_arguments(arguments.stream());
-        let Some(argument) = arguments.first().and_then(|first| self.constant(first)) else {
-            return Ok(None);
-        };
-        if name.ends_with("env") {
-            return self.variable(&argument, name == "option_env");
+        let Some(argument) = self.first_constant(arguments) else { return Ok(None) };
+        match name {
+            "env" | "option_env" => {
+                Ok(self.expand_env(name, &argument)?.map(Expansion::Expression))
+            }
+            _ => Ok(Some(self.expand_include(name, &folder_of(file).join(argument))?)),
         }
-        let path = self.file.parent().unwrap_or(Path::new(".")).join(&argument);
-        let file = path.file_name().unwrap_or_default().display();
-        let unreadable = |_| {
-            anyhow!("`{name}!` cannot read {file}: it must be there, fit 8 MiB, and be UTF-8 if it is text")
-        };
-        Ok(Some(match name {
-            "include_str" => {
-                string_literal(&self.sources.text(&path).map_err(unreadable)?)?.into_token_stream()
-            }
-            "include_bytes" => {
-                Literal::byte_string(&self.sources.bytes(&path).map_err(unreadable)?)
-                    .into_token_stream()
-            }
-            _ => {
-                ensure!(self.nesting < MAX_NESTING, "files include each other");
-                let nesting = self.nesting + 1;
-                Preprocessor { owner: self.owner, sources: self.sources, file: &path, nesting }
-                    .read()
-                    .map_err(unreadable)?
-            }
-        }))
+    }
+
+    fn expand_cfg(&self, condition: TokenStream) -> TokenStream {
+        match CfgEvaluator::of(self.krate).evaluate(condition) {
+            Condition::Known(value) => quote!(#value),
+            Condition::Open(rest) => quote!(cfg!(#rest)),
+        }
     }
 
     /// A bundle is pasted into a website, so only the package's own values get in.
-    fn variable(&self, name: &str, is_optional: bool) -> Result<Option<TokenStream>> {
-        let compiled = &self.owner.compiled;
-        Ok(match compiled.environment.get(name) {
-            Some(Some(_)) if !compiled.may_publish(name) => bail!(
-                "the value of {name} would get into the bundle; unset it, do without it, or allow it with `env = [\"{name}\"]` in [package.metadata.bundler]"
+    fn expand_env(&self, macro_name: &str, variable: &str) -> Result<Option<TokenStream>> {
+        let environment = &self.krate.build.environment;
+        let is_optional = macro_name == "option_env";
+        match environment.value(variable) {
+            Some(_) if !environment.may_publish(variable) => bail!(
+                "the value of {variable} would get into the bundle; unset it, do without it, or \
+                 allow it with `env = [\"{variable}\"]` in [package.metadata.bundler]"
             ),
-            Some(Some(value)) if is_optional => Some(quote!(::core::option::Option::Some(#value))),
-            Some(Some(value)) => Some(quote!(#value)),
-            Some(None) if is_optional => Some(quote!(::core::option::Option::None::<&str>)),
-            _ => None,
-        })
+            Some(value) if is_optional => Ok(Some(quote!(::core::option::Option::Some(#value)))),
+            Some(value) => Ok(Some(quote!(#value))),
+            None if is_optional && environment.is_unset(variable) => {
+                Ok(Some(quote!(::core::option::Option::None::<&str>)))
+            }
+            None => Ok(None),
+        }
     }
 
-    /// The value of a string literal, or of `concat!` and `env!` around such.
+    fn expand_include(&mut self, macro_name: &str, path: &Path) -> Result<Expansion> {
+        // The message may end up in the bundle, so it names no folder.
+        let file_name = path.file_name().unwrap_or_default().display();
+        let unreadable = |_| {
+            anyhow!(
+                "`{macro_name}!` cannot read {file_name}: it must be there, fit 8 MiB, and be \
+                 UTF-8 if it is text"
+            )
+        };
+        let literal = match macro_name {
+            "include_str" => string_literal(&self.sources.read_text(path).map_err(unreadable)?)?,
+            "include_bytes" => {
+                Literal::byte_string(&self.sources.read_bytes(path).map_err(unreadable)?)
+            }
+            _ => {
+                ensure!(self.include_depth < MAX_DEPTH, "files include each other");
+                return self.include_code(path).map_err(unreadable);
+            }
+        };
+        Ok(Expansion::Expression(literal.into_token_stream()))
+    }
+
+    fn include_code(&mut self, path: &Path) -> Result<Expansion> {
+        self.include_depth += 1;
+        let code = self.read(path);
+        self.include_depth -= 1;
+        let code = code?;
+        if syn::parse2::<syn::File>(code.clone()).is_ok() {
+            return Ok(Expansion::Items(code));
+        }
+        Ok(Expansion::Expression(quote!((#code))))
+    }
+
+    /// The value of a macro's first argument, if that is a constant string.
+    fn first_constant(&self, arguments: TokenStream) -> Option<String> {
+        self.constant(parse_arguments(arguments)?.first()?)
+    }
+
+    /// The value of a string literal, or of `concat!` and `env!` around such literals.
     fn constant(&self, expression: &Expr) -> Option<String> {
         let Expr::Macro(call) = expression else { return string_value(expression) };
-        let parts = parse_arguments(call.mac.tokens.clone());
+        let arguments = call.mac.tokens.clone();
         match call.mac.path.segments.last()?.ident.to_string().as_str() {
-            "concat" => parts.iter().map(|part| self.constant(part)).collect(),
-            "env" => self.owner.compiled.environment.get(&self.constant(parts.first()?)?)?.clone(),
+            "concat" => {
+                let parts: Vec<Expr> = parse_arguments(arguments).unwrap_or_default();
+                parts.iter().map(|part| self.constant(part)).collect()
+            }
+            "env" => {
+                let variable = self.first_constant(arguments)?;
+                Some(self.krate.build.environment.value(&variable)?.into())
+            }
             _ => None,
         }
+    }
+}
+
+/// The start of a call of one of the `EXPANDED_MACROS`, such as `env!` or `::std::include_str!`.
+struct BuiltinCall {
+    name: String,
+    /// The index of its first token.
+    start: usize,
+}
+
+impl BuiltinCall {
+    fn at_end_of(tokens: &[TokenTree]) -> Option<Self> {
+        let name = called_macro(tokens)?.to_string();
+        if !EXPANDED_MACROS.contains(&name.as_str()) {
+            return None;
+        }
+        let [before_name @ .., _name, _bang] = tokens else { return None };
+        let before_call = match strip_separator(before_name) {
+            None => before_name,
+            Some([rest @ .., root]) if is_any_word(root, &["std", "core"]) => {
+                strip_separator(rest).unwrap_or(rest)
+            }
+            // Another crate's macro has the same name.
+            Some(_) => return None,
+        };
+        Some(Self { name, start: before_call.len() })
     }
 }
 
 /// Keeps line ends as they are: an escape would take two characters, and hide the text's shape.
 fn string_literal(text: &str) -> Result<Literal> {
-    let lines = text.split('\n').map(|line| {
+    let mut escaped_lines = Vec::new();
+    for line in text.split('\n') {
         let quoted = Literal::string(line).to_string();
-        quoted[1..quoted.len() - 1].to_owned()
-    });
-    format!("\"{}\"", lines.collect::<Vec<_>>().join("\n"))
-        .parse()
-        .ok()
-        .context("the text makes no literal")
-}
-
-fn parse_arguments(tokens: TokenStream) -> Vec<Expr> {
-    Punctuated::<Expr, Token![,]>::parse_terminated
-        .parse2(tokens)
-        .map(Vec::from_iter)
-        .unwrap_or_default()
-}
-
-/// If the tokens end like `std::include_str!`: that macro's name, and how many tokens it takes.
-fn builtin_call(tokens: &[TokenTree]) -> Option<(String, usize)> {
-    const BUILTINS: [&str; 6] =
-        ["cfg", "env", "option_env", "include", "include_str", "include_bytes"];
-    let [before @ .., TokenTree::Ident(name), bang] = tokens else { return None };
-    if !is_punct(bang, '!') || !BUILTINS.iter().any(|builtin| name == builtin) {
-        return None;
+        escaped_lines.push(quoted[1..quoted.len() - 1].to_owned());
     }
-    let prefix = match before_separator(before) {
-        None => 0,
-        Some([rest @ .., TokenTree::Ident(root)]) if root == "std" || root == "core" => {
-            3 + before_separator(rest).map_or(0, |_| 2)
-        }
-        Some(_) => return None,
-    };
-    Some((name.to_string(), 2 + prefix))
+    let literal = format!("\"{}\"", escaped_lines.join("\n"));
+    literal.parse().ok().context("the text makes no literal")
 }

@@ -1,31 +1,26 @@
 //! What Cargo knows about the package: the binary, and every crate that it may use.
 
-mod choices;
-mod compiled;
+mod cargo_check;
+mod edition_fixes;
+mod environment;
 mod licence;
+mod options;
 mod proc_macros;
+mod select;
 
-pub use choices::Choices;
-pub use compiled::Compiled;
+pub use cargo_check::BuildInfo;
+pub use options::OptionFlags;
+pub use select::find_manifest;
 
 use crate::source::Sources;
 use crate::toolchain::Toolchain;
-use anyhow::{anyhow, bail, Context, Result};
+use anyhow::{Context, Result};
 use cargo_metadata::{DependencyKind, Edition, Metadata, PackageId, Target};
-use choices::Options;
-use proc_macro2::TokenStream;
+use options::Options;
+use proc_macro2::{Ident, TokenStream};
 use std::collections::{BTreeMap, BTreeSet};
+use std::ops::Range;
 use std::path::{Path, PathBuf};
-
-/// The crates that CodinGame has, with its versions.
-pub const CODINGAME_CRATES: [(&str, &str); 6] = [
-    ("chrono", "0.4.41"),
-    ("itertools", "0.14.0"),
-    ("libc", "0.2.175"),
-    ("rand", "0.9.2"),
-    ("regex", "1.11.2"),
-    ("time", "0.3.43"),
-];
 
 /// An index into `Package::crates`.
 pub type CrateId = usize;
@@ -35,99 +30,38 @@ pub struct Package {
     pub target_dir: PathBuf,
     pub toolchain: Toolchain,
     pub options: Options,
+    /// The binary, and then the libraries by name.
     pub crates: Vec<Crate>,
 }
 
-pub struct Crate {
-    pub package: cargo_metadata::Package,
-    pub target: Target,
-    pub compiled: Compiled,
-    /// The crates that it may use, by the names that its code has for them.
-    pub dependencies: BTreeMap<String, CrateId>,
-}
-
-impl Crate {
-    pub fn edition(&self) -> Edition {
-        self.target.edition
-    }
-
-    /// One of its files, with the edits that an old edition needs.
-    pub fn tokens(&self, path: &Path, sources: &mut Sources) -> Result<TokenStream> {
-        let fixes = path.canonicalize().ok().and_then(|path| self.compiled.fixes.get(&path));
-        sources.tokens(path, self.edition(), fixes)
-    }
-
-    /// If it is a proc-macro crate, the names of its macros.
-    pub fn proc_macro_names(&self, sources: &mut Sources) -> Result<Option<BTreeSet<String>>> {
-        if !self.target.is_proc_macro() {
-            return Ok(None);
-        }
-        let root_file = self.tokens(self.target.src_path.as_ref(), sources)?;
-        Ok(Some(proc_macros::names(root_file)))
-    }
-
-    /// Whether CodinGame has this crate in another major or minor version.
-    pub fn differs_from_codingame(&self) -> bool {
-        let Some(theirs) = self.codingame_version() else { return false };
-        let ours = &self.package.version;
-        !theirs.starts_with(&format!("{}.{}.", ours.major, ours.minor))
-    }
-
-    /// CodinGame's version of this crate, if it has one.
-    pub fn codingame_version(&self) -> Option<&'static str> {
-        let is_published = self.package.source.as_ref().is_some_and(|source| source.is_crates_io());
-        let known = CODINGAME_CRATES.iter().find(|(name, _)| *name == self.package.name.as_str());
-        known.filter(|_| is_published).map(|(_, version)| *version)
-    }
-}
-
-/// The manifest that `path` names, or else the nearest one in or above that folder.
-pub fn find_manifest(path: &Path) -> Result<PathBuf> {
-    let full = path.canonicalize().with_context(|| path.display().to_string())?;
-    let mut candidates = full.ancestors().map(|folder| folder.join("Cargo.toml"));
-    candidates
-        .find(|manifest| manifest.is_file())
-        .with_context(|| format!("there is no Cargo.toml in or above {}", full.display()))
-}
-
 impl Package {
-    pub fn load(manifest: &Path, choices: &Choices, sources: &mut Sources) -> Result<Self> {
-        Self::read(manifest, choices, sources).with_context(|| manifest.display().to_string())
+    pub fn load(manifest: &Path, flags: &OptionFlags, sources: &mut Sources) -> Result<Self> {
+        Self::ask_cargo(manifest, flags, sources).with_context(|| manifest.display().to_string())
     }
 
-    fn read(manifest: &Path, choices: &Choices, sources: &mut Sources) -> Result<Self> {
+    fn ask_cargo(manifest: &Path, flags: &OptionFlags, sources: &mut Sources) -> Result<Self> {
         let toolchain = Toolchain::of(manifest.parent().unwrap_or(manifest))?;
         let workspace = toolchain.metadata(manifest, &["--no-deps".into()])?;
-        let package = choose_package(&workspace, manifest, choices)?;
-        let options = choices.over(&package.metadata["bundler"])?;
-        let binary = choose_binary(package, options.bin.as_ref())?;
+        let package = select::package(&workspace, manifest, flags.bin.as_deref())?;
+        let options = Options::new(&package.metadata["bundler"], flags)?;
+        let binary = select::binary(package, options.bin.as_deref())?;
         sources.watch_package(package);
+        let checked = cargo_check::run(&toolchain, &workspace, package, binary, &options)?;
 
-        let target_dir = PathBuf::from(&workspace.target_directory);
-        let compiled = compiled::check(&toolchain, &workspace, package, binary, &options)?;
+        let mut graph_flags = options.cargo_flags();
         // The filter keeps Cargo from fetching the dependencies of other systems.
-        let flags =
-            [options.cargo_flags(), vec!["--filter-platform".into(), toolchain.host.clone()]];
-        let graph = toolchain.metadata(package.manifest_path.as_ref(), &flags.concat())?;
-        let mut crates = Vec::new();
-        for (id, target, compiled) in compiled {
-            let package = graph[&id].clone();
-            crates.push(Crate { package, target, compiled, dependencies: BTreeMap::new() });
-        }
-        // Cargo finishes the binary last.
-        crates.reverse();
-        // The order in which it finishes the others varies from run to run, and a bundle must not.
-        crates[1..].sort_by_key(|library| {
-            (library.package.name.to_string(), library.package.version.clone())
-        });
-        for id in 0..crates.len() {
-            crates[id].dependencies = dependencies(&graph, &crates, id);
-        }
-        Ok(Self { target_dir, toolchain, options, crates })
+        graph_flags.extend(["--filter-platform".into(), toolchain.host.clone()]);
+        let graph = toolchain.metadata(package.manifest_path.as_ref(), &graph_flags)?;
+        let crates = crates_with_dependencies(checked, &graph);
+        Ok(Self { target_dir: workspace.target_directory.into(), toolchain, options, crates })
     }
 
-    /// The licence notice that has to go with a crate's code. The package's own code needs none.
-    pub fn notice(&self, id: CrateId) -> Result<String> {
+    pub fn library_ids(&self) -> Range<CrateId> {
+        BINARY + 1..self.crates.len()
+    }
+
+    /// The comment that has to go with a crate's code. The package's own library needs none.
+    pub fn licence_notice(&self, id: CrateId) -> Result<String> {
         let package = &self.crates[id].package;
         if package.id == self.crates[BINARY].package.id {
             return Ok(String::new());
@@ -136,56 +70,118 @@ impl Package {
     }
 }
 
-fn dependencies(graph: &Metadata, crates: &[Crate], id: CrateId) -> BTreeMap<String, CrateId> {
-    let library_of = |package: &PackageId| {
-        crates.iter().position(|other| other.package.id == *package && !other.target.is_bin())
-    };
-    let package = &crates[id].package.id;
-    let mut found = BTreeMap::new();
-    let nodes = graph.resolve.iter().flat_map(|resolve| &resolve.nodes);
-    for dependency in nodes.filter(|node| node.id == *package).flat_map(|node| &node.deps) {
-        if dependency.dep_kinds.iter().any(|it| it.kind == DependencyKind::Normal) {
-            found.extend(library_of(&dependency.pkg).map(|it| (dependency.name.clone(), it)));
-        }
-    }
-    if let Some(library) = library_of(package).filter(|_| id == BINARY) {
-        found.insert(crates[library].target.name.replace('-', "_"), library);
-    }
-    found
+pub struct Crate {
+    pub package: cargo_metadata::Package,
+    pub target: Target,
+    pub build: BuildInfo,
+    /// The crates that it may use, by the names that its code has for them.
+    pub dependencies: BTreeMap<String, CrateId>,
 }
 
-/// The manifest's own package. In a workspace's root that has none, the only one that can be meant.
-fn choose_package<'a>(
-    workspace: &'a Metadata,
-    manifest: &Path,
-    choices: &Choices,
-) -> Result<&'a cargo_metadata::Package> {
-    let mut candidates = Vec::new();
-    for package in &workspace.packages {
-        if Path::new(&package.manifest_path).canonicalize()? == manifest {
-            return Ok(package);
+impl Crate {
+    pub fn package_name(&self) -> &str {
+        self.package.name.as_str()
+    }
+
+    /// The name that code has for this crate, unless a manifest renames it.
+    pub fn name_in_code(&self) -> String {
+        self.target.name.replace('-', "_")
+    }
+
+    pub fn edition(&self) -> Edition {
+        self.target.edition
+    }
+
+    pub fn root_file(&self) -> &Path {
+        self.target.src_path.as_ref()
+    }
+
+    pub fn dependency(&self, name: &Ident) -> Option<CrateId> {
+        self.dependencies.get(&name.to_string()).copied()
+    }
+
+    /// Reads one of its files, with the fixes that an old edition needs.
+    pub fn read_tokens(&self, path: &Path, sources: &mut Sources) -> Result<TokenStream> {
+        sources.read_tokens(path, self.edition(), self.build.edition_fixes.of_file(path))
+    }
+
+    /// If it is a proc-macro crate, the names of its macros.
+    pub fn proc_macro_names(&self, sources: &mut Sources) -> Result<Option<BTreeSet<String>>> {
+        if !self.target.is_proc_macro() {
+            return Ok(None);
         }
-        if choose_binary(package, choices.bin.as_ref()).is_ok() {
-            candidates.push(package);
+        Ok(Some(proc_macros::names(self.read_tokens(self.root_file(), sources)?)))
+    }
+
+    /// CodinGame's version of this crate, if it has one.
+    pub fn codingame_version(&self) -> Option<&'static str> {
+        if !self.package.source.as_ref()?.is_crates_io() {
+            return None;
+        }
+        match self.package_name() {
+            "chrono" => Some("0.4.41"),
+            "itertools" => Some("0.14.0"),
+            "libc" => Some("0.2.175"),
+            "rand" => Some("0.9.2"),
+            "regex" => Some("1.11.2"),
+            "time" => Some("0.3.43"),
+            _ => None,
         }
     }
-    match candidates[..] {
-        [only] => Ok(only),
-        _ => bail!("this is a workspace; name the folder of one of its packages"),
+
+    /// CodinGame's version of this crate, if its major or minor number is not the package's.
+    pub fn incompatible_codingame_version(&self) -> Option<&'static str> {
+        let ours = &self.package.version;
+        let series = format!("{}.{}.", ours.major, ours.minor);
+        self.codingame_version().filter(|theirs| !theirs.starts_with(&series))
     }
 }
 
-fn choose_binary<'a>(
-    package: &'a cargo_metadata::Package,
-    name: Option<&String>,
-) -> Result<&'a Target> {
-    let binaries: Vec<&Target> = package.targets.iter().filter(|target| target.is_bin()).collect();
-    let chosen = match (name.or(package.default_run.as_ref()), &binaries[..]) {
-        (_, []) => bail!("the package has no binary"),
-        (None, [only]) => Some(only),
-        (None, _) => binaries.iter().find(|binary| binary.src_path.ends_with("src/main.rs")),
-        (Some(name), _) => binaries.iter().find(|binary| binary.name == *name),
-    };
-    let names: Vec<&str> = binaries.iter().map(|binary| binary.name.as_str()).collect();
-    chosen.copied().ok_or_else(|| anyhow!("choose a binary with --bin: {}", names.join(", ")))
+/// `checked` is in the order in which Cargo finished the crates, so the binary is last.
+fn crates_with_dependencies(
+    checked: Vec<cargo_check::CheckedCrate>,
+    graph: &Metadata,
+) -> Vec<Crate> {
+    let mut crates = Vec::new();
+    for cargo_check::CheckedCrate { package_id, target, build } in checked.into_iter().rev() {
+        let package = graph[&package_id].clone();
+        crates.push(Crate { package, target, build, dependencies: BTreeMap::new() });
+    }
+    // Cargo's order of the libraries varies from run to run, and a bundle must not.
+    crates[BINARY + 1..]
+        .sort_by_key(|krate| (krate.package_name().to_owned(), krate.package.version.clone()));
+    for id in 0..crates.len() {
+        crates[id].dependencies = dependencies_of(id, &crates, graph);
+    }
+    crates
+}
+
+fn dependencies_of(id: CrateId, crates: &[Crate], graph: &Metadata) -> BTreeMap<String, CrateId> {
+    let package_id = &crates[id].package.id;
+    let mut dependencies = BTreeMap::new();
+    for edge in edges_from(package_id, graph) {
+        let is_linked = edge.dep_kinds.iter().any(|usage| usage.kind == DependencyKind::Normal);
+        let Some(library) = library_of(&edge.pkg, crates) else { continue };
+        if is_linked {
+            dependencies.insert(edge.name.clone(), library);
+        }
+    }
+    if id == BINARY {
+        if let Some(own_library) = library_of(package_id, crates) {
+            dependencies.insert(crates[own_library].name_in_code(), own_library);
+        }
+    }
+    dependencies
+}
+
+fn edges_from<'a>(package_id: &PackageId, graph: &'a Metadata) -> &'a [cargo_metadata::NodeDep] {
+    let Some(resolved) = &graph.resolve else { return &[] };
+    match resolved.nodes.iter().find(|node| node.id == *package_id) {
+        Some(node) => &node.deps,
+        None => &[],
+    }
+}
+
+fn library_of(package_id: &PackageId, crates: &[Crate]) -> Option<CrateId> {
+    crates.iter().position(|krate| krate.package.id == *package_id && !krate.target.is_bin())
 }

@@ -1,226 +1,248 @@
-//! Marks what `main` can reach, until nothing more is found.
+//! Marks what `main` can reach.
+//!
+//! Most nodes are reached by a path in live code. Others are implied by it, as an `impl` block is
+//! by its type. Marking follows the paths, adds what is implied, and repeats until nothing is new.
 
-use super::index::{Id, Index, Kind, Node, ROOT};
-use super::resolve::{paths_in, Resolution, Resolver};
-use crate::tokens::{called_macro, name_of, names_in, walk};
-use proc_macro2::{TokenStream, TokenTree};
+use super::index::Index;
+use super::node::{Kind, Node, NodeId, ROOT};
+use super::paths::{paths_in, Path};
+use super::resolve::{Resolution, Resolver};
+use crate::tokens::{name_of, names_in, walk_macro_calls};
 use std::collections::BTreeSet;
 
 pub struct Marks<'a> {
     index: &'a Index,
     resolver: &'a Resolver<'a>,
-    pub live: Vec<bool>,
-    /// The modules with live code in or below them. Another live module only passes names on.
-    pub active: BTreeSet<Id>,
+    /// The names by which code can call the bundle's own macros.
+    own_macros: BTreeSet<&'a str>,
+
+    live: Vec<bool>,
+    /// The nodes that are known to be needed, and have yet to be marked.
+    worklist: Vec<NodeId>,
+    /// The modules with live code in or below them. Any other live module only passes names on.
+    pub modules_with_code: BTreeSet<NodeId>,
+    /// The modules whose contents decide what is live.
+    pub searched_modules: BTreeSet<NodeId>,
     /// Every name in live code. Methods are found by these, since that would otherwise take types.
-    pub mentioned: BTreeSet<String>,
+    mentioned_names: BTreeSet<String>,
     /// The names that pass through the bundle's macros, which may use them in any module.
-    loose: BTreeSet<String>,
-    macros: BTreeSet<&'a str>,
+    unscoped_names: BTreeSet<String>,
     /// The symbols that live code asks of the linker.
     imported_symbols: BTreeSet<&'a str>,
     /// Whether a live macro makes an `extern` block of its arguments.
     macros_import_symbols: bool,
-    /// The modules in which live code looks for a name.
-    pub needed: BTreeSet<Id>,
-    /// The modules whose contents would decide whether an import is live.
-    pub consulted: BTreeSet<Id>,
 }
 
 impl<'a> Marks<'a> {
     pub fn of(index: &'a Index, resolver: &'a Resolver) -> Self {
-        let mut macros = BTreeSet::new();
-        for node in &index.nodes {
-            if let Kind::MacroRules { called_as, .. } = &node.kind {
-                macros.extend([node.name.as_str(), called_as]);
-            }
-        }
         let mut marks = Self {
             index,
             resolver,
+            own_macros: index.nodes.iter().flat_map(Node::macro_names).collect(),
             live: vec![false; index.nodes.len()],
-            active: BTreeSet::from([ROOT]),
-            mentioned: BTreeSet::new(),
-            loose: BTreeSet::new(),
-            macros,
+            worklist: index.entry_points(),
+            modules_with_code: BTreeSet::from([ROOT]),
+            searched_modules: BTreeSet::new(),
+            mentioned_names: BTreeSet::new(),
+            unscoped_names: BTreeSet::new(),
             imported_symbols: BTreeSet::new(),
             macros_import_symbols: false,
-            needed: BTreeSet::new(),
-            consulted: BTreeSet::new(),
         };
-        let mut found = index.roots.clone();
-        while !found.is_empty() {
-            while let Some(id) = found.pop() {
-                marks.mark(id, &mut found);
+        while !marks.worklist.is_empty() {
+            while let Some(id) = marks.worklist.pop() {
+                marks.mark(id);
             }
-            found.extend(
-                (0..index.nodes.len()).filter(|&id| !marks.live[id] && marks.is_implied(id)),
-            );
+            for id in 0..index.nodes.len() {
+                if !marks.live[id] && marks.is_implied(id) {
+                    marks.worklist.push(id);
+                }
+            }
         }
         marks
     }
 
-    /// Makes a node live, and adds what it names to `found`.
-    fn mark(&mut self, id: Id, found: &mut Vec<Id>) {
-        if std::mem::replace(&mut self.live[id], true) {
+    pub fn is_live(&self, id: NodeId) -> bool {
+        self.live[id]
+    }
+
+    pub fn live_nodes(&self) -> impl Iterator<Item = &Node> {
+        (0..self.live.len()).filter(|&id| self.live[id]).map(|id| &self.index[id])
+    }
+
+    pub fn is_mentioned(&self, name: &str) -> bool {
+        self.mentioned_names.contains(name)
+    }
+}
+
+/// Following the paths in live code.
+impl<'a> Marks<'a> {
+    /// Makes a node live, and puts what it needs on the worklist.
+    fn mark(&mut self, id: NodeId) {
+        if self.live[id] {
             return;
         }
-        let node = &self.index.nodes[id];
-        found.push(node.scope);
-        found.extend(&node.inner_imports);
+        self.live[id] = true;
+        let node = &self.index[id];
+        self.worklist.push(node.parent);
+        self.worklist.extend(&node.local_imports);
         match &node.kind {
             Kind::Module => {}
-            Kind::Import { path } | Kind::Glob { path } => {
-                self.mentioned.extend(path.iter().cloned());
-                let resolution = self.resolver.resolve(node.scope, path);
-                if matches!(node.kind, Kind::Glob { .. }) {
-                    self.consulted.extend(&resolution.targets);
-                }
-                self.take(resolution, found);
+            Kind::Import { path } | Kind::Glob { path } => self.mark_import(node, path),
+            Kind::Member { block } => {
+                self.worklist.push(*block);
+                self.mark_code(node);
             }
-            kind => {
-                if let Kind::Member { block } = kind {
-                    found.push(*block);
-                }
-                self.mark_code(node, found);
-            }
+            _ => self.mark_code(node),
         }
     }
 
-    fn mark_code(&mut self, node: &'a Node, found: &mut Vec<Id>) {
-        let mut module = node.scope;
-        while !matches!(node.kind, Kind::MacroRules { .. }) && self.active.insert(module) {
-            module = self.index.nodes[module].scope;
+    fn mark_import(&mut self, import: &Node, path: &Path) {
+        self.mentioned_names.extend(path.iter().cloned());
+        let resolution = self.resolver.resolve(import.parent, path);
+        if matches!(import.kind, Kind::Glob { .. }) {
+            self.searched_modules.extend(&resolution.targets);
         }
-        let names = names_in(node.tokens.clone());
-        // A module inside a function has no scope here, so its paths cannot be followed either.
-        if matches!(node.kind, Kind::MacroRules { .. }) || names.contains("mod") {
-            self.loose.extend(names.iter().cloned());
+        self.keep_path(resolution);
+    }
+
+    fn mark_code(&mut self, node: &'a Node) {
+        // A macro's rules are no code of the module that defines them.
+        if !node.is_macro_rules() {
+            let mut module = node.parent;
+            while self.modules_with_code.insert(module) {
+                module = self.index[module].parent;
+            }
         }
-        self.mentioned.extend(names);
+        self.note_names(node);
         self.imported_symbols.extend(node.symbols.imported.iter().map(String::as_str));
         self.macros_import_symbols |= node.symbols.imports_an_argument;
-        self.loosen_macro_arguments(node.tokens.clone());
-        for path in paths_in(node.tokens.clone()) {
-            let resolution = self.resolver.resolve(node.scope, &path);
-            // One name alone that means only a module is a variable that shares its name.
-            let is_module = |&id: &Id| matches!(self.index.nodes[id].kind, Kind::Module);
-            if path.len() > 1
-                || resolution.may_be_external
-                || !resolution.targets.iter().all(is_module)
-            {
-                self.take(resolution, found);
+        for path in paths_in(node.code.clone()) {
+            let resolution = self.resolver.resolve(node.parent, &path);
+            if !self.is_variable_named_like_module(&path, &resolution) {
+                self.keep_path(resolution);
             }
         }
     }
 
-    fn loosen_macro_arguments(&mut self, tokens: TokenStream) {
-        walk(tokens, &mut |before, token, _| {
-            let (Some(name), TokenTree::Group(arguments)) = (called_macro(before), token) else {
-                return;
-            };
-            if self.macros.contains(name_of(name).as_str()) {
-                self.loose.append(&mut names_in(arguments.stream()));
+    fn note_names(&mut self, node: &Node) {
+        let names = names_in(node.code.clone());
+        // A module inside a function has no node, so the paths in it cannot be followed either.
+        if node.is_macro_rules() || names.contains("mod") {
+            self.unscoped_names.extend(names.iter().cloned());
+        }
+        self.mentioned_names.extend(names);
+        walk_macro_calls(node.code.clone(), |name, arguments| {
+            if self.own_macros.contains(name_of(name).as_str()) {
+                self.unscoped_names.extend(names_in(arguments));
             }
         });
     }
 
-    fn take(&mut self, resolution: Resolution, found: &mut Vec<Id>) {
-        found.extend(resolution.through);
-        self.needed.extend(resolution.searched);
+    /// Code cannot use a module by itself, so one name that can mean nothing else is a variable.
+    fn is_variable_named_like_module(&self, path: &Path, resolution: &Resolution) -> bool {
+        path.len() == 1
+            && !resolution.may_be_external
+            && resolution.targets.iter().all(|&target| self.index[target].is_module())
+    }
+
+    fn keep_path(&mut self, resolution: Resolution) {
+        self.worklist.extend(resolution.visited);
+        self.searched_modules.extend(resolution.searched_modules);
+    }
+}
+
+/// Finding the nodes that live code needs although none of its paths leads to them.
+impl Marks<'_> {
+    fn is_implied(&mut self, id: NodeId) -> bool {
+        let node = &self.index[id];
+        match &node.kind {
+            Kind::MacroRules { .. } => self.is_mentioned(&node.name),
+            _ if node.symbols.exported.iter().any(|symbol| self.is_imported(symbol)) => true,
+            Kind::Impl { is_inherent, .. } => !is_inherent && self.may_apply(id),
+            Kind::Member { block } => {
+                let is_macro_call = node.name.is_empty();
+                (is_macro_call || self.is_mentioned(&node.name)) && self.may_apply(*block)
+            }
+            Kind::Opaque { possible_names } => {
+                self.modules_with_code.contains(&node.parent)
+                    || self.may_implement_for_live_type(possible_names)
+            }
+            _ if node.is_local_import || !self.is_visible_to_live_code(node) => false,
+            Kind::Glob { .. } => true,
+            Kind::Import { path } => self.is_implied_import(node, path),
+            _ => self.unscoped_names.contains(&node.name) || self.is_used_trait(id),
+        }
     }
 
     /// Whether live code may ask the linker for this symbol.
     fn is_imported(&self, symbol: &str) -> bool {
         // The libc crate is not in the bundle, but is one large `extern` block.
-        let is_through_libc = self.mentioned.contains("libc") && self.mentioned.contains(symbol);
-        let is_through_macro = self.macros_import_symbols && self.loose.contains(symbol);
+        let is_through_libc = self.is_mentioned("libc") && self.is_mentioned(symbol);
+        let is_through_macro = self.macros_import_symbols && self.unscoped_names.contains(symbol);
         self.imported_symbols.contains(symbol) || is_through_libc || is_through_macro
     }
 
-    /// Whether a node is needed although no path leads to it.
-    fn is_implied(&mut self, id: Id) -> bool {
-        let node = &self.index.nodes[id];
-        let is_active = self.active.contains(&node.scope);
-        let is_in_reach = is_active || self.live[node.scope] && !node.is_private;
-        match &node.kind {
-            Kind::MacroRules { .. } => self.mentioned.contains(&node.name),
-            _ if node.symbols.exported.iter().any(|symbol| self.is_imported(symbol)) => true,
-            Kind::Impl { is_inherent, .. } => !is_inherent && self.applies(id),
-            Kind::Member { block } => {
-                (node.name.is_empty() || self.mentioned.contains(&node.name))
-                    && self.applies(*block)
-            }
-            Kind::Opaque => is_active || self.may_implement_for_live_code(id),
-            _ if !is_in_reach || self.is_inner_import(id) => false,
-            Kind::Import { path } if self.loose.contains(&node.name) => {
-                !self.resolver.resolve(node.scope, path).is_only_proc_macro()
-            }
-            _ if self.loose.contains(&node.name) => true,
-            Kind::Glob { .. } => true,
-            Kind::Import { path } => self.may_import_a_used_trait(node.scope, path),
-            _ => self.is_used_trait(id),
-        }
+    fn is_visible_to_live_code(&self, node: &Node) -> bool {
+        let is_public_in_live_module = self.live[node.parent] && !node.is_private;
+        is_public_in_live_module || self.modules_with_code.contains(&node.parent)
     }
 
-    fn is_inner_import(&self, id: Id) -> bool {
-        self.index.order.binary_search(&id).is_err()
-    }
-
-    /// An `impl` block cannot apply while one of the bundle's types or traits in its header is dead.
-    fn applies(&self, block: Id) -> bool {
-        let node = &self.index.nodes[block];
-        let Kind::Impl { header, parameters, .. } = &node.kind else { return false };
-        let mut has_live_name = false;
-        let mut has_dead_macro = false;
-        for path in paths_in(header.clone()).iter().filter(|path| !parameters.contains(&path[0])) {
-            let Resolution { targets, may_be_external, .. } =
-                self.resolver.resolve(node.scope, path);
-            let all = |test: fn(&Kind) -> bool| {
-                targets.iter().all(|&id| test(&self.index.nodes[id].kind))
-            };
-            if targets.is_empty() || may_be_external {
+    /// An `impl` block cannot apply while a type or trait in its header is dead.
+    fn may_apply(&self, block: NodeId) -> bool {
+        let block = &self.index[block];
+        let Kind::Impl { header_paths, .. } = &block.kind else { return false };
+        let mut names_live_node = false;
+        let mut names_dead_opaque_item = false;
+        for path in header_paths {
+            let resolution = self.resolver.resolve(block.parent, path);
+            if resolution.targets.is_empty() || resolution.may_be_external {
                 continue;
-            } else if targets.iter().any(|&id| self.live[id]) {
-                has_live_name = true;
-            } else if all(|kind| matches!(kind, Kind::Opaque)) {
-                has_dead_macro = true;
-            } else if all(|kind| matches!(kind, Kind::Type | Kind::Trait { .. } | Kind::Opaque)) {
+            }
+            let mut targets = resolution.targets.iter().map(|&target| &self.index[target]);
+            if resolution.targets.iter().any(|&target| self.live[target]) {
+                names_live_node = true;
+            } else if resolution.has_no_known_target(self.index) {
+                names_dead_opaque_item = true;
+            } else if targets.all(|target| target.is_type_or_trait() || target.is_opaque()) {
                 return false;
             }
         }
-        has_live_name || !has_dead_macro
+        // What an opaque item defines is only a guess, so a live name in the header outweighs it.
+        names_live_node || !names_dead_opaque_item
     }
 
-    fn may_implement_for_live_code(&self, id: Id) -> bool {
-        let names = &self.index.nodes[id].expanded_names;
-        let is_named = |(other, node): (Id, &Node)| {
-            self.live[other]
-                && matches!(node.kind, Kind::Type | Kind::Trait { .. })
-                && names.contains(&node.name)
-        };
-        names.contains("impl") && self.index.nodes.iter().enumerate().any(is_named)
+    /// Whether an opaque item with these names may hold an `impl` of a live type or trait.
+    fn may_implement_for_live_type(&self, names: &BTreeSet<String>) -> bool {
+        names.contains("impl")
+            && self.live_nodes().any(|node| node.is_type_or_trait() && names.contains(&node.name))
     }
 
-    fn may_import_a_used_trait(&mut self, scope: Id, path: &[String]) -> bool {
-        if !path.last().is_some_and(|name| name.starts_with(char::is_uppercase)) {
+    /// An import is needed if a macro may use its name, or if it may bring a trait into scope.
+    /// This also notes the libraries that have to be loaded to tell.
+    fn is_implied_import(&mut self, import: &Node, path: &Path) -> bool {
+        let macro_may_use_it = self.unscoped_names.contains(&import.name);
+        let may_be_trait = path.last().is_some_and(|name| name.starts_with(char::is_uppercase));
+        if !macro_may_use_it && !may_be_trait {
             return false;
         }
-        let resolution = self.resolver.resolve(scope, path);
+        let resolution = self.resolver.resolve(import.parent, path);
         if resolution.is_only_proc_macro() {
             return false;
         }
-        let is_opaque = |&id: &Id| matches!(self.index.nodes[id].kind, Kind::Opaque);
-        let is_empty = |module: &Id| !self.index.nodes.iter().any(|node| node.scope == *module);
-        // An empty module is a crate that is not loaded yet.
-        let unloaded: Vec<Id> = resolution.searched.iter().copied().filter(is_empty).collect();
-        let is_external = unloaded.is_empty() && resolution.targets.iter().all(is_opaque);
-        self.consulted.extend(unloaded);
-        is_external || resolution.targets.iter().any(|&id| self.is_used_trait(id))
+        if macro_may_use_it {
+            return true;
+        }
+        // A library that is not loaded yet is an empty module.
+        let mut unloaded = resolution.searched_modules.clone();
+        unloaded.retain(|&module| self.index.is_empty_module(module));
+        let is_external = unloaded.is_empty() && resolution.has_no_known_target(self.index);
+        self.searched_modules.extend(unloaded);
+        is_external || resolution.targets.iter().any(|&target| self.is_used_trait(target))
     }
 
-    fn is_used_trait(&self, id: Id) -> bool {
-        matches!(&self.index.nodes[id].kind, Kind::Trait { members }
-            if members.iter().any(|member| self.mentioned.contains(member)))
+    /// Whether a node is a trait, and live code has the name of one of its members.
+    fn is_used_trait(&self, id: NodeId) -> bool {
+        let Kind::Trait { member_names } = &self.index[id].kind else { return false };
+        member_names.iter().any(|name| self.is_mentioned(name))
     }
 }

@@ -1,18 +1,19 @@
 //! Finds the procedural macros that live code calls.
 //!
 //! Macros have a namespace of their own. So a path means a procedural macro only where it is
-//! written as one: before `!`, or in an attribute. Marking ignores them everywhere.
+//! written as one: before `!`, or in an attribute. Marking ignores such macros everywhere.
 
-use super::index::{Id, Index, Kind};
+use super::index::Index;
 use super::mark::Marks;
-use super::resolve::{paths_in, split_path, starts_path, Resolver};
-use crate::tokens::{attribute_start, is_punct, walk};
-use proc_macro2::{Span, TokenStream, TokenTree};
+use super::paths::macro_paths_in;
+use super::resolve::Resolver;
+use crate::package::CrateId;
+use proc_macro2::Span;
 use std::collections::BTreeSet;
 
 pub struct ProcMacroCall {
-    /// The module that stands for the macro's crate.
-    pub library: Id,
+    /// The crate that defines the macro.
+    pub library: CrateId,
     /// Where the item with the call starts.
     pub span: Span,
 }
@@ -21,39 +22,20 @@ pub fn first_call(index: &Index, resolver: &Resolver, marks: &Marks) -> Option<P
     if index.proc_macros.is_empty() {
         return None;
     }
-    for (id, node) in index.nodes.iter().enumerate() {
-        if !marks.live[id] {
-            continue;
-        }
-        let mut scopes = BTreeSet::from([node.scope]);
+    for node in marks.live_nodes() {
+        let mut modules = BTreeSet::from([node.parent]);
         // A path in a macro's rules is resolved in the module that calls the macro.
-        if matches!(node.kind, Kind::MacroRules { .. }) {
-            scopes.extend(&marks.active);
+        if node.is_macro_rules() {
+            modules.extend(&marks.modules_with_code);
         }
-        for path in macro_paths_in(node.tokens.clone()) {
-            for &scope in &scopes {
-                if let Some(library) = resolver.resolve(scope, &path).proc_macro_library {
-                    return Some(ProcMacroCall { library, span: node.span });
+        for path in macro_paths_in(node.code.clone()) {
+            for &module in &modules {
+                if let Some(found) = resolver.resolve(module, &path).proc_macro_module {
+                    let library = index.libraries[&found];
+                    return Some(ProcMacroCall { library, span: node.span() });
                 }
             }
         }
     }
     None
-}
-
-fn macro_paths_in(tokens: TokenStream) -> BTreeSet<Vec<String>> {
-    let mut paths = BTreeSet::new();
-    walk(tokens, &mut |before, token, after| match token {
-        TokenTree::Group(attribute) if attribute_start(before).is_some() => {
-            paths.extend(paths_in(attribute.stream()));
-        }
-        TokenTree::Ident(first) if starts_path(before) => {
-            let (path, rest) = split_path(first, after);
-            if matches!(rest, [bang, TokenTree::Group(_), ..] if is_punct(bang, '!')) {
-                paths.insert(path);
-            }
-        }
-        _ => {}
-    });
-    paths
 }

@@ -1,7 +1,7 @@
 //! What the linker connects without a path: exported symbols, `extern` blocks and sections.
 
-use crate::tokens::{attribute_start, called_macro, is_punct, is_word};
-use crate::tokens::{name_of, names_in, walk, words};
+use crate::tokens::{called_macro, is_any_word, is_punct, is_word, name_of, names_in};
+use crate::tokens::{opens_attribute, to_vec, walk, words};
 use proc_macro2::{Delimiter, TokenStream, TokenTree};
 use std::collections::BTreeSet;
 
@@ -31,7 +31,7 @@ pub struct Symbols {
     pub exported: BTreeSet<String>,
     pub imported: BTreeSet<String>,
     /// Whether a macro's argument names a further export.
-    pub exports_an_argument: bool,
+    exports_an_argument: bool,
     /// Whether a macro's argument names a further import.
     pub imports_an_argument: bool,
 }
@@ -41,7 +41,7 @@ impl Symbols {
         let mut symbols = Self::default();
         walk(code, &mut |before, token, after| {
             let TokenTree::Group(group) = token else { return };
-            if attribute_start(before).is_some() {
+            if opens_attribute(before) {
                 symbols.add_attribute(group.stream(), after);
             } else if group.delimiter() == Delimiter::Brace && ends_with_extern(before) {
                 symbols.add_extern_block(group.stream());
@@ -52,6 +52,15 @@ impl Symbols {
                 symbols.imported.extend(mentioned);
             }
         });
+        symbols
+    }
+
+    /// The symbols of a macro call, given the rules of all the macros that it may reach.
+    pub fn of_macro_call(call: TokenStream, rules: TokenStream) -> Self {
+        let mut symbols = Self::of(quote::quote!(#call #rules));
+        if symbols.exports_an_argument {
+            symbols.exported.extend(words_in_arguments(call));
+        }
         symbols
     }
 
@@ -66,12 +75,13 @@ impl Symbols {
                 let section = assigned_string(after).unwrap_or_default();
                 let is_plain = PLAIN_SECTIONS.iter().any(|plain| section.starts_with(plain));
                 self.is_entry_point |= !is_plain;
-            } else if HOOKS.iter().any(|hook| is_word(token, hook)) {
+            } else if is_any_word(token, &HOOKS) {
                 self.is_entry_point = true;
             }
         });
     }
 
+    /// `symbol` is `None` where a macro's variable stands for it.
     fn add_export(&mut self, symbol: Option<String>) {
         match symbol {
             Some(symbol) => {
@@ -83,8 +93,7 @@ impl Symbols {
     }
 
     fn add_extern_block(&mut self, block: TokenStream) {
-        let tokens: Vec<TokenTree> = block.clone().into_iter().collect();
-        for declaration in tokens.split(|token| is_punct(token, ';')) {
+        for declaration in to_vec(block.clone()).split(|token| is_punct(token, ';')) {
             self.imported.extend(declared_name(declaration));
         }
         walk(block, &mut |_, token, after| {
@@ -118,8 +127,7 @@ fn ends_with_extern(tokens: &[TokenTree]) -> bool {
 
 /// The name of the first function or static among the tokens, unless it is a macro's variable.
 fn declared_name(tokens: &[TokenTree]) -> Option<String> {
-    let keyword =
-        tokens.iter().position(|token| is_word(token, "fn") || is_word(token, "static"))?;
+    let keyword = tokens.iter().position(|token| is_any_word(token, &["fn", "static"]))?;
     match tokens[keyword + 1..].iter().find(|token| !is_word(token, "mut"))? {
         TokenTree::Ident(name) => Some(name_of(name)),
         _ => None,
@@ -136,7 +144,7 @@ fn assigned_string(tokens: &[TokenTree]) -> Option<String> {
 }
 
 /// The names and the words of the strings that a macro call is given.
-pub fn words_in_arguments(call: TokenStream) -> BTreeSet<String> {
+fn words_in_arguments(call: TokenStream) -> BTreeSet<String> {
     let mut found = words_in_literals(call.clone());
     for token in call {
         if let TokenTree::Group(arguments) = token {

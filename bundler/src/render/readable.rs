@@ -3,92 +3,112 @@
 //! In a bundle nearly all code is several levels deep, where spaces would take over a third of the
 //! characters.
 
-use crate::minify::print_in_lines;
+use crate::print;
 use crate::source::Sources;
-use crate::tokens::{is_punct, is_word, walk};
+use crate::tokens::{any_token, is_punct, is_word, to_vec, walk};
 use proc_macro2::{TokenStream, TokenTree};
 use quote::ToTokens;
 use syn::{Item, ItemMacro, ItemMod};
 
-pub fn print(items: &[Item], sources: &Sources) -> String {
+const INDENT: &str = "    ";
+
+pub fn print_items(items: &[Item], sources: &Sources) -> String {
     let mut text = String::new();
     for item in items {
-        match item {
-            Item::Mod(module @ ItemMod { content: Some((brace, inner)), .. }) => {
-                let empty = ItemMod { content: Some((*brace, Vec::new())), ..module.clone() };
-                let header = format_item(empty.into());
-                let header = header.trim_end().trim_end_matches('}').trim_end();
-                text +=
-                    &format!("\n{header}\n{}}} // mod {}\n", print(inner, sources), module.ident);
+        text += &match item {
+            Item::Mod(module @ ItemMod { content: Some((_, items)), .. }) => {
+                let opening = opening_of(module);
+                let contents = print_items(items, sources);
+                format!("\n{opening}\n{contents}}} // mod {}\n", module.ident)
             }
-            // Only its author knows how to lay out what a macro is given.
-            Item::Macro(call) => text += &with_tabs(item, print_call(call, sources)),
-            _ => text += &with_tabs(item, format_item(item.clone())),
+            Item::Macro(call) => indent_with_tabs(print_macro(call, sources), item),
+            _ => indent_with_tabs(format_item(item.clone()), item),
+        };
+    }
+    text
+}
+
+/// A module's text up to its `{`, and its inner attributes.
+fn opening_of(module: &ItemMod) -> String {
+    let empty = ItemMod {
+        attrs: module.attrs.clone(),
+        vis: module.vis.clone(),
+        ident: module.ident.clone(),
+        content: Some(Default::default()),
+        ..*module
+    };
+    format_item(empty.into()).trim_end().trim_end_matches('}').trim_end().into()
+}
+
+/// Only its author knows how to lay out a macro, so it keeps its lines. The functions that a macro
+/// is given also keep their doc comments: such a list is a table that its reader may extend.
+fn print_macro(call: &ItemMacro, sources: &Sources) -> String {
+    let mut text = print::with_source_lines(call.to_token_stream());
+    for pair in to_vec(call.mac.tokens.clone()).windows(2) {
+        let (keyword, name) = (&pair[0], &pair[1]);
+        if is_word(keyword, "fn") {
+            let comment = sources.doc_comment_above(keyword.span());
+            text = with_comment_above(&text, &format!("fn {name}("), &comment);
         }
     }
     text
 }
 
-/// The functions that a macro is given keep their doc comments. Such a list is a table that its
-/// reader is meant to extend.
-fn print_call(call: &ItemMacro, sources: &Sources) -> String {
-    let mut text = print_in_lines(call.to_token_stream());
-    let tokens: Vec<TokenTree> = call.mac.tokens.clone().into_iter().collect();
-    for pair in tokens.windows(2).filter(|pair| is_word(&pair[0], "fn")) {
-        let start = format!("fn {}(", pair[1]);
-        let Some(line) =
-            text.lines().find(|line| line.trim_start().starts_with(&start)).map(String::from)
-        else {
-            continue;
-        };
-        let indent = &line[..line.len() - line.trim_start().len()];
-        let comment: String = sources
-            .doc_above(pair[0].span())
-            .iter()
-            .map(|it| format!("{indent}//{it}\n"))
-            .collect();
-        text = text.replacen(&format!("\n{line}"), &format!("\n{comment}{line}"), 1);
+/// Puts a comment above the first line whose code starts with `start`, with the same indentation.
+fn with_comment_above(text: &str, start: &str, comment_lines: &[&str]) -> String {
+    let Some(line) = text.lines().find(|line| line.trim_start().starts_with(start)) else {
+        return text.into();
+    };
+    let indent = &line[..line.len() - line.trim_start().len()];
+    let mut comment = String::new();
+    for comment_line in comment_lines {
+        comment += &format!("{indent}//{comment_line}\n");
     }
-    text
+    text.replacen(&format!("\n{line}"), &format!("\n{comment}{line}"), 1)
 }
 
 /// The formatter may run tokens together, as in `0. ..1.`. Such an item keeps its own layout.
 fn format_item(item: Item) -> String {
-    let tokens = item.to_token_stream();
-    let text =
-        prettyplease::unparse(&syn::File { shebang: None, attrs: Vec::new(), items: vec![item] });
-    if text.parse().is_ok_and(|printed| spelling(printed) == spelling(tokens.clone())) {
-        text
+    let original = item.to_token_stream();
+    let file = syn::File { shebang: None, attrs: Vec::new(), items: vec![item] };
+    let formatted = prettyplease::unparse(&file);
+    let keeps_tokens = match formatted.parse() {
+        Ok(reread) => essential_tokens(reread) == essential_tokens(original.clone()),
+        Err(_) => false,
+    };
+    if keeps_tokens {
+        formatted
     } else {
-        print_in_lines(tokens)
+        print::with_source_lines(original)
     }
 }
 
-/// All tokens but the brackets and separators, which formatting adds and removes.
-fn spelling(tokens: TokenStream) -> Vec<String> {
-    let mut words = Vec::new();
+/// All tokens but the brackets, commas and semicolons, which formatting may add and remove.
+fn essential_tokens(tokens: TokenStream) -> Vec<String> {
+    let mut essential = Vec::new();
     walk(tokens, &mut |_, token, _| {
         if !matches!(token, TokenTree::Group(_)) && !is_punct(token, ',') && !is_punct(token, ';') {
-            words.push(token.to_string());
+            essential.push(token.to_string());
         }
     });
-    words
+    essential
 }
 
 /// An item with a string of several lines keeps its spaces, as some of them are the string's.
-fn with_tabs(item: &Item, text: String) -> String {
-    let mut has_long_string = false;
-    walk(item.to_token_stream(), &mut |_, token, _| {
-        has_long_string |= matches!(token, TokenTree::Literal(it) if it.to_string().contains('\n'));
-    });
-    if has_long_string {
+fn indent_with_tabs(text: String, item: &Item) -> String {
+    if any_token(item.to_token_stream(), |_, token, _| is_multiline_literal(token)) {
         return text;
     }
-    let mut tabbed = String::new();
+    let mut with_tabs = String::new();
     for line in text.split_inclusive('\n') {
-        let code = line.trim_start_matches("    ");
-        tabbed += &"\t".repeat((line.len() - code.len()) / 4);
-        tabbed += code;
+        let code = line.trim_start_matches(INDENT);
+        let levels = (line.len() - code.len()) / INDENT.len();
+        with_tabs += &"\t".repeat(levels);
+        with_tabs += code;
     }
-    tabbed
+    with_tabs
+}
+
+fn is_multiline_literal(token: &TokenTree) -> bool {
+    matches!(token, TokenTree::Literal(literal) if literal.to_string().contains('\n'))
 }

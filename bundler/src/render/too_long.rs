@@ -1,19 +1,25 @@
 //! The error for a bundle that does not fit, with the modules that take the most room.
 
-use super::{length, MAX_LENGTH};
+use super::{fits, length, MAX_LENGTH};
+use crate::bundle::Bundle;
+use crate::error::CheckFailed;
 use crate::source::Sources;
 use crate::tokens::walk;
-use crate::toolchain::Failed;
+use anyhow::{bail, Result};
 use proc_macro2::{Span, TokenTree};
 use quote::ToTokens;
 use syn::{Item, ItemMod};
 
 const SHOWN_MODULES: usize = 5;
 
-/// `shortest` is the length below which no form can bring the bundle.
-pub fn error(shortest: usize, syntax: &syn::File, sources: &Sources) -> anyhow::Error {
+/// `shortest_text` is the bundle at its shortest.
+pub fn ensure_fits(shortest_text: &str, bundle: &Bundle, sources: &Sources) -> Result<()> {
+    if fits(shortest_text) {
+        return Ok(());
+    }
+    let shortest = length(shortest_text);
     let mut modules = Vec::new();
-    measure("crate", &syntax.items, sources, &mut modules);
+    measure("crate", &bundle.syntax.items, sources, &mut modules);
     modules.sort_by_key(|module| std::cmp::Reverse(module.length));
     let mut message = format!(
         "even with short names, the bundle has at least {shortest} characters, and the limit is \
@@ -22,7 +28,7 @@ pub fn error(shortest: usize, syntax: &syn::File, sources: &Sources) -> anyhow::
     for ModuleSize { length, path, place } in modules.iter().take(SHOWN_MODULES) {
         message += &format!("\n{length:>9}  {path}, at {}", sources.place(*place));
     }
-    Failed(message).into()
+    bail!(CheckFailed(message))
 }
 
 struct ModuleSize {
@@ -47,7 +53,7 @@ fn measure(path: &str, items: &[Item], sources: &Sources, modules: &mut Vec<Modu
                 TokenTree::Group(_) => "{}".len(),
                 _ => length(&token.to_string()),
             };
-            if place.is_none() && sources.origin(token.span()).is_some() {
+            if place.is_none() && sources.file_of(token.span()).is_some() {
                 place = Some(token.span());
             }
         });

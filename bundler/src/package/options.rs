@@ -1,10 +1,11 @@
-//! What to bundle, from the command line and from `[package.metadata.bundler]`.
+//! What to bundle, from `[package.metadata.bundler]` and from the command line.
 
 use anyhow::{Context, Result};
 use serde::Deserialize;
 
+// A doc comment here would become the program's description in `--help`.
 #[derive(clap::Args)]
-pub struct Choices {
+pub struct OptionFlags {
     /// The binary to bundle, if there are several
     #[arg(long, value_name = "NAME")]
     pub bin: Option<String>,
@@ -30,22 +31,24 @@ pub struct Options {
     pub settings_first: bool,
 }
 
-impl Choices {
-    /// The manifest's options, with these choices where the command line makes one.
-    pub fn over(&self, metadata: &serde_json::Value) -> Result<Options> {
-        let manifest =
-            Option::<Options>::deserialize(metadata).context("in [package.metadata.bundler]")?;
-        let mut options = manifest.unwrap_or_default();
-        options.bin = self.bin.clone().or(options.bin);
-        options.features = self.features.clone().unwrap_or(options.features);
-        if self.no_default_features {
+impl Options {
+    /// The options in the manifest's table, which may be absent. A flag overrides its option.
+    pub fn new(manifest_table: &serde_json::Value, flags: &OptionFlags) -> Result<Self> {
+        let mut options = Option::<Self>::deserialize(manifest_table)
+            .context("in [package.metadata.bundler]")?
+            .unwrap_or_default();
+        if let Some(bin) = &flags.bin {
+            options.bin = Some(bin.clone());
+        }
+        if let Some(features) = &flags.features {
+            options.features = features.clone();
+        }
+        if flags.no_default_features {
             options.default_features = Some(false);
         }
         Ok(options)
     }
-}
 
-impl Options {
     pub fn cargo_flags(&self) -> Vec<String> {
         let mut flags = vec!["--features".into(), self.features.join(",")];
         if self.default_features == Some(false) {
