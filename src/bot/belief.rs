@@ -8,9 +8,9 @@ use std::sync::Arc;
 /// A set stays in play while it is at least this likely, relative to the likeliest one.
 const PLAUSIBLE: f64 = 0.02;
 /// The prior odds that a game draws from only some blocks of a set. No official case does, and
-/// so a named set is mistaken for a part of itself in about one game in so many.
+/// so a named set is mistaken for a part of itself in about this share of the games.
 const SUBSET_ODDS: f64 = 1e-6;
-/// After so many different blocks, the belief starts again.
+/// The number of different blocks after which the belief starts again.
 const MAX_BLOCKS: usize = 128;
 
 /// All that an [`Agent`](crate::Agent) remembers of one game. The default is a new game.
@@ -132,8 +132,9 @@ impl Belief {
         guess.is_none_or(|guess| self.hypotheses[guess].blocks.len() == self.smallest(memory))
     }
 
-    /// One more hypothesis: that the blocks seen are all that there are. It shares its prior with the
-    /// other subsets of their number. The guess still picks the evaluator, as it has all these blocks.
+    /// One more hypothesis: that the blocks seen are all that there are. It shares its prior with
+    /// the other subsets of their number. The guess still picks the evaluator, as it has all these
+    /// blocks.
     fn is_subset(&self, memory: Memory) -> bool {
         let [seen, all] = [memory.seen.count_ones() as usize, self.smallest(memory)];
         let mut odds = SUBSET_ODDS * (all as f64 / seen as f64).powi(memory.turns.min(9999));

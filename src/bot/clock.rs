@@ -27,9 +27,9 @@ impl Clock for Instant {
 /// What ends the search.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Limit {
-    /// So much time in danger, and a tenth of it in a safe pit.
+    /// The time for a turn in danger. A turn in a safe pit gets a tenth of it.
     Time(Duration),
-    /// So many unknown blocks ahead, whatever the clock says. 0 is greedy.
+    /// The number of unknown blocks to look ahead, whatever the clock says. 0 is greedy.
     Depth(usize),
 }
 

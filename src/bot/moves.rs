@@ -75,7 +75,7 @@ impl Moves {
 
     #[cfg(feature = "lab")]
     pub(crate) fn index_of(&self, placement: &Placement) -> Option<usize> {
-        self.placements.iter().position(|it| it.mv == placement.mv)
+        self.placements.iter().position(|own| own.mv == placement.mv)
     }
 
     /// What one of the placements makes of a pit. It must not overflow.

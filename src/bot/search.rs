@@ -107,7 +107,7 @@ impl<'a, E: Evaluator + ?Sized> Search<'a, E> {
         result
     }
 
-    /// The cost of a pit, one unknown block ahead, in a turn whose `best` move costs so much.
+    /// The cost of a pit, one unknown block ahead, in a turn whose best move costs `best`.
     #[cfg(feature = "lab")]
     pub fn look_ahead(mut self, pit: &Pit, best: f64) -> f64 {
         self.loss = self.evaluator.loss_beside(best);
@@ -262,7 +262,11 @@ impl<'a, E: Evaluator + ?Sized> Search<'a, E> {
 fn push_beam(nodes: &mut Vec<Node>, ranked: &[Candidate], width: usize, loss: f64) {
     for rank in 0..width {
         let candidate = ranked.get(rank);
-        let placement = candidate.map(|it| it.placement as u16);
-        nodes.push(Node { cost: candidate.map_or(loss, |it| it.cost), children: 0, placement });
+        let placement = candidate.map(|candidate| candidate.placement as u16);
+        nodes.push(Node {
+            cost: candidate.map_or(loss, |candidate| candidate.cost),
+            children: 0,
+            placement,
+        });
     }
 }

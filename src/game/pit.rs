@@ -9,7 +9,8 @@ use std::str::FromStr;
 /// Room for the highest pit, a block resting on its rim, and an empty layer above that.
 pub const LAYER_SLOTS: usize = MAX_HEIGHT + MAX_SIDE + 1;
 
-/// The cubes in a pit: one `u64` a layer, with the bits that [`Floor::bit`](super::Floor::bit) gives.
+/// The cubes in a pit: one `u64` a layer, with the bits that [`Floor::bit`](super::Floor::bit)
+/// gives.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Pit {
     size: Size,
@@ -52,7 +53,8 @@ impl Pit {
     }
 
     /// The layer where the lowest cube of a dropped block comes to rest. Like
-    /// [`fits`](Self::fits) and [`place`](Self::place), it panics if the placement is for another floor.
+    /// [`fits`](Self::fits) and [`place`](Self::place), it panics if the placement is for another
+    /// floor.
     pub fn landing(&self, placement: &Placement) -> usize {
         let floor = [self.size.floor.width as u8, self.size.floor.depth as u8];
         assert!(placement.floor == floor, "the placement is for another floor");

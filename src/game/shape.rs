@@ -19,7 +19,8 @@ pub struct Shape {
 }
 
 impl Shape {
-    /// The shape of `cubes`, moved to the origin. `None` if there are none, or they lie too far apart.
+    /// The shape of `cubes`, moved to the origin. `None` if there are none, or they lie too far
+    /// apart.
     pub(crate) fn from_cubes(cubes: &[[i32; 3]]) -> Option<Self> {
         let mut origin = *cubes.first()?;
         for cube in cubes {

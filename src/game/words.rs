@@ -4,7 +4,7 @@
 /// Without white space or byte order marks at either end.
 #[inline(never)]
 pub fn trim(text: &str) -> &str {
-    text.trim_matches(|it: char| it.is_whitespace() || it == '\u{feff}')
+    text.trim_matches(|letter: char| letter.is_whitespace() || letter == '\u{feff}')
 }
 
 /// The first word of a text and the rest, both trimmed and perhaps empty.

@@ -43,8 +43,9 @@ pub trait Evaluator {
     /// The cost of a placement that does not overflow `pit`. Lower is better.
     fn cost(&mut self, pit: &Pit, placement: &Placement) -> f64;
 
-    /// The part of the cost that is for the move itself, and not for the pit that it leaves. The search
-    /// adds it up along a line. Else only the last move's would count, and a clear would be put off for ever.
+    /// The part of the cost that is for the move itself, and not for the pit that it leaves. The
+    /// search adds it up along a line. Else only the last move's would count, and a clear would be
+    /// put off for ever.
     fn move_cost(&mut self, _: &Pit, _: &Placement) -> f64 {
         0.0
     }

@@ -84,7 +84,7 @@ impl Isa {
         }
     }
 
-    /// Runs a job on the narrowest lanes that hold so many bits.
+    /// Runs a job on the narrowest lanes that hold the given number of bits.
     pub fn run_on_lanes(self, _bits: usize, job: impl LaneJob) {
         match self {
             Self::Portable => job.run::<u64>(),

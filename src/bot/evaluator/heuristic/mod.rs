@@ -29,7 +29,8 @@ const MINOR: f64 = 0.003;
 /// What a loss adds to a cost. Were it vast, a deep search would ruin the pit to dodge the faintest
 /// chance of one.
 const LOSS_PENALTY: f64 = 40.0 * LARGEST_WEIGHT;
-/// On a smaller floor a register scores so many placements at once that pruning does not pay.
+/// The fewest cells of a floor on which pruning pays. On a smaller one, a register scores many
+/// placements at once.
 const PRUNED_FROM_CELLS: usize = 17;
 
 /// A placement's cost is its score, negated.
@@ -37,7 +38,7 @@ const PRUNED_FROM_CELLS: usize = 17;
 pub struct Heuristic {
     /// Integers, so that every instruction set comes to the same sums.
     pub weights: [i16; FEATURE_COUNT],
-    /// On a wide floor, about so many placements are scored beyond twice those wanted. 0 is all.
+    /// About how many placements are scored on a wide floor, beyond twice those wanted. 0 is all.
     pub(super) shortlist_margin: usize,
     shortlist: Shortlist,
     batches: Batches,

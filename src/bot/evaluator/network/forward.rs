@@ -9,7 +9,7 @@ use super::model::*;
 use crate::bot::simd::{Job, Simd};
 use crate::game::{Pit, MAX_CELLS, MAX_HEIGHT};
 
-/// The squares of so many parts fit an unsigned 16-bit sum.
+/// The most parts whose squares fit an unsigned 16-bit sum.
 const PARTS_PER_WORD: usize = 32;
 /// The neurons go in groups of eight, each a register.
 const EIGHTS: usize = NEURONS / 8;

@@ -76,7 +76,8 @@ pub struct Inputs {
     pub kept: Vec<Part<1>>,
     pub layers: Vec<Part<1>>,
     pub holes: Vec<Part<4>>,
-    /// For each cell: its neighbours to the west, north, east and south, then the four between them.
+    /// For each cell: its neighbours to the west, north, east and south, then the four between
+    /// them.
     neighbours: Vec<[u8; 8]>,
     /// For each cell, the columns whose features depend on it.
     readers: Vec<u64>,

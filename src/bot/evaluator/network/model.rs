@@ -7,7 +7,7 @@ use crate::game::{BlockSet, Floor, Size};
 use std::ops::{Range, RangeInclusive};
 use std::str::FromStr;
 
-/// The network works on so many of its units at a time: one cache line.
+/// The number of units that the network works on at a time: one cache line.
 pub const SLICE: usize = 32;
 const MAX_UNITS: usize = 256;
 /// How many neurons a head's hidden layer has.
@@ -89,7 +89,8 @@ pub struct Header {
     pub width: Width,
     /// The smallest discount that it was trained with, in percent.
     pub least_discount: usize,
-    /// In a tall pit it plays under a lowered rim, at least so far above the stack. 0 is never.
+    /// In a tall pit it plays under a lowered rim, at least this many layers above the stack. 0 is
+    /// never.
     pub clearance: usize,
     /// One for each head.
     pub coverage: Vec<Coverage>,

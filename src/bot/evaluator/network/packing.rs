@@ -15,7 +15,8 @@ const IDEOGRAPHS: u32 = 0x3400;
 const IDEOGRAPH_COUNT: u32 = 0x6c00;
 const SYLLABLES: u32 = 0xac00;
 
-/// Returns `count` weights, which fill whole groups. The `missing` ones are not in the text, and zero.
+/// Returns `count` weights, which fill whole groups. The `missing` ones are not in the text, and
+/// zero.
 pub fn unpack(text: &str, count: usize, missing: Range<usize>) -> Result<Vec<i16>, String> {
     let mut bits = BitReader { chars: text.chars(), buffer: 0, buffered: 0 };
     let mut weights = Vec::new();
