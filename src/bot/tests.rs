@@ -10,9 +10,9 @@ use super::search::{Buffers, Search};
 use super::settings::Settings;
 use super::simd::Isa;
 use crate::game::{Block, BlockSet, Floor, Pit, Shape, Size, Turn, MAX_CELLS, MAX_HEIGHT};
-use crate::lab::checks::reference::pit::{PlainPit, Surface};
+use crate::lab::checks::reference::pit::{PlainPit, PlainSurface};
 use crate::lab::common::random::random_stream;
-use crate::lab::measure::arena::{Case, Simulator};
+use crate::lab::measure::arena::{Case, Position, Simulator};
 use proptest::prelude::{any, prop_oneof, proptest, ProptestConfig, Strategy};
 use proptest::test_runner::RngSeed;
 use rand::Rng;
@@ -106,7 +106,7 @@ proptest! {
             assert_eq!(counts, Heuristic::only(feature).score_all(&pit, &vector), "{name}");
             assert!(counts.iter().zip(&all).all(|(&count, all)| count == OVERFLOW || count == i32::from(all[feature])), "{name}");
             for (count, after) in counts.into_iter().zip(&plain) {
-                let expected = after.as_ref().map_or(Some(OVERFLOW), |after| Surface::new(after).feature(name));
+                let expected = after.as_ref().map_or(Some(OVERFLOW), |after| PlainSurface::new(after).feature(name));
                 assert!(expected.is_none_or(|expected| expected == count), "{name}: {count}, not {expected:?}");
             }
         }
@@ -172,7 +172,7 @@ fn the_search_picks_what_a_plain_expectimax_does() {
         let blocks = &simulator.blocks;
         let heuristic = &mut SHIPPED.heuristic(case.size, Some(&case.set));
         let mut changed = 0;
-        for (pit, block) in simulator.positions(heuristic, 40) {
+        for Position { pit, block } in simulator.positions(heuristic, 40) {
             let moves = &simulator.blocks[block];
             let plain = plain_expectimax(
                 heuristic,
@@ -201,7 +201,7 @@ fn the_lowered_rim_leaves_room_and_the_networks_answers_are_legal() {
         let simulator = Simulator::new(case);
         let mut network = SHIPPED.network(case.size, Some(&case.set)).unwrap();
         // A poor player gets into pits of every height.
-        for (pit, block) in simulator.positions(
+        for Position { pit, block } in simulator.positions(
             &mut Heuristic::new(&std::array::from_fn(|it| if it == 0 { -1.0 } else { 0.0 })),
             30,
         ) {
@@ -309,7 +309,7 @@ fn the_network_gives_a_pit_the_same_risk_whatever_it_saw_before() {
         let case = Case::named(name).unwrap();
         let fresh = SHIPPED.network(case.size, Some(&case.set)).unwrap();
         let (mut used, simulator, mut ranked) = (fresh.clone(), Simulator::new(&case), Vec::new());
-        for (pit, block) in simulator.positions(&mut fresh.clone(), 100) {
+        for Position { pit, block } in simulator.positions(&mut fresh.clone(), 100) {
             let moves = &simulator.blocks[block];
             used.rank(&pit, moves, 16, &mut ranked);
             for candidate in &ranked {
@@ -371,7 +371,7 @@ fn the_shortlist_seldom_drops_the_best_move_and_never_changes_a_score() {
     let mut dropped = 0;
     let mut dropped_alone = 0;
     let mut pruned = 0;
-    for (pit, block) in simulator.positions(&mut plain, 1000) {
+    for Position { pit, block } in simulator.positions(&mut plain, 1000) {
         let moves = &simulator.blocks[block];
         let [mut some, mut all] = [Vec::new(), Vec::new()];
         pruning.rank(&pit, moves, 16, &mut some);

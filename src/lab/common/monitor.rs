@@ -26,6 +26,13 @@ pub struct Until<'a> {
     pub outer: &'a dyn Monitor,
 }
 
+impl<'a> Until<'a> {
+    /// Stops the work `time` from now. With no time, only `outer` stops it.
+    pub fn after(time: Option<Duration>, outer: &'a dyn Monitor) -> Self {
+        Self { deadline: time.map(|time| Instant::now() + time), outer }
+    }
+}
+
 impl Monitor for Until<'_> {
     fn should_stop(&self) -> bool {
         self.deadline.is_some_and(|deadline| Instant::now() >= deadline) || self.outer.should_stop()
@@ -39,15 +46,15 @@ impl Monitor for Until<'_> {
 /// What a measurement may spend, and the random numbers that are its own.
 #[derive(Clone, Copy)]
 pub struct Trial<'a> {
-    /// With none, it takes a fixed number of samples, and so repeats exactly.
+    /// With no time, a measurement takes a fixed number of samples, and so repeats exactly.
     pub time: Option<Duration>,
     pub seed: u64,
     pub monitor: &'a dyn Monitor,
 }
 
 impl<'a> Trial<'a> {
-    /// Starts its clock.
+    /// A monitor that stops the work once the trial's time, counted from now, is up.
     pub fn until(&self) -> Until<'a> {
-        Until { deadline: self.time.map(|time| Instant::now() + time), outer: self.monitor }
+        Until::after(self.time, self.monitor)
     }
 }

@@ -1,6 +1,7 @@
 //! Learning curves and standings as SVG pictures.
 //!
-//! Both draw logarithms on a plain axis: the library's logarithmic one has no labels within a decade.
+//! Both draw logarithms on a plain axis: the library's logarithmic one has no labels within a
+//! decade.
 
 use crate::lab::common::stats::Estimate;
 use crate::lab::common::text::{figure, printable};
@@ -8,6 +9,7 @@ use anyhow::Result;
 use plotters::prelude::*;
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
+use std::ops::Range;
 
 /// Opens every plot of ours. The data can always draw it again, so it may be replaced.
 pub const SIGNATURE: &str = "<!-- drawn by blockout -->\n";
@@ -34,10 +36,15 @@ impl Curves {
     }
 
     pub fn to_svg(&self, measure: &str) -> Result<String> {
-        let points: Vec<(f64, f64)> = self.0.values().flatten().map(place).collect();
-        let end = points.iter().map(|point| point.0).fold(1.0, f64::max);
-        let high = points.iter().map(|point| point.1).fold(-6.0, f64::max);
-        let low = points.iter().map(|point| point.1).fold(high, f64::min);
+        let mut end: f64 = 1.0;
+        let mut low = f64::INFINITY;
+        let mut high: f64 = -6.0;
+        for (seconds, logarithm) in self.0.values().flatten().map(place) {
+            end = end.max(seconds);
+            low = low.min(logarithm);
+            high = high.max(logarithm);
+        }
+        low = low.min(high);
         let mut svg = SIGNATURE.to_owned();
         let root = SVGBackend::with_string(&mut svg, (800, 450)).into_drawing_area();
         root.fill(&WHITE)?;
@@ -52,11 +59,14 @@ impl Curves {
             .draw()?;
         for (index, (name, points)) in self.0.iter().enumerate() {
             let mut points: Vec<_> = points.iter().map(place).collect();
-            let is_baseline = name.ends_with(BASELINE);
-            if let Some(&(_, value)) = points.first().filter(|_| is_baseline) {
-                points.push((end, value));
+            let mut thickness = 2;
+            if name.ends_with(BASELINE) {
+                thickness = 1;
+                if let Some(&(_, level)) = points.first() {
+                    points.push((end, level));
+                }
             }
-            let style = Palette99::pick(index).stroke_width(if is_baseline { 1 } else { 2 });
+            let style = Palette99::pick(index).stroke_width(thickness);
             let line = chart.draw_series(LineSeries::new(points, style))?;
             line.label(printable(name))
                 .legend(move |(x, y)| PathElement::new([(x, y), (x + 20, y)], style));
@@ -71,7 +81,7 @@ impl Curves {
     }
 }
 
-/// The clamps keep a hand-edited checkpoint from asking for endless axes.
+/// A point's coordinates. The clamps keep a hand-edited checkpoint from asking for endless axes.
 fn place(&(seconds, value): &(f64, f64)) -> (f64, f64) {
     (seconds.clamp(0.0, 1e9), value.clamp(1e-6, 1e150).log10())
 }
@@ -82,40 +92,50 @@ fn label(logarithm: &f64) -> String {
 
 /// A row for each version, in their order, with its interval. An open end runs to the edge.
 pub fn standings_svg(names: &[String], ratios: &[Estimate]) -> Result<String> {
-    let ends = ratios.iter().flat_map(|it| [Some(it.low), it.value, it.high]).flatten();
-    let ends = ends.map(f64::log10).filter(|it| it.is_finite());
-    let low = ends.clone().fold(0.0, f64::min) - PADDING;
-    let high = ends.fold(0.0, f64::max) + PADDING;
+    let Range { start: left, end: right } = axis_for(ratios);
     let count = names.len() as i32;
+    let height = 90 + 30 * (count as u32 + 1);
     let mut svg = SIGNATURE.to_owned();
-    let root =
-        SVGBackend::with_string(&mut svg, (800, 90 + 30 * (count as u32 + 1))).into_drawing_area();
+    let root = SVGBackend::with_string(&mut svg, (800, height)).into_drawing_area();
     root.fill(&WHITE)?;
     let mut builder = ChartBuilder::on(&root);
     builder.margin(20).x_label_area_size(40).y_label_area_size(160);
-    let mut chart = builder.build_cartesian_2d(low..high, -1..count)?;
+    let mut chart = builder.build_cartesian_2d(left..right, -1..count)?;
+    let caption = format!("lasts this many times as long as {}, with 95% intervals", names[0]);
+    let name_of_row = |row: &i32| match names.get((count - 1 - row) as usize) {
+        Some(name) => printable(name),
+        None => String::new(),
+    };
     chart
         .configure_mesh()
-        .x_desc(printable(&format!(
-            "lasts this many times as long as {}, with 95% intervals",
-            names[0]
-        )))
+        .x_desc(printable(&caption))
         .x_label_formatter(&label)
         .y_labels(names.len() + 2)
-        .y_label_formatter(&|row| {
-            names.get((count - 1 - row) as usize).map_or(String::new(), |it| printable(it))
-        })
+        .y_label_formatter(&name_of_row)
         .draw()?;
+    let x_of = |ratio: f64| ratio.log10().max(left);
     for (row, ratio) in (0..count).rev().zip(ratios) {
-        let bar = [
-            (ratio.low.log10().max(low), row),
-            (ratio.high.map_or(high, |it| it.log10().max(low)), row),
-        ];
+        let bar = [(x_of(ratio.low), row), (ratio.high.map_or(right, x_of), row)];
         chart.draw_series(LineSeries::new(bar, BLUE.stroke_width(2)))?;
-        chart.draw_series(
-            ratio.value.map(|value| Circle::new((value.log10().max(low), row), 4, BLUE.filled())),
-        )?;
+        if let Some(value) = ratio.value {
+            chart.draw_series([Circle::new((x_of(value), row), 4, BLUE.filled())])?;
+        }
     }
     drop((chart, root));
     Ok(svg)
+}
+
+/// The range of logarithms that holds a tie, and every finite end of some ratios.
+fn axis_for(ratios: &[Estimate]) -> Range<f64> {
+    let mut low: f64 = 0.0;
+    let mut high: f64 = 0.0;
+    for ratio in ratios {
+        for end in [Some(ratio.low), ratio.value, ratio.high].into_iter().flatten() {
+            if end.log10().is_finite() {
+                low = low.min(end.log10());
+                high = high.max(end.log10());
+            }
+        }
+    }
+    low - PADDING..high + PADDING
 }

@@ -6,6 +6,9 @@ use std::path::{PathBuf, MAIN_SEPARATOR};
 use std::sync::LazyLock;
 use std::time::Duration;
 
+/// The bars of a plot within a line, from low to high.
+pub const BARS: [char; 8] = ['▁', '▂', '▃', '▄', '▅', '▆', '▇', '█'];
+
 /// A whole number with thousands separators.
 pub fn count(value: u64) -> String {
     indicatif::HumanCount(value).to_string()
@@ -78,17 +81,18 @@ pub fn rough_time(time: Duration) -> String {
 
 /// Without the working folder and the home folder, which a stack trace gives away.
 pub fn without_folders(text: &str) -> String {
-    static FOLDERS: LazyLock<[Option<PathBuf>; 2]> =
-        LazyLock::new(|| [std::env::current_dir().ok(), std::env::home_dir()]);
+    static WORKING: LazyLock<Option<PathBuf>> = LazyLock::new(|| std::env::current_dir().ok());
+    static HOME: LazyLock<Option<PathBuf>> = LazyLock::new(std::env::home_dir);
     let mut text = text.to_owned();
-    for (folder, short) in FOLDERS.iter().zip([".", "~"]) {
-        if let Some(folder) =
-            folder.as_ref().filter(|it| it.parent().is_some() && text.contains(MAIN_SEPARATOR))
-        {
-            text = text.replace(
-                &format!("{}{MAIN_SEPARATOR}", folder.display()),
-                &format!("{short}{MAIN_SEPARATOR}"),
-            );
+    if !text.contains(MAIN_SEPARATOR) {
+        return text;
+    }
+    for (folder, short_name) in [(&*WORKING, "."), (&*HOME, "~")] {
+        let Some(folder) = folder else { continue };
+        let is_root = folder.parent().is_none();
+        if !is_root {
+            let prefix = format!("{}{MAIN_SEPARATOR}", folder.display());
+            text = text.replace(&prefix, &format!("{short_name}{MAIN_SEPARATOR}"));
         }
     }
     text
@@ -99,31 +103,39 @@ pub fn without_escapes(text: &str) -> String {
     anstream::adapter::strip_str(text).to_string()
 }
 
-/// Spells out control characters, those that turn the direction of writing and those that XML forbids,
-/// so that a user's text cannot steer the terminal or break a plot.
+/// Spells out control characters, those that turn the direction of writing and those that XML
+/// forbids, so that a user's text cannot steer the terminal or break a plot.
 pub fn printable(text: &str) -> String {
     let mut safe = String::with_capacity(text.len());
-    for c in text.replace("\r\n", "\n").chars() {
-        match c {
-            '\t' => safe.push(' '),
-            '\u{61c}'
-            | '\u{200e}'
-            | '\u{200f}'
-            | '\u{2028}'..='\u{202e}'
-            | '\u{2066}'..='\u{2069}'
-            | '\u{fffe}'..='\u{ffff}' => safe.extend(c.escape_default()),
-            c if c.is_control() && c != '\n' => safe.extend(c.escape_default()),
-            c => safe.push(c),
+    for letter in text.replace("\r\n", "\n").chars() {
+        if letter == '\t' {
+            safe.push(' ');
+        } else if needs_escape(letter) {
+            safe.extend(letter.escape_default());
+        } else {
+            safe.push(letter);
         }
     }
     safe
 }
 
-/// Quotes text for a shell, where it needs that. Control characters are spelled out for `printf`, so
-/// that the word can be printed and still means the same.
+fn needs_escape(letter: char) -> bool {
+    match letter {
+        '\n' => false,
+        // Marks of the direction of writing, and separators of lines.
+        '\u{61c}' | '\u{200e}' | '\u{200f}' => true,
+        '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}' => true,
+        // XML forbids these two.
+        '\u{fffe}' | '\u{ffff}' => true,
+        _ => letter.is_control(),
+    }
+}
+
+/// Quotes text for a shell, where it needs that. Control characters are spelled out for `printf`,
+/// so that the word can be printed and still means the same.
 pub fn shell_word(text: &str) -> String {
     if printable(text) == text && !text.contains('\n') {
-        return shlex::try_quote(text).map_or_else(|_| text.into(), Into::into);
+        return shlex::try_quote(text).unwrap_or(text.into()).into();
     }
     let mut escaped = String::new();
     for byte in text.bytes() {
@@ -135,19 +147,10 @@ pub fn shell_word(text: &str) -> String {
     format!("\"$(printf %b '{escaped}')\"")
 }
 
+/// Reads a number that a user typed.
 pub fn number(text: &str) -> Result<f64, String> {
-    let number = text.trim().parse().ok().filter(|number: &f64| number.abs() < 1e12);
-    number.ok_or_else(|| format!("expected a number such as -1.5, found {}", quote(text)))
-}
-
-/// Reads `-3..0`. Either end may be left open.
-pub fn range(text: &str) -> Result<[f64; 2], String> {
-    let (low, high) = text
-        .split_once("..")
-        .ok_or_else(|| format!("expected a range such as -3..0, found {}", quote(text)))?;
-    let end = |text: &str, open| if text.trim().is_empty() { Ok(open) } else { number(text) };
-    let range = [end(low, f64::NEG_INFINITY)?, end(high, f64::INFINITY)?];
-    (range[0] <= range[1])
-        .then_some(range)
-        .ok_or_else(|| format!("the range {} is empty", quote(text)))
+    match text.trim().parse::<f64>() {
+        Ok(number) if number.abs() < 1e12 => Ok(number),
+        _ => Err(format!("expected a number such as -1.5, found {}", quote(text))),
+    }
 }

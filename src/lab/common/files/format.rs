@@ -1,10 +1,10 @@
 //! JSON files that say what they are, and their version.
 
-use anyhow::{anyhow, ensure, Result};
+use anyhow::{bail, ensure, Result};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
-/// The two keys that open such a file.
+/// The two keys that open each of our JSON files.
 #[derive(Serialize, Deserialize)]
 pub struct Tag {
     pub format: String,
@@ -56,8 +56,9 @@ pub trait Format: Serialize + DeserializeOwned {
 }
 
 pub fn parse_json<T: DeserializeOwned>(text: &str) -> Result<T> {
-    serde_json::from_str(text).map_err(|error| match error.is_eof() {
-        true => anyhow!("the file is cut off: {error}"),
-        false => error.into(),
-    })
+    match serde_json::from_str(text) {
+        Ok(content) => Ok(content),
+        Err(error) if error.is_eof() => bail!("the file is cut off: {error}"),
+        Err(error) => Err(error.into()),
+    }
 }

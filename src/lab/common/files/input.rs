@@ -5,10 +5,16 @@ use std::fs::{self, File};
 use std::io::Read;
 use std::path::{Path, PathBuf};
 
-/// Reads UTF-8 text, or the UTF-16 that Windows tools write. A stray byte becomes U+FFFD. `-` is standard input.
+/// Reads UTF-8 text, or the UTF-16 that Windows tools write. `-` is standard input.
 pub fn read_text(path: &Path, max_mib: u64) -> Result<String> {
     let bytes = read_bytes(path, max_mib).with_context(|| name(path))?;
-    Ok(encoding_rs::UTF_8.decode(&bytes).0.into())
+    Ok(decode(&bytes))
+}
+
+/// Takes the bytes as UTF-8, unless a byte order mark says otherwise. A stray byte becomes U+FFFD.
+pub fn decode(bytes: &[u8]) -> String {
+    let (text, _encoding, _has_errors) = encoding_rs::UTF_8.decode(bytes);
+    text.into()
 }
 
 pub fn read_bytes(path: &Path, max_mib: u64) -> Result<Vec<u8>> {
@@ -22,11 +28,10 @@ pub fn read_bytes(path: &Path, max_mib: u64) -> Result<Vec<u8>> {
 }
 
 pub fn open(path: &Path) -> std::io::Result<Box<dyn Read>> {
-    Ok(if path == Path::new("-") {
-        Box::new(std::io::stdin())
-    } else {
-        Box::new(File::open(path)?)
-    })
+    if path == Path::new("-") {
+        return Ok(Box::new(std::io::stdin()));
+    }
+    Ok(Box::new(File::open(path)?))
 }
 
 /// How a message calls an input.
@@ -45,8 +50,11 @@ pub fn companion(path: &Path, extension: &str) -> PathBuf {
     name.into()
 }
 
-/// Through any links, and also for a file that is not there yet.
-pub fn is_same_file(a: &Path, b: &Path) -> bool {
-    let [a, b] = [a, b].map(|path| path.canonicalize().or_else(|_| std::path::absolute(path)).ok());
-    a.is_some() && a == b
+/// Whether two paths lead to one file: through any links, and also if it is not there yet.
+pub fn is_same_file(first: &Path, second: &Path) -> bool {
+    let resolve = |path: &Path| path.canonicalize().or_else(|_| std::path::absolute(path));
+    match (resolve(first), resolve(second)) {
+        (Ok(first), Ok(second)) => first == second,
+        _ => false,
+    }
 }

@@ -1,14 +1,13 @@
 //! Writing users' files: whole or not at all, and never over their earlier work.
 
-use super::input::companion;
 use crate::lab::common::monitor::Monitor;
-use anyhow::{bail, ensure, Context, Result};
-use std::fs::{self, File, Permissions, TryLockError};
+use anyhow::{ensure, Context, Result};
+use std::fs::{self, File, Permissions};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use tempfile::NamedTempFile;
 
-/// These lead to what the shell has opened, which may be a log that is being added to.
+/// Paths that lead to what the shell has opened, which may be a log that is being added to.
 const DESCRIPTORS: [&str; 4] = ["/dev/stdout", "/dev/stderr", "/dev/fd", "/proc"];
 
 /// A place for a result, which is checked before the work starts.
@@ -18,7 +17,7 @@ pub struct Output {
     target: Target,
     /// What this run last put there, and so may replace.
     own_text: Option<String>,
-    /// By default a file keeps those that it has.
+    /// The permissions to give the file. With `None` it keeps its own.
     pub permissions: Option<Permissions>,
 }
 
@@ -38,10 +37,19 @@ impl Output {
 
     /// Only a file can be written more than once.
     pub fn is_file(&self) -> bool {
-        matches!(self.target, Target::File(_))
+        self.file().is_some()
     }
 
-    /// Allows it to replace the file with no copy, if that holds only what a run can make again.
+    /// The file that is written, at the end of any link.
+    pub(super) fn file(&self) -> Option<&Path> {
+        match &self.target {
+            Target::File(file) => Some(file),
+            Target::Stdout | Target::Stream => None,
+        }
+    }
+
+    /// Allows `write` to replace the file with no copy, if `is_ours` says that its text is only
+    /// what a run can make again.
     pub fn adopt_if(&mut self, is_ours: impl Fn(&str) -> bool) {
         if self.is_file() {
             self.own_text = fs::read_to_string(&self.path).ok().filter(|text| is_ours(text));
@@ -92,17 +100,31 @@ fn permissions_of(file: &Path) -> Option<Permissions> {
     Some(fs::metadata(file).ok()?.permissions())
 }
 
-/// Those of the original, but its owner may always write the copy again.
+/// The original's permissions, except that its owner may always write the copy again.
 pub fn permissions_for_copy(original: &Path) -> Option<Permissions> {
-    #[cfg(unix)]
-    if original.is_file() {
-        use std::os::unix::fs::PermissionsExt;
-        return Some(Permissions::from_mode(permissions_of(original)?.mode() & 0o777 | 0o200));
+    if !original.is_file() {
+        return None;
     }
-    permissions_of(original).filter(|permissions| original.is_file() && !permissions.readonly())
+    writable(permissions_of(original)?)
 }
 
-fn cannot_write(path: &Path) -> String {
+#[cfg(unix)]
+fn writable(permissions: Permissions) -> Option<Permissions> {
+    use std::os::unix::fs::PermissionsExt;
+    const ACCESS_BITS: u32 = 0o777;
+    const OWNER_WRITES: u32 = 0o200;
+    Some(Permissions::from_mode(permissions.mode() & ACCESS_BITS | OWNER_WRITES))
+}
+
+#[cfg(not(unix))]
+fn writable(permissions: Permissions) -> Option<Permissions> {
+    if permissions.readonly() {
+        return None;
+    }
+    Some(permissions)
+}
+
+pub(super) fn cannot_write(path: &Path) -> String {
     format!("cannot write {}", path.display())
 }
 
@@ -124,16 +146,17 @@ impl Target {
             path.into()
         };
         check_folder(folder_of(&file))?;
-        ensure!(
-            !fs::metadata(&file).is_ok_and(|it| it.permissions().readonly()),
-            "it is read-only"
-        );
+        let is_read_only = permissions_of(&file).is_some_and(|permissions| permissions.readonly());
+        ensure!(!is_read_only, "it is read-only");
         Ok(Self::File(file))
     }
 }
 
 fn folder_of(file: &Path) -> &Path {
-    file.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."))
+    match file.parent() {
+        Some(folder) if !folder.as_os_str().is_empty() => folder,
+        _ => Path::new("."),
+    }
 }
 
 /// Makes a folder, and fails unless files can be made in it.
@@ -148,14 +171,18 @@ pub fn check_folder(folder: &Path) -> Result<()> {
 /// Copies `tuned.txt` to the first free name of `tuned.old1.txt`, `tuned.old2.txt`, … The copy gets
 /// its name only once it is whole.
 pub fn keep_copy(file: &Path) -> io::Result<PathBuf> {
-    let extension = file.extension().map_or(String::new(), |it| format!(".{}", it.display()));
+    let extension = match file.extension() {
+        Some(extension) => format!(".{}", extension.display()),
+        None => String::new(),
+    };
     let mut copy = draft(file, &fs::read(file)?, permissions_of(file))?;
     let mut number = 1;
     loop {
         let name = file.with_extension(format!("old{number}{extension}"));
         match copy.persist_noclobber(&name) {
+            Ok(_) => return Ok(name),
             Err(taken) if taken.error.kind() == io::ErrorKind::AlreadyExists => copy = taken.file,
-            result => return Ok(result.map(|_| name)?),
+            Err(failure) => return Err(failure.error),
         }
         number += 1;
     }
@@ -178,36 +205,4 @@ fn draft(path: &Path, bytes: &[u8], permissions: Option<Permissions>) -> io::Res
     file.write_all(bytes)?;
     file.as_file().sync_data()?;
     Ok(file)
-}
-
-/// Keeps other runs off an output. The system frees it however this process ends.
-pub struct Lock {
-    path: PathBuf,
-    _file: File,
-}
-
-impl Lock {
-    pub fn take(output: &Output) -> Result<Option<Self>> {
-        let Target::File(target) = &output.target else { return Ok(None) };
-        let path = companion(target, "lock");
-        let file = File::options()
-            .append(true)
-            .create(true)
-            .open(&path)
-            .with_context(|| cannot_write(&path))?;
-        if let Err(TryLockError::WouldBlock) = file.try_lock() {
-            bail!(
-                "another run is writing {}; wait for it, or choose another file",
-                output.path.display()
-            );
-        }
-        Ok(Some(Self { path, _file: file }))
-    }
-}
-
-impl Drop for Lock {
-    fn drop(&mut self) {
-        // If it stays, it is only an empty file.
-        let _ = fs::remove_file(&self.path);
-    }
 }

@@ -1,6 +1,6 @@
 //! The one loader of our player: what the bundler would upload from the working folder.
 
-use super::input::{is_same_file, name, read_text};
+use super::input::{decode, is_same_file, name, read_text};
 use super::weights_text::WeightsText;
 use crate::bot::clock::Limit;
 use crate::bot::evaluator::network::NetworkFile;
@@ -16,9 +16,10 @@ use std::sync::Once;
 pub const MAX_MIB: u64 = 16;
 /// How much of a file shows whose it is.
 const OPENING_BYTES: u64 = 1 << 16;
-/// Where this is, the folder is a clone of the project.
+/// A folder that has this file is a clone of the project.
 const UPLOAD_SOURCE: &str = "src/bin/upload.rs";
-/// A set of its own, so that no edit and no tuning of the player's weights moves a grade.
+/// The judge has weights of its own, so that no edit and no tuning of the player's weights moves a
+/// grade.
 const JUDGES_WEIGHTS: &str = include_str!("../../../../weights/judge.txt");
 
 /// One of the two files that go into the upload.
@@ -35,23 +36,25 @@ pub static NETWORK: UploadFile =
     UploadFile { path: "weights/network.txt", shipped: SHIPPED_NETWORK, announced: Once::new() };
 
 impl UploadFile {
-    /// The text of the `chosen` file, which may be the word `shipped`. With none, it is the folder's,
-    /// which is named if it differs from the shipped one.
+    /// The text of the `chosen` file, which may be the word `shipped`. With none, it is the
+    /// folder's, which is named if it differs from the shipped one.
     pub fn text(&self, chosen: Option<&Path>, monitor: &dyn Monitor) -> Result<String> {
-        match chosen {
-            Some(word) if word.as_os_str().eq_ignore_ascii_case("shipped") && !word.exists() => {}
-            Some(path) => return read_text(path, MAX_MIB),
-            None if self.is_in_folder() => {
-                let text = read_text(Path::new(self.path), MAX_MIB)?;
-                if !text.lines().eq(self.shipped.lines()) {
-                    let note = format!("Using {}, which differs from the shipped one.", self.path);
-                    self.announced.call_once(|| monitor.note(note));
-                }
-                return Ok(text);
+        if let Some(path) = chosen {
+            if path.as_os_str().eq_ignore_ascii_case("shipped") && !path.exists() {
+                return Ok(self.shipped.into());
             }
-            None => self.refuse_misnamed()?,
+            return read_text(path, MAX_MIB);
         }
-        Ok(self.shipped.into())
+        if !self.is_in_folder() {
+            self.refuse_misnamed()?;
+            return Ok(self.shipped.into());
+        }
+        let text = read_text(Path::new(self.path), MAX_MIB)?;
+        if !text.lines().eq(self.shipped.lines()) {
+            let note = format!("Using {}, which differs from the shipped one.", self.path);
+            self.announced.call_once(|| monitor.note(note));
+        }
+        Ok(text)
     }
 
     /// The file of the upload that a path names, if any.
@@ -59,15 +62,16 @@ impl UploadFile {
         [&WEIGHTS, &NETWORK].into_iter().find(|file| is_same_file(Path::new(file.path), path))
     }
 
-    /// Someone's own bot may have a file of that name too. One that cannot be read counts as ours,
-    /// so that it is reported.
+    /// Whether the working folder has this file. Someone's own bot may have a file of that name
+    /// too, which does not count. One that cannot be read counts as ours, so that it is reported.
     pub fn is_in_folder(&self) -> bool {
         let path = Path::new(self.path);
         let is_there = path.is_file() || path.is_symlink() && !path.exists();
         is_there && (is_in_clone() || is_meant_for_us(path).unwrap_or(true))
     }
 
-    /// Refuses a file of ours that was saved under nearly the right name, such as `Heuristic.txt.txt`.
+    /// Refuses a file of ours that was saved under nearly the right name, such as
+    /// `Heuristic.txt.txt`.
     fn refuse_misnamed(&self) -> Result<()> {
         let path = Path::new(self.path);
         let wanted = path.file_stem().unwrap_or_default().to_string_lossy();
@@ -91,14 +95,15 @@ impl UploadFile {
 fn is_meant_for_us(path: &Path) -> std::io::Result<bool> {
     let mut opening = Vec::new();
     std::fs::File::open(path)?.take(OPENING_BYTES).read_to_end(&mut opening)?;
-    let text = encoding_rs::UTF_8.decode(&opening).0.to_lowercase();
+    let text = decode(&opening).to_lowercase();
     let mut lines = text.split(['\n', '\r']).map(trim).filter(|line| !line.starts_with('#'));
     Ok(lines.any(is_line_of_ours))
 }
 
 /// The line that names a format, or one that opens a section of weights or a network's model.
 fn is_line_of_ours(line: &str) -> bool {
-    let mut words = line.split(|letter: char| !letter.is_alphanumeric()).filter(|w| !w.is_empty());
+    let parts = line.split(|letter: char| !letter.is_alphanumeric());
+    let mut words = parts.filter(|word| !word.is_empty());
     let first = words.next().unwrap_or_default();
     let second = words.next().unwrap_or_default();
     let is_floor = |word: &str| {

@@ -7,7 +7,7 @@ use std::time::Duration;
 
 /// Two players are level if their ratio surely lies between one over this and this.
 const MARGIN: f64 = 1.1;
-/// The same for a side effect, of which a run has several to show in a part of its time.
+/// The margin for a side effect. It is wider, as a run has several to check in a part of its time.
 const SIDE_MARGIN: f64 = 1.25;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -19,7 +19,7 @@ pub enum Verdict {
 }
 
 impl Verdict {
-    /// The value of the JSON key `verdict`, which has one word for the last two.
+    /// The value of the JSON key `verdict`, which has one word for `Level` and `NotShown`.
     pub fn coarse(self) -> &'static str {
         match self {
             Self::Better => "better",
@@ -76,32 +76,42 @@ impl Comparison {
         }
     }
 
-    /// Of the first player.
+    /// How the first player compares with the second.
     pub fn verdict(&self) -> Verdict {
+        let low = self.ratio.low;
         let high = self.ratio.high.unwrap_or(f64::INFINITY);
-        let is_slight = self.is_side_effect
-            && (self.are_safe || self.ratio.value.is_some_and(|it| it * SIDE_MARGIN >= 1.0));
-        if self.ratio.low > 1.0 {
+        let is_within_margin = low * self.margin() >= 1.0 && high <= self.margin();
+        if low > 1.0 {
             Verdict::Better
-        } else if high < 1.0 && !is_slight {
+        } else if high < 1.0 && !self.is_slight_side_effect() {
             Verdict::Worse
-        } else if self.are_safe || self.ratio.low * self.margin() >= 1.0 && high <= self.margin() {
+        } else if self.are_safe || is_within_margin {
             Verdict::Level
         } else {
             Verdict::NotShown
         }
     }
 
+    fn is_slight_side_effect(&self) -> bool {
+        let seems_slight = self.ratio.value.is_some_and(|ratio| ratio * SIDE_MARGIN >= 1.0);
+        self.is_side_effect && (self.are_safe || seems_slight)
+    }
+
     /// About how many times the samples would give a verdict. `None` if the interval is still open.
     pub fn samples_needed(&self) -> Option<f64> {
-        let reach = (self.ratio.high? / self.ratio.low).ln() / 2.0;
+        // All distances are between logarithms of ratios.
+        let half_width = (self.ratio.high? / self.ratio.low).ln() / 2.0;
+        if !half_width.is_finite() {
+            return None;
+        }
         let lead = self.ratio.value?.ln();
-        let to_level = self.margin().ln() - lead.abs();
-        let to_tie =
-            if self.is_side_effect && lead < 0.0 && to_level > 0.0 { 0.0 } else { lead.abs() };
-        // The true lead may be less than the measured one, so aim for somewhat more than it needs.
-        let wanted = 0.7 * to_tie.max(to_level);
-        reach.is_finite().then_some((reach / wanted).powi(2).max(2.0))
+        let to_margin = self.margin().ln() - lead.abs();
+        // A slight harm as a side effect can only turn out level.
+        let is_slight_harm = self.is_side_effect && lead < 0.0 && to_margin > 0.0;
+        let to_tie = if is_slight_harm { 0.0 } else { lead.abs() };
+        // The true lead may be less than the measured one, so aim for a somewhat narrower interval.
+        let wanted_half_width = 0.7 * to_tie.max(to_margin);
+        Some((half_width / wanted_half_width).powi(2).max(2.0))
     }
 }
 
@@ -117,12 +127,9 @@ impl Serialize for Comparison {
 
 /// The places of some players, the best first, from their comparisons with one and the same player.
 pub fn rank(comparisons: &[Comparison]) -> Vec<usize> {
+    let key = |place: usize| rank_key(comparisons[place].ratio);
     let mut places: Vec<usize> = (0..comparisons.len()).collect();
-    places.sort_by(|&a, &b| {
-        rank_key(comparisons[b].ratio)
-            .partial_cmp(&rank_key(comparisons[a].ratio))
-            .expect("no key is NaN")
-    });
+    places.sort_by(|&a, &b| key(b).partial_cmp(&key(a)).expect("no key is NaN"));
     places
 }
 
@@ -132,11 +139,20 @@ fn rank_key(ratio: Estimate) -> [f64; 3] {
     [ratio.value.unwrap_or(missing), ratio.low, ratio.high.unwrap_or(f64::INFINITY)]
 }
 
-/// About how long a run that `took` so long would need for all that it did not show. `None` if there
-/// is nothing of that kind, or only what has no figure to go by.
+/// About how long a run would need for all the comparisons that it left open, given the time that
+/// it `took`. `None` if none is open, or if the open ones have no figure to go by.
 pub fn time_to_settle(comparisons: &[Comparison], took: Duration) -> Option<Duration> {
-    let open = comparisons.iter().filter(|it| it.verdict() == Verdict::NotShown);
-    let factors = open
-        .filter_map(|it| it.samples_needed().or((it.measure == Measure::Graded).then_some(4.0)));
-    factors.reduce(f64::max).map(|factor| took.mul_f64(factor.min(1e6)))
+    let mut factors = Vec::new();
+    for comparison in comparisons {
+        if comparison.verdict() != Verdict::NotShown {
+            continue;
+        }
+        match comparison.samples_needed() {
+            Some(factor) => factors.push(factor),
+            None if comparison.measure == Measure::Graded => factors.push(4.0),
+            None => {}
+        }
+    }
+    let factor = factors.into_iter().reduce(f64::max)?;
+    Some(took.mul_f64(factor.min(1e6)))
 }

@@ -5,7 +5,8 @@ use std::collections::BTreeMap;
 
 /// Two players in one case.
 pub struct Duel {
-    pub(super) players: [Strength; 2],
+    pub(super) first: Strength,
+    pub(super) second: Strength,
     /// Games that both lost at the same turn. The other losses are the discordant ones.
     shared_losses: u64,
     /// Whether they answered alike in every game, of which there is at least one.
@@ -17,62 +18,106 @@ pub struct Duel {
     pub(super) residuals: BTreeMap<i32, f64>,
 }
 
+/// The two players' games with one number.
+#[derive(Default)]
+struct GamePair<'a> {
+    first: Option<&'a GameRow>,
+    second: Option<&'a GameRow>,
+    /// The pair's share of the error of the ratio's logarithm.
+    influence: f64,
+}
+
+/// A term of a sum over cases.
+pub(super) struct CaseTerm<'a> {
+    pub duel: &'a Duel,
+    pub standard_error: f64,
+}
+
 impl Duel {
     /// A player may lack some of the other's games, if its budget ran out.
-    pub fn new(games: [&[GameRow]; 2]) -> Self {
-        let players = games.map(Strength::of);
-        let blocks = credited_blocks(&players);
-        let all_blocks = (blocks[0] + blocks[1]).max(1.0);
-        let rate = (players[0].losses + players[1].losses) as f64 / all_blocks;
-        let mut pairs = BTreeMap::<u32, ([Option<&GameRow>; 2], f64)>::new();
-        let mut residuals = BTreeMap::new();
-        for (side, sign) in [(0, 1.0), (1, -1.0)] {
-            for (index, game) in games[side].iter().enumerate() {
-                let (pair, influence) = pairs.entry(game.number).or_default();
-                pair[side] = Some(game);
-                *influence +=
-                    players[side].rate.as_ref().map_or(0.0, |it| sign * it.influences[index]);
-                let spared = rate * game.blocks as f64 - game.losses();
-                *residuals.entry(game.seed).or_default() +=
-                    sign * spared * blocks[1 - side] / all_blocks;
-            }
+    pub fn new([first_games, second_games]: [&[GameRow]; 2]) -> Self {
+        let first = Strength::of(first_games);
+        let second = Strength::of(second_games);
+        let mut pairs = BTreeMap::<u32, GamePair>::new();
+        for (index, game) in first_games.iter().enumerate() {
+            let pair = pairs.entry(game.number).or_default();
+            pair.first = Some(game);
+            pair.influence += first.influence(index);
         }
-        let is_identical = !pairs.is_empty();
-        let mut duel =
-            Self { players, shared_losses: 0, is_identical, log_variance: 0.0, residuals };
-        for ([first, second], influence) in pairs.into_values() {
-            duel.log_variance += influence * influence;
-            duel.is_identical &= first.zip(second).is_some_and(|(a, b)| a.moves == b.moves);
-            let is_shared =
-                first.zip(second).is_some_and(|(a, b)| a.lost && b.lost && a.blocks == b.blocks);
-            duel.shared_losses += u64::from(is_shared);
+        for (index, game) in second_games.iter().enumerate() {
+            let pair = pairs.entry(game.number).or_default();
+            pair.second = Some(game);
+            pair.influence -= second.influence(index);
         }
+        let mut duel = Self {
+            first,
+            second,
+            shared_losses: 0,
+            is_identical: !pairs.is_empty(),
+            log_variance: 0.0,
+            residuals: BTreeMap::new(),
+        };
+        for pair in pairs.values() {
+            duel.add_pair(pair);
+        }
+        duel.add_residuals(first_games, second_games);
         duel
     }
 
+    fn add_pair(&mut self, pair: &GamePair) {
+        self.log_variance += pair.influence * pair.influence;
+        let (Some(first), Some(second)) = (pair.first, pair.second) else {
+            self.is_identical = false;
+            return;
+        };
+        if first.moves != second.moves {
+            self.is_identical = false;
+        }
+        if first.lost && second.lost && first.blocks == second.blocks {
+            self.shared_losses += 1;
+        }
+    }
+
+    fn add_residuals(&mut self, first_games: &[GameRow], second_games: &[GameRow]) {
+        let first_blocks = self.first.credited_blocks();
+        let second_blocks = self.second.credited_blocks();
+        let all_blocks = (first_blocks + second_blocks).max(1.0);
+        let loss_rate = self.losses() as f64 / all_blocks;
+        let losses_spared = |game: &GameRow| loss_rate * game.blocks as f64 - game.losses();
+        for game in first_games {
+            let residual = self.residuals.entry(game.seed).or_default();
+            *residual += losses_spared(game) * second_blocks / all_blocks;
+        }
+        for game in second_games {
+            let residual = self.residuals.entry(game.seed).or_default();
+            *residual -= losses_spared(game) * first_blocks / all_blocks;
+        }
+    }
+
     pub fn losses(&self) -> u64 {
-        self.players[0].losses + self.players[1].losses
+        self.first.losses + self.second.losses
     }
 
-    pub(super) fn blocks(&self) -> [f64; 2] {
-        credited_blocks(&self.players)
+    /// How many of a player's losses the other did not share.
+    fn discordant(&self, player: &Strength) -> u64 {
+        player.losses - self.shared_losses
     }
 
-    fn discordant(&self) -> [u64; 2] {
-        self.players.each_ref().map(|player| player.losses - self.shared_losses)
+    fn fewest_discordant(&self) -> u64 {
+        self.discordant(&self.first).min(self.discordant(&self.second))
     }
 
     /// The first player's blocks per loss over the second's.
     pub fn ratio(&self) -> Estimate {
-        let [first, second] = self.discordant();
         if self.is_identical {
             return Estimate::ONE;
         }
         if let Some(ratio) = self.by_delta_method() {
-            return ratio.interval(first.min(second));
+            return ratio.interval(self.fewest_discordant());
         }
         // As in McNemar's test: given the discordant losses, each player's share is binomial.
-        let share = Estimate::proportion(second, first);
+        let share =
+            Estimate::proportion(self.discordant(&self.second), self.discordant(&self.first));
         Estimate::new(
             self.ratio_at(share.value.unwrap_or(0.5)),
             self.ratio_at(share.low),
@@ -82,18 +127,20 @@ impl Duel {
 
     /// The ratio if the second player had this share of the discordant losses.
     fn ratio_at(&self, share: f64) -> f64 {
-        let [first, second] = self.blocks();
+        let block_ratio = self.first.credited_blocks() / self.second.credited_blocks();
         let shared = self.shared_losses as f64;
-        // With none so far, the next loss might still have been one.
+        // With no discordant loss so far, the next loss might still have been one.
         let discordant = (self.losses() as f64 - 2.0 * shared).max(shared.min(3.0));
-        first / second * (shared + share * discordant) / (shared + (1.0 - share) * discordant)
+        block_ratio * (shared + share * discordant) / (shared + (1.0 - share) * discordant)
     }
 
     /// `None` unless each player has many discordant losses.
     fn by_delta_method(&self) -> Option<LogNormal> {
-        let value = self.players[0].rate.as_ref()?.value / self.players[1].rate.as_ref()?.value;
-        let has_many = self.discordant().iter().all(|&count| count >= MANY_LOSSES);
-        has_many.then_some(LogNormal { value, log_variance: self.log_variance })
+        if self.fewest_discordant() < MANY_LOSSES {
+            return None;
+        }
+        let value = self.first.rate.as_ref()?.value / self.second.rate.as_ref()?.value;
+        Some(LogNormal { value, log_variance: self.log_variance })
     }
 
     /// The ratio in a form that is finite with any losses, and can be averaged over cases.
@@ -103,17 +150,18 @@ impl Duel {
         }
         let mut log_variance = 0.0;
         if !self.is_identical {
-            for (player, discordant) in self.players.iter().zip(self.discordant()) {
-                log_variance += (discordant as f64 + 0.5) / (player.losses as f64 + 0.5).powi(2);
+            for player in [&self.first, &self.second] {
+                log_variance +=
+                    (self.discordant(player) as f64 + 0.5) / (player.losses as f64 + 0.5).powi(2);
             }
         }
-        LogNormal { value: self.players[0].smoothed() / self.players[1].smoothed(), log_variance }
+        LogNormal { value: self.first.smoothed() / self.second.smoothed(), log_variance }
     }
 
     /// The two players over some cases. In a single one, each has a figure too.
     pub fn comparison(cases: &[Self]) -> Comparison {
         let figures = match cases {
-            [duel] => Some(duel.players.each_ref().map(Strength::blocks_per_loss)),
+            [duel] => Some([duel.first.blocks_per_loss(), duel.second.blocks_per_loss()]),
             _ => None,
         };
         Comparison::new(Measure::Counted, figures, Self::overall(cases))
@@ -121,26 +169,25 @@ impl Duel {
 
     /// The geometric mean of the ratios, over the cases in which someone lost.
     pub fn overall(cases: &[Self]) -> Estimate {
-        let telling: Vec<&Self> = cases.iter().filter(|duel| duel.losses() > 0).collect();
-        let Some(first) = telling.first() else {
+        let with_losses: Vec<&Self> = cases.iter().filter(|duel| duel.losses() > 0).collect();
+        let Some(first) = with_losses.first() else {
             let are_identical = !cases.is_empty() && cases.iter().all(|duel| duel.is_identical);
             return if are_identical { Estimate::ONE } else { Estimate::UNKNOWN };
         };
-        if telling
-            .iter()
-            .all(|duel| duel.ratio() == first.ratio() && duel.residuals == first.residuals)
-        {
+        let repeats_first =
+            |duel: &&Self| duel.ratio() == first.ratio() && duel.residuals == first.residuals;
+        if with_losses.iter().all(repeats_first) {
             return first.ratio();
         }
-        let count = telling.len() as f64;
+        let count = with_losses.len() as f64;
         let mut value = 1.0;
-        let mut errors = Vec::new();
-        for duel in telling {
+        let mut terms = Vec::new();
+        for duel in with_losses {
             let ratio = duel.smoothed_ratio();
             value *= ratio.value.powf(1.0 / count);
-            errors.push((duel, ratio.log_variance.sqrt() / count));
+            terms.push(CaseTerm { duel, standard_error: ratio.log_variance.sqrt() / count });
         }
-        LogNormal { value, log_variance: variance_of_sum(&errors) }.interval(u64::MAX)
+        LogNormal { value, log_variance: variance_of_sum(&terms) }.interval(u64::MAX)
     }
 
     pub(super) fn residual_variance(&self) -> f64 {
@@ -163,19 +210,15 @@ impl Duel {
     }
 }
 
-/// The variance of a sum with a term for each case, given each term's standard error.
-pub(super) fn variance_of_sum(errors: &[(&Duel, f64)]) -> f64 {
+/// The variance of a sum whose terms are correlated as their cases are.
+pub(super) fn variance_of_sum(terms: &[CaseTerm]) -> f64 {
     let mut variance = 0.0;
-    for (index, (duel, error)) in errors.iter().enumerate() {
-        variance += error * error;
-        for (other, other_error) in &errors[..index] {
-            variance += 2.0 * duel.correlation(other) * error * other_error;
+    for (index, term) in terms.iter().enumerate() {
+        variance += term.standard_error * term.standard_error;
+        for other in &terms[..index] {
+            let correlation = term.duel.correlation(other.duel);
+            variance += 2.0 * correlation * term.standard_error * other.standard_error;
         }
     }
     variance
-}
-
-/// A player that lost without placing a block is credited with one.
-fn credited_blocks(players: &[Strength; 2]) -> [f64; 2] {
-    players.each_ref().map(|player| player.blocks.max(player.losses.min(1)) as f64)
 }

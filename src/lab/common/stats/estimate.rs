@@ -33,7 +33,8 @@ impl Estimate {
 
     /// The share of successes, with Clopper and Pearson's exact interval.
     pub(crate) fn proportion(successes: u64, failures: u64) -> Self {
-        let [yes, no] = [successes as f64, failures as f64];
+        let yes = successes as f64;
+        let no = failures as f64;
         let share = yes / (yes + no);
         if successes.min(failures) >= MANY {
             let margin = 1.96 * (share * (1.0 - share) / (yes + no)).sqrt();
@@ -43,7 +44,7 @@ impl Estimate {
         Self::new(share, low, beta_quantile(yes + 1.0, no, 1.0 - TAIL).unwrap_or(1.0))
     }
 
-    /// The same for one over the figure.
+    /// One over the figure, with its interval.
     pub(crate) fn reciprocal(self) -> Self {
         let value = self.value.map_or(f64::NAN, f64::recip);
         Self::new(value, self.high.map_or(0.0, f64::recip), self.low.recip())
@@ -57,8 +58,9 @@ impl Estimate {
     /// This over an independent figure. The margins add in squares on the log scale (Zou and
     /// Donner's MOVER), so an end that is open in a part stays open.
     pub(crate) fn over(self, other: Self) -> Self {
-        let Some((own, others)) = self.value.zip(other.value) else { return Self::UNKNOWN };
-        let [own_high, other_high] = [self.high, other.high].map(|it| it.unwrap_or(f64::INFINITY));
+        let (Some(own), Some(others)) = (self.value, other.value) else { return Self::UNKNOWN };
+        let own_high = self.high.unwrap_or(f64::INFINITY);
+        let other_high = other.high.unwrap_or(f64::INFINITY);
         let below = (own / self.low).ln().hypot((other_high / others).ln());
         let above = (own_high / own).ln().hypot((others / other.low).ln());
         Self::new(own / others, own / others / below.exp(), own / others * above.exp())
@@ -73,7 +75,7 @@ pub struct LogNormal {
 }
 
 impl LogNormal {
-    /// For a variance that was estimated from so many samples.
+    /// `samples` is the number of samples that the variance was estimated from.
     pub fn interval(self, samples: u64) -> Estimate {
         let factor = (student(samples) * self.log_variance.sqrt()).exp();
         Estimate::new(self.value, self.value / factor, self.value * factor)
@@ -86,17 +88,21 @@ pub fn plain_mean(values: &[f64]) -> Estimate {
     Estimate::new(values.mean(), values.mean() - margin, values.mean() + margin)
 }
 
-/// The ratio of two means, from pairs of values. Fieller's interval holds each ratio r for which the
-/// mean of `numerator - r x denominator` could be 0, so it agrees with the interval of their difference.
+/// The ratio of two means, from pairs of values. Fieller's interval holds each ratio r for which
+/// the mean of `numerator - r x denominator` could be 0, so it agrees with the interval of their
+/// difference.
 pub fn ratio_of_means(numerators: &[f64], denominators: &[f64]) -> Estimate {
-    let [top, bottom] = [numerators.mean(), denominators.mean()];
+    let top = numerators.mean();
+    let bottom = denominators.mean();
     let doubt = student(numerators.len() as u64).powi(2) / numerators.len() as f64;
+    // The ends of the interval are the roots of a r² - 2 b r + c.
     let a = bottom * bottom - doubt * denominators.variance();
     let b = top * bottom - doubt * numerators.covariance(denominators);
     let c = top * top - doubt * numerators.variance();
     let root = (b * b - a * c).max(0.0).sqrt();
     let low = if c > 0.0 { c / (b + root) } else { 0.0 };
-    Estimate::new(top / bottom, low, if a > 0.0 { (b + root) / a } else { f64::INFINITY })
+    let high = if a > 0.0 { (b + root) / a } else { f64::INFINITY };
+    Estimate::new(top / bottom, low, high)
 }
 
 /// How many standard errors an interval reaches, by Student's t.
@@ -106,7 +112,11 @@ pub(super) fn student(samples: u64) -> f64 {
 }
 
 fn finite(value: f64) -> Option<f64> {
-    value.is_finite().then_some(value)
+    if value.is_finite() {
+        Some(value)
+    } else {
+        None
+    }
 }
 
 /// By bisection, because the library's own search does not end for some large counts.

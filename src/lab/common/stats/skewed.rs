@@ -8,15 +8,21 @@ use super::Estimate;
 use statrs::distribution::{ContinuousCDF, Normal};
 
 pub const FEWEST_VALUES: usize = 4;
-/// A wider interval rests on too little to be believed.
+/// The most that an interval's upper end may be over its lower one. A wider one is not believed.
 const WIDEST: f64 = 10.0;
-/// Values further below the mean all count as this far: it is the large ones that matter.
+/// A value counts as at least the mean over this, as it is the large values that matter.
 const DEPTH: f64 = 200.0;
-/// The mean is usually too low, so the upper end gets so many variances more. It is calibrated on
-/// log-normal values with spreads up to 2, which `tests.rs` repeats.
+/// The mean is usually too low, so the upper end's logarithm is raised by this times the variance.
+/// It is calibrated on log-normal values with spreads up to 2, which `tests.rs` repeats.
 const SHORTFALL: f64 = 2.0;
 /// The standard deviation of the values' logarithms up to which a rough bound holds.
 const WIDEST_SPREAD: f64 = 3.0;
+
+/// The factors by which an interval's ends lie below and above the mean.
+struct Margins {
+    below: f64,
+    above: f64,
+}
 
 /// The arithmetic mean, which alone is unbiased. It has no upper bound unless the values agree.
 pub fn skewed_mean(values: &[f64]) -> Estimate {
@@ -25,7 +31,7 @@ pub fn skewed_mean(values: &[f64]) -> Estimate {
         return Estimate::UNKNOWN;
     }
     match margins(relative_variance(values), values.len()) {
-        Some([below, above]) => Estimate::new(mean, mean / below, mean * above),
+        Some(Margins { below, above }) => Estimate::new(mean, mean / below, mean * above),
         // By Markov's inequality, the mean is 40 times too high in at most 2.5% of runs.
         None => Estimate::new(mean, mean / 40.0, f64::INFINITY),
     }
@@ -37,7 +43,11 @@ pub fn rough_bound(values: &[f64]) -> Option<f64> {
     let greatest = values.iter().copied().fold(0.0, f64::max);
     let quantile = Normal::standard().inverse_cdf(TAIL.powf(1.0 / values.len().max(1) as f64));
     let factor = (WIDEST_SPREAD * (WIDEST_SPREAD / 2.0 - quantile)).exp();
-    (values.len() >= FEWEST_VALUES && greatest > 0.0).then_some(greatest * factor.max(1.0))
+    if values.len() >= FEWEST_VALUES && greatest > 0.0 {
+        Some(greatest * factor.max(1.0))
+    } else {
+        None
+    }
 }
 
 /// About how many values like these would agree.
@@ -61,13 +71,17 @@ fn relative_variance(values: &[f64]) -> f64 {
     variance(&shares).max(variance(&logarithms).min(20.0).exp_m1())
 }
 
-/// The factors from the mean to the interval's ends. The mean of log-normal values is taken to be
+/// `None` if the values do not agree. The mean of log-normal values is taken to be
 /// log-normal too, as Fenton and Wilkinson do.
-fn margins(relative_variance: f64, count: usize) -> Option<[f64; 2]> {
+fn margins(relative_variance: f64, count: usize) -> Option<Margins> {
     let log_variance = (relative_variance / count as f64).ln_1p();
     let below = (student(count as u64) * log_variance.sqrt()).exp();
     let above = below * (SHORTFALL * log_variance).exp();
-    (count >= FEWEST_VALUES && below * above <= WIDEST).then_some([below, above])
+    if count >= FEWEST_VALUES && below * above <= WIDEST {
+        Some(Margins { below, above })
+    } else {
+        None
+    }
 }
 
 fn variance(values: &[f64]) -> f64 {

@@ -7,8 +7,27 @@ use serde::{Deserialize, Serialize};
 /// From this many losses on, the games' own spread is a better guide than the binomial model's.
 pub const MANY_LOSSES: u64 = 30;
 
-/// The luck of a game's draws: in risk, and in its logarithm. It is zero unless it was measured.
-pub type Luck = [f32; 2];
+/// The luck of a game's draws. It is zero unless it was measured. Files store it as a pair.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(from = "[f32; 2]", into = "[f32; 2]")]
+pub struct Luck {
+    /// It suits pits where losses are rare.
+    pub in_risk: f32,
+    /// It suits pits that fill up steadily.
+    pub in_log_risk: f32,
+}
+
+impl From<[f32; 2]> for Luck {
+    fn from([in_risk, in_log_risk]: [f32; 2]) -> Self {
+        Self { in_risk, in_log_risk }
+    }
+}
+
+impl From<Luck> for [f32; 2] {
+    fn from(luck: Luck) -> Self {
+        [luck.in_risk, luck.in_log_risk]
+    }
+}
 
 /// A game that was lost, won or cut short.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -48,9 +67,21 @@ impl Strength {
     pub fn of(games: &[GameRow]) -> Self {
         let blocks = games.iter().map(|game| game.blocks).sum();
         let losses = games.iter().filter(|game| game.lost).count() as u64;
-        let rate = (losses >= MANY_LOSSES && blocks > 0)
-            .then(|| without_luck(games).unwrap_or_else(|| plain(games, blocks, losses)));
+        let mut rate = None;
+        if losses >= MANY_LOSSES && blocks > 0 {
+            rate = Some(without_luck(games).unwrap_or_else(|| plain(games, blocks, losses)));
+        }
         Self { blocks, losses, rate }
+    }
+
+    /// The influence of the game at `index`, or 0 with too few losses.
+    pub(super) fn influence(&self, index: usize) -> f64 {
+        self.rate.as_ref().map_or(0.0, |rate| rate.influences[index])
+    }
+
+    /// Its blocks. A player that lost without placing a block is credited with one.
+    pub(super) fn credited_blocks(&self) -> f64 {
+        self.blocks.max(self.losses.min(1)) as f64
     }
 
     pub fn blocks_per_loss(&self) -> Estimate {
@@ -77,8 +108,8 @@ fn plain(games: &[GameRow], blocks: u64, losses: u64) -> Rate {
     Rate { value, influences: games.iter().map(influence).collect() }
 }
 
-/// A control variate: fits `blocks = a x luck + b x lost`, so that the errors sum to zero and do not
-/// follow the luck. Then `b` is the blocks per loss. `None` if there was no luck to go by.
+/// A control variate: fits `blocks = a x luck + b x lost`, so that the errors sum to zero and do
+/// not follow the luck. Then `b` is the blocks per loss. `None` if there was no luck to go by.
 fn without_luck(games: &[GameRow]) -> Option<Rate> {
     let mut products = Matrix3::zeros();
     let mut targets = Vector3::zeros();
@@ -93,13 +124,17 @@ fn without_luck(games: &[GameRow]) -> Option<Rate> {
         let error = game.blocks as f64 - fit.dot(&causes(game));
         influences.push((solver * instruments(game)).z * error / fit.z);
     }
-    (fit.z > 0.0 && fit.z.is_finite()).then_some(Rate { value: fit.z, influences })
+    if fit.z > 0.0 && fit.z.is_finite() {
+        Some(Rate { value: fit.z, influences })
+    } else {
+        None
+    }
 }
 
 fn instruments(game: &GameRow) -> Vector3<f64> {
-    Vector3::new(1.0, game.luck[0].into(), game.luck[1].into())
+    Vector3::new(1.0, game.luck.in_risk.into(), game.luck.in_log_risk.into())
 }
 
 fn causes(game: &GameRow) -> Vector3<f64> {
-    Vector3::new(game.luck[0].into(), game.luck[1].into(), game.losses())
+    Vector3::new(game.luck.in_risk.into(), game.luck.in_log_risk.into(), game.losses())
 }

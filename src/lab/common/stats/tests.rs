@@ -4,7 +4,14 @@ use rand::Rng;
 use statrs::distribution::{ContinuousCDF, Normal};
 
 fn row(number: u32, blocks: u64, lost: bool) -> GameRow {
-    GameRow { number, seed: number as i32, blocks, lost, luck: [0.0; 2], moves: blocks as u32 }
+    GameRow {
+        number,
+        seed: number as i32,
+        blocks,
+        lost,
+        luck: Luck::default(),
+        moves: blocks as u32,
+    }
 }
 
 /// A game that is lost with a chance of 1 in `mean + 1` a block, and cut short at 150.
@@ -184,8 +191,8 @@ fn lucky_games(count: u32, seed: u64) -> Vec<GameRow> {
             let next = [-1, 0, 2].map(|step: i16| (stack + step).max(0));
             let risks = next.map(|stack| f32::from(stack + 5) / 30.0);
             let drawn = random.random_range(0..3);
-            game.luck[0] += risks[drawn] - risks.iter().sum::<f32>() / 3.0;
-            game.luck[1] +=
+            game.luck.in_risk += risks[drawn] - risks.iter().sum::<f32>() / 3.0;
+            game.luck.in_log_risk +=
                 risks[drawn].ln() - risks.iter().map(|risk| risk.ln()).sum::<f32>() / 3.0;
             stack = next[drawn];
             game.lost = stack >= 20;

@@ -5,10 +5,17 @@ use std::time::Duration;
 
 #[derive(Clone)]
 pub struct Answers {
-    /// In nanoseconds, exact to 1%. A game's first turn has a limit of its own, and is not among them.
+    /// In nanoseconds, exact to 1%. A game's first turn has a limit of its own, and is not among
+    /// them.
     times: Histogram<u64>,
     pub slowest_first: Duration,
     depths: Histogram<u64>,
+}
+
+#[derive(serde::Serialize)]
+pub struct DepthReached {
+    pub mean: f64,
+    pub max: u64,
 }
 
 impl Default for Answers {
@@ -19,15 +26,16 @@ impl Default for Answers {
 }
 
 impl Answers {
-    pub fn add(&mut self, time: Duration, is_first: bool, depth: Option<usize>) {
-        if is_first {
-            self.slowest_first = self.slowest_first.max(time);
-        } else {
-            self.times += time.as_nanos() as u64;
-        }
-        if let Some(depth) = depth {
-            self.depths += depth as u64;
-        }
+    pub fn add_first_time(&mut self, time: Duration) {
+        self.slowest_first = self.slowest_first.max(time);
+    }
+
+    pub fn add_later_time(&mut self, time: Duration) {
+        self.times += time.as_nanos() as u64;
+    }
+
+    pub fn add_depth(&mut self, depth: usize) {
+        self.depths += depth as u64;
     }
 
     pub fn merge(&mut self, other: Self) {
@@ -52,8 +60,11 @@ impl Answers {
         1.0 - self.times.quantile_below(time.as_nanos() as u64)
     }
 
-    /// The mean and the greatest, if the player tells.
-    pub fn depth(&self) -> Option<(f64, u64)> {
-        (!self.depths.is_empty()).then(|| (self.depths.mean(), self.depths.max()))
+    /// `None` unless the player tells how deep it searched.
+    pub fn depth(&self) -> Option<DepthReached> {
+        if self.depths.is_empty() {
+            return None;
+        }
+        Some(DepthReached { mean: self.depths.mean(), max: self.depths.max() })
     }
 }

@@ -40,14 +40,12 @@ pub struct Case {
 impl Case {
     pub(crate) fn new(size: Size, set: BlockSet, seed: Option<i32>) -> Result<Self, String> {
         let blocks = set.blocks(size);
-        if let Some(block) =
-            blocks.iter().find(|block| Placement::all(size.floor, block).is_empty())
-        {
-            return Err(format!(
-                "no rotation of the block `{}` fits a {} floor",
-                block.rotations()[0],
-                size.floor
-            ));
+        for block in &blocks {
+            if Placement::all(size.floor, block).is_empty() {
+                let shape = block.rotations()[0];
+                let floor = size.floor;
+                return Err(format!("no rotation of the block `{shape}` fits a {floor} floor"));
+            }
         }
         Ok(Self { size, set, blocks, seed, official: None })
     }
@@ -59,7 +57,10 @@ impl Case {
             "official" => (1..=OFFICIAL_COUNT).map(Self::official).collect(),
             "hard" => Ok(Self::hard()),
             text if text.contains(';') => Ok(vec![Self::from_referee_string(text)?]),
-            text => Ok(vec![text.parse().map_or_else(|_| Self::named(text), Self::official)?]),
+            text => match text.parse() {
+                Ok(number) => Ok(vec![Self::official(number)?]),
+                Err(_) => Ok(vec![Self::named(text)?]),
+            },
         }
     }
 
@@ -73,17 +74,21 @@ impl Case {
         HARD.map(|name| Self::named(name).expect("it is valid")).into()
     }
 
-    /// What stands for all that a model plays: each head's lowest pit, which is its hardest, and the
-    /// official and the hard cases of its set.
+    /// What stands for all that a model plays: each head's lowest pit, which is its hardest, and
+    /// the official and the hard cases of its set.
     pub(crate) fn covered_by(header: &Header) -> Vec<Self> {
         let mut covered = Vec::new();
         for Coverage { heights, set } in &header.coverage {
-            let lowest = Size::new(header.floor, *heights.start())
-                .and_then(|size| Self::new(size, set.clone(), None));
-            let cases = lowest.into_iter().chain(Self::official_kinds()).chain(Self::hard());
-            covered.extend(cases.filter(|it| {
-                it.size.floor == header.floor && it.set == *set && heights.contains(&it.size.height)
-            }));
+            let lowest = Size::new(header.floor, *heights.start());
+            if let Ok(case) = lowest.and_then(|size| Self::new(size, set.clone(), None)) {
+                covered.push(case);
+            }
+            for case in [Self::official_kinds(), Self::hard()].concat() {
+                let Size { floor, height } = case.size;
+                if floor == header.floor && case.set == *set && heights.contains(&height) {
+                    covered.push(case);
+                }
+            }
         }
         Self::kinds(covered)
     }
@@ -147,11 +152,8 @@ impl Case {
         };
         let (size, set) = name.split_once(['-', ' ']).ok_or(EXPECTED)?;
         let (floor, height) = size.rsplit_once('x').ok_or(EXPECTED)?;
-        Self::new(
-            Size::new(floor.parse::<Floor>()?, number(height, "height")?)?,
-            set.parse()?,
-            seed,
-        )
+        let size = Size::new(floor.parse::<Floor>()?, number(height, "height")?)?;
+        Self::new(size, set.parse()?, seed)
     }
 
     fn from_referee_string(text: &str) -> Result<Self, String> {
@@ -178,8 +180,10 @@ impl std::str::FromStr for Case {
     type Err = String;
 
     fn from_str(text: &str) -> Result<Self, String> {
-        let cases = <[Self; 1]>::try_from(Self::parse(text)?);
-        cases.map(|[case]| case).map_err(|_| format!("{} is more than one case", quote(text)))
+        match &Self::parse(text)?[..] {
+            [case] => Ok(case.clone()),
+            _ => Err(format!("{} is more than one case", quote(text))),
+        }
     }
 }
 

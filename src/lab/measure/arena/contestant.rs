@@ -17,16 +17,16 @@ pub struct TimeLimits {
 }
 
 impl TimeLimits {
-    pub fn of_turn(self, has_played: bool) -> Duration {
-        if has_played {
-            self.later_turns
-        } else {
+    pub fn after_turns(self, turns_played: u64) -> Duration {
+        if turns_played == 0 {
             self.first_turn
+        } else {
+            self.later_turns
         }
     }
 }
 
-/// It may also crash, hang or answer nonsense.
+/// A player that may also crash, hang or answer nonsense.
 pub trait Contestant {
     fn start_game(&mut self) -> Result<()>;
 
@@ -36,8 +36,9 @@ pub trait Contestant {
     /// What it wrote to stderr in the last turn.
     fn turn_stderr(&self) -> String;
 
-    /// The same after a fault, once it has had a moment to say why.
-    fn last_words(&mut self) -> String {
+    /// What it wrote to stderr in a turn that ended in a fault, once it has had a moment to say
+    /// why.
+    fn fault_stderr(&mut self) -> String {
         self.turn_stderr()
     }
 
@@ -103,22 +104,5 @@ impl Reply {
             Self::Failed(_, detail) => detail.clone(),
             _ => format!("it answered {}", quote(&self.line().unwrap_or_default())),
         }
-    }
-}
-
-/// A loss by a bot's own fault: a crash, a timeout or an illegal answer.
-#[derive(Clone, Debug, serde::Serialize)]
-pub struct Fault {
-    pub turn: u64,
-    pub cause: Loss,
-    pub detail: String,
-    pub stderr: String,
-    /// What the bot was sent in that turn.
-    pub input: String,
-}
-
-impl Fault {
-    pub fn new(turn: u64, cause: Loss, reply: &Reply, input: Turn, stderr: String) -> Self {
-        Self { turn, cause, detail: reply.detail(), stderr, input: input.to_string() }
     }
 }

@@ -21,15 +21,14 @@ pub struct Entrant<'a> {
     pub name: String,
     /// `None` for a player in this process.
     pub command: Option<String>,
-    /// Those of our own bot.
+    /// `None` unless the player is our own bot.
     pub settings: Option<Settings>,
     make: Arc<dyn Fn() -> Box<dyn Contestant> + Send + Sync + 'a>,
 }
 
 impl<'a> Entrant<'a> {
     pub fn in_process<P: Player + 'static>(make: impl Fn() -> P + Send + Sync + 'a) -> Self {
-        let make =
-            move || Box::new(InProcess { player: make(), limits: None, has_played: false }) as _;
+        let make = move || InProcess::boxed(make(), None);
         Self {
             flags: String::new(),
             name: String::new(),
@@ -43,9 +42,7 @@ impl<'a> Entrant<'a> {
     pub fn built_in(flags: String, settings: Settings, limits: Option<TimeLimits>) -> Self {
         let name = name::of_our_bot(&flags);
         let own = settings.clone();
-        let make = move || {
-            Box::new(InProcess { player: own.clone().into_agent(), limits, has_played: false }) as _
-        };
+        let make = move || InProcess::boxed(own.clone().into_agent(), limits);
         Self { flags, name, command: None, settings: Some(settings), make: Arc::new(make) }
     }
 
@@ -82,12 +79,18 @@ impl<'a> Entrant<'a> {
 struct InProcess<P> {
     player: P,
     limits: Option<TimeLimits>,
-    has_played: bool,
+    turns_played: u64,
+}
+
+impl<P: Player + 'static> InProcess<P> {
+    fn boxed(player: P, limits: Option<TimeLimits>) -> Box<dyn Contestant> {
+        Box::new(Self { player, limits, turns_played: 0 })
+    }
 }
 
 impl<P: Player> Contestant for InProcess<P> {
     fn start_game(&mut self) -> Result<()> {
-        self.has_played = false;
+        self.turns_played = 0;
         if let Some(memory) = self.player.memory() {
             *memory = Memory::default();
         }
@@ -97,14 +100,15 @@ impl<P: Player> Contestant for InProcess<P> {
     fn answer(&mut self, turn: Turn, _: &dyn Monitor) -> Result<Option<Reply>> {
         let start = Instant::now();
         let mv = self.player.choose(turn, start);
-        let limit = self.limits.map(|limits| limits.of_turn(self.has_played));
-        self.has_played = true;
-        Ok(Some(match limit.filter(|&limit| start.elapsed() > limit) {
-            Some(limit) => {
-                Reply::Failed(Loss::Timeout, format!("no answer within {} ms", limit.as_millis()))
+        let limit = self.limits.map(|limits| limits.after_turns(self.turns_played));
+        self.turns_played += 1;
+        match limit {
+            Some(limit) if start.elapsed() > limit => {
+                let detail = format!("no answer within {} ms", limit.as_millis());
+                Ok(Some(Reply::Failed(Loss::Timeout, detail)))
             }
-            None => mv.into(),
-        }))
+            _ => Ok(Some(mv.into())),
+        }
     }
 
     fn recall(&mut self, turn: Turn) {

@@ -47,7 +47,8 @@ pub fn measure<P: Player + 'static>(
         seed,
         ..Arena::default()
     };
-    let tally = &arena.run(&Silent).expect("only files and commands can fail")[0][0];
+    let tallies = arena.run(&Silent).expect("only files and commands can fail");
+    let tally = &tallies[0][0];
     Measurement {
         wins: tally.wins,
         losses: tally.losses(),

@@ -13,7 +13,9 @@ use crate::lab::measure::judge::Judge;
 use anyhow::{ensure, Result};
 use smallvec::SmallVec;
 
-pub struct LuckMeter(Judge);
+pub struct LuckMeter {
+    judge: Judge,
+}
 
 impl LuckMeter {
     pub fn new(settings: &Settings, case: &Case) -> Result<Self> {
@@ -22,17 +24,17 @@ impl LuckMeter {
             judge.has_network(),
             "luck is measured by the network, which does not cover {case}"
         );
-        Ok(Self(judge))
+        Ok(Self { judge })
     }
 
-    /// Adds the luck of drawing one of the case's blocks into a pit. Luck in risk suits pits where
-    /// losses are rare, and luck in its logarithm those that fill up steadily.
+    /// Adds the luck of drawing one of the case's blocks into a pit.
     pub fn add_draw(&mut self, luck: &mut Luck, pit: &Pit, drawn: usize) {
-        let risks: SmallVec<[f64; 64]> =
-            self.0.outlook(pit).iter().map(|it| it.unwrap_or(1.0)).collect();
+        let outlook = self.judge.outlook(pit);
+        let risks: SmallVec<[f64; 64]> = outlook.iter().map(|risk| risk.unwrap_or(1.0)).collect();
         let count = risks.len() as f64;
-        luck[0] += (risks[drawn] - risks.iter().sum::<f64>() / count) as f32;
-        luck[1] +=
-            (risks[drawn].ln() - risks.iter().map(|risk| risk.ln()).sum::<f64>() / count) as f32;
+        let mean = risks.iter().sum::<f64>() / count;
+        let mean_logarithm = risks.iter().map(|risk| risk.ln()).sum::<f64>() / count;
+        luck.in_risk += (risks[drawn] - mean) as f32;
+        luck.in_log_risk += (risks[drawn].ln() - mean_logarithm) as f32;
     }
 }

@@ -8,17 +8,20 @@ const UNNAMED: &str = "a bot";
 
 /// The program, if it is on the PATH, and the files that the command names, without their folders.
 pub fn of_command(command: &str) -> String {
+    let mut name = Vec::new();
     let words = shlex::split(command).unwrap_or_default();
-    let program =
-        words.into_iter().find(|word| !word.contains('=')).filter(|word| is_on_path(word));
-    let mut words: Vec<String> =
-        program.into_iter().chain(file_names(command)).take(MAX_WORDS).collect();
-    words.dedup();
-    if words.is_empty() {
-        UNNAMED.into()
-    } else {
-        words.join(" ")
+    if let Some(program) = words.into_iter().find(|word| !word.contains('=')) {
+        if is_on_path(&program) {
+            name.push(program);
+        }
     }
+    name.extend(file_names(command));
+    name.truncate(MAX_WORDS);
+    name.dedup();
+    if name.is_empty() {
+        return UNNAMED.into();
+    }
+    name.join(" ")
 }
 
 fn file_names(command: &str) -> Vec<String> {
@@ -46,13 +49,15 @@ pub fn of_our_bot(flags: &str) -> String {
 /// For a name that an earlier release stored, which may be a whole command or any part of one.
 pub fn of_stored(name: &str) -> String {
     let words: Vec<&str> = name.split(' ').collect();
-    let ["blockout", "--depth" | "--time-ms", number, rest @ ..] = &words[..] else {
+    let ["blockout", limit @ ("--depth" | "--time-ms"), number, rest @ ..] = &words[..] else {
         return of_command(name);
     };
-    let mut safe = vec!["blockout", words[1]];
-    safe.extend(number.parse::<u16>().is_ok().then_some(number));
+    let mut safe = vec!["blockout", limit];
+    if number.parse::<u16>().is_ok() {
+        safe.push(number);
+    }
     if rest.starts_with(&["--eval", "heuristic"]) {
-        safe.extend(&rest[..2]);
+        safe.extend(["--eval", "heuristic"]);
     }
     let files = file_names(name);
     safe.extend(files.iter().map(String::as_str));
@@ -64,8 +69,10 @@ pub fn tell_apart<'a>(names: impl Iterator<Item = &'a mut String>) {
     let names: Vec<&mut String> = names.collect();
     let all: Vec<String> = names.iter().map(|name| name.to_string()).collect();
     for (index, name) in names.into_iter().enumerate() {
-        if all.iter().filter(|other| *other == name).count() > 1 {
-            *name += &format!(" #{}", all[..=index].iter().filter(|other| *other == name).count());
+        let count_in =
+            |names: &[String]| names.iter().filter(|other| **other == all[index]).count();
+        if count_in(&all) > 1 {
+            *name += &format!(" #{}", count_in(&all[..=index]));
         }
     }
 }

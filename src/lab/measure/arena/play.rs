@@ -1,75 +1,115 @@
 //! One game between the referee and a contestant.
 
 use super::answers::Answers;
-use super::contestant::{Contestant, Fault, Reply};
+use super::contestant::{Contestant, Reply};
 use super::luck::LuckMeter;
 use super::record::{Outcome, Record, RecordedTurn, MAX_TURNS};
 use super::referee::{JavaRandom, Loss};
-use super::tally::Played;
-use super::Case;
-use crate::game::{Game, Pit, Turn};
+use super::{Case, LosingTurn, Position, StartPosition};
+use crate::game::{Game, Turn};
 use crate::lab::common::monitor::Monitor;
+use crate::lab::common::stats::{GameRow, Luck};
 use anyhow::Result;
 use std::time::{Duration, Instant};
 
 const REPORT_EVERY: Duration = Duration::from_millis(100);
-
-/// A position in another game.
-#[derive(Clone)]
-pub struct Start {
-    pub pit: Pit,
-    /// How many turns lie before it, and the last few of them, each with its block's number.
-    pub turns_before: u64,
-    pub history: Vec<(Pit, usize)>,
-    /// The blocks that come first. The seed draws the later ones.
-    pub blocks: Vec<usize>,
-}
-
-impl JavaRandom {
-    /// The indices of a game's blocks, without end, from a set of `count`.
-    pub fn blocks(
-        mut self,
-        count: usize,
-        start: Option<&Start>,
-    ) -> impl Iterator<Item = usize> + '_ {
-        let (before, given) =
-            start.map_or((0, &[][..]), |it| (it.turns_before as usize, &it.blocks));
-        let drawn = std::iter::repeat_with(move || self.below(count));
-        given.iter().copied().chain(drawn.skip(before + given.len()))
-    }
-}
+/// How far into a game two players' answers are compared.
+const COMPARED_TURNS: usize = 100_000;
+/// Stands for an answer that has no three numbers.
+const NO_ANSWER: [i32; 3] = [-1; 3];
 
 /// A game that is to be played.
-pub struct Fixture<'a> {
+pub struct GameSetup<'a> {
     pub case: &'a Case,
-    pub start: Option<&'a Start>,
+    pub start: Option<&'a StartPosition>,
     pub seed: i32,
-    /// The game is won after so many blocks.
+    /// The number of blocks that wins the game.
     pub turns: Option<u64>,
-    /// It is cut short after so many, or when the monitor says so.
+    /// The number of blocks after which it is cut short.
     pub blocks_left: u64,
+    /// It may cut the game short too.
     pub monitor: &'a dyn Monitor,
     /// Is told now and then how many more blocks were placed.
     pub report: &'a dyn Fn(u64),
 }
 
-/// What is noted of each turn.
-pub struct Notes<'a> {
+/// Where each turn is noted.
+pub struct TurnLog<'a> {
     pub answers: &'a mut Answers,
     pub luck_meter: Option<&'a mut LuckMeter>,
     pub record: Option<&'a mut Record>,
 }
 
-impl Fixture<'_> {
-    pub fn play(&self, contestant: &mut dyn Contestant, mut notes: Notes) -> Result<Played> {
-        let mut blocks = JavaRandom::new(self.seed).blocks(self.case.blocks.len(), self.start);
-        let mut played = Played::new(self.seed, self.begin(contestant)?);
-        let most_blocks =
-            self.blocks_left.min(if notes.record.is_some() { MAX_TURNS } else { u64::MAX });
+/// A game that was won, lost or cut short.
+pub struct FinishedGame {
+    pub seed: i32,
+    pub game: Game,
+    pub outcome: Outcome,
+    pub losing_turn: Option<LosingTurn>,
+    luck: Luck,
+    /// A hash of all the answers.
+    moves: u32,
+    first_answers: Vec<[i32; 3]>,
+}
+
+impl FinishedGame {
+    /// It counts as cut short until it has another outcome.
+    fn new(seed: i32, game: Game) -> Self {
+        Self {
+            seed,
+            game,
+            outcome: Outcome::Stopped,
+            losing_turn: None,
+            luck: Luck::default(),
+            moves: 0,
+            first_answers: Vec::new(),
+        }
+    }
+
+    fn add_answer(&mut self, numbers: [i32; 3]) {
+        for number in numbers {
+            self.moves = (self.moves ^ number as u32).wrapping_add(1).wrapping_mul(0x0100_0193);
+        }
+        if self.first_answers.len() < COMPARED_TURNS {
+            self.first_answers.push(numbers);
+        }
+    }
+
+    /// The first turn, from 1, in which two games have different answers.
+    pub fn parting_turn(&self, other: &Self) -> Option<u64> {
+        let mut pairs = self.first_answers.iter().zip(&other.first_answers);
+        let index = pairs.position(|(own, others)| own != others)?;
+        Some(index as u64 + 1)
+    }
+
+    pub fn row(&self, number: u64) -> GameRow {
+        GameRow {
+            number: number as u32,
+            seed: self.seed,
+            blocks: self.game.blocks(),
+            lost: self.outcome.is_loss(),
+            luck: self.luck,
+            moves: self.moves,
+        }
+    }
+}
+
+impl GameSetup<'_> {
+    pub fn play(&self, contestant: &mut dyn Contestant, mut log: TurnLog) -> Result<FinishedGame> {
+        let blocks = JavaRandom::new(self.seed).blocks(self.case.blocks.len(), self.start);
+        let mut played = FinishedGame::new(self.seed, self.begin(contestant)?);
+        let mut most_blocks = self.blocks_left;
+        if log.record.is_some() {
+            most_blocks = most_blocks.min(MAX_TURNS);
+        }
         let mut reported = 0;
         let mut reported_at = Instant::now();
-        while played.game.blocks() < most_blocks && !self.monitor.should_stop() {
-            if !self.play_turn(blocks.next().unwrap_or(0), contestant, &mut played, &mut notes)? {
+        for block in blocks {
+            if played.game.blocks() >= most_blocks || self.monitor.should_stop() {
+                break;
+            }
+            let goes_on = self.play_turn(block, contestant, &mut played, &mut log)?;
+            if !goes_on {
                 break;
             }
             if Some(played.game.blocks()) == self.turns {
@@ -83,7 +123,7 @@ impl Fixture<'_> {
             }
         }
         (self.report)(played.game.blocks() - reported);
-        if let Some(record) = notes.record {
+        if let Some(record) = log.record {
             record.outcome = played.outcome.clone();
             record.surplus_turn = contestant.surplus_turn();
         }
@@ -94,7 +134,7 @@ impl Fixture<'_> {
     fn begin(&self, contestant: &mut dyn Contestant) -> Result<Game> {
         contestant.start_game()?;
         let Some(start) = self.start else { return Ok(Game::new(self.case.size)) };
-        for (pit, block) in &start.history {
+        for Position { pit, block } in &start.history {
             contestant.recall(Turn { pit, block: &self.case.blocks[*block] });
         }
         Ok(Game::from_pit(start.pit))
@@ -105,60 +145,63 @@ impl Fixture<'_> {
         &self,
         drawn: usize,
         contestant: &mut dyn Contestant,
-        played: &mut Played,
-        notes: &mut Notes,
+        played: &mut FinishedGame,
+        log: &mut TurnLog,
     ) -> Result<bool> {
         let pit = *played.game.pit();
         let turn = Turn { pit: &pit, block: &self.case.blocks[drawn] };
-        let start = Instant::now();
+        let started = Instant::now();
         let Some(reply) = contestant.answer(turn, self.monitor)? else { return Ok(false) };
-        let time = start.elapsed();
-        notes.answers.add(time, played.game.blocks() == 0, contestant.depth());
-        if let Some(meter) = &mut notes.luck_meter {
+        let time = started.elapsed();
+        if played.game.blocks() == 0 {
+            log.answers.add_first_time(time);
+        } else {
+            log.answers.add_later_time(time);
+        }
+        if let Some(depth) = contestant.depth() {
+            log.answers.add_depth(depth);
+        }
+        if let Some(meter) = &mut log.luck_meter {
             meter.add_draw(&mut played.luck, &pit, drawn);
         }
-        played.add_answer(reply.numbers(turn.block).unwrap_or([-1; 3]));
+        played.add_answer(reply.numbers(turn.block).unwrap_or(NO_ANSWER));
         let landing = reply.play(&mut played.game, turn.block);
         if let Err(cause) = landing {
-            let fault = self.fault(contestant, played, cause, &reply, turn);
-            played.outcome = Outcome::Loss { cause, detail: fault.detail.clone() };
-            played.fault = Some(fault);
+            let losing_turn = self.losing_turn(contestant, &played.game, cause, &reply, turn);
+            played.outcome = Outcome::Loss { cause, detail: losing_turn.detail.clone() };
+            played.losing_turn = Some(losing_turn);
         }
-        if let Some(record) = &mut notes.record {
-            let ms = Some(time.as_micros() as f64 / 1000.0);
-            let stderr = contestant.turn_stderr();
+        if let Some(record) = &mut log.record {
             record.push(RecordedTurn {
                 block: drawn,
                 answer: reply.line(),
                 landing: landing.ok(),
-                ms,
-                stderr,
+                ms: Some(time.as_micros() as f64 / 1000.0),
+                stderr: contestant.turn_stderr(),
             });
         }
         Ok(landing.is_ok())
     }
 
-    fn fault(
+    fn losing_turn(
         &self,
         contestant: &mut dyn Contestant,
-        played: &Played,
+        game: &Game,
         cause: Loss,
         reply: &Reply,
         turn: Turn,
-    ) -> Fault {
-        let before = self.start.map_or(0, |start| start.turns_before);
-        let stderr = if cause == Loss::Overflow {
-            contestant.turn_stderr()
-        } else {
-            contestant.last_words()
-        };
-        let mut fault = Fault::new(before + played.game.blocks() + 1, cause, reply, turn, stderr);
-        if let Some(turn) = contestant.surplus_turn() {
-            fault.detail += &format!(
+    ) -> LosingTurn {
+        let turns_before = self.start.map_or(0, |start| start.turns_before);
+        let number = turns_before + game.blocks() + 1;
+        let stderr =
+            if cause.is_fault() { contestant.fault_stderr() } else { contestant.turn_stderr() };
+        let mut losing_turn = LosingTurn::new(number, cause, reply, turn, stderr);
+        if let Some(surplus_turn) = contestant.surplus_turn() {
+            losing_turn.detail += &format!(
                 "; it printed more than one line in turn {}, so its later answers were stale",
-                before + turn
+                turns_before + surplus_turn
             );
         }
-        fault
+        losing_turn
     }
 }

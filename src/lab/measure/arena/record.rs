@@ -1,7 +1,7 @@
 //! Our own replay file, as the arena writes it. `docs/formats.md` describes it.
 
 use super::referee::{Landing, Loss};
-use super::{name, Case, Entrant, Start};
+use super::{name, Case, Entrant, StartPosition};
 use crate::bot::evaluator::heuristic::FEATURE_NAMES;
 use crate::lab::common::files::{self, Format, Output};
 use crate::lab::common::monitor::Monitor;
@@ -14,7 +14,7 @@ use std::path::Path;
 
 pub const MAX_TURNS: u64 = 1_000_000;
 pub const MAX_FILE_MIB: u64 = 512;
-/// Past this much, the oldest turns lose their stderr.
+/// The most stderr that a record keeps. Beyond it, the oldest turns lose theirs.
 const MAX_STDERR_BYTES: usize = 32 << 20;
 
 #[derive(Serialize, Deserialize)]
@@ -22,7 +22,7 @@ pub struct Record {
     /// A CASE argument with the game's seed.
     pub case: String,
     /// Whether the blocks follow the case's seed. From version 2 on, they need not.
-    #[serde(default = "yes", skip_serializing_if = "Clone::clone")]
+    #[serde(default = "yes", skip_serializing_if = "is_true")]
     pub seeded: bool,
     /// Where it starts, if not from an empty pit.
     #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -58,6 +58,26 @@ impl Format for Record {
 
 fn yes() -> bool {
     true
+}
+
+fn is_true(value: &bool) -> bool {
+    *value
+}
+
+/// The weights other than 0 that an entrant plays a case by, if it is our heuristic alone.
+fn heuristic_weights(case: &Case, entrant: &Entrant) -> Option<BTreeMap<String, f64>> {
+    let settings = entrant.settings.as_ref()?;
+    if settings.network(case.size, Some(&case.set)).is_some() {
+        return None;
+    }
+    let mut named = BTreeMap::new();
+    let weights = settings.weights.weights(case.size, Some(&case.set));
+    for (name, &weight) in FEATURE_NAMES.iter().zip(weights) {
+        if weight != 0.0 {
+            named.insert(name.to_string(), weight);
+        }
+    }
+    Some(named)
 }
 
 #[derive(Serialize, Deserialize)]
@@ -114,17 +134,7 @@ impl fmt::Display for Outcome {
 
 impl Record {
     pub fn new(case: &Case, seed: Option<i32>, entrant: &Entrant) -> Self {
-        let Case { size, set, .. } = case;
-        let heuristic =
-            entrant.settings.as_ref().filter(|it| it.network(*size, Some(set)).is_none());
-        let weights = heuristic.map(|settings| {
-            let named = FEATURE_NAMES
-                .map(String::from)
-                .into_iter()
-                .zip(*settings.weights.weights(*size, Some(set)));
-            named.filter(|&(_, weight)| weight != 0.0).collect()
-        });
-        Self { weights, ..Self::named(case, seed, &entrant.name) }
+        Self { weights: heuristic_weights(case, entrant), ..Self::named(case, seed, &entrant.name) }
     }
 
     pub fn named(case: &Case, seed: Option<i32>, player: &str) -> Self {
@@ -143,20 +153,29 @@ impl Record {
         }
     }
 
-    pub fn starting_at(self, start: Option<&Start>) -> Self {
-        let start =
-            start.map(|it| RecordedStart { pit: it.pit.to_string(), turn: it.turns_before + 1 });
-        Self { seeded: self.seeded && start.is_none(), start, ..self }
+    pub fn starting_at(mut self, start: Option<&StartPosition>) -> Self {
+        if let Some(start) = start {
+            let pit = start.pit.to_string();
+            self.start = Some(RecordedStart { pit, turn: start.turns_before + 1 });
+            self.seeded = false;
+        }
+        self
     }
 
     /// Writes it, unless the file has this very game already, with other times.
     pub fn save(&self, path: &Path, monitor: &dyn Monitor) -> Result<()> {
-        let text = path.is_file().then(|| files::read_text(path, MAX_FILE_MIB));
-        let old = text.and_then(|text| Self::from_json(&text.ok()?).ok());
-        if old.is_some_and(|old| self.is_same_game(&old)) {
+        if self.is_in_file(path) {
             return Ok(());
         }
         Output::open(path)?.write(self.to_json(), monitor)
+    }
+
+    fn is_in_file(&self, path: &Path) -> bool {
+        if !path.is_file() {
+            return false;
+        }
+        let old = files::read_text(path, MAX_FILE_MIB).and_then(|text| Self::from_json(&text));
+        old.is_ok_and(|old| self.is_same_game(&old))
     }
 
     fn is_same_game(&self, other: &Self) -> bool {
@@ -165,8 +184,10 @@ impl Record {
         let is_same_turn = |(a, b): (&RecordedTurn, &RecordedTurn)| {
             a.block == b.block && a.answer == b.answer && (a.stderr == b.stderr || !is_command)
         };
-        (&self.case, &self.player, &self.weights, &self.outcome)
-            == (&other.case, &other.player, &other.weights, &other.outcome)
+        self.case == other.case
+            && self.player == other.player
+            && self.weights == other.weights
+            && self.outcome == other.outcome
             && self.turns.len() == other.turns.len()
             && self.turns.iter().zip(&other.turns).all(is_same_turn)
     }

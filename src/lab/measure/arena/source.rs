@@ -10,9 +10,11 @@ const MAX_BYTES: u64 = 256 << 20;
 
 /// The words of a command that are files, here or in a folder that it changes to.
 pub fn files_in(command: &str) -> Vec<PathBuf> {
-    let words = command.split(|it: char| it.is_whitespace() || "'\";&|()<>=".contains(it));
-    let words: Vec<&str> =
-        words.filter(|word| !word.is_empty()).chain(command.split(['\'', '"'])).collect();
+    let is_separator = |letter: char| letter.is_whitespace() || "'\";&|()<>=".contains(letter);
+    let mut words: Vec<&str> =
+        command.split(is_separator).filter(|word| !word.is_empty()).collect();
+    // A name in quotes may have spaces.
+    words.extend(command.split(['\'', '"']));
     let mut folder = PathBuf::new();
     let mut files = Vec::new();
     for (index, word) in words.iter().enumerate() {
@@ -42,21 +44,21 @@ pub struct Sources(BTreeMap<String, u64>);
 
 impl Sources {
     pub fn of(command: &str) -> Self {
-        Self(files_in(command).iter().filter_map(|path| entry(path)).collect())
+        Self(files_in(command).iter().filter_map(|path| name_and_checksum(path)).collect())
     }
 
     /// With a checksum of the command too, which is stored under the empty name.
-    pub fn with_recipe(mut self, recipe: &str) -> Self {
-        self.0.insert(String::new(), checksum(recipe.as_bytes()));
+    pub fn with_command(mut self, command: &str) -> Self {
+        self.0.insert(String::new(), checksum(command.as_bytes()));
         self
     }
 
     /// Whether the command is the same, or was not stored.
-    pub fn has_same_recipe(&self, now: &Self) -> bool {
-        self.0.get("").is_none_or(|recipe| now.0.get("") == Some(recipe))
+    pub fn has_same_command(&self, now: &Self) -> bool {
+        self.0.get("").is_none_or(|command| now.0.get("") == Some(command))
     }
 
-    /// Without those that changed while the bot played, such as its log.
+    /// Without the files that changed while the bot played, such as its log.
     pub fn steady(mut self, later: &Self) -> Self {
         self.0.retain(|name, sum| later.0.get(name) == Some(sum));
         self
@@ -67,7 +69,10 @@ impl Sources {
     }
 }
 
-fn entry(path: &Path) -> Option<(String, u64)> {
-    path.metadata().ok().filter(|file| file.len() <= MAX_BYTES)?;
-    Some((path.file_name()?.to_string_lossy().into(), checksum(&std::fs::read(path).ok()?)))
+fn name_and_checksum(path: &Path) -> Option<(String, u64)> {
+    if path.metadata().ok()?.len() > MAX_BYTES {
+        return None;
+    }
+    let name = path.file_name()?.to_string_lossy().into();
+    Some((name, checksum(&std::fs::read(path).ok()?)))
 }

@@ -1,33 +1,34 @@
 //! One thread's share of a case's games. The entrants play each game in turn, so that it is paired.
 
 use super::luck::LuckMeter;
-use super::play::{Fixture, Notes};
+use super::play::{FinishedGame, GameSetup, TurnLog};
 use super::record::{Outcome, Record};
-use super::tally::Played;
-use super::{spent, Arena, Contestant, Run, Tally};
+use super::status::RunStatus;
+use super::{replay_name, Arena, Contestant, Tally};
 use crate::lab::common::monitor::{Monitor, Until};
 use crate::lab::common::random::random_stream;
 use anyhow::Result;
 use rand::Rng;
 use std::iter::StepBy;
 use std::ops::Range;
-use std::path::PathBuf;
-use std::sync::atomic::Ordering::Relaxed;
 use std::time::{Duration, Instant};
 
 pub struct Stream<'a> {
-    pub run: &'a Run<'a>,
+    pub arena: &'a Arena<'a>,
+    pub status: &'a RunStatus<'a>,
+    /// The place of its case among the arena's.
     pub case: usize,
-    /// Their numbers, from 0.
+    /// The indices of its games, from 0.
     pub games: StepBy<Range<u64>>,
-    /// Each entrant's budget.
+    /// Each entrant's budget of blocks.
     pub blocks: Vec<u64>,
-    /// For all entrants together.
+    /// The time for all entrants together.
     pub time: Option<Duration>,
 }
 
-/// An entrant within a stream.
-struct Seat {
+/// An entrant within one stream.
+struct EntrantState {
+    /// Its place among the arena's entrants.
     index: usize,
     contestant: Box<dyn Contestant>,
     time_left: Option<Duration>,
@@ -36,126 +37,110 @@ struct Seat {
 
 impl Stream<'_> {
     /// Returns each entrant's tally.
-    pub fn play(self) -> Result<Vec<Tally>> {
-        let arena = self.run.arena;
-        let luck_source = arena.luck_source.as_ref();
-        let mut luck_meter =
-            luck_source.map(|it| LuckMeter::new(it, &arena.cases[self.case])).transpose()?;
-        let time_left = self.time.map(|time| time / arena.entrants.len() as u32);
-        let mut seats = Vec::new();
-        for (index, entrant) in arena.entrants.iter().enumerate() {
-            seats.push(Seat {
-                index,
-                contestant: entrant.contestant(),
-                time_left,
-                tally: Tally::default(),
-            });
+    pub fn play(&self) -> Result<Vec<Tally>> {
+        let mut luck_meter = None;
+        if let Some(judge) = &self.arena.luck_source {
+            luck_meter = Some(LuckMeter::new(judge, &self.arena.cases[self.case])?);
         }
-        for number in self.games.clone() {
-            if arena.ledger.is_some_and(|ledger| ledger.has(self.case, number as u32 + 1)) {
+        let mut entrants = self.entrants();
+        for game in self.games.clone() {
+            let number = game + 1;
+            if self.arena.store.is_some_and(|store| store.has(self.case, number as u32)) {
                 continue;
             }
             let mut round = Vec::new();
-            for seat in &mut seats {
-                round.push(self.play_game(number, seat, luck_meter.as_mut())?);
+            for entrant in &mut entrants {
+                round.push(self.play_game(number, entrant, luck_meter.as_mut())?);
             }
             if round.iter().all(Option::is_none) {
                 break;
             }
-            for (seat, played) in seats.iter_mut().zip(&round).skip(1) {
-                if let Some((first, own)) = round[0].as_ref().zip(played.as_ref()) {
-                    seat.tally.compare(number + 1, first, own);
+            let Some(of_first) = &round[0] else { continue };
+            for (entrant, own) in entrants.iter_mut().zip(&round).skip(1) {
+                if let Some(own) = own {
+                    entrant.tally.compare(number, of_first, own);
                 }
             }
         }
-        Ok(seats.into_iter().map(|seat| seat.tally).collect())
+        Ok(entrants.into_iter().map(|entrant| entrant.tally).collect())
     }
 
-    /// `None` if the entrant's budget has run out.
+    fn entrants(&self) -> Vec<EntrantState> {
+        let time_left = self.time.map(|time| time / self.arena.entrants.len() as u32);
+        let mut states = Vec::new();
+        for (index, entrant) in self.arena.entrants.iter().enumerate() {
+            let contestant = entrant.contestant();
+            states.push(EntrantState { index, contestant, time_left, tally: Tally::default() });
+        }
+        states
+    }
+
+    /// Games are numbered from 1. `None` if the entrant's budget has run out.
     fn play_game(
         &self,
         number: u64,
-        seat: &mut Seat,
+        entrant: &mut EntrantState,
         luck_meter: Option<&mut LuckMeter>,
-    ) -> Result<Option<Played>> {
-        let arena = self.run.arena;
-        let case = &arena.cases[self.case];
-        let start = Instant::now();
-        let monitor = &Until { deadline: seat.time_left.map(|left| start + left), outer: self.run };
-        let blocks_left = self.blocks[seat.index].saturating_sub(spent(&seat.tally));
+    ) -> Result<Option<FinishedGame>> {
+        let started = Instant::now();
+        let monitor = &Until::after(entrant.time_left, self.status);
+        let blocks_left = self.blocks[entrant.index].saturating_sub(entrant.tally.budget_spent());
         if blocks_left == 0 || monitor.should_stop() {
             return Ok(None);
         }
-        let own_seed = case.seed.filter(|_| number == 0);
-        let seed = own_seed.unwrap_or_else(|| random_stream(arena.seed as u64, number).random());
-        let report = &|blocks| self.run.count(0, blocks);
-        let fixture = Fixture {
-            case,
-            start: arena.start.as_ref(),
-            seed,
-            turns: arena.turns,
+        let setup = GameSetup {
+            case: &self.arena.cases[self.case],
+            start: self.arena.start.as_ref(),
+            seed: self.seed_of(number),
+            turns: self.arena.turns,
             blocks_left,
             monitor,
-            report,
+            report: &|blocks| self.status.add_blocks(blocks),
         };
-        let entrant = &arena.entrants[seat.index];
-        let mut record = arena
-            .save
-            .is_some()
-            .then(|| Record::new(case, Some(seed), entrant).starting_at(fixture.start));
-        let notes = Notes { answers: &mut seat.tally.answers, luck_meter, record: record.as_mut() };
-        let played = fixture.play(&mut *seat.contestant, notes)?;
+        let mut record = None;
+        if self.arena.save.is_some() {
+            let player = &self.arena.entrants[entrant.index];
+            record =
+                Some(Record::new(setup.case, Some(setup.seed), player).starting_at(setup.start));
+        }
+        let log =
+            TurnLog { answers: &mut entrant.tally.answers, luck_meter, record: record.as_mut() };
+        let finished = setup.play(&mut *entrant.contestant, log)?;
 
-        self.run.count(1, 0);
-        self.run.has_loss.fetch_or(played.outcome.is_loss(), Relaxed);
-        seat.tally.add_game(number + 1, &played);
-        if let Some(ledger) = arena.ledger.filter(|_| played.outcome != Outcome::Stopped) {
-            ledger.add(self.case, &played.row(number + 1), played.fault.as_ref())?;
+        self.status.add_game();
+        if finished.outcome.is_loss() {
+            self.status.note_loss();
         }
-        if let Some((saving, record)) = arena.save.as_ref().zip(record) {
-            if !saving.losses_only || played.outcome.is_loss() {
-                record.save(
-                    &saving.folder.join(replay_name(arena, self.case, seed, seat.index)),
-                    self.run,
-                )?;
-            }
+        entrant.tally.add_game(number, &finished);
+        self.store(number, &finished)?;
+        if let Some(record) = record {
+            self.save(&record, finished.seed, entrant.index)?;
         }
-        seat.time_left = seat.time_left.map(|left| left.saturating_sub(start.elapsed()));
-        Ok(Some(played))
+        entrant.time_left = entrant.time_left.map(|left| left.saturating_sub(started.elapsed()));
+        Ok(Some(finished))
     }
-}
 
-/// What an entrant is called in reports.
-pub fn letter(entrant: usize) -> char {
-    char::from(b'A' + entrant as u8)
-}
-
-pub fn replay_name(arena: &Arena, case: usize, seed: i32, entrant: usize) -> String {
-    let start =
-        arena.start.as_ref().map_or(String::new(), |it| format!("-from{}", it.turns_before + 1));
-    format!("{}-{}-seed{seed}{start}{}.json", case + 1, arena.cases[case], file_suffix(entrant))
-}
-
-/// What ends the names of an entrant's replays.
-pub fn file_suffix(entrant: usize) -> String {
-    if entrant == 0 {
-        String::new()
-    } else {
-        format!("-{}", letter(entrant).to_ascii_lowercase())
-    }
-}
-
-/// A shell sorts `game-b.json` before `game.json`. This puts the first entrant's game first again.
-pub fn in_arena_order(files: &mut [PathBuf]) {
-    if let [first, second] = files {
-        let stem = second.with_extension("").into_os_string();
-        let suffix = first
-            .with_extension("")
-            .to_string_lossy()
-            .strip_prefix(&*stem.to_string_lossy())
-            .map(String::from);
-        if (1..26).any(|entrant| suffix == Some(file_suffix(entrant))) {
-            std::mem::swap(first, second);
+    fn seed_of(&self, number: u64) -> i32 {
+        match self.arena.cases[self.case].seed {
+            Some(own_seed) if number == 1 => own_seed,
+            _ => random_stream(self.arena.seed as u64, number - 1).random(),
         }
+    }
+
+    fn store(&self, number: u64, finished: &FinishedGame) -> Result<()> {
+        let Some(store) = self.arena.store else { return Ok(()) };
+        if finished.outcome == Outcome::Stopped {
+            return Ok(());
+        }
+        store.add(self.case, &finished.row(number), finished.losing_turn.as_ref())
+    }
+
+    fn save(&self, record: &Record, seed: i32, entrant: usize) -> Result<()> {
+        let Some(saving) = &self.arena.save else { return Ok(()) };
+        if saving.losses_only && !record.outcome.is_loss() {
+            return Ok(());
+        }
+        let name = replay_name(self.arena, self.case, seed, entrant);
+        record.save(&saving.folder.join(name), self.status)
     }
 }

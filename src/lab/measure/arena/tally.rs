@@ -1,66 +1,23 @@
 //! What the arena keeps of one entrant's games in one case: a row for each, and a few examples.
 
 use super::answers::Answers;
-use super::contestant::Fault;
+use super::losing_turn::LosingTurn;
+use super::play::FinishedGame;
 use super::record::Outcome;
 use super::referee::Loss;
-use crate::game::Game;
-use crate::lab::common::stats::{Estimate, GameRow, Luck, Strength};
+use crate::lab::common::stats::{Duel, Estimate, GameRow, Strength};
 use serde::Serialize;
 use std::collections::BTreeMap;
 
 /// How many games of a kind are described.
 const EXAMPLES: usize = 3;
-/// How far into a game two players' answers are compared.
-const COMPARED_TURNS: usize = 100_000;
 
-/// A game that has ended.
-pub struct Played {
-    pub seed: i32,
-    pub game: Game,
-    pub outcome: Outcome,
-    pub luck: Luck,
-    /// Why it was lost.
-    pub fault: Option<Fault>,
-    /// A hash of all the answers, and each of the first ones.
-    moves: u32,
-    answers: Vec<[i32; 3]>,
-}
+/// For each case, each entrant's tally.
+pub type Tallies = Vec<Vec<Tally>>;
 
-impl Played {
-    /// It counts as cut short until it has another outcome.
-    pub fn new(seed: i32, game: Game) -> Self {
-        Self {
-            seed,
-            game,
-            outcome: Outcome::Stopped,
-            luck: [0.0; 2],
-            fault: None,
-            moves: 0,
-            answers: Vec::new(),
-        }
-    }
-
-    pub fn add_answer(&mut self, numbers: [i32; 3]) {
-        for number in numbers {
-            self.moves = (self.moves ^ number as u32).wrapping_add(1).wrapping_mul(0x0100_0193);
-        }
-        if self.answers.len() < COMPARED_TURNS {
-            self.answers.push(numbers);
-        }
-    }
-
-    pub fn row(&self, number: u64) -> GameRow {
-        let Self { seed, luck, moves, .. } = *self;
-        GameRow {
-            number: number as u32,
-            seed,
-            blocks: self.game.blocks(),
-            lost: self.outcome.is_loss(),
-            luck,
-            moves,
-        }
-    }
+/// One entrant against another, in each case.
+pub fn duels(tallies: &Tallies, first: usize, second: usize) -> Vec<Duel> {
+    tallies.iter().map(|tallies| Duel::new([&tallies[first].rows, &tallies[second].rows])).collect()
 }
 
 /// One entrant's games.
@@ -84,7 +41,7 @@ pub struct LostGame {
     pub game: u64,
     pub seed: i32,
     #[serde(flatten)]
-    pub fault: Fault,
+    pub losing_turn: LosingTurn,
 }
 
 /// Where two entrants first answer differently.
@@ -99,53 +56,56 @@ pub struct PartingTurn {
 pub struct Difference {
     pub game: u64,
     pub seed: i32,
-    /// The first on which they answered differently.
+    /// The first turn in which the two entrants answered differently.
     pub turn: Option<u64>,
-    /// The first entrant's, then this one's.
+    /// These two pairs are as the JSON has them: the first entrant's, then this one's.
     pub blocks: [u64; 2],
     pub lost: [bool; 2],
 }
 
 impl Tally {
     /// Games are numbered from 1.
-    pub fn add_game(&mut self, game: u64, played: &Played) {
+    pub fn add_game(&mut self, game: u64, played: &FinishedGame) {
         self.rows.push(played.row(game));
         self.blocks += played.game.blocks();
         self.wins += u64::from(played.outcome == Outcome::Win);
         self.layers += played.game.layers();
-        if let Some(fault) = played.fault.clone() {
-            *self.causes.entry(fault.cause).or_default() += 1;
-            keep_first(
-                &mut self.first_losses,
-                [(game, LostGame { game, seed: played.seed, fault })],
-            );
+        if let Some(losing_turn) = played.losing_turn.clone() {
+            *self.causes.entry(losing_turn.cause).or_default() += 1;
+            self.first_losses.insert(game, LostGame { game, seed: played.seed, losing_turn });
+            keep_first(&mut self.first_losses);
         }
     }
 
     /// Notes the game if the first entrant played it otherwise.
-    pub fn compare(&mut self, game: u64, first: &Played, own: &Played) {
-        let turn = first
-            .answers
-            .iter()
-            .zip(&own.answers)
-            .position(|(a, b)| a != b)
-            .map(|it| it as u64 + 1);
-        self.note_parting(turn.map(|turn| PartingTurn { game, seed: own.seed, turn }));
-        let blocks = [first, own].map(|played| played.game.blocks());
-        let lost = [first, own].map(|played| played.outcome.is_loss());
-        let is_cut_short = [first, own].iter().any(|played| played.outcome == Outcome::Stopped);
-        if (blocks[0] != blocks[1] || lost[0] != lost[1]) && !is_cut_short {
-            let difference = Difference { game, seed: own.seed, turn, blocks, lost };
-            keep_first(&mut self.first_differences, [(game, difference)]);
+    pub fn compare(&mut self, game: u64, first: &FinishedGame, own: &FinishedGame) {
+        let turn = first.parting_turn(own);
+        if let Some(turn) = turn {
+            self.note_parting(PartingTurn { game, seed: own.seed, turn });
+        }
+        let is_cut_short = first.outcome == Outcome::Stopped || own.outcome == Outcome::Stopped;
+        let end_alike = first.game.blocks() == own.game.blocks()
+            && first.outcome.is_loss() == own.outcome.is_loss();
+        if is_cut_short || end_alike {
+            return;
+        }
+        let blocks = [first.game.blocks(), own.game.blocks()];
+        let lost = [first.outcome.is_loss(), own.outcome.is_loss()];
+        self.first_differences
+            .insert(game, Difference { game, seed: own.seed, turn, blocks, lost });
+        keep_first(&mut self.first_differences);
+    }
+
+    fn note_parting(&mut self, parting: PartingTurn) {
+        if self.first_parting.is_none_or(|first| parting < first) {
+            self.first_parting = Some(parting);
         }
     }
 
-    fn note_parting(&mut self, parting: Option<PartingTurn>) {
-        self.first_parting = self.first_parting.into_iter().chain(parting).min();
-    }
-
     pub fn merge(&mut self, other: Self) {
-        self.note_parting(other.first_parting);
+        if let Some(parting) = other.first_parting {
+            self.note_parting(parting);
+        }
         self.rows.extend(other.rows);
         self.blocks += other.blocks;
         self.wins += other.wins;
@@ -154,8 +114,16 @@ impl Tally {
             *self.causes.entry(cause).or_default() += count;
         }
         self.answers.merge(other.answers);
-        keep_first(&mut self.first_losses, other.first_losses);
-        keep_first(&mut self.first_differences, other.first_differences);
+        self.first_losses.extend(other.first_losses);
+        keep_first(&mut self.first_losses);
+        self.first_differences.extend(other.first_differences);
+        keep_first(&mut self.first_differences);
+    }
+
+    /// How much of a budget of blocks it has used. A game that places nothing counts as one block,
+    /// or a broken bot would never end.
+    pub(super) fn budget_spent(&self) -> u64 {
+        self.blocks.max(self.games())
     }
 
     pub fn games(&self) -> u64 {
@@ -182,18 +150,16 @@ impl Tally {
         let wins = self.wins;
         let losses = self.losses();
         let censored = self.censored();
+        let are_few = 100 * censored <= self.games();
         Estimate {
-            value: Estimate::proportion(wins, losses)
-                .value
-                .filter(|_| 100 * censored <= self.games()),
+            value: if are_few { Estimate::proportion(wins, losses).value } else { None },
             low: Estimate::proportion(wins, losses + censored).low,
             high: Estimate::proportion(wins + censored, losses).high,
         }
     }
 }
 
-fn keep_first<T>(examples: &mut BTreeMap<u64, T>, more: impl IntoIterator<Item = (u64, T)>) {
-    examples.extend(more);
+fn keep_first<T>(examples: &mut BTreeMap<u64, T>) {
     while examples.len() > EXAMPLES {
         examples.pop_last();
     }

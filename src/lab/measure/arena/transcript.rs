@@ -1,7 +1,6 @@
 //! The one check of whether a bot answers the same: as before, in another order, or as another bot.
 
-use super::referee::Loss;
-use super::{Case, Entrant, Fault, Reply};
+use super::{Case, Entrant, Fault, Position, Reply};
 use crate::game::{Game, Pit, Turn};
 use crate::lab::common::monitor::Monitor;
 use crate::lab::common::random::{checksum, random_stream};
@@ -24,8 +23,8 @@ pub enum Likeness {
 }
 
 impl Likeness {
-    /// Compares what `play` returns with what is expected. A try that gives `None` is void, as after
-    /// a timeout. The result is `None` if too few tries were valid.
+    /// Compares what `play` returns with what is expected. A try that gives `None` is void, as
+    /// after a timeout. The result is `None` if too few tries were valid.
     pub fn of<T: PartialEq>(
         expected: &T,
         mut play: impl FnMut() -> Result<Option<T>>,
@@ -47,10 +46,8 @@ impl Likeness {
 }
 
 #[derive(Clone)]
-struct Answered {
-    pit: Pit,
-    /// Its number among the case's blocks.
-    block: usize,
+struct AnsweredTurn {
+    position: Position,
     reply: Reply,
     /// Whether the bot was started afresh before this turn.
     is_first: bool,
@@ -59,7 +56,7 @@ struct Answered {
 /// Some turns of one case, with a bot's answers.
 pub struct Transcript<'a> {
     pub case: &'a Case,
-    turns: Vec<Answered>,
+    turns: Vec<AnsweredTurn>,
     /// The crash, timeout or illegal answer that ended it early.
     pub fault: Option<Fault>,
 }
@@ -69,8 +66,13 @@ pub struct Transcript<'a> {
 pub struct Changes {
     /// The turns that it answered otherwise, numbered from 1.
     pub turns: Vec<usize>,
-    /// Its crashes, timeouts and illegal answers, with the pit and the block's number of each.
-    pub faults: Vec<(Fault, Pit, usize)>,
+    pub faults: Vec<FaultAt>,
+}
+
+/// A crash, timeout or illegal answer, and the position that caused it.
+pub struct FaultAt {
+    pub fault: Fault,
+    pub position: Position,
 }
 
 impl<'a> Transcript<'a> {
@@ -100,12 +102,16 @@ impl<'a> Transcript<'a> {
             let turn = Turn { pit: &pit, block: &case.blocks[block] };
             let Some(reply) = contestant.answer(turn, monitor)? else { break };
             let loss = reply.play(&mut game, turn.block).err();
-            if let Some(cause) = loss.filter(|&cause| cause != Loss::Overflow) {
-                let stderr = contestant.last_words();
+            if let Some(cause) = loss.filter(|cause| cause.is_fault()) {
+                let stderr = contestant.fault_stderr();
                 transcript.fault = Some(Fault::new(number as u64 + 1, cause, &reply, turn, stderr));
                 break;
             }
-            transcript.turns.push(Answered { pit, block, reply, is_first });
+            transcript.turns.push(AnsweredTurn {
+                position: Position { pit, block },
+                reply,
+                is_first,
+            });
             is_first = loss.is_some();
         }
         Ok(transcript)
@@ -127,7 +133,7 @@ impl<'a> Transcript<'a> {
         order.shuffle(&mut random_stream(0, 1));
         let mut turns = Vec::new();
         for turn in order.iter().cycle().take(count) {
-            turns.push(Answered { is_first: turns.is_empty(), ..turn.clone() });
+            turns.push(AnsweredTurn { is_first: turns.is_empty(), ..turn.clone() });
         }
         Self { case: self.case, turns, fault: None }
     }
@@ -149,16 +155,19 @@ impl<'a> Transcript<'a> {
             if answered.is_first || has_failed {
                 contestant.start_game()?;
             }
-            let turn = Turn { pit: &answered.pit, block: &self.case.blocks[answered.block] };
+            let position = answered.position;
+            let turn = Turn { pit: &position.pit, block: &self.case.blocks[position.block] };
             let Some(reply) = contestant.answer(turn, monitor)? else { break };
             if reply.numbers(turn.block) != answered.reply.numbers(turn.block) {
                 changes.turns.push(number);
             }
-            let loss = reply.play(&mut Game::from_pit(answered.pit), turn.block).err();
-            has_failed = loss.is_some_and(|cause| cause != Loss::Overflow);
-            if let (Some(cause), true) = (loss, has_failed) {
-                let fault = Fault::new(number as u64, cause, &reply, turn, contestant.last_words());
-                changes.faults.push((fault, answered.pit, answered.block));
+            has_failed = false;
+            let loss = reply.play(&mut Game::from_pit(position.pit), turn.block).err();
+            if let Some(cause) = loss.filter(|cause| cause.is_fault()) {
+                let fault =
+                    Fault::new(number as u64, cause, &reply, turn, contestant.fault_stderr());
+                changes.faults.push(FaultAt { fault, position });
+                has_failed = true;
             }
         }
         Ok(changes)

@@ -108,7 +108,13 @@ impl<'a> Exam<'a> {
             Ok(placement) => placement,
             Err(cause) => {
                 let number = marks.errors.len() as u64 + 1;
-                marks.faults.push(Fault::new(number, cause, reply, turn, contestant.last_words()));
+                marks.faults.push(Fault::new(
+                    number,
+                    cause,
+                    reply,
+                    turn,
+                    contestant.fault_stderr(),
+                ));
                 marks.errors.push(WORST_ERROR);
                 return false;
             }

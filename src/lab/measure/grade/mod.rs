@@ -9,7 +9,7 @@ mod sampler;
 
 pub use exam::{Exam, Marks};
 pub use grading::{needs_whole_games, Grades, Grading};
-pub use sampler::{NoNetwork, Position, Sampler};
+pub use sampler::{NoNetwork, Sampler};
 
 #[cfg(test)]
 mod tests;

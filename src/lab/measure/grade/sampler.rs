@@ -5,7 +5,7 @@ use crate::bot::settings::Settings;
 use crate::game::Pit;
 use crate::lab::common::monitor::Monitor;
 use crate::lab::common::random::Random;
-use crate::lab::measure::arena::{Case, Simulator};
+use crate::lab::measure::arena::{Case, Position, Simulator};
 use crate::lab::measure::judge::{Grade, Judge};
 use crate::lab::measure::risk::{Danger, Direct, Splitting};
 use rand::seq::IndexedRandom;
@@ -19,9 +19,6 @@ const HIGHEST_STACK: f64 = 0.6;
 const LOW_PIT: f64 = 6.0;
 /// The turns of a replica that only has to reach every degree of danger.
 const QUICK_TURNS: u64 = 110;
-
-/// A pit, and the number of the case's block that falls into it.
-pub type Position = (Pit, usize);
 
 /// The judge's score of a move means nothing without a network.
 #[derive(Debug, thiserror::Error)]
@@ -62,7 +59,10 @@ impl<'a> Sampler<'a> {
         let mut positions = Vec::new();
         for _ in 0..count {
             let pit = pits.choose(random).copied();
-            positions.extend(pit.zip(Some(random.random_range(0..self.case().blocks.len()))));
+            let block = random.random_range(0..self.case().blocks.len());
+            if let Some(pit) = pit {
+                positions.push(Position { pit, block });
+            }
         }
         positions
     }
@@ -97,7 +97,7 @@ impl<'a> Sampler<'a> {
     }
 
     /// Every move that fits, the best first.
-    pub fn grade_all(&self, judge: &mut Judge, (pit, block): &Position) -> Vec<Grade> {
+    pub fn grade_all(&self, judge: &mut Judge, Position { pit, block }: &Position) -> Vec<Grade> {
         let moves = &self.simulator.blocks[*block];
         judge.rank(pit, moves, 0..moves.placements.len()).grades
     }

@@ -6,7 +6,7 @@
 use crate::game::Turn;
 use crate::lab::common::monitor::Monitor;
 use crate::lab::measure::arena::referee::{Loss, TURNS_TO_WIN};
-use crate::lab::measure::arena::{Case, Entrant, Reply, Transcript};
+use crate::lab::measure::arena::{Case, Entrant, FaultAt, Reply, Transcript};
 use anyhow::Result;
 
 const TURNS: usize = 60;
@@ -36,7 +36,8 @@ pub fn check(entrant: &Entrant, case: &Case, monitor: &dyn Monitor) -> Result<()
     Ok(())
 }
 
-/// A quicker look, which asks the bot three times about each of `turns` turns.
+/// Whether a bot keeps state. It is quicker than [`check`], as it asks the bot only three times
+/// about each of `turns` turns.
 pub fn keeps_state(
     entrant: &Entrant,
     case: &Case,
@@ -78,9 +79,10 @@ fn count_changes(
     monitor: &dyn Monitor,
 ) -> Result<usize> {
     let changes = transcript.changes(entrant, usize::MAX, monitor)?;
-    for (fault, pit, block) in &changes.faults {
+    for FaultAt { fault, position } in &changes.faults {
         if fault.cause == Loss::Exited {
-            check_exit(entrant, Turn { pit, block: &transcript.case.blocks[*block] }, monitor)?;
+            let block = &transcript.case.blocks[position.block];
+            check_exit(entrant, Turn { pit: &position.pit, block }, monitor)?;
         }
     }
     Ok(changes.turns.len())

@@ -16,23 +16,24 @@ use rand::seq::SliceRandom;
 use rand::Rng;
 use std::collections::BTreeMap;
 
-/// The rate of losses has settled well before so many turns.
+pub const DEFAULT_WALKERS: u32 = 16;
+/// The most turns that a replica plays. The rate of losses has settled well before.
 const LONGEST_HORIZON: u64 = 1000;
 
 /// What moves the walkers.
 pub trait Policy {
-    /// What a walker carries beside its game. Its copies get copies.
-    type Baggage: Clone + Default;
+    /// What the policy remembers of a walker's game. It is copied when the walker is split.
+    type Past: Clone + Default;
 
     /// Plays one of the case's blocks, and returns whether the game goes on.
-    fn play(&mut self, walker: &mut Walker<Self::Baggage>, block: usize) -> Result<bool>;
+    fn play(&mut self, walker: &mut Walker<Self::Past>, block: usize) -> Result<bool>;
 }
 
 #[derive(Clone)]
-pub struct Walker<B> {
+pub struct Walker<P> {
     pub game: Game,
     pub weight: f64,
-    pub baggage: B,
+    pub past: P,
     bins: Bins,
     levels: [usize; 2],
 }
@@ -41,7 +42,8 @@ pub struct Walker<B> {
 pub struct Splitting {
     /// The length of the game whose chance of a loss is wanted.
     pub turns: u64,
-    /// How many turns are played. Past that, losses are taken to go on at the rate of the later half.
+    /// How many turns are played. Past that, losses are taken to go on at the rate of the later
+    /// half.
     pub horizon: u64,
     /// How many walkers each bin of each measure gets.
     pub walkers: u32,
@@ -86,78 +88,84 @@ impl Splitting {
         monitor: &dyn Monitor,
         visit: &mut dyn FnMut(&Pit),
     ) -> Result<Option<Replica>> {
-        let weight = 1.0 / f64::from(self.walkers);
-        let first = Walker {
-            game: Game::new(case.size),
-            weight,
-            baggage: P::Baggage::default(),
-            bins: [0; 2],
-            levels: [0; 2],
-        };
-        let mut walkers = vec![first; self.walkers as usize];
+        let mut walkers = self.first_walkers(case.size);
         let mut survivors = Vec::new();
         let mut deck: Vec<usize> = (0..case.blocks.len()).collect();
-        let mut curve = Vec::new();
+        let mut curve: Vec<TurnWeights> = Vec::new();
         let mut climbs = [[0.0; LEVELS]; 2];
         let settled = if self.horizon < TURNS_TO_WIN { 0 } else { settling_turns(case.size) };
         for turn in 0..self.horizon.max(settled) {
-            // Past the horizon it plays on only for the rate of losses, if there is one to speak of.
-            if turn == self.horizon
-                && curve.iter().map(|it: &Toll| it.lost).sum::<f64>() < NEGLIGIBLE
-            {
+            // Past the horizon it plays on only for the rate of losses, if there is one to speak
+            // of.
+            if turn == self.horizon && weight_lost(&curve) < NEGLIGIBLE {
                 break;
             }
-            // Stratified sampling: the copies of a walker lie side by side, and get different blocks.
+            // Stratified sampling: the copies of a walker lie side by side, and get different
+            // blocks.
             deck.shuffle(random);
-            let mut toll = Toll { before: 0.0, lost: 0.0 };
+            let mut weights = TurnWeights { alive: 0.0, lost: 0.0 };
             for (mut walker, &block) in walkers.drain(..).zip(deck.iter().cycle()) {
-                toll.before += walker.weight;
+                weights.alive += walker.weight;
                 let goes_on = policy.play(&mut walker, block)?;
                 if monitor.should_stop() {
                     return Ok(None);
                 }
-                let before = std::mem::replace(&mut walker.levels, [LEVELS - 1; 2]);
+                let levels_before = walker.levels;
                 if goes_on {
                     visit(walker.game.pit());
                     walker.bins = self.danger.bins(walker.game.pit(), network.as_deref_mut());
-                    walker.levels = self.danger.levels(walker.bins, network.is_some());
+                    walker.levels = self.danger.levels(walker.bins, network.as_deref());
+                } else {
+                    walker.levels = [LEVELS - 1; 2];
+                    weights.lost += walker.weight;
                 }
                 if turn < self.turns {
-                    add_climbs(&mut climbs, before, &walker);
+                    add_climbs(&mut climbs, levels_before, &walker);
                 }
                 if goes_on {
                     survivors.push(walker);
-                } else {
-                    toll.lost += walker.weight;
                 }
             }
-            curve.push(toll);
+            curve.push(weights);
             self.resample(&survivors, &mut walkers, random);
             survivors.clear();
         }
         Ok(Some(self.read_off(&curve, climbs)))
     }
 
+    fn first_walkers<P: Clone + Default>(self, size: Size) -> Vec<Walker<P>> {
+        let walker = Walker {
+            game: Game::new(size),
+            weight: 1.0 / f64::from(self.walkers),
+            past: P::default(),
+            bins: [0; 2],
+            levels: [0; 2],
+        };
+        vec![walker; self.walkers as usize]
+    }
+
     /// Systematic resampling within each cell, which is a pair of bins. A cell gets its share of
     /// both bins' walkers and at least one, so their number grows with the bins' sum, not product.
-    fn resample<B: Clone>(
+    fn resample<P: Clone>(
         self,
-        survivors: &[Walker<B>],
-        walkers: &mut Vec<Walker<B>>,
+        survivors: &[Walker<P>],
+        walkers: &mut Vec<Walker<P>>,
         random: &mut Random,
     ) {
-        let mut order: Vec<&Walker<B>> = survivors.iter().collect();
+        let mut order: Vec<&Walker<P>> = survivors.iter().collect();
         order.sort_by_key(|walker| walker.bins);
-        let mut bin_weights = [BTreeMap::<i32, f64>::new(), BTreeMap::new()];
+        // The weight in each bin of the first measure, and of the second.
+        let mut first_weights = BTreeMap::<i32, f64>::new();
+        let mut second_weights = BTreeMap::<i32, f64>::new();
         for walker in &order {
-            for (weights, bin) in bin_weights.iter_mut().zip(walker.bins) {
-                *weights.entry(bin).or_default() += walker.weight;
-            }
+            let [first, second] = walker.bins;
+            *first_weights.entry(first).or_default() += walker.weight;
+            *second_weights.entry(second).or_default() += walker.weight;
         }
         for cell in order.chunk_by(|a, b| a.bins == b.bins) {
             let total: f64 = cell.iter().map(|walker| walker.weight).sum();
             let [first, second] = cell[0].bins;
-            let share = total / bin_weights[0][&first] + total / bin_weights[1][&second];
+            let share = total / first_weights[&first] + total / second_weights[&second];
             let weight = (total / (f64::from(self.walkers) * share).ceil()).max(self.lightest);
             let mut credit: f64 = random.random();
             for &walker in cell {
@@ -170,31 +178,32 @@ impl Splitting {
         }
     }
 
-    fn read_off(self, curve: &[Toll], climbs: Climbs) -> Replica {
-        let late = &curve[curve.len() / 2..];
-        let late_live: f64 = late.iter().map(|turn| turn.before).sum();
-        let late_rate =
-            late.iter().map(|turn| turn.lost).sum::<f64>() / late_live.max(f64::MIN_POSITIVE);
-        let alive = curve.last().map_or(1.0, |turn| turn.before - turn.lost).max(0.0);
-        let played: f64 = curve.iter().map(|turn| turn.before).sum();
-        let to_come = if alive > 0.0 { alive / late_rate } else { 0.0 };
+    /// Works the estimate out from the turns that were played. Beyond those, losses are taken to go
+    /// on at the rate of the later half.
+    fn read_off(self, curve: &[TurnWeights], climbs: Climbs) -> Replica {
+        let later_half = &curve[curve.len() / 2..];
+        let late_rate = weight_lost(later_half) / weight_alive(later_half).max(f64::MIN_POSITIVE);
+        let surviving = curve.last().map_or(1.0, |turn| turn.alive - turn.lost).max(0.0);
+        let turns_to_come = if surviving > 0.0 { surviving / late_rate } else { 0.0 };
+        let mean_length = weight_alive(curve) + turns_to_come;
 
-        let lost: f64 = curve.iter().take(self.turns as usize).map(|turn| turn.lost).sum();
+        let within_game = &curve[..curve.len().min(self.turns as usize)];
         let turns_left = self.turns.saturating_sub(curve.len() as u64) as f64;
-        let lost_later = -alive * (turns_left * (-late_rate.min(0.999)).ln_1p()).exp_m1();
+        let lost_later = -surviving * (turns_left * (-late_rate.min(0.999)).ln_1p()).exp_m1();
+        let to_whole_game = (1.0 + turns_left / curve.len() as f64) as f32;
         Replica {
-            loss_chance: (lost + lost_later).min(1.0),
-            loss_rate: 1.0 / (played + to_come),
-            climbs: climbs.map(|levels| {
-                levels.map(|climbs| climbs * (1.0 + turns_left / curve.len() as f64) as f32)
-            }),
+            loss_chance: (weight_lost(within_game) + lost_later).min(1.0),
+            loss_rate: 1.0 / mean_length,
+            climbs: climbs.map(|levels| levels.map(|climbs| climbs * to_whole_game)),
         }
     }
 }
 
-fn add_climbs<B>(climbs: &mut Climbs, before: [usize; 2], walker: &Walker<B>) {
-    for (measure, climbs) in climbs.iter_mut().enumerate() {
-        for climbs in climbs.iter_mut().take(walker.levels[measure] + 1).skip(before[measure] + 1) {
+/// Adds a walker's weight to each level that it has just risen to or past.
+fn add_climbs<P>(climbs: &mut Climbs, levels_before: [usize; 2], walker: &Walker<P>) {
+    for (measure, by_level) in climbs.iter_mut().enumerate() {
+        let reached = &mut by_level[..=walker.levels[measure]];
+        for climbs in reached.iter_mut().skip(levels_before[measure] + 1) {
             *climbs += walker.weight as f32;
         }
     }
@@ -207,7 +216,15 @@ fn settling_turns(size: Size) -> u64 {
 }
 
 /// The weight that was alive at the start of a turn, and that which the turn lost.
-struct Toll {
-    before: f64,
+struct TurnWeights {
+    alive: f64,
     lost: f64,
+}
+
+fn weight_alive(turns: &[TurnWeights]) -> f64 {
+    turns.iter().map(|turn| turn.alive).sum()
+}
+
+fn weight_lost(turns: &[TurnWeights]) -> f64 {
+    turns.iter().map(|turn| turn.lost).sum()
 }

@@ -81,33 +81,44 @@ impl Replicas {
                 high: length.high.map(placed),
             },
             at_most: chance.high.or_else(|| self.least_climb()),
-            reliability: match chance {
-                Estimate { value: None, .. } if !chances.is_empty() => Reliability::NoLoss,
-                _ if chances.len() < FEWEST_VALUES => Reliability::TooFew,
-                Estimate { high: None, .. } => Reliability::Disagree,
-                _ => Reliability::Agree,
-            },
+            reliability: self.reliability(chance),
             replicas: self.count(),
             replica_range: [chances.iter().copied().fold(greatest, f64::min), greatest],
         }
     }
 
-    fn least_climb(&self) -> Option<f64> {
-        let climbs = |index: usize| self.column(|it| it.climbs.as_flattened()[index].into());
-        let bounds = (0..2 * LEVELS).filter_map(|index| rough_bound(&climbs(index)));
-        bounds.reduce(f64::min).filter(|&least| least < 1.0)
+    fn reliability(&self, chance: Estimate) -> Reliability {
+        if chance.value.is_none() && self.count() > 0 {
+            Reliability::NoLoss
+        } else if self.count() < FEWEST_VALUES as u64 {
+            Reliability::TooFew
+        } else if chance.high.is_none() {
+            Reliability::Disagree
+        } else {
+            Reliability::Agree
+        }
     }
 
-    /// This player beside another. The ratio has the doubt of both: unless both figures are reliable,
-    /// it is known only as far as one's rough bound lies clear of the other's interval.
+    /// A rough upper bound on the chance of a loss, from the level of danger that is reached least.
+    fn least_climb(&self) -> Option<f64> {
+        let bound_at = |level: usize| {
+            rough_bound(&self.column(|replica| replica.climbs.as_flattened()[level].into()))
+        };
+        let least = (0..2 * LEVELS).filter_map(bound_at).reduce(f64::min);
+        least.filter(|&least| least < 1.0)
+    }
+
+    /// This player beside another. The ratio has the doubt of both: unless both figures are
+    /// reliable, it is known only as far as one's rough bound lies clear of the other's interval.
     pub fn compare(&self, other: &Self) -> Comparison {
         let mut ratio = other.loss_rate().over(self.loss_rate());
-        let [own, others] = [self.risk(), other.risk()];
+        let own = self.risk();
+        let others = other.risk();
         if !self.loss_rate().is_bounded() || !other.loss_rate().is_bounded() {
             ratio.low = own.least_lead(&others).unwrap_or(0.0);
             ratio.high = others.least_lead(&own).map(f64::recip);
         }
-        let figures = Some([own, others].map(|risk| risk.reliable_length()));
+        let figures = Some([own.reliable_length(), others.reliable_length()]);
         let are_safe = own.is_under(TOO_SAFE) && others.is_under(TOO_SAFE);
         Comparison { are_safe, ..Comparison::new(Measure::Estimated, figures, ratio) }
     }
@@ -137,7 +148,11 @@ impl Risk {
     /// At least how many times as often a player with a reliable figure loses, if it surely does.
     fn least_lead(&self, other: &Self) -> Option<f64> {
         let lead = other.loss_chance.low / self.at_most?;
-        (other.reliability == Reliability::Agree && lead > 1.0).then_some(lead)
+        if other.reliability == Reliability::Agree && lead > 1.0 {
+            Some(lead)
+        } else {
+            None
+        }
     }
 
     /// How far above its estimate the chance may lie.
@@ -145,38 +160,54 @@ impl Risk {
         (self.at_most.unwrap_or(1.0) - self.loss_chance.value.unwrap_or(0.0)).max(0.0)
     }
 
-    /// The chance to lose any of some games, each given with how often it is played. The margins of
-    /// the reliable cases add in squares, and those of the others in full. If the others could
-    /// double it, it has no upper end.
+    /// The chance to lose any of some games, each given with how often it is played. If the cases
+    /// that are not reliable could double it, it has no upper end.
     pub(crate) fn any_loss(games: &[(Self, usize)]) -> Estimate {
         let mut log_of_winning = 0.0;
-        let mut squares = [0.0; 2];
-        let mut doubts = [0.0; 2];
+        let mut sum_of_chances = 0.0;
+        let mut below = TotalMargin::default();
+        let mut above = TotalMargin::default();
         for (risk, count) in games {
             let count = *count as f64;
-            let value = risk.loss_chance.value.unwrap_or(0.0);
-            log_of_winning += count * (-value).ln_1p();
-            let above = if risk.at_most.is_some() { risk.margin() } else { f64::INFINITY };
-            for (side, margin) in [value - risk.loss_chance.low, above].into_iter().enumerate() {
-                match risk.reliability {
-                    Reliability::Agree => squares[side] += (count * margin).powi(2),
-                    _ => doubts[side] += count * margin,
-                }
-            }
+            let chance = risk.loss_chance.value.unwrap_or(0.0);
+            log_of_winning += count * (-chance).ln_1p();
+            sum_of_chances += chance * count;
+            let upper_margin = if risk.at_most.is_some() { risk.margin() } else { f64::INFINITY };
+            below.add(count * (chance - risk.loss_chance.low), risk.reliability);
+            above.add(count * upper_margin, risk.reliability);
         }
-        let [below, above] = [0, 1].map(|side| squares[side].sqrt() + doubts[side]);
+        let chance = -f64::exp_m1(log_of_winning);
         // On the scale of the sum of the chances, which a game that is surely lost leaves finite.
-        let sum: f64 = games
-            .iter()
-            .map(|(risk, count)| risk.loss_chance.value.unwrap_or(0.0) * *count as f64)
-            .sum();
-        let value = -f64::exp_m1(log_of_winning);
-        let is_trusted = doubts[1] <= value.max(NEGLIGIBLE) || value > 0.5 && doubts[1].is_finite();
-        let high = is_trusted.then_some((value + above).min(1.0));
-        Estimate {
-            value: (value > 0.0).then_some(value),
-            low: (value * (1.0 - below / sum)).max(0.0),
-            high,
+        let low = (chance * (1.0 - below.total() / sum_of_chances)).max(0.0);
+        let mut estimate = Estimate { value: None, low, high: None };
+        if chance > 0.0 {
+            estimate.value = Some(chance);
         }
+        let doubt = above.unreliable;
+        if doubt <= chance.max(NEGLIGIBLE) || chance > 0.5 && doubt.is_finite() {
+            estimate.high = Some((chance + above.total()).min(1.0));
+        }
+        estimate
+    }
+}
+
+/// One side of the interval of a sum. Reliable margins add in squares, and the others in full.
+#[derive(Default)]
+struct TotalMargin {
+    reliable_squares: f64,
+    unreliable: f64,
+}
+
+impl TotalMargin {
+    fn add(&mut self, margin: f64, reliability: Reliability) {
+        if reliability == Reliability::Agree {
+            self.reliable_squares += margin.powi(2);
+        } else {
+            self.unreliable += margin;
+        }
+    }
+
+    fn total(&self) -> f64 {
+        self.reliable_squares.sqrt() + self.unreliable
     }
 }

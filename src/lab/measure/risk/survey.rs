@@ -1,9 +1,11 @@
 //! Replicas of some players in some cases, on all cores.
 
-use super::findings::{Findings, Plan, MAX_REPLICAS};
-use super::policies::{Losses, Refereed};
+use super::findings::{Findings, ReplicaRun, MAX_REPLICAS};
+use super::losses::Losses;
+use super::plan::{Plan, ReplicaJob};
 use super::probe;
-use super::splitting::{Replica, Splitting};
+use super::refereed::Refereed;
+use super::splitting::Splitting;
 use crate::bot::settings::Settings;
 use crate::lab::common::monitor::{Monitor, Trial};
 use crate::lab::common::random::random_stream;
@@ -19,7 +21,7 @@ pub struct Survey<'a> {
     /// Its network measures the danger for an entrant that has none of its own.
     pub judge: &'a Settings,
     pub splitting: Splitting,
-    /// For each case and entrant. The run ends by this or by its trial's time.
+    /// The most replicas for each case and entrant. The run ends by this or by its trial's time.
     pub replicas: Option<u64>,
     pub keeps_games: bool,
 }
@@ -49,37 +51,28 @@ impl Survey<'_> {
         until: &dyn Monitor,
     ) -> Result<()> {
         while !until.should_stop() {
-            let Some((case, entrant, number)) = plan.lock().expect("no thread panics").next()
-            else {
-                break;
-            };
-            let began = Instant::now();
-            let result =
-                self.replica(&self.cases[case], &self.entrants[entrant], trial.seed, number, until);
+            let Some(job) = plan.lock().expect("no thread panics").next() else { break };
+            let result = self.run_replica(job, trial.seed, until);
             let mut plan = plan.lock().expect("no thread panics");
-            let (replica, losses) = result.inspect_err(|_| plan.abandon())?;
-            let played = losses.latest_turn as f64 / self.splitting.horizon as f64;
-            plan.add(case, entrant, replica, losses, played, began.elapsed());
+            let run = result.inspect_err(|_| plan.abandon())?;
+            plan.add(job, run);
             let by_time = trial.time.map_or(0.0, |time| start.elapsed().div_duration_f64(time));
             trial.monitor.progress(plan.share_done().max(by_time), "estimating".into());
         }
         Ok(())
     }
 
-    fn replica(
-        &self,
-        case: &Case,
-        entrant: &Entrant,
-        seed: u64,
-        number: u64,
-        monitor: &dyn Monitor,
-    ) -> Result<(Option<Replica>, Losses)> {
-        let mut bots = entrant.settings.iter().chain([self.judge]);
-        let mut network = bots.find_map(|bot| bot.network(case.size, Some(&case.set)));
+    fn run_replica(&self, job: ReplicaJob, seed: u64, monitor: &dyn Monitor) -> Result<ReplicaRun> {
+        let started = Instant::now();
+        let case = &self.cases[job.case];
+        let entrant = &self.entrants[job.entrant];
+        let network_of = |bot: &Settings| bot.network(case.size, Some(&case.set));
+        let own_network = entrant.settings.as_ref().and_then(network_of);
+        let mut network = own_network.or_else(|| network_of(self.judge));
         let mut contestant = entrant.contestant();
         contestant.start_game()?;
         // Each kind has its own stream, so that their errors are independent.
-        let mut random = random_stream(seed ^ case.kind_hash(), number);
+        let mut random = random_stream(seed ^ case.kind_hash(), job.number);
         let mut policy = Refereed {
             case,
             entrant,
@@ -89,6 +82,7 @@ impl Survey<'_> {
             keeps_games: self.keeps_games,
             random: random_stream(random.random(), 0),
             losses: Losses::default(),
+            latest_turn: 0,
         };
         let replica = self.splitting.replica(
             case,
@@ -98,6 +92,7 @@ impl Survey<'_> {
             monitor,
             &mut |_| {},
         )?;
-        Ok((replica, policy.losses))
+        let played = policy.latest_turn as f64 / self.splitting.horizon as f64;
+        Ok(ReplicaRun { replica, played, losses: policy.losses, time: started.elapsed() })
     }
 }

@@ -5,6 +5,7 @@ use super::*;
 use crate::bot::evaluator::heuristic::{Heuristic, WeightsFile};
 use crate::bot::ranking::best_move;
 use crate::game::Pit;
+use crate::lab::common::monitor::Silent;
 use crate::lab::common::random::random_stream;
 use crate::lab::common::stats::Verdict;
 use crate::lab::measure::arena::Simulator;

@@ -64,7 +64,7 @@ pub struct Key {
     pub number: u32,
 }
 
-pub type Games = BTreeMap<Key, StoredGame>;
+pub type StoredGames = BTreeMap<Key, StoredGame>;
 
 /// A line of the file. A later one replaces an earlier one about the same thing.
 #[derive(Serialize, Deserialize)]
@@ -76,7 +76,7 @@ pub enum Entry {
 
 pub struct VersionGames {
     pub version: Version,
-    pub games: Games,
+    pub games: StoredGames,
 }
 
 pub struct Book {
@@ -106,7 +106,7 @@ impl Book {
         match entry {
             Entry::Version(version) => match self.find(&version.name) {
                 Ok(place) => self.versions[place].version = version,
-                Err(_) => self.versions.push(VersionGames { version, games: Games::new() }),
+                Err(_) => self.versions.push(VersionGames { version, games: StoredGames::new() }),
             },
             Entry::Game { of, case, game } => {
                 let Conditions { cases, turns, .. } = &self.conditions;

@@ -5,7 +5,7 @@ use crate::lab::common::monitor::Monitor;
 use crate::lab::common::stats::GameRow;
 use crate::lab::common::text::without_folders;
 use crate::lab::measure::arena::referee::Loss;
-use crate::lab::measure::arena::{Arena, Entrant, Fault, Ledger};
+use crate::lab::measure::arena::{Arena, Entrant, Fault, GameStore, LosingTurn};
 use anyhow::Result;
 use std::collections::BTreeSet;
 
@@ -50,7 +50,7 @@ pub fn play_games(
         turns: Some(conditions.turns),
         seed: conditions.seed,
         games: Some(last.into()),
-        ledger: Some(&selection),
+        store: Some(&selection),
         ..Arena::default()
     };
     arena.run(monitor)?;
@@ -63,13 +63,13 @@ struct Selection<'a> {
     keep: Keep<'a>,
 }
 
-impl Ledger for Selection<'_> {
+impl GameStore for Selection<'_> {
     fn has(&self, case: usize, number: u32) -> bool {
         !self.keys.contains(&Key { case, number })
     }
 
-    fn add(&self, case: usize, row: &GameRow, fault: Option<&Fault>) -> Result<()> {
-        let fault = fault.filter(|fault| fault.cause != Loss::Overflow).cloned();
+    fn add(&self, case: usize, row: &GameRow, losing_turn: Option<&LosingTurn>) -> Result<()> {
+        let fault = losing_turn.filter(|turn| turn.cause.is_fault()).cloned();
         (self.keep)(PlayedGame { case, row: *row, fault })
     }
 }

@@ -9,7 +9,7 @@ use crate::lab::measure::arena::{files_in, Case, Entrant, Sources};
 /// Checksums of the files that a player's command names, and of the command itself.
 pub fn sources_of(entrant: &Entrant) -> Sources {
     match &entrant.command {
-        Some(command) => Sources::of(command).with_recipe(command),
+        Some(command) => Sources::of(command).with_command(command),
         None => Sources::default(),
     }
 }

@@ -51,7 +51,8 @@ fn read_database(bytes: &[u8]) -> Result<Book> {
     let conditions = tables.open_table(CONDITIONS)?.get(())?.context("it is empty")?;
     let mut book = Book::new(Conditions::from_json(conditions.value())?);
     for entry in tables.open_table(VERSIONS)?.iter()? {
-        let OldVersion { name, player, moves } = parse_json(entry?.1.value())?;
+        let (_, version) = entry?;
+        let OldVersion { name, player, moves } = parse_json(version.value())?;
         let player = name::of_stored(&player);
         book.enter(Entry::Version(Version {
             name,
@@ -64,7 +65,8 @@ fn read_database(bytes: &[u8]) -> Result<Book> {
     for entry in tables.open_table(GAMES)?.iter()? {
         let (key, row) = entry?;
         let game = StoredGame { row: parse_json(row.value())?, fault: None };
-        book.enter(Entry::Game { of: key.value().0.into(), case: key.value().1 as usize, game })?;
+        let (version, case, _) = key.value();
+        book.enter(Entry::Game { of: version.into(), case: case as usize, game })?;
     }
     Ok(book)
 }

@@ -1,9 +1,10 @@
 //! Plays the games that a version lacks, and makes sure that one and the same bot plays them all.
 //!
 //! A version is known by its settings and by what it does: before and after each batch, it repeats
-//! some of its stored games. One that is random, or goes by the clock, is known by its files instead.
+//! some of its stored games. One that is random, or goes by the clock, is known by its files
+//! instead.
 
-use super::book::{Entry, Games, Key, Version};
+use super::book::{Entry, Key, StoredGames, Version};
 use super::games::{play_games, PlayedGame};
 use super::identity::{settings_of, sources_of};
 use super::store::Store;
@@ -79,7 +80,7 @@ impl Scorer<'_, '_> {
         &self.store.book.versions[self.place()].version
     }
 
-    fn games(&self) -> &Games {
+    fn games(&self) -> &StoredGames {
         &self.store.book.versions[self.place()].games
     }
 
@@ -127,7 +128,7 @@ impl Scorer<'_, '_> {
         let has_its_settings = match settings {
             Some(old) => old == settings_of(self.entrant, &self.store.book.conditions.cases()?),
             // Such a version has only a checksum of its whole command.
-            None => self.entrant.command.is_none() || sources.has_same_recipe(&now),
+            None => self.entrant.command.is_none() || sources.has_same_command(&now),
         };
         ensure!(
             has_its_settings,
@@ -193,7 +194,9 @@ impl Scorer<'_, '_> {
         for case in 0..self.case_count() {
             for last in [FIRST_GAMES, u32::MAX] {
                 let games = sound.range(Key { case, number: 0 }..=Key { case, number: last });
-                samples.extend(games.rev().max_by_key(|key| self.games()[key].row.blocks));
+                if let Some(&longest) = games.rev().max_by_key(|key| self.games()[key].row.blocks) {
+                    samples.insert(longest);
+                }
             }
         }
         samples

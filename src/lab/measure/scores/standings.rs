@@ -1,6 +1,6 @@
 //! The versions of a book, ranked.
 
-use super::book::{Book, Games, VersionGames};
+use super::book::{Book, StoredGames, VersionGames};
 use crate::lab::common::stats::{rank, Comparison, Duel, GameRow};
 use crate::lab::measure::arena::referee::Loss;
 use std::collections::BTreeMap;
@@ -10,7 +10,7 @@ pub struct Standing {
     pub player: String,
     pub games: u64,
     pub losses: u64,
-    /// By cause, for each but a full pit.
+    /// Its crashes, timeouts and illegal answers, by cause.
     pub faults: BTreeMap<Loss, FaultCount>,
     /// With the version that was named first, and with the best one.
     pub to_first: Comparison,
@@ -19,7 +19,7 @@ pub struct Standing {
 
 pub struct FaultCount {
     pub games: u64,
-    /// That of the first.
+    /// The details of the first such game.
     pub detail: String,
 }
 
@@ -54,7 +54,7 @@ impl Standings {
     }
 }
 
-fn count_faults(games: &Games) -> BTreeMap<Loss, FaultCount> {
+fn count_faults(games: &StoredGames) -> BTreeMap<Loss, FaultCount> {
     let mut faults = BTreeMap::new();
     for (cause, detail) in games.values().filter_map(|game| game.fault.clone()) {
         faults.entry(cause).or_insert(FaultCount { games: 0, detail }).games += 1;
@@ -76,7 +76,7 @@ fn compare(book: &Book, own: usize, other: usize) -> Comparison {
     Duel::comparison(&duels)
 }
 
-fn shared_rows(own: &Games, other: &Games, case: usize) -> Vec<GameRow> {
+fn shared_rows(own: &StoredGames, other: &StoredGames, case: usize) -> Vec<GameRow> {
     let shared = own.iter().filter(|(key, _)| key.case == case && other.contains_key(key));
     shared.map(|(_, game)| game.row).collect()
 }

@@ -1,5 +1,5 @@
-//! The file of scores: JSON Lines, to which each game is added in one write. So anyone can read it at
-//! any time, and a kill or a full disk tears at most its last line, which is passed over.
+//! The file of scores: JSON Lines, to which each game is added in one write. So anyone can read it
+//! at any time, and a kill or a full disk tears at most its last line, which is passed over.
 
 use super::book::{Book, Conditions, Entry};
 use super::migrate;
@@ -26,7 +26,7 @@ impl Book {
         if bytes.starts_with(migrate::MAGIC) {
             return Ok(Some(migrate::read(&bytes, path).context(migrate::DAMAGED)?));
         }
-        let text = encoding_rs::UTF_8.decode(&bytes).0;
+        let text = files::decode(&bytes);
         let mut lines = (1..).zip(whole_lines(&text).lines().map(trim));
         let Some((_, first_line)) = lines.find(|(_, line)| !line.is_empty()) else {
             let is_ours = OPENING.starts_with(trim(&text)) || text.starts_with(OPENING);

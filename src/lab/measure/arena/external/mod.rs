@@ -14,7 +14,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 /// How long a bot that failed may take to say why.
-const LAST_WORDS: Duration = Duration::from_millis(200);
+const TIME_TO_EXPLAIN: Duration = Duration::from_millis(200);
 /// How shells and interpreters say that a program's file is not there.
 const MISSING: [&str; 5] = [
     "can't open file",
@@ -28,7 +28,7 @@ const MISSING: [&str; 5] = [
 pub struct Program {
     pub command: String,
     pub limits: TimeLimits,
-    /// Once it has not ended with its input, it is not waited for again.
+    /// Whether it once went on after its input was closed. It is then not waited for again.
     pub ignores_the_end: AtomicBool,
 }
 
@@ -45,7 +45,9 @@ impl External {
     fn stop(&mut self) {
         let Program { limits, ignores_the_end, .. } = &*self.program;
         let grace = if ignores_the_end.load(Relaxed) { Duration::ZERO } else { limits.exit };
-        if self.process.take().is_some_and(|process| !process.end(grace)) {
+        let Some(process) = self.process.take() else { return };
+        let has_ended = process.end(grace);
+        if !has_ended {
             ignores_the_end.store(true, Relaxed);
         }
     }
@@ -68,7 +70,7 @@ impl Contestant for External {
 
     fn answer(&mut self, turn: Turn, monitor: &dyn Monitor) -> Result<Option<Reply>> {
         let process = self.process.as_mut().context("the game has not started")?;
-        let limit = self.program.limits.of_turn(process.turns > 0);
+        let limit = self.program.limits.after_turns(process.turns);
         let reply = process.exchange(turn.to_string().as_bytes(), limit, monitor)?;
         if let Some(cause) = why_it_cannot_start(process, &self.program.command) {
             bail!("cannot start `{}`: {cause}", self.program.command);
@@ -80,8 +82,10 @@ impl Contestant for External {
         self.process.as_ref().map_or(String::new(), |process| process.stderr.text())
     }
 
-    fn last_words(&mut self) -> String {
-        self.process.iter_mut().for_each(|process| _ = process.listen(LAST_WORDS));
+    fn fault_stderr(&mut self) -> String {
+        if let Some(process) = &mut self.process {
+            process.listen(TIME_TO_EXPLAIN);
+        }
         self.turn_stderr()
     }
 
@@ -96,7 +100,10 @@ impl Contestant for External {
 
 /// A bot that ends before its first turn because a file is missing is a typo, and no lost game.
 fn why_it_cannot_start(process: &Process, command: &str) -> Option<String> {
-    let code = process.exit.filter(|_| process.turns == 1)?.code()?;
+    if process.turns != 1 {
+        return None;
+    }
+    let code = process.exit?.code()?;
     let stderr = process.stderr.text();
     let is_missing = |line: &&str| MISSING.iter().any(|words| line.to_lowercase().contains(words));
     match code {
@@ -111,9 +118,11 @@ fn why_it_cannot_start(process: &Process, command: &str) -> Option<String> {
 }
 
 fn has_crlf_shebang(path: &str) -> bool {
+    if !std::path::Path::new(path).is_file() {
+        return false;
+    }
+    let Ok(file) = std::fs::File::open(path) else { return false };
     let mut line = Vec::new();
-    let is_read = std::path::Path::new(path).is_file()
-        && std::fs::File::open(path)
-            .is_ok_and(|file| BufReader::new(file.take(256)).read_until(b'\n', &mut line).is_ok());
+    let is_read = BufReader::new(file.take(256)).read_until(b'\n', &mut line).is_ok();
     is_read && line.starts_with(b"#!") && line.ends_with(b"\r\n")
 }

@@ -14,17 +14,21 @@ use std::os::unix::process::CommandExt;
 use std::process::{Child, ChildStderr, ChildStdin, ChildStdout, Command, ExitStatus, Stdio};
 use std::time::{Duration, Instant};
 
-/// As in CodinGame's SDK.
+/// The longest answer, as in CodinGame's SDK.
 const MAX_LINE_BYTES: usize = 10_000;
+/// The most that a bot may write to stderr in one turn.
 const FLOOD_BYTES: usize = 1 << 20;
 /// The longest wait before Ctrl-C or the bot's exit is noticed.
-const NAP: Duration = Duration::from_millis(20);
+const POLL_INTERVAL: Duration = Duration::from_millis(20);
 
-/// The watchdog waits for its input to close, which it does even if we are killed. Then it kills its
-/// process group, which the bot has joined. What has left that group still has the bot's mark in its
-/// environment, and is found by that where there is a `/proc`.
+/// The watchdog waits for its input to close, which it does even if we are killed. Then it kills
+/// its process group, which the bot has joined. What has left that group still has the bot's mark
+/// in its environment, and is found by that where there is a `/proc`.
 const WATCHDOG: &str = r#"read _
-for found in $(grep -lsaF "$1" /proc/[0-9]*/environ); do found=${found%/*}; kill -s KILL "${found##*/}"; done
+for found in $(grep -lsaF "$1" /proc/[0-9]*/environ); do
+  found=${found%/*}
+  kill -s KILL "${found##*/}"
+done
 kill -s KILL 0"#;
 const MARK: &str = "BLOCKOUT_PROCESS";
 
@@ -39,8 +43,9 @@ pub struct Process {
     /// Whether the last line ended in CR, so that an LF may still belong to it.
     is_after_cr: bool,
     pub stderr: Stderr,
-    /// How many it was sent, and the first to which it gave more than one line.
+    /// How many turns it was sent.
     pub turns: u64,
+    /// The first turn to which it gave more than one line.
     pub surplus_turn: Option<u64>,
     pub exit: Option<ExitStatus>,
 }
@@ -48,18 +53,26 @@ pub struct Process {
 impl Process {
     pub fn spawn(command: &str) -> Result<Self> {
         let mark = format!("{:016x}", rand::random::<u64>());
-        let mut watchdog = Command::new("sh");
-        watchdog.args(["-c", WATCHDOG, "watchdog", &format!("{MARK}={mark}")]).process_group(0);
-        let watchdog =
-            watchdog.stdin(Stdio::piped()).stdout(Stdio::null()).stderr(Stdio::null()).spawn()?;
-        let mut shell = Command::new("sh");
-        // A bot that does not flush must not depend on the user's shell.
-        shell.args(["-c", command]).env(MARK, mark).env_remove("PYTHONUNBUFFERED");
-        shell.process_group(watchdog.id() as i32);
-        let mut child =
-            shell.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn()?;
-        let pipes = child.stdin.take().zip(child.stdout.take()).zip(child.stderr.take());
-        let ((stdin, stdout), stderr) = pipes.context("a pipe is missing")?;
+        let watchdog = Command::new("sh")
+            .args(["-c", WATCHDOG, "watchdog", &format!("{MARK}={mark}")])
+            .process_group(0)
+            .stdin(Stdio::piped())
+            .stdout(Stdio::null())
+            .stderr(Stdio::null())
+            .spawn()?;
+        let mut child = Command::new("sh")
+            .args(["-c", command])
+            .env(MARK, mark)
+            // A bot that does not flush must not depend on the user's shell.
+            .env_remove("PYTHONUNBUFFERED")
+            .process_group(watchdog.id() as i32)
+            .stdin(Stdio::piped())
+            .stdout(Stdio::piped())
+            .stderr(Stdio::piped())
+            .spawn()?;
+        let stdin = child.stdin.take().context("a pipe is missing")?;
+        let stdout = child.stdout.take().context("a pipe is missing")?;
+        let stderr = child.stderr.take().context("a pipe is missing")?;
         for pipe in [stdin.as_fd(), stdout.as_fd(), stderr.as_fd()] {
             rustix::io::ioctl_fionbio(pipe, true)?;
         }
@@ -81,7 +94,7 @@ impl Process {
     /// Sends a turn, and waits for a line, unless the monitor stops that.
     pub fn exchange(
         &mut self,
-        mut input: &[u8],
+        input: &[u8],
         limit: Duration,
         monitor: &dyn Monitor,
     ) -> Result<Option<Reply>> {
@@ -92,40 +105,58 @@ impl Process {
         let deadline = Instant::now() + limit;
         self.turns += 1;
         self.stderr = Stderr::default();
+        let mut unsent = input;
         loop {
             // Noted before reading, so that a line that came in time is never missed.
             let time_left = deadline.saturating_duration_since(Instant::now());
             let exit = self.child.try_wait()?;
-            match self.stdin.as_mut().map(|stdin| stdin.write(input)) {
-                Some(Ok(written)) => input = &input[written..],
-                Some(Err(error)) if is_transient(&error) => {}
-                _ => input = &[],
-            }
+            unsent = self.send(unsent);
             self.read_stdout();
             self.read_stderr();
-            let (cause, detail) = match (self.line_end(), exit) {
-                _ if self.stderr.bytes > FLOOD_BYTES => {
-                    (Loss::Flooded, "over 1 MiB in one turn".into())
-                }
-                (Some(end @ ..=MAX_LINE_BYTES), _) if input.is_empty() => {
-                    return Ok(Some(self.take_line(end)))
-                }
-                (end, _) if end.unwrap_or(self.unread.len()) > MAX_LINE_BYTES => {
-                    (Loss::Timeout, format!("its line did not end within {MAX_LINE_BYTES} bytes"))
-                }
-                (_, Some(exit)) => (Loss::Exited, self.exit.insert(exit).to_string()),
-                _ if monitor.should_stop() => return Ok(None),
-                _ if time_left.is_zero() => (Loss::Timeout, self.why_late(input, limit)),
-                _ => {
-                    self.wait(!input.is_empty(), time_left.min(NAP))?;
-                    continue;
-                }
-            };
-            return Ok(Some(Reply::Failed(cause, detail)));
+            if let Some(reply) = self.reply(unsent, exit) {
+                return Ok(Some(reply));
+            }
+            if monitor.should_stop() {
+                return Ok(None);
+            }
+            if time_left.is_zero() {
+                return Ok(Some(Reply::Failed(Loss::Timeout, self.why_late(unsent, limit))));
+            }
+            self.wait(unsent, time_left.min(POLL_INTERVAL))?;
         }
     }
 
-    /// Reads stderr until the bot exits, for so long at most. Returns whether it did.
+    /// Writes as much as the pipe takes, and returns the rest. A closed pipe leaves no rest.
+    fn send<'a>(&mut self, input: &'a [u8]) -> &'a [u8] {
+        let Some(stdin) = &mut self.stdin else { return &[] };
+        match stdin.write(input) {
+            Ok(written) => &input[written..],
+            Err(error) if is_transient(&error) => input,
+            Err(_) => &[],
+        }
+    }
+
+    /// The bot's line or its fault, if what was read so far settles the turn.
+    fn reply(&mut self, unsent: &[u8], exit: Option<ExitStatus>) -> Option<Reply> {
+        if self.stderr.bytes > FLOOD_BYTES {
+            return Some(Reply::Failed(Loss::Flooded, "over 1 MiB in one turn".into()));
+        }
+        let line_end = self.line_end();
+        if line_end.unwrap_or(self.unread.len()) > MAX_LINE_BYTES {
+            let detail = format!("its line did not end within {MAX_LINE_BYTES} bytes");
+            return Some(Reply::Failed(Loss::Timeout, detail));
+        }
+        match (line_end, exit) {
+            (Some(end), _) if unsent.is_empty() => Some(self.take_line(end)),
+            (_, Some(status)) => {
+                self.exit = Some(status);
+                Some(Reply::Failed(Loss::Exited, status.to_string()))
+            }
+            _ => None,
+        }
+    }
+
+    /// Reads stderr until the bot exits or the `limit` has passed. Returns whether it exited.
     pub fn listen(&mut self, limit: Duration) -> bool {
         let start = Instant::now();
         loop {
@@ -138,7 +169,8 @@ impl Process {
         }
     }
 
-    /// Closes its input, and gives it a moment to write its files. Returns whether it ended by itself.
+    /// Closes its input, and gives it a moment to write its files. Returns whether it ended by
+    /// itself.
     pub fn end(mut self, grace: Duration) -> bool {
         self.stdin = None;
         self.listen(grace)
@@ -157,25 +189,28 @@ impl Process {
     }
 
     fn why_late(&self, unsent: &[u8], limit: Duration) -> String {
-        let hint =
-            if self.turns == 1 { "; does it flush its output after each answer?" } else { "" };
-        match (unsent, &self.unread[..]) {
-            ([], []) => format!("no answer within {} ms{hint}", limit.as_millis()),
-            ([], partial) => format!(
-                "it wrote {} and did not end the line",
-                quote(&String::from_utf8_lossy(partial))
-            ),
-            _ => "it does not read its input".into(),
+        if !unsent.is_empty() {
+            return "it does not read its input".into();
         }
+        if !self.unread.is_empty() {
+            let partial = quote(&String::from_utf8_lossy(&self.unread));
+            return format!("it wrote {partial} and did not end the line");
+        }
+        let mut cause = format!("no answer within {} ms", limit.as_millis());
+        if self.turns == 1 {
+            cause += "; does it flush its output after each answer?";
+        }
+        cause
     }
 
+    /// Reads what is ready, up to the end of a line.
     fn read_stdout(&mut self) {
         loop {
-            if !self.unread.is_empty()
-                && std::mem::take(&mut self.is_after_cr)
-                && self.unread[0] == b'\n'
-            {
-                self.unread.remove(0);
+            if self.is_after_cr && !self.unread.is_empty() {
+                self.is_after_cr = false;
+                if self.unread[0] == b'\n' {
+                    self.unread.remove(0);
+                }
             }
             let is_enough = self.line_end().is_some() || self.unread.len() > MAX_LINE_BYTES;
             if is_enough || !read_some(&mut self.stdout, |bytes| self.unread.extend(bytes)) {
@@ -185,24 +220,30 @@ impl Process {
     }
 
     fn read_stderr(&mut self) {
-        while self.stderr.bytes <= FLOOD_BYTES
-            && read_some(&mut self.stderr_pipe, |bytes| self.stderr.add(bytes))
-        {}
+        while self.stderr.bytes <= FLOOD_BYTES {
+            if !read_some(&mut self.stderr_pipe, |bytes| self.stderr.add(bytes)) {
+                return;
+            }
+        }
     }
 
     /// Sleeps until a pipe is ready.
-    fn wait(&self, wants_to_write: bool, timeout: Duration) -> Result<()> {
-        let stdin = self.stdin.as_ref().filter(|_| wants_to_write);
-        let stdout = self.stdout.as_ref().filter(|_| self.line_end().is_none());
-        let pipes = [
-            stdin.map(|pipe| PollFd::new(pipe, PollFlags::OUT)),
-            stdout.map(|pipe| PollFd::new(pipe, PollFlags::IN)),
-            self.stderr_pipe.as_ref().map(|pipe| PollFd::new(pipe, PollFlags::IN)),
-        ];
-        match poll(
-            &mut pipes.into_iter().flatten().collect::<Vec<_>>(),
-            Some(&Timespec::try_from(timeout)?),
-        ) {
+    fn wait(&self, unsent: &[u8], timeout: Duration) -> Result<()> {
+        let mut pipes = Vec::new();
+        if let Some(stdin) = &self.stdin {
+            if !unsent.is_empty() {
+                pipes.push(PollFd::new(stdin, PollFlags::OUT));
+            }
+        }
+        if let Some(stdout) = &self.stdout {
+            if self.line_end().is_none() {
+                pipes.push(PollFd::new(stdout, PollFlags::IN));
+            }
+        }
+        if let Some(stderr) = &self.stderr_pipe {
+            pipes.push(PollFd::new(stderr, PollFlags::IN));
+        }
+        match poll(&mut pipes, Some(&Timespec::try_from(timeout)?)) {
             Ok(_) | Err(rustix::io::Errno::INTR) => Ok(()),
             Err(error) => Err(error.into()),
         }
@@ -219,16 +260,18 @@ impl Drop for Process {
     }
 }
 
-/// Hands over what is ready in a pipe, and returns whether there was any. Drops the pipe at its end.
+/// Hands over what is ready in a pipe, and returns whether there was any. Drops the pipe at its
+/// end.
 fn read_some(pipe: &mut Option<impl Read>, take: impl FnOnce(&[u8])) -> bool {
     let mut buffer = [0; 8192];
-    match pipe.as_mut().map(|pipe| pipe.read(&mut buffer)) {
-        Some(Ok(read @ 1..)) => {
-            take(&buffer[..read]);
+    let Some(open_pipe) = pipe else { return false };
+    match open_pipe.read(&mut buffer) {
+        Ok(length @ 1..) => {
+            take(&buffer[..length]);
             return true;
         }
-        Some(Err(error)) if is_transient(&error) => {}
-        _ => *pipe = None,
+        Err(error) if is_transient(&error) => {}
+        Ok(0) | Err(_) => *pipe = None,
     }
     false
 }

@@ -21,11 +21,11 @@ impl Stderr {
 
     pub fn text(&self) -> String {
         if self.bytes <= 2 * KEPT_BYTES {
-            return String::from_utf8_lossy(&[&self.head[..], &self.tail].concat())
-                .trim_end()
-                .into();
+            let whole = [&self.head[..], &self.tail].concat();
+            return String::from_utf8_lossy(&whole).trim_end().into();
         }
-        let [head, tail] = [&self.head, &self.tail].map(|bytes| String::from_utf8_lossy(bytes));
+        let head = String::from_utf8_lossy(&self.head);
+        let tail = String::from_utf8_lossy(&self.tail);
         let head = head.rsplit_once('\n').map_or(&*head, |(whole_lines, _)| whole_lines);
         let tail = tail.trim_end().split_once('\n').map_or(&*tail, |(_, whole_lines)| whole_lines);
         format!("{head}\n[...]\n{}", tail.trim_end())

@@ -10,7 +10,7 @@ use smallvec::SmallVec;
 use std::fmt;
 use std::time::Duration;
 
-/// The official game is won after so many blocks.
+/// The number of blocks that wins an official game.
 pub const TURNS_TO_WIN: u64 = 200;
 /// CodinGame's limits on an answer.
 pub const FIRST_TURN_LIMIT: Duration = Duration::from_millis(1000);
@@ -53,6 +53,11 @@ impl Loss {
         official.into_iter().find(|loss| message.contains(&loss.to_string().to_lowercase()))
     }
 
+    /// Whether it is a crash, a timeout or an illegal answer.
+    pub fn is_fault(self) -> bool {
+        self != Self::Overflow
+    }
+
     /// Whether a game can be lost this way with no line of text from the bot.
     pub fn needs_no_answer(self) -> bool {
         // An answer that is not UTF-8 is no text, and fails to parse.
@@ -89,8 +94,9 @@ pub fn parse_answer(block: &Block, line: &str) -> Result<[i32; 3], Loss> {
     while !line.is_empty() && words.last() == Some(&"") {
         words.pop();
     }
-    let number = |i: usize| {
-        words.get(i).ok_or(Loss::WrongFormat)?.parse::<i32>().map_err(|_| Loss::NotANumber)
+    let number = |place: usize| {
+        let word = words.get(place).ok_or(Loss::WrongFormat)?;
+        word.parse::<i32>().map_err(|_| Loss::NotANumber)
     };
     let index = number(0)?;
     if !(0..block.rotations().len() as i32).contains(&index) {
@@ -101,15 +107,14 @@ pub fn parse_answer(block: &Block, line: &str) -> Result<[i32; 3], Loss> {
 
 /// Checks that an answer names a rotation and keeps its box within the floor.
 pub fn placement(Turn { pit, block }: Turn, [index, x, z]: [i32; 3]) -> Result<Placement, Loss> {
-    let shape = usize::try_from(index)
-        .ok()
-        .and_then(|index| block.rotations().get(index))
-        .ok_or(Loss::WrongFormat)?;
+    let rotation = usize::try_from(index).map_err(|_| Loss::WrongFormat)?;
+    let shape = block.rotations().get(rotation).ok_or(Loss::WrongFormat)?;
+    let [width, _, depth] = shape.sides;
     let floor = pit.size().floor;
-    if !(0..=floor.width as i32 - shape.sides[0] as i32).contains(&x) {
+    if !(0..=floor.width as i32 - width as i32).contains(&x) {
         return Err(Loss::XOutOfRange);
     }
-    if !(0..=floor.depth as i32 - shape.sides[2] as i32).contains(&z) {
+    if !(0..=floor.depth as i32 - depth as i32).contains(&z) {
         return Err(Loss::ZOutOfRange);
     }
     Ok(Placement::new(floor, shape, Move { rotation: index as u8, x: x as u8, z: z as u8 }))
