@@ -32,10 +32,8 @@ fn main() {
             let flags = format!("{case} --threads 1 --turns {}", blocks[depth]);
             let mut ratios = Vec::new();
             for _ in 0..ROUNDS {
-                ratios.push(
-                    seconds(other, evaluator, depth, &flags)
-                        / seconds(ours, evaluator, depth, &flags),
-                );
+                let others_time = seconds(other, evaluator, depth, &flags);
+                ratios.push(others_time / seconds(ours, evaluator, depth, &flags));
             }
             // Of 9 sorted values, the 2nd and the 8th are a 96% interval for the median.
             ratios.sort_by(f64::total_cmp);
@@ -50,14 +48,11 @@ fn main() {
 fn seconds(binary: &str, evaluator: &str, depth: usize, flags: &str) -> f64 {
     let start = Instant::now();
     // Away from any `weights` folder, each build plays as it is shipped.
-    let mut command = Command::new(binary);
-    command.current_dir(std::env::temp_dir()).args([
-        "arena",
-        "--eval",
-        evaluator,
-        "--depth",
-        &depth.to_string(),
-    ]);
-    assert!(command.args(flags.split(' ')).output().unwrap().status.success());
+    let output = Command::new(binary)
+        .current_dir(std::env::temp_dir())
+        .args(["arena", "--eval", evaluator, "--depth", &depth.to_string()])
+        .args(flags.split(' '))
+        .output();
+    assert!(output.unwrap().status.success());
     start.elapsed().as_secs_f64()
 }

@@ -59,16 +59,21 @@ fn eroded_cells(pit: &Pit, placement: &Placement) -> u32 {
     lines * cells
 }
 
-/// The cells of a row whose left neighbour is full, and those whose right one is. Walls are full.
-fn full_sides(pit: &Pit, row: u64) -> (u64, u64) {
-    (row << 1 & full_row(pit) | 1, row >> 1 | 1 << (pit.size().floor.cells() - 1))
+/// The cells of a row whose left neighbour is full. The wall is full.
+fn full_on_left(pit: &Pit, row: u64) -> u64 {
+    row << 1 & full_row(pit) | 1
+}
+
+/// The cells of a row whose right neighbour is full. The wall is full.
+fn full_on_right(pit: &Pit, row: u64) -> u64 {
+    row >> 1 | 1 << (pit.size().floor.cells() - 1)
 }
 
 /// Each run of empty cells has two ends.
 fn row_transitions(pit: &Pit) -> u32 {
     let empty_rows = pit.size().height - pit.layers().len();
     let runs: u32 =
-        pit.layers().iter().map(|&row| (!row & full_sides(pit, row).0).count_ones()).sum();
+        pit.layers().iter().map(|&row| (!row & full_on_left(pit, row)).count_ones()).sum();
     2 * (runs + empty_rows as u32)
 }
 
@@ -87,8 +92,7 @@ fn column_transitions(pit: &Pit) -> u32 {
 fn wells(pit: &Pit) -> u32 {
     let mut sum = 0;
     for (y, &row) in pit.layers().iter().enumerate() {
-        let (left, right) = full_sides(pit, row);
-        let mut open = left & right;
+        let mut open = full_on_left(pit, row) & full_on_right(pit, row);
         for below in pit.layers()[..=y].iter().rev() {
             open &= !below;
             sum += open.count_ones();

@@ -9,21 +9,25 @@ use crate::bot::simd::Isa;
 use crate::game::{Block, Pit};
 use crate::lab::checks::reference::pit::PlainPit;
 use crate::lab::checks::reference::puzzle as plain_puzzle;
-use crate::lab::measure::arena::{Case, Simulator};
+use crate::lab::measure::arena::{Case, Position, Simulator};
 use crate::lab::puzzle;
 
-/// One way to do a job. `run` returns a checksum, which is the same for every version.
-pub struct Version {
+/// One way to do a job.
+pub struct Implementation {
+    /// What the benchmark calls it.
     pub name: &'static str,
+    /// Does the job once, and returns a checksum that is the same for every implementation.
     pub run: Box<dyn FnMut() -> i64>,
 }
 
+/// A job, and the implementations that are timed at it.
 pub struct Workload {
+    /// What the benchmark calls it.
     pub name: String,
     /// How many placements, pits or cases one run handles.
     pub elements: u64,
     /// The fastest is last.
-    pub versions: Vec<Version>,
+    pub implementations: Vec<Implementation>,
 }
 
 /// Scoring every placement in 100 positions from the middle of a game.
@@ -33,20 +37,20 @@ pub fn scoring(case: &str) -> Workload {
     let simulator = Simulator::new(&case);
     let mut positions = Vec::new();
     let mut elements = 0;
-    for (pit, block) in simulator.positions(&mut heuristic, 100) {
+    for Position { pit, block } in simulator.positions(&mut heuristic, 100) {
         positions.push((pit, case.blocks[block].clone()));
         elements += simulator.blocks[block].placements.len() as u64;
     }
     let fastest = if Isa::detect() == Isa::Portable { "portable again (no AVX2)" } else { "SIMD" };
-    let versions = vec![
+    let implementations = vec![
         plain_scoring(&positions, heuristic.clone()),
         bitboard_scoring("portable", Isa::Portable, &positions, heuristic.clone()),
         bitboard_scoring(fastest, Isa::detect(), &positions, heuristic),
     ];
-    Workload { name: case.to_string(), elements, versions }
+    Workload { name: case.to_string(), elements, implementations }
 }
 
-fn plain_scoring(positions: &[(Pit, Block)], heuristic: Heuristic) -> Version {
+fn plain_scoring(positions: &[(Pit, Block)], heuristic: Heuristic) -> Implementation {
     let positions: Vec<_> =
         positions.iter().map(|(pit, block)| (PlainPit::new(pit), block.clone())).collect();
     let run = Box::new(move || {
@@ -58,7 +62,7 @@ fn plain_scoring(positions: &[(Pit, Block)], heuristic: Heuristic) -> Version {
         }
         sum
     });
-    Version { name: "plain", run }
+    Implementation { name: "plain", run }
 }
 
 fn bitboard_scoring(
@@ -66,7 +70,7 @@ fn bitboard_scoring(
     isa: Isa,
     positions: &[(Pit, Block)],
     mut heuristic: Heuristic,
-) -> Version {
+) -> Implementation {
     let positions: Vec<_> = positions
         .iter()
         .map(|(pit, block)| (*pit, Moves::new(isa, pit.size().floor, block)))
@@ -79,39 +83,41 @@ fn bitboard_scoring(
         }
         sum
     });
-    Version { name, run }
+    Implementation { name, run }
 }
 
 /// The network's risk of 100 pits from the middle of a game.
 pub fn network(case: &str) -> Workload {
     let case = Case::named(case).expect("the benchmark names real cases");
-    let version = |name, isa| {
+    let implementation = |name, isa| {
         let settings = Settings { isa, ..Settings::shipped(Limit::Depth(0)) };
         let mut network =
             settings.network(case.size, Some(&case.set)).expect("the network covers it");
         let positions = Simulator::new(&case).positions(&mut network, 100);
-        let run =
-            move || positions.iter().map(|(pit, _)| network.risk(pit).to_bits() as i64 >> 8).sum();
-        Version { name, run: Box::new(run) }
+        let mut checksum =
+            move |position: &Position| network.risk(&position.pit).to_bits() as i64 >> 8;
+        let run = move || positions.iter().map(&mut checksum).sum();
+        Implementation { name, run: Box::new(run) }
     };
-    let versions = vec![version("portable", Isa::Portable), version("SIMD", Isa::detect())];
-    Workload { name: format!("{case}, the network"), elements: 100, versions }
+    let implementations =
+        vec![implementation("portable", Isa::Portable), implementation("SIMD", Isa::detect())];
+    Workload { name: format!("{case}, the network"), elements: 100, implementations }
 }
 
 /// Solving 50 random cases of the two-piece puzzle.
 pub fn puzzle() -> Workload {
-    let version = |name, solve: fn(&puzzle::Case) -> Option<usize>| {
+    let implementation = |name, solve: fn(&puzzle::Puzzle) -> Option<usize>| {
         let cases: Vec<_> = (0..50).map(plain_puzzle::random_case).collect();
-        Version {
+        Implementation {
             name,
             run: Box::new(move || {
                 cases.iter().map(|case| solve(case).map_or(-1, |lines| lines as i64)).sum()
             }),
         }
     };
-    let versions = vec![
-        version("plain", plain_puzzle::solve),
-        version("bitboard", |case| Some(puzzle::solve(case)?.lines)),
+    let implementations = vec![
+        implementation("plain", plain_puzzle::solve),
+        implementation("bitboard", |case| Some(puzzle::solve(case)?.lines)),
     ];
-    Workload { name: "puzzle".into(), elements: 50, versions }
+    Workload { name: "puzzle".into(), elements: 50, implementations }
 }

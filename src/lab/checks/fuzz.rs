@@ -182,7 +182,7 @@ fn replays() {
 #[test]
 fn puzzles() {
     fuzz(&format!("{}{}TI\n", "..........\n".repeat(2), "###..#####\n".repeat(18)), |text| {
-        let case = puzzle::Cases::new(text.as_bytes()).next_case().ok()??;
+        let case = puzzle::PuzzleReader::new(text.as_bytes()).next_case().ok()??;
         puzzle::explain(&case, puzzle::solve(&case));
         Some(())
     });

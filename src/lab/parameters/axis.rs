@@ -1,6 +1,7 @@
 //! The scale of a parameter: how far a step is, and which value lies some steps away.
 
 use super::{Parameter, Range, Value};
+use crate::lab::common::bounds::Bounds;
 
 /// A step is this share of a parameter's value, and at most this share of its range.
 const STEP: f64 = 0.5;
@@ -20,13 +21,13 @@ pub struct Axis {
     /// Checkpoints store it.
     pub name: String,
     pub start: f64,
-    pub bounds: [f64; 2],
+    pub bounds: Bounds,
     pub step: f64,
     pub is_logarithmic: bool,
 }
 
 impl Parameter {
-    /// Their scale follows from its own value and range, and from nothing else.
+    /// The scale of its axes follows from its own value and range, and from nothing else.
     pub fn axes(&self) -> Vec<Axis> {
         if let Some(axis) = self.number_axis() {
             return vec![axis];
@@ -36,7 +37,7 @@ impl Parameter {
             axes.push(Axis {
                 name: format!("{}:{word}", self.name),
                 start: if *word == self.value.to_string() { FAVOURITE } else { 0.0 },
-                bounds: [-1.0, 1.0],
+                bounds: Bounds { low: -1.0, high: 1.0 },
                 step: STEP,
                 is_logarithmic: false,
             });
@@ -52,7 +53,7 @@ impl Parameter {
             return None;
         };
         let mut axis = if is_log {
-            let bounds = bounds.map(|end| end.max(0.0).ln());
+            let bounds = Bounds { low: bounds.low.max(0.0).ln(), high: bounds.high.max(0.0).ln() };
             Axis {
                 name: format!("log {}", self.name),
                 start: value.ln(),
@@ -70,7 +71,7 @@ impl Parameter {
                 is_logarithmic: false,
             }
         };
-        let by_range = RANGE_STEP * (axis.bounds[1] - axis.bounds[0]);
+        let by_range = RANGE_STEP * axis.bounds.width();
         if by_range.is_finite() {
             axis.step = axis.step.clamp(by_range / 3.0, by_range);
         }
@@ -87,10 +88,10 @@ impl Parameter {
             let best = (0..words.len()).max_by(|&a, &b| point[a].total_cmp(&point[b]));
             return Value::Word(words[best.unwrap_or(0)].clone());
         };
-        if point[0] == axis.start {
+        let mut value = point[0];
+        if value == axis.start {
             return self.value.clone();
         }
-        let mut value = point[0];
         let mut resolution = RESOLUTION * axis.step;
         if axis.is_logarithmic {
             value = value.clamp(-MAX_LOGARITHM, MAX_LOGARITHM).exp();

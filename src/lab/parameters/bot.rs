@@ -7,7 +7,7 @@ use std::time::Duration;
 
 #[derive(Clone)]
 pub struct UserBot {
-    /// Without the values.
+    /// Its shell command, without the values.
     pub command: String,
     /// The values that it has unless it is given others.
     pub parameters: Parameters,
@@ -15,7 +15,7 @@ pub struct UserBot {
 }
 
 impl UserBot {
-    /// The bot with some values. It is started so often that it gets no time to end by itself.
+    /// The bot with some values. It is started very often, so it gets no time to end by itself.
     pub fn entrant(&self, values: &Parameters) -> Result<Entrant<'static>> {
         let limits = TimeLimits { exit: Duration::ZERO, ..self.limits };
         Entrant::command(String::new(), values.in_command(&self.command), limits)

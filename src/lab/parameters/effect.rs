@@ -1,11 +1,14 @@
 //! Finds out whether a bot's parameters reach it, by whether other values change its moves.
 
-use super::{Parameter, Parameters, UserBot, Value};
+use super::parameter::checked_name;
+use super::{Parameter, Parameters, UserBot};
+use crate::lab::common::files;
 use crate::lab::common::monitor::{Monitor, Until};
 use crate::lab::measure::arena::{files_in, Case, Transcript};
 use anyhow::{bail, Result};
 use rayon::prelude::*;
-use std::time::{Duration, Instant};
+use std::path::PathBuf;
+use std::time::Duration;
 
 /// The distances, in steps, at which a parameter is tried until one changes a move.
 const TRIED_STEPS: [f64; 6] = [-2.0, 2.0, -16.0, 16.0, -1024.0, 1024.0];
@@ -14,6 +17,8 @@ const QUICK_TURNS: usize = 48;
 const QUICK_CASES: usize = 3;
 /// A slow bot gets only as many turns as fit into this time.
 const QUICK_TIME: Duration = Duration::from_secs(2);
+/// A larger file is not searched for a parameter's name.
+const MAX_SOURCE_MIB: u64 = 64;
 
 /// A bot's answers with its own values, to which its answers with other values are held.
 pub struct Baseline<'a> {
@@ -32,8 +37,7 @@ pub fn check_reach(bot: &UserBot, cases: &[Case], monitor: &dyn Monitor) -> Resu
     let entrant = bot.entrant(&bot.parameters)?;
     let mut transcripts = Vec::new();
     for case in &cases {
-        let deadline = Some(Instant::now() + QUICK_TIME / cases.len() as u32);
-        let until = Until { deadline, outer: monitor };
+        let until = Until::after(Some(QUICK_TIME / cases.len() as u32), monitor);
         let transcript =
             Transcript::record(&entrant, case, &[], QUICK_TURNS / cases.len(), &until)?;
         if transcript.fault.is_some() {
@@ -46,13 +50,13 @@ pub fn check_reach(bot: &UserBot, cases: &[Case], monitor: &dyn Monitor) -> Resu
     let all: Vec<&Parameter> = bot.parameters.0.iter().collect();
     let ignored = baseline.ignored(&all, monitor)?;
     if ignored.len() == all.len() && !ignored.iter().any(|name| is_mentioned(name, &bot.command)) {
-        bail!(unread(&ignored));
+        bail!(no_effect_message(&ignored));
     }
     baseline.note_ignored(&ignored, monitor);
     Ok(())
 }
 
-fn unread(names: &[&str]) -> String {
+fn no_effect_message(names: &[&str]) -> String {
     format!(
         "the bot's moves do not depend on {}, within the range given. It must read each parameter \
          from the environment variable of that name, or from a {{name}} in its command",
@@ -62,11 +66,11 @@ fn unread(names: &[&str]) -> String {
 
 /// Whether a name stands in a command, or in a file that the command names.
 fn is_mentioned(name: &str, command: &str) -> bool {
-    command.contains(name)
-        || files_in(command).iter().any(|path| {
-            let bytes = crate::lab::common::files::read_bytes(path, 64).unwrap_or_default();
-            String::from_utf8_lossy(&bytes).contains(name)
-        })
+    let is_in_file = |path: &PathBuf| {
+        let bytes = files::read_bytes(path, MAX_SOURCE_MIB).unwrap_or_default();
+        String::from_utf8_lossy(&bytes).contains(name)
+    };
+    command.contains(name) || files_in(command).iter().any(is_in_file)
 }
 
 impl<'a> Baseline<'a> {
@@ -114,7 +118,7 @@ impl<'a> Baseline<'a> {
     pub fn require_effect(&self, tuned: &[&Parameter], monitor: &dyn Monitor) -> Result<()> {
         let ignored = self.ignored(tuned, monitor)?;
         if ignored.len() == tuned.len() && !self.is_too_noisy() {
-            bail!(unread(&ignored));
+            bail!(no_effect_message(&ignored));
         }
         self.note_ignored(&ignored, monitor);
         Ok(())
@@ -131,32 +135,19 @@ impl<'a> Baseline<'a> {
         }
     }
 
-    /// Such a bot changes so many answers by itself that no parameter's effect shows.
+    /// Whether the bot changes too many answers by itself for any parameter's effect to show.
     fn is_too_noisy(&self) -> bool {
         2 * self.noise >= self.turns()
     }
 
-    /// The names of the parameters that change no move. It fails for one that the bot reads in
-    /// another letter case.
+    /// The names of the parameters that change no move.
     fn ignored<'p>(
         &self,
         parameters: &[&'p Parameter],
         monitor: &dyn Monitor,
     ) -> Result<Vec<&'p str>> {
-        let is_read = |parameter: &&Parameter| {
-            if self.has_effect(parameter, &parameter.name, monitor)? {
-                return Ok(true);
-            }
-            for spelling in [parameter.name.to_lowercase(), parameter.name.to_uppercase()] {
-                let is_free = self.bot.parameters.find(&spelling).is_none()
-                    && super::parameter::checked_name(&spelling).is_ok();
-                if is_free && self.has_effect(parameter, &spelling, monitor)? {
-                    bail!("the bot reads {spelling}, not {}; spell it so", parameter.name);
-                }
-            }
-            Ok(false)
-        };
-        let are_read = parameters.par_iter().map(is_read).collect::<Result<Vec<bool>>>()?;
+        let are_read = parameters.par_iter().map(|parameter| self.is_read(parameter, monitor));
+        let are_read = are_read.collect::<Result<Vec<bool>>>()?;
         let mut ignored = Vec::new();
         for (parameter, is_read) in parameters.iter().zip(are_read) {
             if !is_read && !monitor.should_stop() {
@@ -166,21 +157,32 @@ impl<'a> Baseline<'a> {
         Ok(ignored)
     }
 
+    /// Fails for a parameter that the bot reads in another letter case.
+    fn is_read(&self, parameter: &Parameter, monitor: &dyn Monitor) -> Result<bool> {
+        if self.has_effect(parameter, &parameter.name, monitor)? {
+            return Ok(true);
+        }
+        for spelling in [parameter.name.to_lowercase(), parameter.name.to_uppercase()] {
+            let is_free =
+                self.bot.parameters.find(&spelling).is_none() && checked_name(&spelling).is_ok();
+            if is_free && self.has_effect(parameter, &spelling, monitor)? {
+                bail!("the bot reads {spelling}, not {}; spell it so", parameter.name);
+            }
+        }
+        Ok(false)
+    }
+
     /// Whether any value of a parameter changes a move, when the bot gets it under `name`.
     fn has_effect(&self, parameter: &Parameter, name: &str, monitor: &dyn Monitor) -> Result<bool> {
         if self.is_too_noisy() {
             return Ok(is_mentioned(name, &self.bot.command));
         }
         for value in parameter.around(&TRIED_STEPS) {
-            if self.differs(&self.with(name, parameter, value), 0, monitor)? {
+            let renamed = Parameter { name: name.into(), ..parameter.with_value(value) };
+            if self.differs(&self.bot.parameters.with(renamed), 0, monitor)? {
                 return Ok(true);
             }
         }
         Ok(false)
-    }
-
-    fn with(&self, name: &str, like: &Parameter, value: Value) -> Parameters {
-        let parameter = Parameter { name: name.into(), value, range: like.range.clone() };
-        self.bot.parameters.with(parameter)
     }
 }

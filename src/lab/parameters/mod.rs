@@ -7,9 +7,10 @@ mod effect;
 mod file;
 mod parameter;
 pub mod paste;
+mod set;
 
 pub use axis::Axis;
 pub use bot::UserBot;
 pub use effect::{check_reach, Baseline};
-pub use file::Parameters;
 pub use parameter::{Change, Parameter, Range, Value};
+pub use set::Parameters;

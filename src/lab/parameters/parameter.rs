@@ -1,14 +1,16 @@
 //! One parameter: its name, its value, and what else that may be.
 
 use crate::game::quote;
-use crate::lab::common::text::{number, range};
+use crate::lab::common::bounds::Bounds;
+use crate::lab::common::text::number;
 use std::fmt;
 use std::str::FromStr;
 
 /// The shell, or the loader of programs, reads or sets these variables itself.
-const RESERVED: &str = "_ CDPATH COLUMNS ENV EPOCHREALTIME EPOCHSECONDS EUID FUNCNAME GROUPS HISTCMD HOME HOSTNAME IFS \
-    LANG LINENO LINES OLDPWD OPTARG OPTIND PATH PIPESTATUS PPID PS1 PS2 PS4 PWD RANDOM REPLY SECONDS SHELL SHELLOPTS \
-    SHLVL SRANDOM TERM TMOUT TMPDIR UID USER";
+const RESERVED: &str = "\
+    _ CDPATH COLUMNS ENV EPOCHREALTIME EPOCHSECONDS EUID FUNCNAME GROUPS HISTCMD HOME HOSTNAME IFS \
+    LANG LINENO LINES OLDPWD OPTARG OPTIND PATH PIPESTATUS PPID PS1 PS2 PS4 PWD RANDOM REPLY \
+    SECONDS SHELL SHELLOPTS SHLVL SRANDOM TERM TMOUT TMPDIR UID USER";
 const RESERVED_STARTS: [&str; 4] = ["BASH", "DYLD_", "LC_", "LD_"];
 
 #[derive(Clone, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
@@ -20,12 +22,7 @@ pub enum Value {
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Range {
-    /// Either end may be infinite.
-    Numbers {
-        bounds: [f64; 2],
-        is_whole: bool,
-        is_log: bool,
-    },
+    Numbers { bounds: Bounds, is_whole: bool, is_log: bool },
     Words(Vec<String>),
 }
 
@@ -57,20 +54,22 @@ impl Parameter {
         else {
             return false;
         };
-        let ends = if *is_whole { [bounds[0].ceil(), bounds[1].floor()] } else { *bounds };
+        let mut bounds = *bounds;
+        if *is_whole {
+            bounds = Bounds { low: bounds.low.ceil(), high: bounds.high.floor() };
+        }
         // The result is an average, which comes near a bound without reaching it.
-        let near = Some((ends[1] - ends[0]) / 50.0).filter(|it| it.is_finite() && !is_log);
-        ends.iter()
-            .any(|end| (value - end).abs() <= near.unwrap_or(end.abs().min(value.abs()) / 50.0))
+        let is_near = |end: f64| {
+            let has_scale = bounds.width().is_finite() && !is_log;
+            let scale = if has_scale { bounds.width() } else { end.abs().min(value.abs()) };
+            (value - end).abs() <= scale / 50.0
+        };
+        is_near(bounds.low) || is_near(bounds.high)
     }
 }
 
 impl Range {
-    pub const ANY: Self = Self::Numbers {
-        bounds: [f64::NEG_INFINITY, f64::INFINITY],
-        is_whole: false,
-        is_log: false,
-    };
+    pub const ANY: Self = Self::Numbers { bounds: Bounds::OPEN, is_whole: false, is_log: false };
 
     /// The words of a choice. A range of numbers has none.
     pub fn words(&self) -> &[String] {
@@ -89,10 +88,8 @@ impl Range {
                     None => Err(format!("{} is not one of {self}", quote(text))),
                 }
             }
-            Self::Numbers { bounds: [low, high], is_whole, is_log } => match number(text)? {
-                value if value < *low || value > *high => {
-                    Err(format!("{value} is outside its range"))
-                }
+            Self::Numbers { bounds, is_whole, is_log } => match number(text)? {
+                value if !bounds.contains(value) => Err(format!("{value} is outside its range")),
                 value if *is_whole && value.fract() != 0.0 => Err(format!("{value} is not whole")),
                 value if *is_log && value <= 0.0 => Err(format!("{value} has no logarithm")),
                 value => Ok(Value::Number(value)),
@@ -102,15 +99,13 @@ impl Range {
 
     /// The value within it that is nearest to an older one.
     pub fn nearest(&self, value: &Value) -> Result<Value, String> {
-        let (Self::Numbers { bounds: [low, high], is_whole, .. }, Value::Number(value)) =
-            (self, value)
-        else {
+        let (Self::Numbers { bounds, is_whole, .. }, Value::Number(value)) = (self, value) else {
             return self.value(&value.to_string());
         };
         let value = if *is_whole {
-            value.round().max(low.ceil()).min(high.floor())
+            value.round().max(bounds.low.ceil()).min(bounds.high.floor())
         } else {
-            value.clamp(*low, *high)
+            bounds.clamp(*value)
         };
         self.value(&value.to_string())
     }
@@ -124,32 +119,33 @@ impl FromStr for Range {
         if text.contains([',', '|']) && !text.contains("..") {
             return words(text).map(Self::Words);
         }
-        let mut bounds = [f64::NEG_INFINITY, f64::INFINITY];
-        let (mut is_whole, mut is_log) = (false, false);
+        let mut bounds = Bounds::OPEN;
+        let mut is_whole = false;
+        let mut is_log = false;
         for part in text.split(':') {
             match &part.trim().to_lowercase()[..] {
                 "whole" => is_whole = true,
                 "log" => is_log = true,
-                _ => bounds = range(part)?,
+                _ => bounds = part.parse()?,
             }
         }
-        match bounds {
-            [low, high] if low == high => Err("its range has only one value".into()),
-            [low, _] if is_log && low.is_finite() && low <= 0.0 => {
-                Err("a logarithmic range starts above 0".into())
-            }
-            _ => Ok(Self::Numbers { bounds, is_whole, is_log }),
+        if bounds.is_one_value() {
+            return Err("its range has only one value".into());
         }
+        if is_log && bounds.low.is_finite() && bounds.low <= 0.0 {
+            return Err("a logarithmic range starts above 0".into());
+        }
+        Ok(Self::Numbers { bounds, is_whole, is_log })
     }
 }
 
-/// They go into a shell command as they are, so none may mean anything there.
+/// Reads the words of a choice. They go into a shell command as they are, so none may mean anything
+/// there.
 fn words(text: &str) -> Result<Vec<String>, String> {
     let mut words = Vec::<String>::new();
     for word in text.split([',', '|']).map(str::trim) {
-        if word.is_empty()
-            || !word.chars().all(|it| it.is_ascii_alphanumeric() || "_.+-".contains(it))
-        {
+        let is_plain = |letter: char| letter.is_ascii_alphanumeric() || "_.+-".contains(letter);
+        if word.is_empty() || !word.chars().all(is_plain) {
             return Err(format!(
                 "the choice {} must be of letters, digits and _ . + -",
                 quote(word)
@@ -165,18 +161,15 @@ fn words(text: &str) -> Result<Vec<String>, String> {
 
 impl fmt::Display for Range {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        let (bounds, is_whole, is_log) = match self {
-            Self::Words(words) => return f.write_str(&words.join(",")),
-            Self::Numbers { bounds, is_whole, is_log } => (bounds, *is_whole, *is_log),
-        };
-        let [low, high] =
-            bounds.map(|end| if end.is_finite() { end.to_string() } else { String::new() });
-        write!(
-            f,
-            "{low}..{high}{}{}",
-            if is_whole { ":whole" } else { "" },
-            if is_log { ":log" } else { "" }
-        )
+        match self {
+            Self::Words(words) => f.write_str(&words.join(",")),
+            Self::Numbers { bounds, is_whole, is_log } => {
+                let end = |end: f64| if end.is_finite() { end.to_string() } else { String::new() };
+                let whole = if *is_whole { ":whole" } else { "" };
+                let log = if *is_log { ":log" } else { "" };
+                write!(f, "{}..{}{whole}{log}", end(bounds.low), end(bounds.high))
+            }
+        }
     }
 }
 
@@ -196,29 +189,33 @@ impl FromStr for Change {
     fn from_str(text: &str) -> Result<Self, String> {
         let (name, rest) =
             text.split_once('=').ok_or("expected a name and a start, such as holes=4")?;
-        let (value, range) = match rest.split_once(':') {
-            _ if rest.split(':').next().is_some_and(|first| first.contains("..")) => {
-                ("", Some(rest))
-            }
-            Some((value, range)) => (value, Some(range)),
-            None => (rest, None),
-        };
-        let value = Some(value.trim().to_owned()).filter(|value| !value.is_empty());
-        Ok(Self { name: checked_name(name)?, value, range: range.map(str::parse).transpose()? })
+        let mut change = Self { name: checked_name(name)?, value: None, range: None };
+        let start = rest.split(':').next().unwrap_or_default();
+        if start.contains("..") {
+            change.range = Some(rest.parse()?);
+            return Ok(change);
+        }
+        if !start.trim().is_empty() {
+            change.value = Some(start.trim().into());
+        }
+        if let Some((_, range)) = rest.split_once(':') {
+            change.range = Some(range.parse()?);
+        }
+        Ok(change)
     }
 }
 
 pub fn checked_name(text: &str) -> Result<String, String> {
     let name = text.trim();
-    let is_word = name.chars().all(|it| it.is_ascii_alphanumeric() || it == '_');
-    if !is_word || !name.starts_with(|it: char| !it.is_ascii_digit()) {
+    let is_word = name.chars().all(|letter| letter.is_ascii_alphanumeric() || letter == '_');
+    if !is_word || !name.starts_with(|first: char| !first.is_ascii_digit()) {
         return Err(format!(
             "{} cannot be an environment variable; use letters, digits and _",
             quote(name)
         ));
     }
-    let is_reserved = RESERVED.split_whitespace().any(|it| it == name)
-        || RESERVED_STARTS.iter().any(|it| name.starts_with(it))
+    let is_reserved = RESERVED.split_whitespace().any(|reserved| reserved == name)
+        || RESERVED_STARTS.iter().any(|start| name.starts_with(start))
         || name.to_lowercase().starts_with("blockout_");
     if is_reserved {
         return Err(format!("the variable {name} belongs to the system; choose another name"));

@@ -1,15 +1,15 @@
 //! Reads cases one at a time, in constant memory.
 
 use super::piece::{Piece, LETTERS};
-use super::{Case, FIELD, VISIBLE_ROWS, WIDTH};
+use super::{Puzzle, FIELD, VISIBLE_ROWS, WIDTH};
 use crate::game::{quote, Pit};
-use anyhow::{anyhow, bail, ensure, Context, Result};
+use anyhow::{bail, ensure, Context, Result};
 use std::io::{BufRead, Bytes};
 
 /// No run of a case's characters between ASCII spaces comes near this.
 const MAX_RUN_BYTES: usize = 1024;
 
-pub struct Cases<R> {
+pub struct PuzzleReader<R> {
     bytes: Bytes<R>,
     number: u64,
     line: u64,
@@ -18,45 +18,57 @@ pub struct Cases<R> {
     word_line: u64,
 }
 
-impl<R: BufRead> Cases<R> {
+impl<R: BufRead> PuzzleReader<R> {
     pub fn new(source: R) -> Self {
         Self { bytes: source.bytes(), number: 0, line: 1, words: Vec::new(), word_line: 1 }
     }
 
-    pub fn next_case(&mut self) -> Result<Option<Case>> {
+    pub fn next_case(&mut self) -> Result<Option<Puzzle>> {
         self.number += 1;
         self.read_case().with_context(|| format!("case {}, line {}", self.number, self.word_line))
     }
 
-    fn read_case(&mut self) -> Result<Option<Case>> {
+    fn read_case(&mut self) -> Result<Option<Puzzle>> {
+        let Some(field) = self.read_field()? else { return Ok(None) };
+        Ok(Some(Puzzle { field, pieces: self.read_pieces()? }))
+    }
+
+    /// `None` at the end of the input.
+    fn read_field(&mut self) -> Result<Option<Pit>> {
         let mut rows = [0; VISIBLE_ROWS];
         for (index, row) in rows.iter_mut().rev().enumerate() {
-            match &*self.next_word()? {
-                "" if index == 0 => return Ok(None),
-                "" => bail!("the case is cut off after {index} of its {VISIBLE_ROWS} rows"),
-                word => *row = parse_row(word).with_context(|| format!("row {}", index + 1))?,
+            match self.next_word()? {
+                Some(word) => {
+                    *row = parse_row(&word).with_context(|| format!("row {}", index + 1))?
+                }
+                None if index == 0 => return Ok(None),
+                None => bail!("the case is cut off after {index} of its {VISIBLE_ROWS} rows"),
             }
         }
         let mut field = Pit::empty(FIELD);
         field.lock(0, &rows);
-        let mut pieces = Vec::new();
-        while pieces.len() < 2 {
-            let word = self.next_word()?;
-            ensure!(!word.is_empty(), "the case is cut off before its two pieces");
-            let piece = |letter| {
-                Piece::from_letter(letter)
-                    .ok_or_else(|| anyhow!("unknown piece {letter:?}; the pieces are {LETTERS}"))
-            };
-            pieces.extend(word.chars().map(piece).collect::<Result<Vec<_>>>()?);
-        }
-        let pieces = pieces
-            .try_into()
-            .map_err(|all: Vec<_>| anyhow!("a case has two pieces, not {}", all.len()))?;
-        Ok(Some(Case { field, pieces }))
+        Ok(Some(field))
     }
 
-    /// Empty at the end of the input.
-    fn next_word(&mut self) -> Result<String> {
+    fn read_pieces(&mut self) -> Result<[Piece; 2]> {
+        let mut pieces = Vec::new();
+        while pieces.len() < 2 {
+            let word = self.next_word()?.context("the case is cut off before its two pieces")?;
+            for letter in word.chars() {
+                let Some(piece) = Piece::from_letter(letter) else {
+                    bail!("unknown piece {letter:?}; the pieces are {LETTERS}");
+                };
+                pieces.push(piece);
+            }
+        }
+        match pieces[..] {
+            [first, second] => Ok([first, second]),
+            _ => bail!("a case has two pieces, not {}", pieces.len()),
+        }
+    }
+
+    /// `None` at the end of the input.
+    fn next_word(&mut self) -> Result<Option<String>> {
         let mut run = Vec::new();
         while self.words.is_empty() {
             let byte = self.bytes.next().transpose()?;
@@ -71,7 +83,7 @@ impl<R: BufRead> Cases<R> {
                 continue;
             }
             let text = std::str::from_utf8(&run).context("the text is not UTF-8")?;
-            let words = text.rsplit(|it: char| it.is_whitespace() || it == '\u{feff}');
+            let words = text.rsplit(|letter: char| letter.is_whitespace() || letter == '\u{feff}');
             self.words.extend(words.filter(|word| !word.is_empty()).map(String::from));
             self.line += u64::from(byte == Some(b'\n'));
             run.clear();
@@ -79,7 +91,7 @@ impl<R: BufRead> Cases<R> {
                 break;
             }
         }
-        Ok(self.words.pop().unwrap_or_default())
+        Ok(self.words.pop())
     }
 }
 

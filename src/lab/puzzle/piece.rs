@@ -17,7 +17,7 @@ const SPAWNS: [([(usize, usize); 4], usize); 7] = [
     ([(0, 2), (1, 0), (1, 1), (1, 2)], 3),
 ];
 
-/// A box may stick out of the field on the left by this much.
+/// How many columns a piece's box may stick out of the field on the left.
 pub const MARGIN: usize = 2;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -32,14 +32,16 @@ impl Piece {
         let letter = letter.to_ascii_uppercase();
         let (first, side) = SPAWNS[LETTERS.find(letter)?];
         let mut cells = [first; 4];
-        for turns in (1..4).filter(|_| side > 0) {
-            cells[turns] = cells[turns - 1].map(|(row, column)| (column, side - 1 - row));
+        if side > 0 {
+            for turns in 1..4 {
+                cells[turns] = cells[turns - 1].map(|(row, column)| (column, side - 1 - row));
+            }
         }
         Some(Self { letter, cells })
     }
 
     /// The field after the piece locks, and the lines that this cleared.
-    pub fn lock(&self, field: &Pit, at: Position) -> (Pit, usize) {
+    pub fn lock(&self, field: &Pit, at: Pose) -> (Pit, usize) {
         let cells = &self.cells[at.turns];
         let lowest = cells.iter().map(|&(row, _)| row).max().unwrap_or(0);
         let mut rows = [0; 4];
@@ -52,8 +54,9 @@ impl Piece {
     }
 }
 
+/// Where a piece is, and how it is turned.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct Position {
+pub struct Pose {
     /// Quarter turns clockwise.
     pub turns: usize,
     /// The box's first column, plus `MARGIN`.
@@ -62,6 +65,6 @@ pub struct Position {
     pub top: usize,
 }
 
-impl Position {
+impl Pose {
     pub const SPAWN: Self = Self { turns: 0, left: 3 + MARGIN, top: FIELD.height - 1 };
 }

@@ -1,4 +1,5 @@
 use super::*;
+use crate::game::Pit;
 use crate::lab::checks::reference::puzzle::{self as plain, random_case};
 
 /// `rows` are the top of the stack. Under them lie `height - rows.len()` rows that cannot be reached.
@@ -6,7 +7,7 @@ fn lines(height: usize, rows: &[&str], pieces: &str) -> Option<usize> {
     let (empty, buried) =
         (".......... ".repeat(VISIBLE_ROWS - height), ".########. ".repeat(height - rows.len()));
     let text = format!("{empty}{} {buried}{pieces}", rows.join(" "));
-    let case = Cases::new(text.as_bytes()).next_case().unwrap().unwrap();
+    let case = PuzzleReader::new(text.as_bytes()).next_case().unwrap().unwrap();
     let lines = solve(&case).map(|best| best.lines);
     assert_eq!(lines, plain::solve(&case));
     lines
@@ -51,7 +52,7 @@ fn cells_above_the_field_stay_and_fall() {
     let mut field = Pit::empty(field.size());
     field.lock(0, &[0b01_1111_1111; VISIBLE_ROWS]);
     let (after, cleared) =
-        j.lock(&field, piece::Position { turns: 2, left: 7 + piece::MARGIN, top: 21 });
+        j.lock(&field, piece::Pose { turns: 2, left: 7 + piece::MARGIN, top: 21 });
     assert_eq!((cleared, after.layer(19), after.layer(20)), (1, 0b11_1000_0000, 0));
     // Two rows stick out after the first O. Only the second one completes the line under both.
     assert_eq!(lines(20, &["....######", "####.#####"], "OO"), Some(1));
@@ -64,7 +65,7 @@ fn a_clear_frees_the_spawn() {
     field.lock(0, &[0b01_1111_1111; VISIBLE_ROWS - 1]);
     field.lock(VISIBLE_ROWS - 1, &[0b11_1100_1111, 0b00_0100_1000]);
     let pieces = ['O', 'O'].map(|letter| Piece::from_letter(letter).unwrap());
-    assert_eq!(solve(&Case { field, pieces }).map(|best| best.lines), Some(1));
+    assert_eq!(solve(&Puzzle { field, pieces }).map(|best| best.lines), Some(1));
 }
 
 #[test]
@@ -89,7 +90,7 @@ fn agrees_with_the_plain_solver_and_its_keys_lead_there() {
     assert!(answers.len() >= 5, "the cases are too much alike: {answers:?}");
 }
 
-fn replay_keys(case: &Case, explanation: &str) -> Option<usize> {
+fn replay_keys(case: &Puzzle, explanation: &str) -> Option<usize> {
     let mut key_lines = explanation.lines().filter_map(|line| Some(line.split_once(" keys: ")?.1));
     let mut grid = plain::grid(&case.field);
     let mut total = 0;

@@ -47,12 +47,11 @@ impl PlainPit {
     pub fn moves(&self, block: &Block) -> Vec<Move> {
         let mut moves = Vec::new();
         for (rotation, shape) in (0..).zip(block.rotations()) {
-            for z in 0..=self.depth - shape.sides[2] as i32 {
-                moves.extend((0..=self.width - shape.sides[0] as i32).map(|x| Move {
-                    rotation,
-                    x: x as u8,
-                    z: z as u8,
-                }));
+            let [width, _, depth] = shape.sides;
+            for z in 0..=self.depth - depth as i32 {
+                for x in 0..=self.width - width as i32 {
+                    moves.push(Move { rotation, x: x as u8, z: z as u8 });
+                }
             }
         }
         moves
@@ -81,7 +80,7 @@ impl PlainPit {
 
     pub fn score(&self, block: &Block, mv: Move, weights: &[i16]) -> i32 {
         let Some(after) = self.after(block, mv) else { return OVERFLOW };
-        let surface = Surface::new(&after);
+        let surface = PlainSurface::new(&after);
         FEATURE_NAMES
             .iter()
             .zip(weights)
@@ -90,16 +89,17 @@ impl PlainPit {
     }
 }
 
+/// The steps in x and z to the west, east, north and south.
 const SIDES: [(i32, i32); 4] = [(-1, 0), (1, 0), (0, -1), (0, 1)];
 
 /// A pit with its column heights.
-pub struct Surface<'a> {
+pub struct PlainSurface<'a> {
     pit: &'a PlainPit,
     heights: Vec<i32>,
     top: i32,
 }
 
-impl<'a> Surface<'a> {
+impl<'a> PlainSurface<'a> {
     pub fn new(pit: &'a PlainPit) -> Self {
         let height = |i| {
             (0..pit.height)
@@ -112,9 +112,13 @@ impl<'a> Surface<'a> {
 
     /// `None` for a wall.
     fn height(&self, x: i32, z: i32) -> Option<i32> {
-        (!self.pit.is_wall(x, z)).then(|| self.heights[(z * self.pit.width + x) as usize])
+        if self.pit.is_wall(x, z) {
+            return None;
+        }
+        Some(self.heights[(z * self.pit.width + x) as usize])
     }
 
+    /// How many columns pass a test of their x, their height and their z.
     fn columns(&self, test: impl Fn(i32, i32, i32) -> bool) -> i32 {
         (0..)
             .zip(&self.heights)
@@ -122,10 +126,12 @@ impl<'a> Surface<'a> {
             .count() as i32
     }
 
+    /// How many cells under the top of the stack pass a test of their x, y and z.
     fn cells(&self, test: impl Fn(i32, i32, i32) -> bool) -> i32 {
         (0..self.top).map(|y| self.columns(|x, _, z| test(x, y, z))).sum()
     }
 
+    /// How many layers have a cell that passes a test of its x, y and z.
     fn layers(&self, test: impl Fn(i32, i32, i32) -> bool) -> i32 {
         (0..self.top).filter(|&y| self.columns(|x, _, z| test(x, y, z)) > 0).count() as i32
     }

@@ -1,16 +1,16 @@
 //! Checks that a copy of a bot, with its values written in, makes the moves of the tuned bot.
 
 use crate::lab::common::monitor::Monitor;
-use crate::lab::measure::arena::{Case, Entrant, Fault, TimeLimits, Transcript};
+use crate::lab::measure::arena::{Case, Entrant, Fault, FaultAt, TimeLimits, Transcript};
 use crate::lab::parameters::Parameters;
 use anyhow::Result;
 use rayon::prelude::*;
 use std::time::Duration;
 
-/// For each case.
+/// How many turns of each case are compared.
 const TURNS: usize = 100;
 /// This checks the moves and not the speed, so no busy machine may break it.
-const PATIENCE: Duration = Duration::from_secs(60);
+const TURN_LIMIT: Duration = Duration::from_secs(60);
 
 pub enum CopyCheck {
     Passed {
@@ -53,14 +53,15 @@ pub fn check_copy(
 }
 
 fn check_case(tuned: &str, copy: &str, case: &Case, monitor: &dyn Monitor) -> Result<CopyCheck> {
-    let limits = TimeLimits { first_turn: PATIENCE, later_turns: PATIENCE, exit: Duration::ZERO };
+    let limits =
+        TimeLimits { first_turn: TURN_LIMIT, later_turns: TURN_LIMIT, exit: Duration::ZERO };
     let entrant = |command: &str| Entrant::command(String::new(), command.into(), limits);
     let transcript = Transcript::record(&entrant(tuned)?, case, &[], TURNS, monitor)?;
     if let Some(fault) = transcript.fault {
         return Ok(CopyCheck::Fails { command: tuned.into(), fault });
     }
     let mut changes = transcript.changes(&entrant(copy)?, 1, monitor)?;
-    if let Some((fault, ..)) = changes.faults.pop() {
+    if let Some(FaultAt { fault, .. }) = changes.faults.pop() {
         return Ok(CopyCheck::Fails { command: copy.into(), fault });
     }
     let Some(&turn) = changes.turns.first() else {

@@ -41,7 +41,8 @@ impl Type {
         })
     }
 
-    /// The same, or the type that a function converts to, such as `parseInt` or `env_float`.
+    /// The type that a word names, or that a function such as `parseInt` or `env_float` converts
+    /// to.
     pub fn hinted_by(word: &str) -> Option<Self> {
         if ["atoi", "atol", "stoi", "stol", "strtol", "to_i", "Atoi"].contains(&word) {
             return Some(signed(64));

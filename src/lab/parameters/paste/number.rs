@@ -1,15 +1,16 @@
 //! Finds the numbers of a marked line, and writes a value in the place of one.
 //!
-//! Each rule lists what it accepts. All else is refused, as a wrong guess would play without a word.
+//! Each rule lists what it accepts. All else is refused, as a wrong guess would play without a
+//! word.
 
 use super::language::{Language, Syntax};
 use super::literal::{Literal, Type, PLAIN_INTEGER};
-use super::tokens::{Kind, Token};
-use super::Edit;
+use super::tokens::{Edit, Token, TokenKind};
 
 /// After one of these, a number starts an expression.
 const OPENERS: &str = "= := <- => -> ( [ { , ; : ? ?? ?: || && += -= *= /=";
-/// The same for words. Some are names of variables in other languages.
+/// After one of these words, a number starts an expression too. Some are names of variables in
+/// other languages.
 const KEYWORDS: &str = "return yield if then else or and not in to case when";
 /// Before one of these, a number ends an expression.
 const CLOSERS: &str = ") ] } , ; : :: => -> if then else in";
@@ -19,11 +20,12 @@ const OPERATORS: &str = "+ - * / +. -. *. /. < > <= >= == != ** ^ ^^ % // << >> 
 const TIGHTER_THAN_SIGN: &str = "** ^ ^^ . `";
 /// A whole number next to one of these must stay whole.
 const INTEGER_OPERATORS: &str = "// % << >> & | ~ ^ ..";
+/// A whole number that is an argument of one of these must stay whole.
 const INTEGER_FUNCTIONS: &str = "range quot mod rem repeat take";
 
 /// Why a number cannot be replaced.
 #[derive(Debug, thiserror::Error)]
-pub enum Refusal {
+pub enum NumberError {
     #[error("`{0}` is no spelling of a number that we know; write a plain one, such as 4.0")]
     Spelling(String),
     #[error("its `-` may be a sign or a subtraction; write `(-{0})` or `x - {0}`")]
@@ -42,22 +44,22 @@ pub enum Refusal {
 }
 
 /// The code of a marked line.
-pub struct Line<'a> {
+pub struct CodeLine<'a> {
     pub language: &'a Language,
     pub tokens: Vec<Token<'a>>,
     /// The last token of the code before it, as an expression may go on from there.
     pub previous: Option<Token<'a>>,
 }
 
-impl<'a> Line<'a> {
+impl<'a> CodeLine<'a> {
     /// The places among the tokens of all that may be a parameter's value.
     pub fn numbers(&self) -> Vec<usize> {
         let mut numbers = Vec::new();
         for (index, token) in self.tokens.iter().enumerate() {
             let is_value = match token.kind {
-                Kind::Number => !self.is_subscript(index) && !self.is_length(index),
-                Kind::Text => is_plain_number(inside_quotes(token)),
-                Kind::Word | Kind::Symbol => false,
+                TokenKind::Number => !self.is_subscript(index) && !self.is_length(index),
+                TokenKind::Text => is_plain_number(inside_quotes(token)),
+                TokenKind::Word | TokenKind::Symbol => false,
             };
             if is_value {
                 numbers.push(index);
@@ -66,13 +68,13 @@ impl<'a> Line<'a> {
         numbers
     }
 
-    pub fn replace(&self, index: usize, value: f64) -> Result<Edit, Refusal> {
+    pub fn replace(&self, index: usize, value: f64) -> Result<Edit, NumberError> {
         let token = self.tokens[index];
-        if token.kind == Kind::Text {
+        if token.kind == TokenKind::Text {
             return self.replace_text(index, value);
         }
         let unsigned = token.text.trim_start_matches(['-', '+']);
-        let literal = Literal::read(unsigned).ok_or(Refusal::Spelling(token.text.into()))?;
+        let literal = Literal::read(unsigned).ok_or(NumberError::Spelling(token.text.into()))?;
         let first = if self.has_sign(index)? { index - 1 } else { index };
         let mut text = self.spell(first, index, &literal, value)?;
         if self.needs_parentheses(first, index)? && value < 0.0 {
@@ -82,7 +84,7 @@ impl<'a> Line<'a> {
     }
 
     /// A default in quotes, which the program parses: `getOrDefault("holes", "4.0")`.
-    fn replace_text(&self, index: usize, value: f64) -> Result<Edit, Refusal> {
+    fn replace_text(&self, index: usize, value: f64) -> Result<Edit, NumberError> {
         let token = self.tokens[index];
         let old = inside_quotes(&token);
         let unknown_type = if self.language.has_typed_integers && !old.contains('.') {
@@ -105,10 +107,12 @@ impl<'a> Line<'a> {
         self.tokens.get(index + 1).copied()
     }
 
+    /// Whether the next token is one of a list.
     fn is_before(&self, index: usize, list: &str) -> bool {
         self.after(index).is_some_and(|token| token.is_one_of(list))
     }
 
+    /// Whether the previous token is one of a list.
     fn is_after(&self, index: usize, list: &str) -> bool {
         self.before(index).is_some_and(|token| token.is_one_of(list))
     }
@@ -143,7 +147,7 @@ impl<'a> Line<'a> {
         }
         let indexed = self.tokens[bracket - 1];
         match self.tokens[bracket].text {
-            "[" => indexed.kind == Kind::Word || indexed.is_one_of("] )"),
+            "[" => indexed.kind == TokenKind::Word || indexed.is_one_of("] )"),
             "(" => indexed.text == ".",
             _ => false,
         }
@@ -154,14 +158,15 @@ impl<'a> Line<'a> {
         if self.language.syntax != Syntax::C || !self.is_digits(index) {
             return false;
         }
-        let is_before_type = self.after(index + 1).is_some_and(|token| token.kind == Kind::Word);
+        let is_before_type =
+            self.after(index + 1).is_some_and(|token| token.kind == TokenKind::Word);
         self.is_after(index, ";") && self.is_before(index, "]")
             || self.is_after(index, "[") && self.is_before(index, "]") && is_before_type
             || self.is_after(index, ",") && self.is_before(index, "> >>")
     }
 
     /// Whether the token before a number is its sign, and no subtraction.
-    fn has_sign(&self, index: usize) -> Result<bool, Refusal> {
+    fn has_sign(&self, index: usize) -> Result<bool, NumberError> {
         let is_minus = index > 0 && self.is_after(index, "- -.");
         if !is_minus || self.language.syntax == Syntax::Lisp {
             return Ok(false);
@@ -169,20 +174,25 @@ impl<'a> Line<'a> {
         let number = self.tokens[index].text;
         let minus = index - 1;
         let looks_like_sign = self.is_attached(index) && !self.is_attached(minus);
-        let is_sign = if self.is_after(minus, KEYWORDS) {
-            if !looks_like_sign {
-                return Err(Refusal::Minus(number.into()));
-            }
-            true
+        let is_clear;
+        let is_sign;
+        if self.is_after(minus, KEYWORDS) {
+            // The word may be a variable in this language, so only the spacing tells.
+            is_sign = true;
+            is_clear = looks_like_sign;
         } else if self.starts_expression(minus) || self.is_after(minus, OPERATORS) {
-            true
-        } else if looks_like_sign || self.may_follow_cast(minus) || !self.follows_value(minus) {
-            return Err(Refusal::Minus(number.into()));
+            is_sign = true;
+            is_clear = true;
         } else {
-            false
-        };
+            is_sign = false;
+            is_clear =
+                self.follows_value(minus) && !looks_like_sign && !self.may_follow_cast(minus);
+        }
+        if !is_clear {
+            return Err(NumberError::Minus(number.into()));
+        }
         if is_sign && (self.is_before(index, TIGHTER_THAN_SIGN) || self.is_after(minus, "~")) {
-            return Err(Refusal::LooseSign(number.into()));
+            return Err(NumberError::LooseSign(number.into()));
         }
         Ok(is_sign)
     }
@@ -202,7 +212,7 @@ impl<'a> Line<'a> {
 
     fn follows_value(&self, index: usize) -> bool {
         let Some(before) = self.before(index) else { return false };
-        before.kind != Kind::Symbol || before.is_one_of(") ] ++ --")
+        before.kind != TokenKind::Symbol || before.is_one_of(") ] ++ --")
     }
 
     /// `(real) - 4` is a cast if `real` is a type, and else a subtraction.
@@ -218,7 +228,7 @@ impl<'a> Line<'a> {
         let open = self.open_bracket(index - 1)?;
         let is_call = open > 0 && self.follows_value(open) && !self.starts_expression(open);
         let inside = &self.tokens[open + 1..index - 1];
-        if is_call || !inside.iter().all(|token| token.kind == Kind::Word) {
+        if is_call || !inside.iter().all(|token| token.kind == TokenKind::Word) {
             return None;
         }
         Some(inside.last()?.text)
@@ -230,7 +240,7 @@ impl<'a> Line<'a> {
     }
 
     /// Whether a negative number needs parentheses to mean the same in the place of some tokens.
-    fn needs_parentheses(&self, first: usize, last: usize) -> Result<bool, Refusal> {
+    fn needs_parentheses(&self, first: usize, last: usize) -> Result<bool, NumberError> {
         let syntax = self.language.syntax;
         if syntax == Syntax::Lisp {
             return Ok(false);
@@ -244,7 +254,7 @@ impl<'a> Line<'a> {
             || self.is_before(last, ". as")
             || is_argument;
         if !is_known_before || !is_known_after {
-            return Err(Refusal::Place(self.tokens[last].text.into()));
+            return Err(NumberError::Place(self.tokens[last].text.into()));
         }
         // In these languages `=-` would be one operator.
         let joins_operator =
@@ -261,7 +271,7 @@ impl<'a> Line<'a> {
         last: usize,
         literal: &Literal,
         value: f64,
-    ) -> Result<String, Refusal> {
+    ) -> Result<String, NumberError> {
         let old = self.tokens[last].text;
         let is_operand = self.is_after(first, OPERATORS) || self.is_before(last, OPERATORS);
         // An operand of a fraction is one too, whatever the result is stored in.
@@ -300,7 +310,7 @@ impl<'a> Line<'a> {
         let statement = self.statement(first);
         let is_unsigned = statement.iter().any(|token| token.text == "unsigned");
         // The `char` of `char *text` says nothing of a number in that text.
-        let is_text = self.tokens[first].kind == Kind::Text;
+        let is_text = self.tokens[first].kind == TokenKind::Text;
         let mut words = statement.iter().rev().filter(|token| !is_text || token.text != "char");
         let nearest = words.find_map(|token| Type::hinted_by(token.text))?;
         match nearest {
@@ -339,14 +349,14 @@ impl<'a> Line<'a> {
     }
 }
 
-fn check_fits(value: f64, place: Type, old: &str) -> Result<(), Refusal> {
+fn check_fits(value: f64, place: Type, old: &str) -> Result<(), NumberError> {
     let Type::Integer { least, most } = place else { return Ok(()) };
     if value.fract() != 0.0 {
         let whole = old.parse::<f64>().unwrap_or(value).trunc().to_string();
-        return Err(Refusal::Fraction { value, whole });
+        return Err(NumberError::Fraction { value, whole });
     }
     if !(least..=most).contains(&value) {
-        return Err(Refusal::Overflow(value));
+        return Err(NumberError::Overflow(value));
     }
     Ok(())
 }

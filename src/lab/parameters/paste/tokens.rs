@@ -1,6 +1,7 @@
 //! Splits one line of a source into words, numbers, texts and symbols, up to its last comment.
 
 use super::language::{Language, Syntax};
+use std::ops::Range;
 
 /// Symbols of two characters that every language here reads as one.
 const PAIRS: [&str; 20] = [
@@ -11,7 +12,7 @@ const PAIRS: [&str; 20] = [
 const COMMENT_SIGNS: &str = "#/*-;%'!({ \t";
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Kind {
+pub enum TokenKind {
     Word,
     /// With its suffix. Only in Lisp is a sign part of it.
     Number,
@@ -22,7 +23,7 @@ pub enum Kind {
 
 #[derive(Clone, Copy, Debug)]
 pub struct Token<'a> {
-    pub kind: Kind,
+    pub kind: TokenKind,
     pub text: &'a str,
     /// Its first byte's place in the line.
     pub start: usize,
@@ -43,6 +44,12 @@ pub struct Code<'a> {
     pub tokens: Vec<Token<'a>>,
     /// Whether a comment is still open where the text ends.
     pub ends_in_comment: bool,
+}
+
+/// New text for a part of a line.
+pub struct Edit {
+    pub span: Range<usize>,
+    pub text: String,
 }
 
 pub fn is_in_word(letter: char) -> bool {
@@ -82,12 +89,12 @@ pub fn split<'a>(mut line: &'a str, language: &Language) -> Code<'a> {
 }
 
 /// The kind and the length of the token that `rest` starts with.
-fn next_token(before: &str, rest: &str, syntax: Syntax) -> (Kind, usize) {
+fn next_token(before: &str, rest: &str, syntax: Syntax) -> (TokenKind, usize) {
     if let Some(length) = text_length(rest, syntax) {
-        return (Kind::Text, length);
+        return (TokenKind::Text, length);
     }
     if let Some(length) = character_length(rest) {
-        return (Kind::Word, length);
+        return (TokenKind::Word, length);
     }
     if syntax == Syntax::Lisp {
         return lisp_token(rest);
@@ -103,11 +110,11 @@ fn next_token(before: &str, rest: &str, syntax: Syntax) -> (Kind, usize) {
         && !follows_value(before)
         && !before.ends_with('.');
     if starts_with_digit(rest) && !is_name || is_bare_fraction {
-        return (Kind::Number, number_length(rest));
+        return (TokenKind::Number, number_length(rest));
     }
     match word_length(rest) {
-        0 => (Kind::Symbol, symbol_length(rest, syntax)),
-        length => (Kind::Word, length),
+        0 => (TokenKind::Symbol, symbol_length(rest, syntax)),
+        length => (TokenKind::Word, length),
     }
 }
 
@@ -115,7 +122,7 @@ fn starts_with_digit(text: &str) -> bool {
     text.starts_with(|letter: char| letter.is_ascii_digit())
 }
 
-fn word_length(text: &str) -> usize {
+pub fn word_length(text: &str) -> usize {
     text.find(|letter| !is_in_word(letter)).unwrap_or(text.len())
 }
 
@@ -148,21 +155,22 @@ fn character_length(rest: &str) -> Option<usize> {
     Some(rest.len() - after.len())
 }
 
-fn lisp_token(rest: &str) -> (Kind, usize) {
+fn lisp_token(rest: &str) -> (TokenKind, usize) {
     let ends_atom = |letter: char| letter.is_whitespace() || "()[]{},;\"".contains(letter);
     match rest.find(ends_atom).unwrap_or(rest.len()) {
-        0 => (Kind::Symbol, 1),
+        0 => (TokenKind::Symbol, 1),
         length if starts_with_digit(rest.strip_prefix(['-', '+']).unwrap_or(rest)) => {
-            (Kind::Number, length)
+            (TokenKind::Number, length)
         }
-        length => (Kind::Word, length),
+        length => (TokenKind::Word, length),
     }
 }
 
 /// Takes all that belongs to a number, also a suffix that we do not know.
 fn number_length(rest: &str) -> usize {
     for (at, letter) in rest.char_indices() {
-        let (so_far, after) = (&rest[..at], &rest[at + letter.len_utf8()..]);
+        let so_far = &rest[..at];
+        let after = &rest[at + letter.len_utf8()..];
         let belongs = match letter {
             '\'' => starts_with_digit(after),
             '.' => starts_with_digit(after) || is_closing_point(so_far, after),

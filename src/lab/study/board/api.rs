@@ -2,8 +2,8 @@
 
 use super::advice::{Advisor, Who};
 use super::coach::{self, Coach};
-use super::line::{Line, Position};
-use super::measuring::{self, Measurement};
+use super::line::{Line, LinePosition};
+use super::measuring::{self, GateRun};
 use super::setup::Board;
 use super::sliders::{self, Values};
 use crate::lab::common::monitor::Monitor;
@@ -22,24 +22,24 @@ const MAX_MEASUREMENTS: usize = 4;
 #[serde(tag = "ask", rename_all = "kebab-case")]
 pub enum Question {
     NewGame { case: String },
-    TakeOver { position: Position },
+    TakeOver { position: LinePosition },
     Paste { line: Line, text: String },
     SetUp { line: Line, pit: String, block: usize },
     Show { line: Line },
     Rival { line: Line },
-    Input { position: Position },
-    Advice { position: Position, who: Who, values: Values },
-    Ranking { position: Position, values: Values, picked: Option<String> },
-    Sliders { position: Position, who: Who },
-    File { position: Position, who: Who, values: Values },
-    Measure { position: Position, who: Who, values: Values },
+    Input { position: LinePosition },
+    Advice { position: LinePosition, who: Who, values: Values },
+    Ranking { position: LinePosition, values: Values, picked: Option<String> },
+    Sliders { position: LinePosition, who: Who },
+    File { position: LinePosition, who: Who, values: Values },
+    Measure { position: LinePosition, who: Who, values: Values },
     Progress { number: usize, stop: bool },
 }
 
 pub struct Api {
     board: Board,
     coach: Coach,
-    measurements: Mutex<Vec<Arc<Measurement>>>,
+    measurements: Mutex<Vec<Arc<GateRun>>>,
     is_closing: AtomicBool,
     /// Whatever may run a bot holds it for reading.
     work: RwLock<()>,
@@ -133,7 +133,7 @@ impl Api {
         drop(self.work.write());
     }
 
-    fn case_of(&self, position: &Position) -> Result<Case> {
+    fn case_of(&self, position: &LinePosition) -> Result<Case> {
         let (replay, _) = self.board.open(position)?;
         Ok(Reviewer::new(&replay, &self.board.judge).position(position.turn)?.0)
     }
@@ -144,7 +144,7 @@ impl Api {
         let mut all = self.measurements();
         let running = all.iter().filter(|it| it.state().result.is_none()).count();
         ensure!(running < MAX_MEASUREMENTS, "{MAX_MEASUREMENTS} measurements are running already");
-        let (api, measurement) = (self.clone(), Arc::<Measurement>::default());
+        let (api, measurement) = (self.clone(), Arc::<GateRun>::default());
         all.push(measurement.clone());
         std::thread::spawn(move || {
             let _working = api.work.read();
@@ -155,7 +155,7 @@ impl Api {
         Ok(all.len() - 1)
     }
 
-    fn measurements(&self) -> std::sync::MutexGuard<'_, Vec<Arc<Measurement>>> {
+    fn measurements(&self) -> std::sync::MutexGuard<'_, Vec<Arc<GateRun>>> {
         self.measurements.lock().expect("no thread panics")
     }
 }

@@ -5,7 +5,7 @@ use crate::game::{Game, Pit, Turn};
 use crate::lab::common::files::Format;
 use crate::lab::measure::arena::record::{Outcome, Record, RecordedTurn};
 use crate::lab::measure::arena::referee::{self, JavaRandom, TURNS_TO_WIN};
-use crate::lab::measure::arena::{Case, Start};
+use crate::lab::measure::arena::{Case, StartPosition};
 use crate::lab::study::replay::Replay;
 use crate::lab::study::review::Reviewer;
 use anyhow::{anyhow, ensure, Result};
@@ -36,7 +36,7 @@ struct LineStart {
 
 /// A turn of the page's game, or with no line, of the recorded one. The first turn is 1.
 #[derive(Deserialize)]
-pub struct Position {
+pub struct LinePosition {
     pub line: Option<Line>,
     pub turn: usize,
 }
@@ -50,7 +50,7 @@ impl Line {
 
     /// From a turn of a game, on the blocks that came there.
     pub(super) fn taken_over(replay: &Replay, turn: usize, judge: &Settings) -> Result<Self> {
-        let (case, Start { pit, turns_before, mut blocks, .. }) =
+        let (case, StartPosition { pit, turns_before, mut blocks, .. }) =
             Reviewer::new(replay, judge).position(turn)?;
         blocks.truncate(MAX_BLOCKS);
         let start = Some(LineStart { pit: pit.to_string(), turns_before, blocks });
@@ -80,7 +80,7 @@ impl Line {
         self.case.parse().map_err(|cause| anyhow!("the case: {cause}"))
     }
 
-    pub(super) fn start(&self, case: &Case) -> Result<Option<Start>> {
+    pub(super) fn start(&self, case: &Case) -> Result<Option<StartPosition>> {
         let Some(LineStart { pit, turns_before, blocks }) = self.start.clone() else {
             return Ok(None);
         };
@@ -98,7 +98,7 @@ impl Line {
             blocks.len() <= MAX_BLOCKS && turns_before <= MAX_TURNS_BEFORE,
             "the game is too long"
         );
-        Ok(Some(Start { pit, turns_before, history: Vec::new(), blocks }))
+        Ok(Some(StartPosition { pit, turns_before, history: Vec::new(), blocks }))
     }
 
     /// After how many of its blocks it is won: at the official length, or else where the real game ends.

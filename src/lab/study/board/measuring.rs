@@ -32,9 +32,9 @@ pub struct Progress {
 }
 
 #[derive(Default)]
-pub struct Measurement(Mutex<Progress>);
+pub struct GateRun(Mutex<Progress>);
 
-impl Measurement {
+impl GateRun {
     pub fn state(&self) -> Progress {
         self.change(|progress| progress.clone())
     }
@@ -80,7 +80,7 @@ impl Measurement {
     }
 }
 
-impl Monitor for Measurement {
+impl Monitor for GateRun {
     fn should_stop(&self) -> bool {
         self.change(|progress| progress.is_stopped)
     }

@@ -1,6 +1,6 @@
 //! What the command line gives the board. Nothing that the page sends can add to it.
 
-use super::line::{Line, Position};
+use super::line::{Line, LinePosition};
 use crate::bot::settings::Settings;
 use crate::lab::common::files::WeightsText;
 use crate::lab::learn::gate::Ruling;
@@ -28,7 +28,7 @@ pub struct Board {
 
 impl Board {
     /// The game that a position is in, and the index of its turn.
-    pub(super) fn open(&self, position: &Position) -> Result<(Cow<'_, Replay>, usize)> {
+    pub(super) fn open(&self, position: &LinePosition) -> Result<(Cow<'_, Replay>, usize)> {
         let replay = match &position.line {
             Some(line) => Cow::Owned(line.replay()?),
             None => Cow::Borrowed(&self.real.as_ref().context("no replay is open")?.0),

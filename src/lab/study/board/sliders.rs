@@ -47,6 +47,7 @@ pub fn of_parameters(parameters: &Parameters) -> Vec<Slider> {
                 } else {
                     [value - reach, value + reach]
                 };
+                let bounds = [bounds.low, bounds.high];
                 let bounds =
                     [0, 1]
                         .map(|end| if bounds[end].is_finite() { bounds[end] } else { usual[end] });

@@ -40,13 +40,17 @@ impl Download {
         let Some(views) = self.views else { return self.frames.or_else(|| self.wrapped?.frames()) };
         let mut frames = Vec::new();
         for (index, view) in views.into_iter().enumerate() {
-            let lists = [&self.outputs["0"], &self.errors["0"], &self.summaries];
-            let [stdout, stderr, summary] =
-                lists.map(|list| list[index].as_str().map(String::from));
-            frames.push(Frame { view, stdout, stderr, summary, game_information: None });
+            let entry_of = |list: &Value| list[index].as_str().map(String::from);
+            frames.push(Frame {
+                view,
+                stdout: entry_of(&self.outputs["0"]),
+                stderr: entry_of(&self.errors["0"]),
+                summary: entry_of(&self.summaries),
+                game_information: None,
+            });
         }
         // The summaries may leave out frames, but the cause of a loss is always the last.
-        if let Some((frame, summaries)) = frames.last_mut().zip(self.summaries.as_array()) {
+        if let (Some(frame), Some(summaries)) = (frames.last_mut(), self.summaries.as_array()) {
             frame.game_information = summaries.last().and_then(Value::as_str).map(String::from);
         }
         Some(frames)
@@ -64,52 +68,47 @@ pub fn read(text: &str) -> Result<Replay> {
     game.context("no frame has a BlockOut pit, so this is a replay of another game")?.finish()
 }
 
+/// `game` is `None` until a frame has made the pit.
 fn read_frame(frame: Frame, game: &mut Option<Animation>) -> Result<()> {
-    let view = frame.view.unwrap_or_default();
-    let json = match view.find('{').map(|start| serde_json::from_str::<Value>(&view[start..])) {
-        Some(Err(error)) if game.is_some() => bail!("its view is broken: {error}"),
-        json => json.and_then(Result::ok).unwrap_or_default(),
+    let view = match parse_view(frame.view.as_deref().unwrap_or_default()) {
+        Ok(view) => view,
+        Err(error) if game.is_some() => bail!("its view is broken: {error}"),
+        Err(_) => Value::Null,
     };
     let mut falling = Vec::new();
-    for command in json["board"].as_str().unwrap_or_default().split(';') {
-        let number = |word: &str| {
-            // The limit keeps differences from overflowing.
-            let number = word.parse::<i32>().ok().filter(|number| number.unsigned_abs() < 1 << 29);
-            number.with_context(|| format!("bad number in {}", quote(command)))
-        };
-        match (&command.split_whitespace().collect::<Vec<_>>()[..], &mut *game) {
-            (["P", width, height, depth], None) => {
-                *game = Some(Animation::new(
-                    Size::parse(width, height, depth).map_err(|cause| anyhow!(cause))?,
-                ));
-            }
-            ([], _) | (_, None) => {}
-            (["S", id, _, x, y, z, drop], _) => {
-                falling.push((id.to_string(), [number(x)?, number(y)? - number(drop)?, number(z)?]))
-            }
-            (["R", id, _], Some(game)) => drop(game.cubes.remove(*id)),
-            (["M", id, y, _, _], Some(game)) => {
-                game.cubes.get_mut(*id).context("an unknown cube moves")?[1] = number(y)?
-            }
-            _ => bail!("unknown command {}", quote(command)),
+    for command in view["board"].as_str().unwrap_or_default().split(';') {
+        match game {
+            Some(game) => game.run_command(command, &mut falling)?,
+            None => *game = Animation::started_by(command)?,
         }
     }
     let Some(game) = game else { return Ok(()) };
-    let messages = [frame.summary, frame.game_information];
-    game.reported =
-        game.reported.or(messages.iter().flatten().find_map(|message| Loss::named_in(message)));
-    game.stderr.extend(frame.stderr);
-    game.stdout = frame.stdout.and_then(|text| text.lines().next().map(String::from));
+    game.add_messages(frame);
     if !falling.is_empty() {
         game.drop_block(falling)?;
     }
     Ok(())
 }
 
+/// A view is JSON, perhaps after some other text.
+fn parse_view(view: &str) -> serde_json::Result<Value> {
+    match view.find('{') {
+        Some(start) => serde_json::from_str(&view[start..]),
+        None => Ok(Value::Null),
+    }
+}
+
+/// A cube of the block that falls in one frame.
+struct FallingCube {
+    id: String,
+    /// The x, y and z at which it lands.
+    place: [i32; 3],
+}
+
 /// A game as far as its frames have been read.
 struct Animation {
     replay: Replay,
-    /// By the rules.
+    /// The pit and the loss as the rules give them.
     pit: Pit,
     loss: Option<Loss>,
     /// The loss that a message names.
@@ -117,13 +116,20 @@ struct Animation {
     /// What the bot wrote since the last block fell.
     stderr: String,
     stdout: Option<String>,
-    /// By the file: where each cube is.
+    /// Where the file has put each cube, by its id.
     cubes: HashMap<String, [i32; 3]>,
     /// Every official block, with its rotations in the referee's order.
     known_blocks: Vec<Block>,
 }
 
 impl Animation {
+    /// `None` unless the command is the one that makes the pit.
+    fn started_by(command: &str) -> Result<Option<Self>> {
+        let words: Vec<&str> = command.split_whitespace().collect();
+        let ["P", width, height, depth] = words[..] else { return Ok(None) };
+        let size = Size::parse(width, height, depth).map_err(|cause| anyhow!(cause))?;
+        Ok(Some(Self::new(size)))
+    }
     fn new(size: Size) -> Self {
         let roomy = Size { floor: Floor { width: MAX_SIDE, depth: MAX_SIDE }, height: MAX_SIDE };
         let replay = Replay { origin: format!("{size}, from CodinGame"), ..Replay::default() };
@@ -139,10 +145,46 @@ impl Animation {
         }
     }
 
-    fn drop_block(&mut self, cubes: Vec<(String, [i32; 3])>) -> Result<()> {
+    /// `S` spawns a cube that falls, `R` removes one, and `M` moves one to another layer.
+    fn run_command(&mut self, command: &str, falling: &mut Vec<FallingCube>) -> Result<()> {
+        let number = |word: &str| {
+            // The limit keeps differences from overflowing.
+            let number = word.parse::<i32>().ok().filter(|number| number.unsigned_abs() < 1 << 29);
+            number.with_context(|| format!("bad number in {}", quote(command)))
+        };
+        let words: Vec<&str> = command.split_whitespace().collect();
+        match words[..] {
+            [] => {}
+            ["S", id, _, x, y, z, drop] => {
+                let place = [number(x)?, number(y)? - number(drop)?, number(z)?];
+                falling.push(FallingCube { id: id.into(), place });
+            }
+            ["R", id, _] => {
+                self.cubes.remove(id);
+            }
+            ["M", id, new_y, _, _] => {
+                let new_y = number(new_y)?;
+                let [_, y, _] = self.cubes.get_mut(id).context("an unknown cube moves")?;
+                *y = new_y;
+            }
+            _ => bail!("unknown command {}", quote(command)),
+        }
+        Ok(())
+    }
+
+    /// Takes what the referee and the bot wrote in a frame.
+    fn add_messages(&mut self, frame: Frame) {
+        for message in [frame.summary, frame.game_information].iter().flatten() {
+            self.reported = self.reported.or(Loss::named_in(message));
+        }
+        self.stderr += &frame.stderr.unwrap_or_default();
+        self.stdout = frame.stdout.and_then(|text| text.lines().next().map(String::from));
+    }
+
+    fn drop_block(&mut self, cubes: Vec<FallingCube>) -> Result<()> {
         ensure!(self.loss.is_none(), self.replay.disagreement("it loses, but the file goes on"));
         self.check_cubes()?;
-        let places: Vec<[i32; 3]> = cubes.iter().map(|&(_, at)| at).collect();
+        let places: Vec<[i32; 3]> = cubes.iter().map(|cube| cube.place).collect();
         let shape = Shape::from_cubes(&places)
             .with_context(|| format!("its block is more than {MAX_SIDE} cubes long"))?;
         let known = self.known_blocks.iter().find(|block| block.rotations().contains(&shape));
@@ -151,8 +193,8 @@ impl Animation {
             block.rotations().iter().position(|rotation| *rotation == shape).unwrap_or(0);
         let [x, y, z] = [0, 1, 2].map(|axis| places.iter().map(|at| at[axis]).min().unwrap_or(0));
 
-        self.replay.push(Turn { pit: &self.pit, block: &block })?.stderr =
-            std::mem::take(&mut self.stderr);
+        let step = self.replay.push(Turn { pit: &self.pit, block: &block })?;
+        step.stderr = std::mem::take(&mut self.stderr);
         self.stdout = None;
         match self.replay.answer(format!("{rotation} {x} {z}")) {
             Ok((after, _)) => {
@@ -163,7 +205,7 @@ impl Animation {
                 self.pit = after;
             }
             Err(loss) => {
-                let is_inside = places.iter().all(|at| at[1] < self.pit.size().height as i32);
+                let is_inside = places.iter().all(|&[_, y, _]| y < self.pit.size().height as i32);
                 ensure!(
                     loss != Loss::Overflow || !is_inside,
                     self.replay.disagreement("the block overflows, but not in the file")
@@ -171,7 +213,7 @@ impl Animation {
                 self.loss = Some(loss);
             }
         }
-        self.cubes.extend(cubes);
+        self.cubes.extend(cubes.into_iter().map(|cube| (cube.id, cube.place)));
         Ok(())
     }
 

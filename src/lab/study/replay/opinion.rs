@@ -1,6 +1,7 @@
 //! Asks a player about one turn of a game that another has played.
 
-use super::{Replay, RECALLED_TURNS};
+use super::start::recalled_turns;
+use super::Replay;
 use crate::game::Placement;
 use crate::lab::common::monitor::Monitor;
 use crate::lab::measure::arena::referee::{self, Loss};
@@ -25,14 +26,14 @@ impl Replay {
         let Some(turn) = self.turn(index) else { return Ok(None) };
         let mut contestant = entrant.contestant();
         contestant.start_game()?;
-        for earlier in (index.saturating_sub(RECALLED_TURNS)..index).filter_map(|it| self.turn(it))
-        {
+        for earlier in recalled_turns(index).filter_map(|earlier| self.turn(earlier)) {
             contestant.recall(earlier);
         }
         let Some(reply) = contestant.answer(turn, monitor)? else { return Ok(None) };
-        let placement = reply.numbers(turn.block).and_then(|it| referee::placement(turn, it));
+        let placement =
+            reply.numbers(turn.block).and_then(|numbers| referee::placement(turn, numbers));
         let stderr =
-            if placement.is_ok() { contestant.turn_stderr() } else { contestant.last_words() };
+            if placement.is_ok() { contestant.turn_stderr() } else { contestant.fault_stderr() };
         Ok(Some(Opinion { reply, placement, stderr }))
     }
 }

@@ -3,6 +3,7 @@
 use super::{Ending, Replay};
 use crate::bot::evaluator::heuristic::FEATURE_NAMES;
 use crate::game::{Pit, Turn};
+use crate::lab::common::text::counted;
 use crate::lab::measure::arena::record::{Outcome, Record, RecordedTurn};
 use crate::lab::measure::arena::referee::{JavaRandom, Landing, Loss};
 use crate::lab::measure::arena::Case;
@@ -11,59 +12,73 @@ use anyhow::{anyhow, bail, ensure, Context, Result};
 pub fn read(record: Record) -> Result<Replay> {
     let case: Case = record.case.parse().map_err(|cause| anyhow!("its case: {cause}"))?;
     let seed = case.seed.context("its case lacks the seed")?;
-    let origin = match &record.start {
-        Some(start) => format!("from turn {} of another game", start.turn),
-        None if record.seeded => format!("seed {seed}"),
-        None => "found by splitting".into(),
+    let mut replay = without_turns(&record, &case, seed);
+    let claimed_loss = match record.outcome {
+        Outcome::Loss { cause, .. } => Some(cause),
+        Outcome::Win | Outcome::Stopped => None,
     };
-    let player = record.player;
-    let weights = record
-        .weights
-        .map(|named| FEATURE_NAMES.map(|name| named.get(name).copied().unwrap_or(0.0)));
-    let mut replay = Replay {
-        origin: format!("{case}, {origin}"),
-        seed: record.seeded.then_some(seed),
-        player: Some(player),
-        weights,
-        surplus_turn: record.surplus_turn,
-        ending: Ending::Known(record.outcome.clone()),
-        set: Some(case.set.clone()),
-        ..Replay::default()
-    };
-    let claimed_loss =
-        if let Outcome::Loss { cause, .. } = record.outcome { Some(cause) } else { None };
     let mut random = JavaRandom::new(seed);
-    let first = record.start.map_or(Ok(Pit::empty(case.size)), |start| start.pit.parse());
-    let first: Pit = first.map_err(|cause| anyhow!("its start: {cause}"))?;
-    ensure!(first.size() == case.size, "its start has another size than its case");
-    let mut pit = Ok(first);
+    let mut pit = first_pit(&record, &case)?;
+    let mut loss = None;
     for turn in record.turns {
-        let Ok(before) = &pit else { bail!(replay.disagreement("it loses, but the file goes on")) };
+        ensure!(loss.is_none(), replay.disagreement("it loses, but the file goes on"));
         let drawn = if record.seeded {
             random.below(case.blocks.len())
         } else {
             turn.block.min(case.blocks.len() - 1)
         };
-        replay.push(Turn { pit: before, block: &case.blocks[drawn] })?;
-        let source = if record.seeded { "the seed draws" } else { "the case ends with" };
-        ensure!(
-            turn.block == drawn,
-            replay.disagreement(format!("{source} block {drawn}, not {}", turn.block))
-        );
-        pit = play(&mut replay, turn, claimed_loss)?;
+        replay.push(Turn { pit: &pit, block: &case.blocks[drawn] })?;
+        if turn.block != drawn {
+            let source = if record.seeded { "the seed draws" } else { "the case ends with" };
+            bail!(replay.disagreement(format!("{source} block {drawn}, not {}", turn.block)));
+        }
+        match play(&mut replay, turn, claimed_loss)? {
+            Ok(after) => pit = after,
+            Err(cause) => loss = Some(cause),
+        }
+        let number = replay.steps.len() as u64;
         replay.last_step().is_doubtful =
-            record.surplus_turn.is_some_and(|it| it < replay.steps.len() as u64);
+            record.surplus_turn.is_some_and(|surplus| surplus < number);
     }
-    let loss = pit.err();
     let blocks = replay.steps.len() - usize::from(loss.is_some());
     if loss != claimed_loss || blocks != record.blocks {
         let end = loss.map_or("no loss".into(), |loss| format!("the loss `{loss}`"));
         let claim = format!("{} blocks, {}", record.blocks, record.outcome);
-        bail!(replay.disagreement(format!(
-            "the moves give {blocks} blocks and {end}, but the file says {claim}"
-        )));
+        let cause = format!("the moves give {blocks} blocks and {end}, but the file says {claim}");
+        bail!(replay.disagreement(cause));
     }
     Ok(replay)
+}
+
+/// All that a record says about its game as a whole.
+fn without_turns(record: &Record, case: &Case, seed: i32) -> Replay {
+    let origin = match &record.start {
+        Some(start) => format!("from turn {} of another game", start.turn),
+        None if record.seeded => format!("seed {seed}"),
+        None => "found by splitting".into(),
+    };
+    let mut replay = Replay {
+        origin: format!("{case}, {origin}"),
+        player: Some(record.player.clone()),
+        surplus_turn: record.surplus_turn,
+        ending: Ending::Known(record.outcome.clone()),
+        set: Some(case.set.clone()),
+        ..Replay::default()
+    };
+    if record.seeded {
+        replay.seed = Some(seed);
+    }
+    if let Some(named) = &record.weights {
+        replay.weights = Some(FEATURE_NAMES.map(|name| named.get(name).copied().unwrap_or(0.0)));
+    }
+    replay
+}
+
+fn first_pit(record: &Record, case: &Case) -> Result<Pit> {
+    let Some(start) = &record.start else { return Ok(Pit::empty(case.size)) };
+    let pit: Pit = start.pit.parse().map_err(|cause| anyhow!("its start: {cause}"))?;
+    ensure!(pit.size() == case.size, "its start has another size than its case");
+    Ok(pit)
 }
 
 /// Fills in the last step, and returns the pit after it or why it lost.
@@ -92,8 +107,5 @@ fn play(
 }
 
 fn describe(Landing { y, cleared }: Landing) -> String {
-    format!(
-        "lands at y = {y} and clears {}",
-        crate::lab::common::text::counted(cleared as u64, "layer")
-    )
+    format!("lands at y = {y} and clears {}", counted(cleared as u64, "layer"))
 }

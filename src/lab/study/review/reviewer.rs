@@ -8,7 +8,7 @@ use crate::game::{Block, BlockSet, Pit, Placement};
 use crate::lab::common::monitor::Monitor;
 use crate::lab::common::text::{count, figure, rarity};
 use crate::lab::measure::arena::referee::Loss;
-use crate::lab::measure::arena::{Case, Start};
+use crate::lab::measure::arena::{Case, StartPosition};
 use crate::lab::measure::judge::Judge;
 use crate::lab::study::replay::{Replay, Step};
 use rayon::prelude::*;
@@ -62,7 +62,7 @@ impl<'a> Reviewer<'a> {
     }
 
     /// The case of the game, and a turn of it as a start for others.
-    pub fn position(&self, turn: usize) -> anyhow::Result<(Case, Start)> {
+    pub fn position(&self, turn: usize) -> anyhow::Result<(Case, StartPosition)> {
         self.replay.position(turn, self.whole_set())
     }
 

@@ -6,20 +6,27 @@ use crate::lab::measure::arena::referee::Loss;
 
 /// A turn's input, and the lines that belong to it.
 #[derive(Clone)]
-pub struct Entry<'a> {
+pub struct PastedTurn<'a> {
     /// The number of its first line.
     pub line: usize,
     pub pit: Pit,
     /// `None` if the input is cut off.
     pub block: Option<Block>,
-    /// Each with its heading. What the game says is not among them.
-    pub lines: Vec<(Stream, &'a str)>,
+    /// What the bot wrote. What the game says is not among these lines.
+    pub lines: Vec<ConsoleLine<'a>>,
     /// The loss that the game reports.
     pub loss: Option<Loss>,
 }
 
+#[derive(Clone, Copy)]
+pub struct ConsoleLine<'a> {
+    /// The last heading above it.
+    pub heading: Heading,
+    pub text: &'a str,
+}
+
 #[derive(Clone, Copy, Default, PartialEq)]
-pub enum Stream {
+pub enum Heading {
     /// There was no heading.
     #[default]
     Unknown,
@@ -28,8 +35,8 @@ pub enum Stream {
     Game,
 }
 
-impl Stream {
-    fn of_heading(line: &str) -> Option<Self> {
+impl Heading {
+    fn of_line(line: &str) -> Option<Self> {
         let words: Vec<&str> = line.trim_end_matches(':').split_whitespace().take(4).collect();
         match words.join(" ").to_lowercase().as_str() {
             "standard error stream" => Some(Self::Stderr),
@@ -51,11 +58,12 @@ enum Owner {
 
 #[derive(Default)]
 pub struct Scan<'a> {
-    pub entries: Vec<Entry<'a>>,
-    /// The answer before the first turn, and the stderr of a turn that has not been echoed.
+    pub turns: Vec<PastedTurn<'a>>,
+    /// An answer that stands before the first turn.
     pub first_answer: Option<&'a str>,
-    pub waiting: Vec<(Stream, &'a str)>,
-    stream: Stream,
+    /// The stderr of a turn that has not been echoed yet.
+    pub waiting: Vec<ConsoleLine<'a>>,
+    heading: Heading,
     owner: Owner,
 }
 
@@ -69,67 +77,85 @@ impl<'a> Scan<'a> {
         let mut first_flaw = None;
         let mut at = 0;
         while let Some(&line) = lines.get(at) {
-            match looks_like_pit(line).then(|| whole_turn(&lines[at..])) {
-                Some(Ok((pit, block))) => {
-                    let length = 1 + block.rotations().len();
+            if !looks_like_pit(line) {
+                scan.add_line(line);
+                at += 1;
+                continue;
+            }
+            match whole_turn(&lines[at..]) {
+                Ok((pit, block)) => {
+                    // The pit, the count, and a line for each rotation.
+                    let length = 2 + block.rotations().len();
                     scan.add_turn(numbers[at], pit, Some(block));
                     at += length;
                 }
-                Some(Err(error)) => {
+                Err(error) => {
                     first_flaw
                         .get_or_insert(InputError { line: numbers[at + error.line - 1], ..error });
-                    match cut_turn(&lines[at..], scan.entries.last()) {
+                    match cut_turn(&lines[at..], scan.turns.last()) {
                         Some(pit) => scan.add_turn(numbers[at], pit, None),
                         None => scan.add_line(line),
                     }
+                    at += 1;
                 }
-                None => scan.add_line(line),
             }
-            at += 1;
         }
-        first_flaw.filter(|_| scan.entries.is_empty()).map_or(Ok(scan), Err)
+        match first_flaw {
+            Some(flaw) if scan.turns.is_empty() => Err(flaw),
+            _ => Ok(scan),
+        }
     }
 
     fn add_turn(&mut self, line: usize, pit: Pit, block: Option<Block>) {
         let lines = std::mem::take(&mut self.waiting);
-        self.entries.push(Entry { line, pit, block, lines, loss: None });
+        self.turns.push(PastedTurn { line, pit, block, lines, loss: None });
         self.owner = Owner::LastTurn;
-        if self.stream != Stream::Stderr {
-            self.stream = Stream::Unknown;
+        if self.heading != Heading::Stderr {
+            self.heading = Heading::Unknown;
         }
     }
 
     fn add_line(&mut self, line: &'a str) {
-        if let Some(heading) = Stream::of_heading(trim(line)) {
-            let begins_turn =
-                heading == Stream::Stderr && matches!(self.stream, Stream::Stdout | Stream::Game);
-            self.owner = if begins_turn || self.entries.is_empty() {
+        if let Some(heading) = Heading::of_line(trim(line)) {
+            let begins_turn = heading == Heading::Stderr
+                && matches!(self.heading, Heading::Stdout | Heading::Game);
+            self.owner = if begins_turn || self.turns.is_empty() {
                 Owner::NextTurn
             } else {
                 Owner::LastTurn
             };
-            self.stream = heading;
+            self.heading = heading;
             return;
         }
-        match (self.entries.last_mut().filter(|_| self.owner == Owner::LastTurn), self.stream) {
-            (Some(entry), Stream::Game) => entry.loss = entry.loss.or(Loss::named_in(line)),
-            (Some(entry), stream) => entry.lines.push((stream, line)),
-            (None, Stream::Stderr | Stream::Unknown) => self.waiting.push((Stream::Stderr, line)),
-            (None, Stream::Stdout) => self.first_answer = Some(line),
-            (None, Stream::Game) => {}
+        match self.turns.last_mut() {
+            Some(turn) if self.owner == Owner::LastTurn => match self.heading {
+                Heading::Game => turn.loss = turn.loss.or(Loss::named_in(line)),
+                heading => turn.lines.push(ConsoleLine { heading, text: line }),
+            },
+            _ => match self.heading {
+                Heading::Stderr | Heading::Unknown => {
+                    self.waiting.push(ConsoleLine { heading: Heading::Stderr, text: line });
+                }
+                Heading::Stdout => self.first_answer = Some(line),
+                Heading::Game => {}
+            },
         }
     }
 
-    /// The entries if each answer stands before its turn's input, and not after it.
-    pub fn with_answers_first(&self) -> Vec<Entry<'a>> {
-        let mut entries = self.entries.clone();
-        let mut answers = Vec::from_iter(self.first_answer.map(|line| (Stream::Stdout, line)));
-        for entry in &mut entries {
-            let next =
-                entry.lines.extract_if(.., |(stream, _)| *stream == Stream::Stdout).collect();
-            entry.lines.extend(std::mem::replace(&mut answers, next));
+    /// The turns if each answer stands before its turn's input, and not after it.
+    pub fn with_answers_first(&self) -> Vec<PastedTurn<'a>> {
+        let mut turns = self.turns.clone();
+        let mut answers = Vec::new();
+        if let Some(text) = self.first_answer {
+            answers.push(ConsoleLine { heading: Heading::Stdout, text });
         }
-        entries
+        for turn in &mut turns {
+            let is_answer = |line: &mut ConsoleLine| line.heading == Heading::Stdout;
+            let answers_of_next = turn.lines.extract_if(.., is_answer).collect();
+            turn.lines.extend(answers);
+            answers = answers_of_next;
+        }
+        turns
     }
 }
 
@@ -149,8 +175,12 @@ fn whole_turn(lines: &[&str]) -> Result<(Pit, Block), InputError> {
 }
 
 /// The pit of a turn that is cut off. Without a count after it, it is a bot's own drawing.
-fn cut_turn(lines: &[&str], previous: Option<&Entry>) -> Option<Pit> {
+fn cut_turn(lines: &[&str], previous: Option<&PastedTurn>) -> Option<Pit> {
     let pit: Pit = lines[0].parse().ok()?;
     let has_count = lines.get(1).is_none_or(|line| line.trim().parse::<usize>().is_ok());
-    (has_count && previous?.pit.size() == pit.size()).then_some(pit)
+    if has_count && previous?.pit.size() == pit.size() {
+        Some(pit)
+    } else {
+        None
+    }
 }
