@@ -2,19 +2,19 @@
 
 use std::time::Duration;
 
-/// The gate gets the larger of these shares of a run's time, each up to so many seconds.
-const GATE_SHARES: [(f64, f64); 2] = [(0.35, 45.0), (0.15, 300.0)];
-
+/// The gate gets 35% of a run's time, up to 45 s. In a long run it gets 15%, up to 5 minutes.
 pub fn for_gate(total: Duration) -> Duration {
-    let times = GATE_SHARES.map(|(share, most)| (total.as_secs_f64() * share).min(most));
-    Duration::from_secs_f64(times[0].max(times[1]))
+    let of_short_run = (total.as_secs_f64() * 0.35).min(45.0);
+    let of_long_run = (total.as_secs_f64() * 0.15).min(300.0);
+    Duration::from_secs_f64(of_short_run.max(of_long_run))
 }
 
 pub fn for_learning(total: Duration) -> Duration {
     total - for_gate(total)
 }
 
-/// About the shortest run in which one of those two parts gets so much time.
+/// About the shortest run in which a part, [`for_gate`] or [`for_learning`], gets the time
+/// `needed`.
 pub fn total_for(part: fn(Duration) -> Duration, needed: Duration) -> Duration {
     let mut total = needed.max(Duration::from_millis(1));
     while part(total) < needed && total < 10 * needed {
@@ -23,8 +23,8 @@ pub fn total_for(part: fn(Duration) -> Duration, needed: Duration) -> Duration {
     total
 }
 
-/// In proportion to the cases' needs. One whose share would be under `least` gets none, unless it is
-/// the neediest.
+/// Each case's share, in proportion to its need. A case whose share would be under `least` gets
+/// none, unless it is the neediest.
 pub fn shares(needs: &[f64], least: f64) -> Vec<f64> {
     let needs: Vec<f64> = needs.iter().map(|need| need.max(f64::MIN_POSITIVE)).collect();
     let floor = (least * needs.iter().sum::<f64>()).min(needs.iter().copied().fold(0.0, f64::max));

@@ -1,7 +1,7 @@
 //! The rule for what becomes of a run's files.
 //!
-//! An output is written only when the gate takes a candidate. Nothing is deleted that holds a result
-//! which is nowhere else.
+//! An output is written only when the gate takes a candidate. Nothing is deleted that holds a
+//! result which is nowhere else.
 
 use crate::lab::common::stats::Verdict;
 

@@ -28,7 +28,7 @@ pub struct RunResult<State> {
     /// `None` if there was no learning.
     pub state: Option<State>,
     /// `None` if nothing was learned.
-    pub candidate: Option<Candidate>,
+    pub candidate: Option<CandidateFile>,
     /// `None` if there is no candidate, or if the run was stopped.
     pub ruling: Option<Ruling>,
 }
@@ -39,7 +39,7 @@ impl<State> RunResult<State> {
     }
 }
 
-pub struct Candidate {
+pub struct CandidateFile {
     pub text: String,
     /// The file that holds it until the output takes it.
     pub file: PathBuf,
@@ -89,15 +89,14 @@ impl Driver<'_> {
         path: &Path,
     ) -> Result<RunResult<State>> {
         let text = files::read_text(path, upload::MAX_MIB)?;
-        let graft = learner.graft(&text).with_context(|| files::name(path))?;
-        if !graft.limited.is_empty() {
-            let values = graft.limited.join(", ");
-            self.trial
-                .monitor
-                .note(format!("Within this run's holds and ranges, it has {values}."));
+        let imported = learner.import(&text).with_context(|| files::name(path))?;
+        if !imported.limited.is_empty() {
+            let values = imported.limited.join(", ");
+            let note = format!("Within this run's holds and ranges, it has {values}.");
+            self.trial.monitor.note(note);
         }
-        let is_whole_file = subject.read(&graft.text)? == subject.read(&text)?;
-        let candidate = Candidate { text: graft.text, file: path.into(), is_whole_file };
+        let is_whole_file = subject.read(&imported.text)? == subject.read(&text)?;
+        let candidate = CandidateFile { text: imported.text, file: path.into(), is_whole_file };
         Ok(RunResult { state: None, candidate: Some(candidate), ruling: None })
     }
 
@@ -114,7 +113,7 @@ impl Driver<'_> {
             let file = files.keep(text.clone(), monitor)?;
             checkpoint.candidate = Some(checksum(text.as_bytes()));
             checkpoint.is_past_candidate = false;
-            candidate = Some(Candidate { text, file, is_whole_file: true });
+            candidate = Some(CandidateFile { text, file, is_whole_file: true });
         }
         files.save::<L>(&checkpoint, &state, monitor)?;
         Ok(RunResult { state: Some(state), candidate, ruling: None })
@@ -196,7 +195,7 @@ impl Driver<'_> {
     fn ask_gate<S: Subject>(
         &self,
         subject: &S,
-        candidate: &Candidate,
+        candidate: &CandidateFile,
         files: &RunFiles,
         used: Duration,
     ) -> Result<Ruling> {
@@ -209,7 +208,12 @@ impl Driver<'_> {
         rule(subject, &subject.read(&candidate.text)?, output.as_ref(), trial)
     }
 
-    fn conclude(&self, candidate: &Candidate, ruling: &Ruling, files: &mut RunFiles) -> Result<()> {
+    fn conclude(
+        &self,
+        candidate: &CandidateFile,
+        ruling: &Ruling,
+        files: &mut RunFiles,
+    ) -> Result<()> {
         let is_our_file = self.candidate.is_none() || files.is_last(&candidate.file);
         let Disposal { writes_output, deletes_last, deletes_checkpoint } = dispose(Situation {
             verdict: ruling.verdict(),

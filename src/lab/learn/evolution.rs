@@ -1,5 +1,6 @@
 //! CMA-ES on a vector of named numbers. A fitness says what they mean.
 
+use crate::lab::common::bounds::Bounds;
 use crate::lab::common::monitor::Monitor;
 use crate::lab::common::random::{random_stream, Random};
 use anyhow::{anyhow, ensure, Result};
@@ -15,7 +16,8 @@ use std::sync::{Arc, Mutex};
 const AVERAGING: f64 = 3.0;
 /// While all candidates tie, each generation takes steps this many times as long as the last.
 const WIDENING: f64 = 4.0;
-/// After this many such generations in a row, the fitness is taken to be constant.
+/// After this many generations in a row whose candidates all tie, the fitness is taken to be
+/// constant.
 const FLAT_GENERATIONS: i32 = 8;
 
 /// By name, so that a checkpoint outlives a new feature.
@@ -23,7 +25,7 @@ pub type Named = BTreeMap<String, f64>;
 
 /// What outlives a kill. The covariance does not: a resumed run learns it again.
 #[derive(Clone, Serialize, Deserialize)]
-pub struct Progress {
+pub struct SearchProgress {
     pub generation: u64,
     pub mean: Named,
     pub step: f64,
@@ -31,7 +33,7 @@ pub struct Progress {
     pub result: Named,
 }
 
-impl Progress {
+impl SearchProgress {
     pub fn new(mean: Named, step: f64) -> Self {
         Self { generation: 0, result: mean.clone(), mean, step }
     }
@@ -47,8 +49,8 @@ impl Progress {
 /// Where the search may go.
 pub struct Space {
     pub names: Vec<String>,
-    /// For each number, its least and its greatest value.
-    pub bounds: Vec<[f64; 2]>,
+    /// One for each number.
+    pub bounds: Vec<Bounds>,
     /// A column for each direction of the search, as long as a step of 1 is.
     pub axes: DMatrix<f64>,
     pub population: usize,
@@ -64,8 +66,7 @@ impl Space {
 
     fn point(&self, origin: &[f64], steps: &DVector<f64>) -> Vec<f64> {
         let shift = &self.axes * steps;
-        let value = |i: usize| (origin[i] + shift[i]).clamp(self.bounds[i][0], self.bounds[i][1]);
-        (0..origin.len()).map(value).collect()
+        (0..origin.len()).map(|i| self.bounds[i].clamp(origin[i] + shift[i])).collect()
     }
 }
 
@@ -76,6 +77,13 @@ pub struct Generation {
     pub seed: u64,
     /// How much of the search's budget is spent, from 0 to 1.
     pub spent: f64,
+}
+
+impl Generation {
+    /// The same generation on other random numbers, for a fair measurement of what it has chosen.
+    pub fn held_out(self) -> Self {
+        Self { seed: !self.seed, ..self }
+    }
 }
 
 /// A point's fitness in a generation. Higher is better.
@@ -90,11 +98,17 @@ struct Round {
     results: Vec<Result<f64>>,
 }
 
+/// The library's optimiser, and the point that it counts its steps from.
+struct RunningCmaes<'a> {
+    cmaes: CMAES<Objective<'a>>,
+    origin: Vec<f64>,
+}
+
 pub struct Evolution<'a> {
     space: &'a Space,
     fitness: Fitness<'a>,
-    /// With the point that it counts its steps from. `None` until it is started, or started again.
-    cmaes: Option<(CMAES<Objective<'a>>, Vec<f64>)>,
+    /// `None` until it is started, or started again.
+    running: Option<RunningCmaes<'a>>,
     round: Arc<Mutex<Round>>,
     random: Random,
     /// For how many generations in a row all candidates have tied.
@@ -102,11 +116,16 @@ pub struct Evolution<'a> {
 }
 
 impl<'a> Evolution<'a> {
-    pub fn new(space: &'a Space, fitness: Fitness<'a>, progress: &Progress, seed: u64) -> Self {
+    pub fn new(
+        space: &'a Space,
+        fitness: Fitness<'a>,
+        progress: &SearchProgress,
+        seed: u64,
+    ) -> Self {
         Self {
             space,
             fitness,
-            cmaes: None,
+            running: None,
             round: Arc::default(),
             random: random_stream(seed, progress.generation),
             ties: 0,
@@ -118,11 +137,11 @@ impl<'a> Evolution<'a> {
         self.ties >= FLAT_GENERATIONS || self.space.axes.ncols() == 0
     }
 
-    /// Runs one generation. `None` if the search is over: if it is flat, if the monitor stops it, or
-    /// if its time (of which a share is spent) or its generations are used up.
+    /// Runs one generation. `None` if the search is over: if it is flat, if the monitor stops it,
+    /// or if its time (of which a share is spent) or its generations are used up.
     pub fn step(
         &mut self,
-        progress: &mut Progress,
+        progress: &mut SearchProgress,
         time_spent: f64,
         generations: Option<u64>,
         monitor: &dyn Monitor,
@@ -133,7 +152,7 @@ impl<'a> Evolution<'a> {
         if spent >= 1.0 || self.is_flat() {
             return Ok(None);
         }
-        let (mut cmaes, origin) = match self.cmaes.take() {
+        let RunningCmaes { mut cmaes, origin } = match self.running.take() {
             Some(running) => running,
             None => self.start(progress)?,
         };
@@ -160,13 +179,14 @@ impl<'a> Evolution<'a> {
             let variance = cmaes.covariance_matrix().trace() / self.space.axes.ncols() as f64;
             progress.step = (cmaes.sigma() * variance.sqrt()).clamp(1e-12, 1e12);
             average_in(progress, self.space, &self.space.point(&origin, cmaes.mean()));
-            self.cmaes = Some((cmaes, origin));
+            self.running = Some(RunningCmaes { cmaes, origin });
         }
         Ok(Some(generation))
     }
 
-    fn start(&mut self, progress: &Progress) -> Result<(CMAES<Objective<'a>>, Vec<f64>)> {
-        let (space, fitness, round) = (self.space, self.fitness, self.round.clone());
+    fn start(&mut self, progress: &SearchProgress) -> Result<RunningCmaes<'a>> {
+        let Self { space, fitness, .. } = *self;
+        let round = self.round.clone();
         let origin = space.values(&progress.mean);
         let centre = origin.clone();
         let objective: Objective = Box::new(move |steps| {
@@ -182,10 +202,9 @@ impl<'a> Evolution<'a> {
             .population_size(space.population)
             .cm(space.inheritance)
             .seed(self.random.random());
-        Ok((
-            options.build(objective).map_err(|error| anyhow!("cannot start CMA-ES: {error:?}"))?,
-            origin,
-        ))
+        let cmaes =
+            options.build(objective).map_err(|error| anyhow!("cannot start CMA-ES: {error:?}"))?;
+        Ok(RunningCmaes { cmaes, origin })
     }
 }
 
@@ -193,7 +212,7 @@ fn is_failure(reason: &TerminationReason) -> bool {
     matches!(reason, TerminationReason::InvalidFunctionValue | TerminationReason::PosDefCov)
 }
 
-fn average_in(progress: &mut Progress, space: &Space, mean: &[f64]) {
+fn average_in(progress: &mut SearchProgress, space: &Space, mean: &[f64]) {
     let share = AVERAGING / (progress.generation as f64 - 1.0 + AVERAGING);
     for (name, &value) in space.names.iter().zip(mean) {
         progress.mean.insert(name.clone(), value);
@@ -212,18 +231,18 @@ mod tests {
     fn a_long_run_outlives_its_covariance() {
         let space = Space {
             names: vec!["x".into(), "y".into()],
-            bounds: vec![[f64::NEG_INFINITY, f64::INFINITY]; 2],
+            bounds: vec![Bounds::OPEN; 2],
             axes: DMatrix::identity(2, 2),
             population: 6,
             inheritance: 1.0,
         };
         let fitness = |point: &[f64], _| Ok(-(point[0] + point[1] - 3.0).abs());
-        let mut progress = Progress::new(Named::new(), 1.0);
+        let mut progress = SearchProgress::new(Named::new(), 1.0);
         let mut evolution = Evolution::new(&space, &fitness, &progress, 1);
         let mut restarts = 0;
         for _ in 0..1000 {
             evolution.step(&mut progress, 0.0, None, &Silent).unwrap();
-            restarts += usize::from(evolution.cmaes.is_none());
+            restarts += usize::from(evolution.running.is_none());
         }
         assert!(
             restarts > 0 && (progress.mean["x"] + progress.mean["y"] - 3.0).abs() < 1e-3,
@@ -235,14 +254,14 @@ mod tests {
     fn a_search_that_starts_on_a_plateau_widens_its_steps() {
         let space = Space {
             names: vec!["x".into()],
-            bounds: vec![[0.0, 5000.0]],
+            bounds: vec![Bounds { low: 0.0, high: 5000.0 }],
             axes: DMatrix::identity(1, 1),
             population: 6,
             inheritance: 1.0,
         };
         // Nothing changes within 500 steps of the start, and the best place is at 900.
         let fitness = |point: &[f64], _| Ok(-(point[0].max(500.0) - 900.0).abs());
-        let mut progress = Progress::new(Named::new(), 1.0);
+        let mut progress = SearchProgress::new(Named::new(), 1.0);
         let mut evolution = Evolution::new(&space, &fitness, &progress, 1);
         while evolution.step(&mut progress, 0.0, Some(60), &Silent).unwrap().is_some() {}
         assert!((progress.mean["x"] - 900.0).abs() < 10.0, "{}", progress.mean["x"]);

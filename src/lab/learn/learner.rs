@@ -72,11 +72,11 @@ pub trait Learner {
     fn candidate(&self, state: &Self::State) -> Result<Option<String>>;
 
     /// Makes a candidate of another file's text.
-    fn graft(&self, text: &str) -> Result<Graft>;
+    fn import(&self, text: &str) -> Result<ImportedCandidate>;
 }
 
 /// The run's start, with the part that the run is about taken from another file.
-pub struct Graft {
+pub struct ImportedCandidate {
     pub text: String,
     /// Each value that a hold or a range changed, as `name = value`.
     pub limited: Vec<String>,

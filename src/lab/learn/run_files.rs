@@ -42,7 +42,8 @@ impl RunFiles {
     }
 
     /// What the output holds, unless that is nothing. In place of a missing file of the upload, the
-    /// shipped one plays. An output that cannot be read is an error, as it may hold the best result.
+    /// shipped one plays. An output that cannot be read is an error, as it may hold the best
+    /// result.
     pub fn read_output<S: Subject>(&self, subject: &S) -> Result<Option<S::Content>> {
         let path = &self.output.path;
         let mut text = String::new();

@@ -1,16 +1,14 @@
 //! Minimises the cross-entropy between the student's preferences and the judge's. It is convex,
 //! so a few of Newton's steps solve it.
 
-use super::lessons::{Lesson, Lessons, LESSONS_PER_TASK};
+use super::dataset::{Dataset, Example, EXAMPLES_PER_TASK};
+use super::limits::{free_features, Limits};
 use crate::bot::evaluator::heuristic::{Weights, FEATURE_COUNT};
+use crate::lab::common::bounds::Bounds;
 use nalgebra::{DMatrix, DVector};
 use rayon::prelude::*;
 
-/// For each weight, its least and its greatest value. Where they are equal, it is held.
-pub type Limits = [[f64; 2]; FEATURE_COUNT];
-pub const FREE: [f64; 2] = [f64::NEG_INFINITY, f64::INFINITY];
-
-/// Keeps the weights of rare and of twin features small.
+/// Keeps the weights of rare features small, and of features that count the same.
 const RIDGE: f64 = 1e-4;
 const MAX_STEPS: usize = 20;
 /// The fit has converged when a step would gain less than this.
@@ -25,13 +23,20 @@ const UNLIKELY: f64 = 1e-3;
 pub struct Fit {
     /// On the scale of the softmax.
     pub weights: Weights,
-    /// Of the mean loss there.
+    /// The first and second derivatives of the mean loss at those weights.
     gradient: DVector<f64>,
     curvature: DMatrix<f64>,
 }
 
+/// A fit without one of its features.
+pub struct Removal {
+    pub feature: usize,
+    pub fit: Fit,
+    loss_rise: f64,
+}
+
 /// The mean loss and its derivatives.
-struct Slope {
+struct LossDerivatives {
     loss: f64,
     gradient: DVector<f64>,
     curvature: DMatrix<f64>,
@@ -39,12 +44,12 @@ struct Slope {
 
 impl Fit {
     /// The held weights keep their proportions to each other. The limits of the others are ignored.
-    pub fn new(lessons: &Lessons, limits: &Limits, near: Option<&Self>) -> Self {
+    pub fn new(dataset: &Dataset, limits: &Limits, near: Option<&Self>) -> Self {
         let basis = basis(limits);
         let near =
             near.map_or(DVector::zeros(FEATURE_COUNT), |fit| DVector::from_row_slice(&fit.weights));
         let mut weights = &basis * basis.tr_mul(&near);
-        let mut slope = Slope::at(lessons, &weights);
+        let mut slope = LossDerivatives::at(dataset, &weights);
         let mut stride = 1.0;
         for _ in 0..MAX_STEPS {
             let step = &basis * inverse(&slope.curvature, &basis) * basis.tr_mul(&slope.gradient);
@@ -52,7 +57,7 @@ impl Fit {
                 break;
             }
             let next = &weights - step * stride;
-            let next_slope = Slope::at(lessons, &next);
+            let next_slope = LossDerivatives::at(dataset, &next);
             if next_slope.loss < slope.loss {
                 weights = next;
                 slope = next_slope;
@@ -66,40 +71,43 @@ impl Fit {
 
     /// What the others become without one feature, and how much the loss rises, both to second
     /// order (Hassibi and Stork's optimal brain surgeon).
-    pub fn without(&self, feature: usize, limits: &Limits) -> (Self, f64) {
+    pub fn without(&self, feature: usize, limits: &Limits) -> Removal {
         let covariance = self.covariance(limits);
         let pull = self.weights[feature] / covariance[(feature, feature)];
         let mut weights =
             to_array(&(DVector::from_row_slice(&self.weights) - covariance.column(feature) * pull));
         weights[feature] = 0.0;
-        (Self { weights, ..self.clone() }, self.weights[feature] * pull / 2.0)
+        let loss_rise = self.weights[feature] * pull / 2.0;
+        Removal { feature, fit: Self { weights, ..self.clone() }, loss_rise }
     }
 
     /// Backward elimination: holds the features that are only noise at 0, the least worthy first.
-    pub fn prune(mut self, lessons: &Lessons, limits: &mut Limits) -> Self {
-        loop {
-            let may_go = |&feature: &usize| {
-                let [low, high] = limits[feature];
-                low < high && (low..=high).contains(&0.0)
-            };
-            let trials = (0..FEATURE_COUNT).filter(may_go).map(|it| (it, self.without(it, limits)));
-            match trials.min_by(|a, b| a.1 .1.total_cmp(&b.1 .1)) {
-                Some((feature, (fit, rise))) if rise < LEAST_WORTH => {
-                    limits[feature] = [0.0; 2];
-                    self = fit;
-                }
-                _ => return Self::new(lessons, limits, Some(&self)),
+    pub fn prune(mut self, dataset: &Dataset, limits: &mut Limits) -> Self {
+        while let Some(removal) = self.cheapest_removal(limits) {
+            let is_noise = removal.loss_rise < LEAST_WORTH;
+            if !is_noise {
+                break;
             }
+            limits[removal.feature] = Bounds::only(0.0);
+            self = removal.fit;
         }
+        Self::new(dataset, limits, Some(&self))
+    }
+
+    /// Among the features whose weights may become 0.
+    fn cheapest_removal(&self, limits: &Limits) -> Option<Removal> {
+        let mut features = free_features(limits);
+        features.retain(|&feature| limits[feature].contains(0.0));
+        let removals = features.into_iter().map(|feature| self.without(feature, limits));
+        removals.min_by(|a, b| a.loss_rise.total_cmp(&b.loss_rise))
     }
 
     /// What the weights become with one more feature, by one of Newton's steps (the score test).
     pub fn with(&self, feature: usize, limits: &Limits) -> Weights {
         let mut limits = *limits;
-        limits[feature] = FREE;
-        to_array(
-            &(DVector::from_row_slice(&self.weights) - self.covariance(&limits) * &self.gradient),
-        )
+        limits[feature] = Bounds::OPEN;
+        let step = self.covariance(&limits) * &self.gradient;
+        to_array(&(DVector::from_row_slice(&self.weights) - step))
     }
 
     /// The inverse of the curvature, in the directions that the limits leave.
@@ -129,16 +137,18 @@ impl Fit {
 fn basis(limits: &Limits) -> DMatrix<f64> {
     let mut columns = Vec::new();
     let mut held = DVector::zeros(FEATURE_COUNT);
-    for (feature, &[low, high]) in limits.iter().enumerate() {
-        if low == high {
-            held[feature] = low;
+    for (feature, bounds) in limits.iter().enumerate() {
+        if bounds.is_one_value() {
+            held[feature] = bounds.low;
         } else {
-            columns.push(DVector::from_fn(FEATURE_COUNT, |row, _| {
-                f64::from(u8::from(row == feature))
-            }));
+            let mut column = DVector::zeros(FEATURE_COUNT);
+            column[feature] = 1.0;
+            columns.push(column);
         }
     }
-    columns.extend(held.try_normalize(0.0));
+    if let Some(direction) = held.try_normalize(0.0) {
+        columns.push(direction);
+    }
     DMatrix::from_fn(FEATURE_COUNT, columns.len(), |row, column| columns[column][row])
 }
 
@@ -151,12 +161,15 @@ pub(super) fn to_array(weights: &DVector<f64>) -> Weights {
     std::array::from_fn(|feature| weights[feature])
 }
 
-impl Slope {
-    fn at(lessons: &Lessons, weights: &DVector<f64>) -> Self {
+impl LossDerivatives {
+    fn at(dataset: &Dataset, weights: &DVector<f64>) -> Self {
         let array = to_array(weights);
-        let parts: Vec<Self> =
-            lessons.0.par_chunks(LESSONS_PER_TASK).map(|it| Self::sum(it, &array)).collect();
-        let count: f64 = lessons.0.len() as f64;
+        let parts: Vec<Self> = dataset
+            .examples
+            .par_chunks(EXAMPLES_PER_TASK)
+            .map(|part| Self::sum(part, &array))
+            .collect();
+        let count = dataset.examples.len() as f64;
         let mut slope = Self {
             loss: RIDGE / 2.0 * weights.norm_squared(),
             gradient: weights * RIDGE,
@@ -172,28 +185,29 @@ impl Slope {
 
     /// The gradient is the student's mean features less the judge's, and the curvature is the
     /// features' covariance under the student's preferences.
-    fn sum(lessons: &[Lesson], weights: &Weights) -> Self {
+    fn sum(examples: &[Example], weights: &Weights) -> Self {
         let mut loss = 0.0;
         let mut gradient = DVector::zeros(FEATURE_COUNT);
         let mut deviations = Vec::new();
-        for lesson in lessons {
-            let choices = lesson.choices(weights);
-            loss += lesson.cross_entropy(&choices);
+        for example in examples {
+            let choices = example.choices(weights);
+            loss += example.cross_entropy(&choices);
             let mut mean = [0.0; FEATURE_COUNT];
-            for ((counts, choice), &preference) in
-                lesson.counts.iter().zip(&choices).zip(&lesson.preferences)
-            {
-                for i in 0..FEATURE_COUNT {
-                    mean[i] += choice * f64::from(counts[i]);
-                    gradient[i] += (choice - f64::from(preference)) * f64::from(counts[i]);
+            for (index, counts) in example.counts.iter().enumerate() {
+                let choice = choices[index];
+                let preference = f64::from(example.preferences[index]);
+                for feature in 0..FEATURE_COUNT {
+                    mean[feature] += choice * f64::from(counts[feature]);
+                    gradient[feature] += (choice - preference) * f64::from(counts[feature]);
                 }
             }
-            for (counts, choice) in
-                lesson.counts.iter().zip(&choices).filter(|(_, &it)| it > UNLIKELY)
-            {
-                let root = choice.sqrt();
-                deviations
-                    .extend((0..FEATURE_COUNT).map(|i| root * (f64::from(counts[i]) - mean[i])));
+            for (counts, &choice) in example.counts.iter().zip(&choices) {
+                if choice > UNLIKELY {
+                    let root = choice.sqrt();
+                    let deviation =
+                        |feature: usize| root * (f64::from(counts[feature]) - mean[feature]);
+                    deviations.extend((0..FEATURE_COUNT).map(deviation));
+                }
             }
         }
         let deviations =

@@ -1,7 +1,8 @@
 //! The one gate: it decides whether a candidate replaces a file, whoever made it.
 //!
-//! The candidate is compared on fresh seeds with its start, and with what the output holds now. It is
-//! taken only if it is better than both in what was asked, and better or level in all else that it changes.
+//! The candidate is compared on fresh seeds with its start, and with what the output holds now. It
+//! is taken only if it is better than both in what was asked, and better or level in all else that
+//! it changes.
 
 mod check;
 mod network;

@@ -13,7 +13,7 @@ pub struct NetworkSubject<'a> {
     pub cases: &'a [Case],
     /// Whether the user gave up that floor's other sets and heights.
     pub drops_others: bool,
-    /// With the network that the run began with.
+    /// Our bot, with the network that the run began with.
     pub player: Settings,
     pub judge: &'a Settings,
 }
@@ -47,8 +47,8 @@ impl Subject for NetworkSubject<'_> {
                 player: "The network",
                 cases: vec![case],
                 is_graded: false,
-                entrants: [candidate, rival].map(|it| {
-                    Entrant::ours(Settings { network: it.clone(), ..self.player.clone() })
+                entrants: [candidate, rival].map(|network| {
+                    Entrant::ours(Settings { network: network.clone(), ..self.player.clone() })
                 }),
             });
         }

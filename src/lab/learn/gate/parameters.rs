@@ -26,8 +26,9 @@ impl Subject for ParametersSubject<'_> {
     }
 
     fn checks(&self, candidate: &Parameters, rival: &Parameters) -> Result<Vec<Check>> {
-        let entrants = [self.bot.entrant(candidate)?, self.bot.entrant(rival)?];
-        if entrants[0].command == entrants[1].command {
+        let new = self.bot.entrant(candidate)?;
+        let old = self.bot.entrant(rival)?;
+        if new.command == old.command {
             return Ok(Vec::new());
         }
         Ok(vec![Check {
@@ -35,7 +36,7 @@ impl Subject for ParametersSubject<'_> {
             player: "Your bot",
             cases: self.cases.to_vec(),
             is_graded: true,
-            entrants,
+            entrants: [new, old],
         }])
     }
 

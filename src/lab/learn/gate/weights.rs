@@ -1,5 +1,5 @@
-//! What new weights must show: a gain for the player that they were tuned for, and no harm to either
-//! upload as it really plays, with look-ahead.
+//! What new weights must show: a gain for the player that they were tuned for, and no harm to
+//! either upload as it really plays, with look-ahead.
 
 use super::check::{Aim, Check};
 use super::ruling::Subject;
@@ -17,11 +17,57 @@ const LOOK_AHEAD: Limit = Limit::Depth(1);
 const USUAL_HEIGHT: usize = 6;
 
 pub struct WeightsSubject<'a> {
+    /// The cases that the run was asked to improve, each of another kind.
     pub cases: &'a [Case],
-    /// The player that they are for, with the weights that the run began with.
+    /// The player that the weights are for, with the weights that the run began with.
     pub player: Settings,
     /// Its network is the default upload's.
     pub judge: &'a Settings,
+}
+
+/// What our bot plays by. The weights matter to both: they pick the moves that the network ranks.
+#[derive(Clone, Copy, PartialEq)]
+enum Evaluation {
+    Heuristic,
+    Network,
+}
+
+/// One way in which our bot plays with some weights.
+#[derive(Clone, Copy)]
+struct PlayStyle {
+    evaluation: Evaluation,
+    limit: Limit,
+}
+
+impl PlayStyle {
+    fn looks_ahead(self) -> bool {
+        self.limit != Limit::Depth(0)
+    }
+
+    fn name(self) -> &'static str {
+        match self.evaluation {
+            Evaluation::Heuristic if self.looks_ahead() => "The heuristic with look-ahead",
+            Evaluation::Heuristic => "The heuristic",
+            Evaluation::Network if self.looks_ahead() => "The network with look-ahead",
+            Evaluation::Network => "The network",
+        }
+    }
+}
+
+/// The two files that are compared.
+#[derive(PartialEq)]
+struct FilePair {
+    candidate: WeightsFile,
+    rival: WeightsFile,
+}
+
+impl FilePair {
+    /// Both files, each with only the weights that it plays a case by.
+    fn for_case(&self, case: &Case) -> Self {
+        let narrowed =
+            |file: &WeightsFile| file.with_only(*file.weights(case.size, Some(&case.set)));
+        Self { candidate: narrowed(&self.candidate), rival: narrowed(&self.rival) }
+    }
 }
 
 impl Subject for WeightsSubject<'_> {
@@ -36,21 +82,19 @@ impl Subject for WeightsSubject<'_> {
     }
 
     fn checks(&self, candidate: &WeightsFile, rival: &WeightsFile) -> Result<Vec<Check>> {
-        let files = [candidate, rival];
+        let files = FilePair { candidate: candidate.clone(), rival: rival.clone() };
         let mut checks = Vec::new();
-        for case in self.changed_cases(files) {
-            let is_asked = self.cases.iter().any(|asked| asked.is_same_kind(&case));
-            let is_covered = self.judge.network(case.size, Some(&case.set)).is_some();
-            let asked =
-                (is_covered && self.player.network != NetworkFile::default(), self.player.limit);
-            if is_asked {
-                checks.push(self.check(Aim::Gain, &case, asked, files));
+        for case in self.changed_cases(&files) {
+            let tuned_for = self.style_tuned_for(&case);
+            if let Some(style) = tuned_for {
+                checks.push(self.check(Aim::Gain, &case, style, &files));
             }
-            for has_network in [false, true] {
-                let is_measured = is_asked && asked.0 == has_network && asked.1 != Limit::Depth(0);
-                if (is_covered || !has_network) && !is_measured {
-                    let check = self.check(Aim::Guard, &case, (has_network, LOOK_AHEAD), files);
-                    checks.push(Check { is_graded: is_covered, ..check });
+            for &evaluation in self.evaluations_of(&case) {
+                let is_measured_as_gain = tuned_for
+                    .is_some_and(|style| style.evaluation == evaluation && style.looks_ahead());
+                if !is_measured_as_gain {
+                    let style = PlayStyle { evaluation, limit: LOOK_AHEAD };
+                    checks.push(self.check(Aim::Guard, &case, style, &files));
                 }
             }
         }
@@ -63,52 +107,81 @@ impl Subject for WeightsSubject<'_> {
 }
 
 impl WeightsSubject<'_> {
-    fn check(
-        &self,
-        aim: Aim,
-        case: &Case,
-        (has_network, limit): (bool, Limit),
-        files: [&WeightsFile; 2],
-    ) -> Check {
-        let network = if has_network { self.judge.network.clone() } else { NetworkFile::default() };
-        let entrants = files.map(|weights| {
-            Entrant::ours(Settings {
-                weights: weights.clone(),
-                network: network.clone(),
-                limit,
-                ..self.player
-            })
-        });
-        let player = match (has_network, limit == Limit::Depth(0)) {
-            (false, true) => "The heuristic",
-            (true, true) => "The network",
-            (false, false) => "The heuristic with look-ahead",
-            (true, false) => "The network with look-ahead",
+    fn has_network_for(&self, case: &Case) -> bool {
+        self.judge.network(case.size, Some(&case.set)).is_some()
+    }
+
+    /// What the two uploads play a case by.
+    fn evaluations_of(&self, case: &Case) -> &'static [Evaluation] {
+        if self.has_network_for(case) {
+            &[Evaluation::Heuristic, Evaluation::Network]
+        } else {
+            &[Evaluation::Heuristic]
+        }
+    }
+
+    fn is_asked(&self, case: &Case) -> bool {
+        self.cases.iter().any(|asked| asked.is_same_kind(case))
+    }
+
+    /// `None` for a case that the run was not asked to improve.
+    fn style_tuned_for(&self, case: &Case) -> Option<PlayStyle> {
+        if !self.is_asked(case) {
+            return None;
+        }
+        let wants_network = self.player.network != NetworkFile::default();
+        let evaluation = if wants_network && self.has_network_for(case) {
+            Evaluation::Network
+        } else {
+            Evaluation::Heuristic
         };
-        Check { aim, player, cases: vec![case.clone()], is_graded: false, entrants }
+        Some(PlayStyle { evaluation, limit: self.player.limit })
+    }
+
+    fn check(&self, aim: Aim, case: &Case, style: PlayStyle, files: &FilePair) -> Check {
+        let entrant = |weights: &WeightsFile| {
+            let network = match style.evaluation {
+                Evaluation::Heuristic => NetworkFile::default(),
+                Evaluation::Network => self.judge.network.clone(),
+            };
+            let weights = weights.clone();
+            Entrant::ours(Settings { weights, network, limit: style.limit, ..self.player })
+        };
+        Check {
+            aim,
+            player: style.name(),
+            cases: vec![case.clone()],
+            // A guard looks ahead, and so may be too slow to measure by its losses.
+            is_graded: aim == Aim::Guard && self.has_network_for(case),
+            entrants: [entrant(&files.candidate), entrant(&files.rival)],
+        }
     }
 
     /// The asked cases in which two files play differently, and one case for each other pair of
     /// sections that differ.
-    fn changed_cases(&self, files: [&WeightsFile; 2]) -> Vec<Case> {
-        let sections = files.iter().flat_map(|file| file.scopes()).filter_map(case_of_section);
-        let others = Case::official_kinds().into_iter().rev().chain(Case::hard()).chain(sections);
+    fn changed_cases(&self, files: &FilePair) -> Vec<Case> {
+        let mut cases = self.cases.to_vec();
+        cases.extend(Case::official_kinds().into_iter().rev());
+        cases.extend(Case::hard());
+        for file in [&files.candidate, &files.rival] {
+            cases.extend(file.scopes().filter_map(|(size, set)| case_of_section(size, set)));
+        }
         let mut changed = Vec::new();
-        let mut pairs = Vec::new();
-        for (index, case) in
-            Case::kinds(self.cases.iter().cloned().chain(others)).into_iter().enumerate()
-        {
-            let pair = files.map(|file| file.with_only(*file.weights(case.size, Some(&case.set))));
-            if pair[0] != pair[1] && (index < self.cases.len() || !pairs.contains(&pair)) {
+        let mut pairs_seen = Vec::new();
+        for case in Case::kinds(cases) {
+            let pair = files.for_case(&case);
+            let is_needed = self.is_asked(&case) || !pairs_seen.contains(&pair);
+            if pair.candidate != pair.rival && is_needed {
                 changed.push(case);
-                pairs.push(pair);
+                pairs_seen.push(pair);
             }
         }
         changed
     }
 }
 
-fn case_of_section((size, set): (Size, Option<&BlockSet>)) -> Option<Case> {
+/// The case that stands for a section of a weights file.
+fn case_of_section(size: Size, set: Option<&BlockSet>) -> Option<Case> {
     let height = if size.height == MAX_HEIGHT { USUAL_HEIGHT } else { size.height };
     let usual = if size.floor.depth == 1 { BlockSet::Classic } else { BlockSet::Extended };
     Case::new(Size { height, ..size }, set.cloned().unwrap_or(usual), None).ok()

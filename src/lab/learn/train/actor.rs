@@ -12,18 +12,21 @@ use rand::distr::weighted::WeightedIndex;
 use rand::seq::IndexedRandom;
 use rand::Rng;
 
-/// The share of the episodes that start in a dangerous pit, and their length. The others start in
-/// the empty one, and keep the risk of ordinary pits from drifting.
+/// The share of the episodes that start in a dangerous pit. The others start in the empty one, and
+/// keep the risk of ordinary pits from drifting.
 const DANGEROUS_STARTS: f64 = 0.94;
+/// The length of an episode that starts in a dangerous pit.
 const SHORT_EPISODE: u64 = 6;
+/// The length of an episode that starts in the empty pit.
 const LONG_EPISODE: u64 = 40;
 /// The share of the judge's episodes that start where a careless player left off, and their length.
 const SLOPPY_STARTS: f64 = 0.25;
 const SLOPPY_EPISODE: std::ops::RangeInclusive<u64> = 1..=24;
-/// The share of the episodes that have their case's own height, and of those under a lowered rim.
+/// The share of the episodes that have their case's own height.
 const OWN_HEIGHT: f64 = 0.9;
+/// The share of the episodes that are played under a lowered rim.
 const LOWERED_RIM: f64 = 0.8;
-/// An actor keeps its way of exploring for so many turns.
+/// The number of turns for which an actor keeps its way of exploring.
 const EXPLORATION_TURNS: u64 = 4;
 /// The highest chance of a random candidate instead of the best. It averages a third of this.
 const MAX_EPSILON: f64 = 0.24;
@@ -67,7 +70,7 @@ impl Actor {
             self.game.take().unwrap_or_else(|| self.start_episode(task, &mut backup.network));
         let pit = *game.pit();
         let risks = backup.risks(&pit, &mut self.random);
-        let mean = risks.iter().map(|&(_, risk)| risk).sum::<f64>() / risks.len() as f64;
+        let mean = risks.iter().map(|block| block.risk).sum::<f64>() / risks.len() as f64;
         let network = &mut backup.network;
         let discounted = network.discount(mean) / (1.0 + extra_curvature * mean.ln().powi(2));
         let risk = discounted - drain(network, &pit, mean) + hazard(&pit);
@@ -77,16 +80,19 @@ impl Actor {
             self.exploration =
                 Exploration { is_unlucky: risk < SAFE && self.random.random(), epsilon };
         }
-        let chances =
-            risks.iter().map(|&(_, risk)| if self.exploration.is_unlucky { risk } else { 1.0 });
+        let is_unlucky = self.exploration.is_unlucky;
+        let chances = risks.iter().map(|block| if is_unlucky { block.risk } else { 1.0 });
         let drawn =
             self.random.sample(WeightedIndex::new(chances).expect("every risk is positive"));
-        let (moves, _) = risks[drawn];
+        let moves = risks[drawn].moves;
         let mut candidates = Vec::new();
         network.rank(&pit, moves, ROOT_CANDIDATES, &mut candidates);
         if !candidates.is_empty() {
-            game.place(&moves.placements[candidates[self.pick(candidates.len())].placement]);
-            self.game = Some(game).filter(|game| game.blocks() < self.length);
+            let picked = candidates[self.pick(candidates.len())];
+            game.place(&moves.placements[picked.placement]);
+            if game.blocks() < self.length {
+                self.game = Some(game);
+            }
         }
         Sample { pit, head: task.head, risk: risk as f32 }
     }
@@ -102,9 +108,14 @@ impl Actor {
             return Game::from_pit(sloppy_pit(task, height, random));
         }
         let is_dangerous = random.random_bool(DANGEROUS_STARTS);
-        let start = task.starts.choose(random).filter(|_| is_dangerous);
-        self.length = if start.is_some() { SHORT_EPISODE } else { LONG_EPISODE };
-        let mut pit = start.copied().unwrap_or(Pit::empty(task.case().size));
+        let mut pit = Pit::empty(task.case().size);
+        self.length = LONG_EPISODE;
+        if let Some(&start) = task.starts.choose(random) {
+            if is_dangerous {
+                pit = start;
+                self.length = SHORT_EPISODE;
+            }
+        }
         if !random.random_bool(OWN_HEIGHT) {
             pit = pit.with_height(random.random_range(task.heights.clone()));
         }
@@ -124,9 +135,10 @@ impl Actor {
     }
 }
 
-/// Relative value iteration (White, 1963). Under a wide floor's mild discount, errors of fit pile up
-/// into a background risk, and in time it hides what tells calm pits apart. The empty pit's risk stands
-/// for it. Taking the same amount off every pit changes no ranking, and forgets no slow way to lose.
+/// Relative value iteration (White, 1963). Under a wide floor's mild discount, errors of fit pile
+/// up into a background risk, and in time it hides what tells calm pits apart. The empty pit's risk
+/// stands for it. Taking the same amount off every pit changes no ranking, and forgets no slow way
+/// to lose.
 fn drain(network: &mut Network, pit: &Pit, mean: f64) -> f64 {
     if pit.size().floor.cells() < WIDE_FLOOR {
         return 0.0;

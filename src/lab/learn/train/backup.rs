@@ -1,4 +1,5 @@
-//! The Bellman backup, which labels a pit: the mean, over the blocks, of the risk of the best reply.
+//! The Bellman backup, which labels a pit: the mean, over the blocks, of the risk of the best
+//! reply.
 
 use super::task::Task;
 use crate::bot::evaluator::heuristic::Heuristic;
@@ -14,8 +15,15 @@ use std::sync::Arc;
 
 /// The most replies to a block that the network is asked about.
 const REPLIES: usize = 8;
-/// A set of so few blocks is not sampled, as that would add much noise and save little.
+/// A set with at most this many blocks is not sampled, as that would add much noise and save
+/// little.
 const FEW_BLOCKS: usize = 8;
+
+/// A block, by its moves, and the risk of the best reply to it.
+pub struct BlockRisk<'a> {
+    pub moves: &'a Moves,
+    pub risk: f64,
+}
 
 pub struct Backup<'a> {
     pub task: &'a Task,
@@ -35,10 +43,10 @@ impl<'a> Backup<'a> {
     }
 
     /// A random sample of the blocks, each with the risk of its best reply.
-    pub fn risks(&mut self, pit: &Pit, random: &mut Random) -> SmallVec<[(&'a Moves, f64); 64]> {
+    pub fn risks(&mut self, pit: &Pit, random: &mut Random) -> SmallVec<[BlockRisk<'a>; 64]> {
         let usual = self.network.risk(pit);
         let sample = self.task.simulator.blocks.choose_multiple(random, self.blocks);
-        sample.map(|moves| (&**moves, self.best_reply(pit, moves, usual))).collect()
+        sample.map(|moves| BlockRisk { moves, risk: self.best_reply(pit, moves, usual) }).collect()
     }
 
     /// A cutoff: once a reply is safer than the pit's `usual` risk, this block adds little to the

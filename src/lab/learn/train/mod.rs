@@ -3,6 +3,7 @@
 mod actor;
 mod backup;
 mod descent;
+mod first_weights;
 mod migrate;
 mod quantisation;
 mod replay_buffer;

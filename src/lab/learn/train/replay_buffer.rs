@@ -10,8 +10,9 @@ const SMALLEST_BATCH: usize = 512;
 
 pub struct ReplayBuffer {
     samples: VecDeque<Sample>,
-    /// How many samples the last round added, and the whole run.
+    /// How many samples the last round added.
     fresh: usize,
+    /// How many samples the whole run has added.
     total: usize,
     /// What a model that is not new has in effect seen before.
     head_start: usize,
@@ -35,7 +36,8 @@ impl ReplayBuffer {
     /// fainter, and ever more small steps would only add noise and weight decay.
     pub fn batches(&self, random: &mut impl Rng) -> Vec<Vec<&Sample>> {
         let draws = REUSE * self.fresh;
-        let count = draws.div_ceil(((self.total + self.head_start) / 3000).max(SMALLEST_BATCH));
+        let batch_size = ((self.total + self.head_start) / 3000).max(SMALLEST_BATCH);
+        let count = draws.div_ceil(batch_size);
         let mut draw = || &self.samples[random.random_range(0..self.samples.len())];
         (0..count).map(|_| (0..draws / count).map(|_| draw()).collect()).collect()
     }

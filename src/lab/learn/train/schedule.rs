@@ -4,21 +4,29 @@
 const FIXING_STARTS: f64 = 0.75;
 const FIXING_ENDS: f64 = 0.99;
 
-/// How many blocks a backup samples at the start and at the end. A risk spreads one block further
-/// with each backup, so a new model learns most from many rough ones. A trained one needs exact ones.
-const NEW_BLOCKS: [f64; 2] = [5.0, 20.0];
-const TRAINED_BLOCKS: [f64; 2] = [16.0, 48.0];
+/// How many blocks a backup samples in the first round, and in the last.
+struct SampledBlocks {
+    first: f64,
+    last: f64,
+}
+
+/// A risk spreads one block further with each backup, so a new model learns most from many rough
+/// ones.
+const NEW_BLOCKS: SampledBlocks = SampledBlocks { first: 5.0, last: 20.0 };
+/// A trained model needs exact backups.
+const TRAINED_BLOCKS: SampledBlocks = SampledBlocks { first: 16.0, last: 48.0 };
 
 /// What a run begins with.
 #[derive(Clone, Copy, PartialEq)]
-pub enum Start {
+pub enum FirstModel {
     Zero,
     Trained,
-    /// A trained model of a wide floor. What it has left to learn is faint, and large steps undo it.
+    /// A trained model of a wide floor. What it has left to learn is faint, and large steps undo
+    /// it.
     TrainedWide,
 }
 
-impl Start {
+impl FirstModel {
     /// How many samples the model has in effect seen.
     pub fn samples(self) -> usize {
         match self {
@@ -49,11 +57,11 @@ pub struct Schedule {
 }
 
 impl Schedule {
-    /// Once a share of the time is `spent`.
-    pub fn at(spent: f64, start: Start) -> Self {
-        let from_zero = start == Start::Zero;
+    /// The settings for when a share of the time is `spent`.
+    pub fn at(spent: f64, start: FirstModel) -> Self {
+        let from_zero = start == FirstModel::Zero;
         let left = 1.0 - spent;
-        let [first, last] = if from_zero { NEW_BLOCKS } else { TRAINED_BLOCKS };
+        let SampledBlocks { first, last } = if from_zero { NEW_BLOCKS } else { TRAINED_BLOCKS };
         Self {
             rate: (left * start.rate()) as f32,
             blocks: (first * left + last * spent) as usize,

@@ -18,11 +18,11 @@ const SLIP_SHARE: f64 = 0.25;
 #[derive(Clone, Copy)]
 enum Habit {
     Random,
-    /// Drops near one cell, without turning the block if `turns` is false.
+    /// Drops near one cell.
     Tower {
         x: usize,
         z: usize,
-        turns: bool,
+        may_rotate: bool,
     },
     /// Plays well, but leaves these columns open.
     Well {
@@ -44,14 +44,15 @@ pub fn sloppy_pit(task: &Task, height: usize, random: &mut Random) -> Pit {
         pit = task.starts.choose(random).map_or(pit, |start| start.with_height(height));
         blocks = random.random_range(1..=4);
     }
-    let habits = [Habit::draw(&pit, random), Habit::draw(&pit, random)];
+    let first_habit = Habit::draw(&pit, random);
+    let second_habit = Habit::draw(&pit, random);
     let share_of_first = random.random_range(0.5..1.2_f64).min(1.0);
     let stop_height = random.random_range(1..=pit.size().height);
     let mut blocks_at_that_height = random.random_range(1..=6);
     let mut heuristic = task.heuristic.clone();
     for _ in 0..blocks {
         let moves = task.simulator.blocks.choose(random).expect("a case has a block");
-        let habit = if random.random_bool(share_of_first) { habits[0] } else { habits[1] };
+        let habit = if random.random_bool(share_of_first) { first_habit } else { second_habit };
         let Some(placement) = habit.pick(&pit, moves, &mut heuristic, random) else { break };
         pit.place(&placement);
         if pit.layers().len() >= stop_height {
@@ -71,7 +72,7 @@ impl Habit {
         let z = random.random_range(0..floor.depth);
         match random.random_range(0..6) {
             0 => Self::Random,
-            1 | 2 => Self::Tower { x, z, turns: random.random() },
+            1 | 2 => Self::Tower { x, z, may_rotate: random.random() },
             3 => {
                 let neighbour = (x + random.random_range(0..2)).min(floor.width - 1);
                 Self::Well { columns: floor.bit(x, z) | floor.bit(neighbour, z) }
@@ -100,11 +101,11 @@ impl Habit {
                     (pit.landing(placement) + rise) as f64 + noise * random.random::<f64>()
                 })
             }
-            Self::Tower { x, z, turns } => cheapest(pit, moves, |placement| {
-                let is_unwanted_turn = !turns && placement.mv.rotation != 0;
+            Self::Tower { x, z, may_rotate } => cheapest(pit, moves, |placement| {
+                let is_unwanted_rotation = !may_rotate && placement.mv.rotation != 0;
                 let distance = usize::from(placement.mv.x).abs_diff(x.saturating_sub(1))
                     + usize::from(placement.mv.z).abs_diff(z.saturating_sub(1));
-                (distance + 100 * usize::from(is_unwanted_turn)) as f64 + random.random::<f64>()
+                (distance + 100 * usize::from(is_unwanted_rotation)) as f64 + random.random::<f64>()
             }),
             Self::Well { columns } => {
                 heuristic.rank(pit, moves, 64, &mut ranked);

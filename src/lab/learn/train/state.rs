@@ -1,26 +1,22 @@
 //! The state of a training run, as far as it is worth keeping across a kill.
 
-use super::descent::{random_embeddings, random_head};
+use super::first_weights::first_weights;
 use super::quantisation::Quantisation;
 use super::training::Training;
-use crate::bot::evaluator::network::model::{Coverage, Header, Model, Width, NEURONS};
+use crate::bot::evaluator::network::model::Header;
 use crate::bot::evaluator::network::packing::{pack, GROUP};
-use crate::bot::evaluator::network::NetworkFile;
-use crate::game::Size;
-use crate::lab::common::random::random_stream;
-use anyhow::{Context, Result};
 use serde::{Deserialize, Serialize};
 
 /// The samples are not kept: a resumed run has new ones within seconds.
 #[derive(Serialize, Deserialize)]
-pub struct State {
-    /// The text of a network with one model, which has the run's header and no weights but 0.
-    pub blank: String,
+pub struct TrainingState {
+    #[serde(rename = "blank", with = "blank_network")]
+    pub header: Header,
     pub samples: u64,
     /// Whether the weights began at random.
     pub is_new: bool,
     pub weights: Vec<f32>,
-    /// How much each group of them matters.
+    /// How much each group of weights matters.
     pub sensitivity: Vec<f32>,
     /// About how long the model's packed weights are to be.
     pub characters: usize,
@@ -28,44 +24,31 @@ pub struct State {
     pub quantisation: Option<Quantisation>,
 }
 
-impl State {
+impl TrainingState {
     pub fn new(training: &Training) -> Self {
         let header = training.header();
-        let weights = first_weights(
-            training,
-            &header.coverage,
-            header.width,
-            training.inherited().map(|old| &**old),
-        );
-        // No longer than the model that it replaces, so that the upload still fits.
-        let same_width = training.old_model().filter(|old| old.header.width == header.width);
-        let characters = same_width.map_or(weights.len() / 5, |old| pack(&old.weights).len());
-        Self::with(
-            header,
-            weights,
-            training.characters.unwrap_or(characters),
-            training.inherited().is_none(),
-        )
+        let weights = first_weights(training, &header);
+        let usual_characters = match training.old_model() {
+            // No longer than the model that it replaces, so that the upload still fits.
+            Some(old) if old.header.width == header.width => pack(&old.weights).len(),
+            _ => weights.len() / 5,
+        };
+        let characters = training.characters.unwrap_or(usual_characters);
+        Self { is_new: training.inherited().is_none(), ..Self::with(header, weights, characters) }
     }
 
-    pub fn with(header: Header, weights: Vec<f32>, characters: usize, is_new: bool) -> Self {
-        let count = header.width.head(header.coverage.len()).start;
-        let mut file = NetworkFile::default();
-        file.replace_model(Model::new(header, vec![0; count]).into());
-        let sensitivity = vec![1.0; count / GROUP];
+    /// The state of a run that begins with trained weights.
+    pub fn with(header: Header, weights: Vec<f32>, characters: usize) -> Self {
+        let sensitivity = vec![1.0; weight_count(&header) / GROUP];
         Self {
-            blank: file.to_string(),
+            header,
             samples: 0,
-            is_new,
+            is_new: false,
             weights,
             sensitivity,
             characters,
             quantisation: None,
         }
-    }
-
-    pub fn header(&self) -> Result<Header> {
-        self.blank.parse::<NetworkFile>()?.headers().next().cloned().context("it has no model")
     }
 
     /// The quantisation that was chosen for good, or else the one that suits the weights now.
@@ -77,52 +60,29 @@ impl State {
     }
 }
 
-/// A new head starts from the one that played its games so far, if there is one.
-fn first_weights(
-    training: &Training,
-    coverage: &[Coverage],
-    width: Width,
-    old: Option<&Model>,
-) -> Vec<f32> {
-    let random = &mut random_stream(training.seed, u64::MAX);
-    let mut weights = random_embeddings(width, random);
-    if let Some(old) = old {
-        let old_width = old.header.width;
-        copy_rows(&old.weights[old_width.embeddings()], old_width, &mut weights, width);
-    }
-    for Coverage { heights, set } in coverage {
-        let old_head = old.and_then(|old| {
-            let same_set = old.header.coverage.iter().position(|head| head.set == *set);
-            same_set.or_else(|| {
-                old.head_for(Size { floor: training.floor(), height: *heights.end() }, set)
-            })
-        });
-        weights.extend(match old.zip(old_head) {
-            Some((old, head)) => widened_head(old, head, width),
-            None => random_head(width, random),
-        });
-    }
-    weights
+/// How many weights a model with this header has.
+pub fn weight_count(header: &Header) -> usize {
+    header.width.head(header.coverage.len()).start
 }
 
-/// Net2Net widening (Chen et al., 2016): the neurons ignore the new units at first, so the wider
-/// model starts with the old one's risks.
-fn widened_head(old: &Model, head: usize, width: Width) -> Vec<f32> {
-    let old_width = old.header.width;
-    let output_layer = old_width.output_layer(head);
-    let hidden_layer = old_width.head(head).start..output_layer.start;
-    let mut weights = vec![0.0; NEURONS * width.units()];
-    copy_rows(&old.weights[hidden_layer], old_width, &mut weights, width);
-    weights.extend(old.weights[output_layer].iter().map(|&weight| f32::from(weight)));
-    weights
-}
+/// A checkpoint stores a header as the text of a network with one model, whose weights are all 0.
+mod blank_network {
+    use super::{weight_count, Header};
+    use crate::bot::evaluator::network::model::Model;
+    use crate::bot::evaluator::network::NetworkFile;
+    use serde::de::Error;
+    use serde::{Deserialize, Deserializer, Serializer};
 
-/// Copies each row of a matrix to the start of the same row of one that is at least as wide.
-fn copy_rows(source: &[i16], source_width: Width, target: &mut [f32], target_width: Width) {
-    let target_rows = target.chunks_mut(target_width.units());
-    for (source_row, target_row) in source.chunks(source_width.units()).zip(target_rows) {
-        for (&weight, place) in source_row.iter().zip(target_row) {
-            *place = f32::from(weight);
-        }
+    pub fn serialize<S: Serializer>(header: &Header, serializer: S) -> Result<S::Ok, S::Error> {
+        let mut file = NetworkFile::default();
+        file.replace_model(Model::new(header.clone(), vec![0; weight_count(header)]).into());
+        serializer.collect_str(&file)
+    }
+
+    pub fn deserialize<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Header, D::Error> {
+        let text = String::deserialize(deserializer)?;
+        let file: NetworkFile = text.parse().map_err(D::Error::custom)?;
+        let header = file.headers().next().cloned();
+        header.ok_or_else(|| D::Error::custom("it has no model"))
     }
 }

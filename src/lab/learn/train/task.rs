@@ -44,7 +44,8 @@ impl Task {
         monitor: &dyn Monitor,
     ) -> Option<(Replica, Vec<Pit>)> {
         let mut pits = Vec::new();
-        let [mut player, mut network] = [self.network(model), self.network(model)];
+        let mut player = self.network(model);
+        let mut network = self.network(model);
         let keep = &mut |pit: &Pit| pits.push(*pit);
         let danger = if random.random() { Danger::Shape } else { Danger::Wells };
         let replica = Direct::new(&self.simulator, &mut player, 0).replica(

@@ -5,8 +5,8 @@ use super::backup::Backup;
 use super::descent::Descent;
 use super::quantisation::Quantisation;
 use super::replay_buffer::ReplayBuffer;
-use super::schedule::{Schedule, Start};
-use super::state::State;
+use super::schedule::{FirstModel, Schedule};
+use super::state::TrainingState;
 use super::task::Task;
 use super::training::{Training, WIDE_FLOOR};
 use crate::bot::evaluator::network::model::{Header, Model};
@@ -30,7 +30,7 @@ const KEPT_SHARE: f64 = 0.4;
 
 pub struct Trainer {
     header: Header,
-    start: Start,
+    first_model: FirstModel,
     tasks: Vec<Task>,
     actors: Vec<Actor>,
     descent: Descent,
@@ -41,65 +41,39 @@ pub struct Trainer {
 }
 
 impl Trainer {
-    pub fn new(training: &Training, state: &State) -> Result<Self> {
-        let header = state.header()?;
-        let mut tasks = Vec::new();
-        for case in training.kinds() {
-            // A resumed run keeps the heads that it began with.
-            let Some(head) = header.coverage.iter().position(|head| head.set == case.set) else {
-                continue;
-            };
-            tasks.push(Task {
-                simulator: Simulator::new(&case),
-                head,
-                heights: header.coverage[head].heights.clone(),
-                heuristic: training.old.heuristic(case.size, Some(&case.set)),
-                starts: Vec::new(),
-                has_sloppy_starts: training.is_for_judge,
-            });
-        }
+    pub fn new(training: &Training, state: &TrainingState) -> Self {
+        let header = state.header.clone();
+        let tasks = tasks(training, &header);
         let mut random = random_stream(training.seed, state.samples);
         let mut actors = Vec::new();
-        let kept = Case::kinds(training.cases.clone()).len()..tasks.len();
-        for task in kept.cycle().take((KEPT_SHARE * ACTORS as f64) as usize) {
+        for task in tasks_of_actors(training, &tasks) {
             actors.push(Actor::new(task, random_stream(random.random(), 0)));
         }
-        for case in
-            training.cases.iter().cycle().take((ACTORS - actors.len()).max(training.cases.len()))
-        {
-            let task = tasks
-                .iter()
-                .position(|task| task.case().is_same_kind(case))
-                .expect("each case has a task");
-            actors.push(Actor::new(task, random_stream(random.random(), 0)));
-        }
-        let descent = Descent::new(header.floor, header.width, state.weights.clone());
-        let start = match header.floor.cells() {
-            _ if state.is_new => Start::Zero,
-            WIDE_FLOOR.. if !training.is_for_judge => Start::TrainedWide,
-            _ => Start::Trained,
+        let first_model = if state.is_new {
+            FirstModel::Zero
+        } else if header.floor.cells() >= WIDE_FLOOR && !training.is_for_judge {
+            FirstModel::TrainedWide
+        } else {
+            FirstModel::Trained
         };
-        let buffer = ReplayBuffer::new(start.samples());
-        Ok(Self {
+        Self {
+            descent: Descent::new(header.floor, header.width, state.weights.clone()),
+            buffer: ReplayBuffer::new(first_model.samples()),
             header,
-            start,
+            first_model,
             tasks,
             actors,
-            descent,
-            buffer,
             random,
             explorations: 0,
             exploring_time: Duration::ZERO,
-        })
+        }
     }
 
-    pub fn train(mut self, state: &mut State, session: &mut Session) -> Result<()> {
+    pub fn train(mut self, state: &mut TrainingState, session: &mut Session) -> Result<()> {
         let start = Instant::now();
         while session.goes_on() {
-            let model = Arc::new(Model::new(
-                self.header.clone(),
-                Quantisation::FINEST.round(&self.descent.weights),
-            ));
+            let weights = Quantisation::FINEST.round(&self.descent.weights);
+            let model = Arc::new(Model::new(self.header.clone(), weights));
             if self.exploring_time <= start.elapsed().mul_f64(EXPLORING_SHARE) {
                 self.explore(&model, session);
             }
@@ -109,12 +83,14 @@ impl Trainer {
         Ok(())
     }
 
-    /// Renews the starting pits of the next actor's task, so that tasks get them as they get samples.
+    /// Renews one task's starting pits. Each task has its turn first. After that it is a random
+    /// actor's task, so that tasks get new pits as often as they get samples.
     fn explore(&mut self, model: &Arc<Model>, session: &mut Session) {
         let start = Instant::now();
-        let index = match self.explorations {
-            first_round if first_round < self.tasks.len() => first_round,
-            _ => self.actors[self.random.random_range(0..self.actors.len())].task,
+        let index = if self.explorations < self.tasks.len() {
+            self.explorations
+        } else {
+            self.actors[self.random.random_range(0..self.actors.len())].task
         };
         let task = &mut self.tasks[index];
         if let Some((replica, pits)) = task.explore(model, &mut self.random, session.monitor) {
@@ -128,9 +104,16 @@ impl Trainer {
     }
 
     /// One thread learns from the earlier rounds while the others play this one.
-    fn round(&mut self, model: &Arc<Model>, state: &mut State, spent: f64, monitor: &dyn Monitor) {
-        let schedule = Schedule::at(spent, self.start);
-        // An old checkpoint brings no sensitivities, and without them the steps would suit no weight.
+    fn round(
+        &mut self,
+        model: &Arc<Model>,
+        state: &mut TrainingState,
+        spent: f64,
+        monitor: &dyn Monitor,
+    ) {
+        let schedule = Schedule::at(spent, self.first_model);
+        // An old checkpoint brings no sensitivities, and without them the steps would suit no
+        // weight.
         if schedule.fixed > 0.0 && self.descent.sensitivity()[0] > 0.0 {
             state.quantisation = Some(state.quantisation());
         }
@@ -145,10 +128,13 @@ impl Trainer {
         };
         let play = |actor: &mut Actor| {
             let mut backup = Backup::new(&tasks[actor.task], model, schedule.blocks);
-            let count = if monitor.should_stop() { 0 } else { SAMPLES_PER_ACTOR };
-            (0..count)
-                .map(|_| actor.step(&mut backup, schedule.extra_curvature))
-                .collect::<Vec<_>>()
+            let mut samples = Vec::new();
+            if !monitor.should_stop() {
+                for _ in 0..SAMPLES_PER_ACTOR {
+                    samples.push(actor.step(&mut backup, schedule.extra_curvature));
+                }
+            }
+            samples
         };
         let ((), fresh): (_, Vec<Sample>) =
             rayon::join(learn, || actors.par_iter_mut().flat_map_iter(play).collect());
@@ -161,4 +147,37 @@ impl Trainer {
         }
         self.buffer.add(fresh, state.samples);
     }
+}
+
+/// A task for each of the run's own kinds of cases, and then for those that the old model keeps.
+fn tasks(training: &Training, header: &Header) -> Vec<Task> {
+    let mut tasks = Vec::new();
+    for case in training.kinds() {
+        // A resumed run keeps the heads that it began with.
+        let Some(head) = header.coverage.iter().position(|head| head.set == case.set) else {
+            continue;
+        };
+        tasks.push(Task {
+            simulator: Simulator::new(&case),
+            head,
+            heights: header.coverage[head].heights.clone(),
+            heuristic: training.old.heuristic(case.size, Some(&case.set)),
+            starts: Vec::new(),
+            has_sloppy_starts: training.is_for_judge,
+        });
+    }
+    tasks
+}
+
+/// For each actor, the index of its task.
+fn tasks_of_actors(training: &Training, tasks: &[Task]) -> Vec<usize> {
+    let kept_tasks = Case::kinds(training.cases.clone()).len()..tasks.len();
+    let for_kept = (KEPT_SHARE * ACTORS as f64) as usize;
+    let mut indices: Vec<usize> = kept_tasks.cycle().take(for_kept).collect();
+    let for_own = (ACTORS - indices.len()).max(training.cases.len());
+    for case in training.cases.iter().cycle().take(for_own) {
+        let index = tasks.iter().position(|task| task.case().is_same_kind(case));
+        indices.push(index.expect("each case has a task"));
+    }
+    indices
 }

@@ -8,11 +8,14 @@ use crate::lab::measure::arena::Case;
 use std::ops::RangeInclusive;
 use std::sync::Arc;
 
-/// Nearer to 100, value iteration drifts: errors of fit pile up faster than the discount removes
-/// them. Further from it, the network sees no reason to dig for holes.
+/// The usual least discount, in percent. Nearer to 100, value iteration drifts: errors of fit pile
+/// up faster than the discount removes them. Further from it, the network sees no reason to dig for
+/// holes.
 const LEAST_DISCOUNT: usize = 86;
-/// A floor of so many cells is often lost slowly, over some 70 blocks, which a lower discount forgets.
+/// The fewest cells of a wide floor.
 pub(super) const WIDE_FLOOR: usize = 36;
+/// A wide floor is often lost slowly, over some 70 blocks, which a lower discount than this
+/// forgets.
 const WIDE_DISCOUNT: usize = 96;
 /// The lowered rim stays this far above the stack.
 const CLEARANCE: usize = 3;
@@ -29,7 +32,7 @@ pub struct Training {
     pub is_from_zero: bool,
     /// Whether the model also learns the pits that careless players leave. It then plays less well.
     pub is_for_judge: bool,
-    /// `None` for any of these three keeps what the old model has.
+    /// `None` for the width, the characters or the discount keeps what the old model has.
     pub width: Option<Width>,
     pub characters: Option<usize>,
     /// The least discount, in percent.
@@ -66,48 +69,54 @@ impl Training {
     }
 
     pub(super) fn header(&self) -> Header {
-        let old_discount =
-            self.inherited().map(|old| old.header.least_discount).filter(|&it| it > 0);
-        let usual = match self.floor().cells() {
-            WIDE_FLOOR.. => old_discount.unwrap_or(0).max(WIDE_DISCOUNT),
-            _ => old_discount.unwrap_or(LEAST_DISCOUNT),
+        // A model that does not say its discount has 0.
+        let old_discount = self.inherited().map_or(0, |old| old.header.least_discount);
+        let usual = if self.floor().cells() >= WIDE_FLOOR {
+            old_discount.max(WIDE_DISCOUNT)
+        } else if old_discount > 0 {
+            old_discount
+        } else {
+            LEAST_DISCOUNT
         };
+        let old_width = self.old_model().map(|old| old.header.width);
         Header {
             floor: self.floor(),
-            width: self
-                .width
-                .or(self.old_model().map(|old| old.header.width))
-                .unwrap_or(Width::DEFAULT),
+            width: self.width.or(old_width).unwrap_or(Width::DEFAULT),
             least_discount: self.discount.unwrap_or(usual),
             clearance: CLEARANCE,
             coverage: self.coverage(),
         }
     }
 
+    /// The old model's header, unless its heads and heights are dropped.
     fn kept_header(&self) -> Option<&Header> {
-        self.old_model().filter(|_| !self.drops_others).map(|old| &old.header)
+        if self.drops_others {
+            return None;
+        }
+        Some(&self.old_model()?.header)
     }
 
-    /// The run's own kinds of cases, and then those that stand for the old model's other heads and heights.
+    /// The run's own kinds of cases, and then those that stand for the old model's other heads and
+    /// heights.
     pub(super) fn kinds(&self) -> Vec<Case> {
-        Case::kinds(
-            self.cases
-                .iter()
-                .cloned()
-                .chain(self.kept_header().into_iter().flat_map(Case::covered_by)),
-        )
+        let mut cases = self.cases.clone();
+        if let Some(header) = self.kept_header() {
+            cases.extend(Case::covered_by(header));
+        }
+        Case::kinds(cases)
     }
 
     /// The heads of the new model.
     fn coverage(&self) -> Vec<Coverage> {
-        let own = self
-            .cases
-            .iter()
-            .map(|case| Coverage { heights: self.heights(case), set: case.set.clone() });
+        let mut wanted = Vec::new();
+        for case in &self.cases {
+            wanted.push(Coverage { heights: self.heights(case), set: case.set.clone() });
+        }
+        if let Some(header) = self.kept_header() {
+            wanted.extend_from_slice(&header.coverage);
+        }
         let mut heads = Vec::<Coverage>::new();
-        for Coverage { heights, set } in
-            own.chain(self.kept_header().into_iter().flat_map(|it| it.coverage.clone()))
-        {
+        for Coverage { heights, set } in wanted {
             match heads.iter_mut().find(|head| head.set == set) {
                 Some(head) => head.heights = span(&head.heights, &heights),
                 None => heads.push(Coverage { heights, set }),

@@ -1,6 +1,6 @@
 //! What a tuning run is asked to do, and how it measures weights.
 
-use super::steering::Steering;
+use super::constraints::Constraints;
 use crate::bot::clock::Limit;
 use crate::bot::evaluator::heuristic::{Weights, FEATURE_COUNT};
 use crate::bot::evaluator::network::NetworkFile;
@@ -8,6 +8,7 @@ use crate::bot::settings::Settings;
 use crate::lab::common::files::WeightsText;
 use crate::lab::common::monitor::Monitor;
 use crate::lab::common::random::random_stream;
+use crate::lab::learn::fit::Limits;
 use crate::lab::learn::gate::WeightsSubject;
 use crate::lab::measure::arena::{Case, Simulator};
 use crate::lab::measure::risk::{Danger, Direct, Splitting};
@@ -28,8 +29,8 @@ pub struct Tuning {
     pub has_network: bool,
     pub depth: usize,
     pub judge: Settings,
-    pub steering: Steering,
-    /// For each case.
+    pub constraints: Constraints,
+    /// The most generations for each case.
     pub generations: Option<u64>,
     /// The precision of a candidate's measurement at the end, as a number of counted losses.
     pub losses: u64,
@@ -38,7 +39,7 @@ pub struct Tuning {
 
 /// The size and the random numbers of one small replica of the estimator.
 #[derive(Clone, Copy)]
-pub struct Probe {
+pub struct ReplicaSpec {
     pub walkers: u32,
     pub depth: usize,
     pub number: u64,
@@ -48,8 +49,10 @@ pub struct Probe {
 impl Tuning {
     pub fn subject(&self) -> Result<WeightsSubject<'_>> {
         let mut start = self.file.clone();
-        for case in self.cases.iter().filter(|_| self.is_from_zero) {
-            start.set(case.size, &case.set, &self.start_of(case))?;
+        if self.is_from_zero {
+            for case in &self.cases {
+                start.set(case.size, &case.set, &self.start_of(case))?;
+            }
         }
         let player = Settings { weights: start.weights, ..self.player(&[0.0; FEATURE_COUNT]) };
         Ok(WeightsSubject { cases: &self.cases, player, judge: &self.judge })
@@ -65,6 +68,10 @@ impl Tuning {
         } else {
             self.weights_of(case)
         }
+    }
+
+    pub(super) fn limits_of(&self, case: &Case) -> Limits {
+        self.constraints.limits(&self.start_of(case))
     }
 
     fn player(&self, weights: &Weights) -> Settings {
@@ -83,17 +90,17 @@ impl Tuning {
         &self,
         simulator: &Simulator,
         weights: &Weights,
-        probe: Probe,
+        spec: ReplicaSpec,
         monitor: &dyn Monitor,
     ) -> Option<f64> {
         let Case { size, set, .. } = &simulator.case;
         let evaluator = &mut *self.player(weights).evaluator(*size, Some(set));
         let mut network = self.judge.network(*size, Some(set));
         // With only one measure, the search would find the weights whose losses it overlooks.
-        let danger = [Danger::Shape, Danger::Volume][probe.number as usize % 2];
-        let splitting = Splitting::brief(*size, probe.walkers, danger);
-        let random = &mut random_stream(probe.seed, probe.number);
-        let replica = Direct::new(simulator, evaluator, probe.depth).replica(
+        let danger = if spec.number.is_multiple_of(2) { Danger::Shape } else { Danger::Volume };
+        let splitting = Splitting::brief(*size, spec.walkers, danger);
+        let random = &mut random_stream(spec.seed, spec.number);
+        let replica = Direct::new(simulator, evaluator, spec.depth).replica(
             splitting,
             network.as_mut(),
             random,

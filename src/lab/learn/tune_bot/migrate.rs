@@ -1,31 +1,31 @@
 //! Reads version 1 of `blockout-parameters-checkpoint`.
 
-use super::state::State;
+use super::state::BotTuningState;
 use crate::lab::common::files::parse_json;
-use crate::lab::learn::evolution::Progress;
+use crate::lab::learn::evolution::SearchProgress;
 use crate::lab::learn::learner::{Aspect, Identity};
 use anyhow::Result;
 use serde::Deserialize;
 
 #[derive(Deserialize)]
-struct Old {
+struct OldBotCheckpoint {
     cases: Vec<String>,
     checksum: u64,
     /// Each as `name=start:low..high`.
     parameters: Vec<String>,
     shares: Vec<f64>,
     #[serde(flatten)]
-    progress: Progress,
+    progress: SearchProgress,
 }
 
-pub fn read(text: &str) -> Result<(Identity, State)> {
-    let Old { cases, checksum, parameters, shares, progress } = parse_json(text)?;
+pub fn read(text: &str) -> Result<(Identity, BotTuningState)> {
+    let OldBotCheckpoint { cases, checksum, parameters, shares, progress } = parse_json(text)?;
     let mut names = Vec::new();
     let mut starts = Vec::new();
     for parameter in &parameters {
-        let mut parts = parameter.split(['=', ':']);
-        names.extend(parts.next());
-        starts.extend(parts.next());
+        let (name, rest) = parameter.split_once('=').unwrap_or((parameter, ""));
+        names.push(name);
+        starts.push(rest.split(':').next().unwrap_or_default());
     }
     let identity = Identity::from([
         (Aspect::Cases, cases.join(" ")),
@@ -33,5 +33,5 @@ pub fn read(text: &str) -> Result<(Identity, State)> {
         (Aspect::Parameters, names.join(" ")),
         (Aspect::Start, starts.join(" ")),
     ]);
-    Ok((identity, State { shares, ..State::new(progress) }))
+    Ok((identity, BotTuningState { shares, ..BotTuningState::new(progress) }))
 }

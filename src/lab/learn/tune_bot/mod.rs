@@ -1,7 +1,7 @@
 //! Tunes the parameters of any bot, with the mean error of its moves as the fitness.
 
 mod encoding;
-mod failures;
+mod faults;
 mod migrate;
 mod pace;
 mod plateau;
@@ -11,7 +11,7 @@ mod search;
 mod state;
 mod test_set;
 
-pub use failures::Failures;
-pub use pace::{Failure, TooShort};
-pub use profile::Profile;
+pub use faults::FaultyValues;
+pub use pace::{FaultAtStart, TooShort};
+pub use profile::ParameterProfile;
 pub use run::BotTuning;

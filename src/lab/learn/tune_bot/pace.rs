@@ -14,12 +14,12 @@ const TURNS: usize = 13;
 /// The bot lost by its own fault, with the values that it starts from.
 #[derive(Debug, thiserror::Error)]
 #[error("the bot fails")]
-pub struct Failure {
+pub struct FaultAtStart {
     pub command: String,
     pub fault: Fault,
 }
 
-impl Failure {
+impl FaultAtStart {
     pub fn new(bot: &UserBot, fault: Fault) -> Self {
         Self { command: bot.parameters.in_command(&bot.command), fault }
     }
@@ -66,7 +66,7 @@ impl Pace {
         each.saturating_sub(self.start_up).div_duration_f64(self.per_move) as usize
     }
 
-    /// The inverse of that.
+    /// How long `runs` runs of the bot take on all threads, if each has `turns` turns.
     pub fn time_of(&self, turns: usize, runs: usize) -> Duration {
         let each = self.start_up + self.per_move * turns as u32;
         each.mul_f64(runs as f64 / rayon::current_num_threads() as f64)
@@ -87,7 +87,7 @@ fn first_turns<'a>(
         transcript = record()?;
     }
     if let Some(fault) = transcript.fault {
-        bail!(Failure::new(bot, fault));
+        bail!(FaultAtStart::new(bot, fault));
     }
     Ok(transcript)
 }

@@ -57,7 +57,7 @@ impl LineSearch<'_> {
             let Some(axis) = parameter.number_axis() else { break };
             let wanted =
                 axis.start + direction * FIRST_DISTANCE * GROWTH.powi(distance) * axis.step;
-            let place = wanted.clamp(axis.bounds[0], axis.bounds[1]);
+            let place = axis.bounds.clamp(wanted);
             let value = parameter.value_at(&[place]);
             if value == last_value || self.monitor.should_stop() {
                 break;

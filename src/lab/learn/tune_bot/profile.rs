@@ -1,6 +1,7 @@
-//! What was learned about each parameter: the bot's mean error as that one moves, and the others stay.
+//! What was learned about each parameter: the bot's mean error as that one moves, and the others
+//! stay.
 
-use super::test_set::{failure, TestSet};
+use super::test_set::{first_fault, TestSet};
 use crate::lab::common::monitor::Monitor;
 use crate::lab::parameters::{Parameter, Parameters, Value};
 use anyhow::Result;
@@ -8,30 +9,36 @@ use rayon::prelude::*;
 
 /// Where a number is tried, in steps from its tuned value.
 const STEPS: [f64; 7] = [-2.0, -1.0, -0.5, 0.0, 0.5, 1.0, 2.0];
-/// A value is about as good as the tuned one while the error is at most so many times as large.
+/// The highest ratio of errors at which a value is about as good as the tuned one.
 const AS_GOOD: f64 = 1.15;
 
-pub struct Profile {
+pub struct ParameterProfile {
     pub name: String,
-    /// Each value with its mean error over the tuned value's, or `None` if the bot failed there.
-    pub points: Vec<(Value, Option<f64>)>,
+    pub points: Vec<ProfilePoint>,
     /// The place of the tuned value among them.
     tuned: usize,
 }
 
-impl Profile {
+pub struct ProfilePoint {
+    pub value: Value,
+    /// The mean error over that of the tuned value. `None` if the bot had a fault.
+    pub error: Option<f64>,
+}
+
+impl ParameterProfile {
     /// The most by which the error grows.
     pub fn worst(&self) -> f64 {
-        self.points.iter().filter_map(|(_, error)| *error).fold(1.0, f64::max)
+        self.points.iter().filter_map(|point| point.error).fold(1.0, f64::max)
     }
 
-    /// The values that are about as good: any of a choice, and of a number those next to the tuned one.
+    /// The values that are about as good: any of a choice, and of a number those next to the tuned
+    /// one.
     pub fn good_values(&self) -> Vec<&Value> {
         let mut good = Vec::new();
-        for (index, (value, _)) in self.points.iter().enumerate() {
+        for (index, ProfilePoint { value, .. }) in self.points.iter().enumerate() {
             let from = if matches!(value, Value::Word(_)) { index } else { self.tuned };
             let between = &self.points[index.min(from)..=index.max(from)];
-            if between.iter().all(|(_, error)| error.is_some_and(|error| error <= AS_GOOD)) {
+            if between.iter().all(|point| point.error.is_some_and(|error| error <= AS_GOOD)) {
                 good.push(value);
             }
         }
@@ -53,17 +60,17 @@ pub fn measure(
     turns: usize,
     seed: u64,
     monitor: &dyn Monitor,
-) -> Result<Vec<Profile>> {
+) -> Result<Vec<ParameterProfile>> {
     let usual = test_set.grade(tuned, turns, seed, monitor)?.mean_error().max(1e-3);
     let point = |parameter: &Parameter, value: Value| {
         if value == parameter.value {
-            return Ok((value, Some(1.0)));
+            return Ok(ProfilePoint { value, error: Some(1.0) });
         }
         let values = tuned.with_value(parameter, value.clone());
         let marks = test_set.grade(&values, turns, seed, monitor)?;
-        match failure(&marks) {
-            Some(_) => Ok((value, None)),
-            None => Ok((value, Some(marks.mean_error() / usual))),
+        match first_fault(&marks) {
+            Some(_) => Ok(ProfilePoint { value, error: None }),
+            None => Ok(ProfilePoint { value, error: Some(marks.mean_error() / usual) }),
         }
     };
     let mut profiles = Vec::new();
@@ -72,7 +79,7 @@ pub fn measure(
         let own = values.iter().position(|value| *value == parameter.value).unwrap_or(0);
         let points = values.into_par_iter().with_max_len(1).map(|value| point(parameter, value));
         let points = points.collect::<Result<_>>()?;
-        profiles.push(Profile { name: parameter.name.clone(), points, tuned: own });
+        profiles.push(ParameterProfile { name: parameter.name.clone(), points, tuned: own });
     }
     if monitor.should_stop() {
         profiles.clear();

@@ -4,20 +4,21 @@ use super::encoding::Encoding;
 use super::pace::{Pace, TooShort};
 use super::plateau::{Escape, LineSearch};
 use super::search::{ParameterSearch, FIRST_TURNS};
-use super::state::State;
+use super::state::BotTuningState;
 use super::test_set::TestSet;
 use super::{migrate, profile};
 use crate::lab::common::monitor::Monitor;
 use crate::lab::common::random::checksum;
 use crate::lab::learn::budget;
-use crate::lab::learn::evolution::Progress;
+use crate::lab::learn::evolution::SearchProgress;
 use crate::lab::learn::gate::ParametersSubject;
-use crate::lab::learn::learner::{Aspect, Graft, Identity, Learner, Session};
+use crate::lab::learn::learner::{Aspect, Identity, ImportedCandidate, Learner, Session};
 use crate::lab::measure::arena::Case;
 use crate::lab::measure::grade::Sampler;
 use crate::lab::parameters::{Parameters, Range, UserBot};
 use anyhow::{anyhow, ensure, Result};
 use rayon::prelude::*;
+use std::path::Path;
 
 /// The fewest generations that a run must have. A slow bot gets fewer moves for each candidate.
 const GENERATIONS: usize = 8;
@@ -46,12 +47,12 @@ pub fn start_aspect(start: &Parameters) -> String {
 }
 
 impl Learner for BotTuning<'_> {
-    type State = State;
+    type State = BotTuningState;
     const FORMAT: &'static str = "blockout-parameters-checkpoint";
     const VERSION: u64 = 2;
     const MEASURE: &'static str = "mean error of a move (lower is better)";
 
-    fn migrate(text: &str) -> Result<(Identity, State)> {
+    fn migrate(text: &str) -> Result<(Identity, BotTuningState)> {
         migrate::read(text)
     }
 
@@ -70,14 +71,14 @@ impl Learner for BotTuning<'_> {
         ])
     }
 
-    fn start(&self) -> Result<State> {
+    fn start(&self) -> Result<BotTuningState> {
         let encoding = self.encoding();
         ensure!(!encoding.free.is_empty(), "every parameter is held, so there is nothing to tune");
-        Ok(State::new(Progress::new(encoding.origin(), 1.0)))
+        Ok(BotTuningState::new(SearchProgress::new(encoding.origin(), 1.0)))
     }
 
-    fn check(&self, state: &State) -> Result<()> {
-        let has_shares = [0, self.subject.cases.len()].contains(&state.shares.len());
+    fn check(&self, state: &BotTuningState) -> Result<()> {
+        let has_shares = state.shares.is_empty() || state.shares.len() == self.subject.cases.len();
         let are_in_range = state.shares.iter().all(|share| (0.0..=1.0).contains(share))
             && state.widths.values().all(|width| (1.0..1e9).contains(width));
         ensure!(has_shares && are_in_range, "a value is out of range");
@@ -93,7 +94,7 @@ impl Learner for BotTuning<'_> {
         Ok(())
     }
 
-    fn learn(&self, state: &mut State, session: &mut Session) -> Result<()> {
+    fn learn(&self, state: &mut BotTuningState, session: &mut Session) -> Result<()> {
         let mut samplers = Vec::new();
         for case in self.subject.cases {
             samplers.push(Sampler::new(self.subject.judge, case)?);
@@ -102,7 +103,7 @@ impl Learner for BotTuning<'_> {
         let most_turns = self.most_turns(&pace, session)?;
         let first_turns = most_turns.min(FIRST_TURNS);
         let mut test_set = TestSet::new(self.bot(), samplers, self.seed, session.monitor)?;
-        test_set.failures = state.failures.clone().into();
+        test_set.faults = state.faults.clone().into();
         test_set.shares = state.shares.clone();
         if state.shares.is_empty() {
             test_set.share_by_risk(first_turns, self.seed, session.monitor)?;
@@ -134,15 +135,16 @@ impl Learner for BotTuning<'_> {
         if has_profiles {
             session.user.progress(session.spent(), "trying each parameter by itself".into());
             let tuned = encoding.decode_named(&state.progress.result);
-            let (held, seed) = (&self.held, !self.seed);
+            let held = &self.held;
+            let seed = !self.seed;
             state.profiles =
                 profile::measure(&test_set, &tuned, held, profile_turns, seed, session.monitor)?;
         }
-        state.failures = test_set.failures.into_inner()?;
+        state.faults = test_set.faults.into_inner()?;
         Ok(())
     }
 
-    fn candidate(&self, state: &State) -> Result<Option<String>> {
+    fn candidate(&self, state: &BotTuningState) -> Result<Option<String>> {
         let tuned = self.encoding().decode_named(&state.progress.result);
         if tuned == self.bot().parameters {
             return Ok(None);
@@ -150,15 +152,15 @@ impl Learner for BotTuning<'_> {
         Ok(Some(tuned.to_string()))
     }
 
-    fn graft(&self, text: &str) -> Result<Graft> {
+    fn import(&self, text: &str) -> Result<ImportedCandidate> {
         let start = &self.bot().parameters;
-        let mut grafted = start.clone();
+        let mut imported = start.clone();
         let mut limited = Vec::new();
         for offered in text.parse::<Parameters>()?.0 {
             let name = &offered.name;
             let Some(own) = start.find(name) else {
                 start.check_spelling(name).map_err(|cause| anyhow!(cause))?;
-                grafted = grafted.with(offered);
+                imported = imported.with(offered);
                 continue;
             };
             let allowed = if self.held.contains(name) {
@@ -172,15 +174,25 @@ impl Learner for BotTuning<'_> {
             if allowed.value != offered.value {
                 limited.push(format!("{name} = {}", allowed.value));
             }
-            grafted = grafted.with(allowed);
+            imported = imported.with(allowed);
         }
-        Ok(Graft { text: grafted.to_string(), limited })
+        Ok(ImportedCandidate { text: imported.to_string(), limited })
     }
 }
 
 impl BotTuning<'_> {
     pub fn bot(&self) -> &UserBot {
         &self.subject.bot
+    }
+
+    /// The values that an output file holds, or the run's start if it holds none that fit.
+    pub fn values_in(&self, output: &Path) -> Parameters {
+        let start = &self.bot().parameters;
+        if !output.is_file() {
+            return start.clone();
+        }
+        let held = Parameters::read(output).unwrap_or_default();
+        start.overlaid(&held).unwrap_or(start.clone())
     }
 
     fn encoding(&self) -> Encoding<'_> {
@@ -198,7 +210,7 @@ impl BotTuning<'_> {
         &self,
         test_set: &TestSet,
         turns: usize,
-        state: &mut State,
+        state: &mut BotTuningState,
         monitor: &dyn Monitor,
     ) -> Result<()> {
         let free = self.encoding().free;

@@ -1,14 +1,15 @@
 //! CMA-ES on a bot's parameters.
 
 use super::encoding::Encoding;
-use super::state::State;
+use super::state::BotTuningState;
 use super::test_set::TestSet;
 use crate::lab::common::monitor::{Monitor, Until};
-use crate::lab::learn::evolution::{Evolution, Generation};
+use crate::lab::learn::evolution::Generation;
 use crate::lab::learn::learner::Session;
+use crate::lab::learn::search_loop::SearchLoop;
 use crate::lab::parameters::Parameters;
 use anyhow::Result;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 /// How many moves a candidate gets in the first generation and in the last, over all cases.
 pub const FIRST_TURNS: usize = 100;
@@ -36,11 +37,10 @@ struct Errors {
 }
 
 impl ParameterSearch<'_> {
-    pub fn run(&self, state: &mut State, session: &mut Session) -> Result<()> {
+    pub fn run(&self, state: &mut BotTuningState, session: &mut Session) -> Result<()> {
         let used = Duration::from_secs_f64(session.seconds());
         let time = session.budget.map(|budget| budget.mul_f64(self.time_share));
-        let deadline = time.map(|time| Instant::now() + time.saturating_sub(used));
-        let monitor = &Until { deadline, outer: session.user };
+        let monitor = &Until::after(time.map(|time| time.saturating_sub(used)), session.user);
         let space = self.encoding.space(&state.widths);
         // A candidate that crashes or is late gets the worst error for its moves.
         let fitness = |point: &[f64], generation: Generation| {
@@ -48,25 +48,29 @@ impl ParameterSearch<'_> {
             let turns = self.turns(generation);
             Ok(-self.test_set.grade(&values, turns, generation.seed, monitor)?.mean_error())
         };
-        let mut evolution = Evolution::new(&space, &fitness, &state.progress, self.seed);
+        let search_loop = SearchLoop {
+            space: &space,
+            fitness: &fitness,
+            seed: self.seed,
+            generations: self.generations,
+            time,
+            began: 0.0,
+            monitor,
+            note_if_flat: "No values, near or far, change the bot's moves any more.".into(),
+        };
         let mut errors = Vec::new();
-        loop {
-            let by_time = session.spent() / self.time_share;
-            let step = evolution.step(&mut state.progress, by_time, self.generations, monitor)?;
-            let Some(generation) = step else { break };
-            if state.progress.generation % PLOTTED == 1 {
-                let tuned = self.encoding.decode_named(&state.progress.result);
-                errors.extend(self.errors(&tuned, generation, monitor)?);
+        search_loop.run(state.progress.clone(), session, |progress, generation, session| {
+            if progress.generation % PLOTTED == 1 {
+                let tuned = self.encoding.decode_named(&progress.result);
+                if let Some(latest) = self.errors(&tuned, generation.held_out(), monitor)? {
+                    errors.push(latest);
+                }
             }
-            state.failures = self.test_set.failures.lock().expect("no thread panics").clone();
-            let status = format!("generation {}", state.progress.generation);
-            let status = status + &plot(&errors, session);
-            session.advance(state, generation.spent * self.time_share, status)?;
-        }
-        if evolution.is_flat() {
-            session.user.note("No values, near or far, change the bot's moves any more.".into());
-        }
-        Ok(())
+            state.progress = progress.clone();
+            state.faults = self.test_set.faults.lock().expect("no thread panics").clone();
+            let status = format!("generation {}{}", progress.generation, plot(&errors, session));
+            session.advance(state, generation.spent * self.time_share, status)
+        })
     }
 
     fn turns(&self, generation: Generation) -> usize {
@@ -74,7 +78,7 @@ impl ParameterSearch<'_> {
         self.most_turns.min(FIRST_TURNS + more as usize)
     }
 
-    /// On other positions than those that the result was just chosen on. `None` if it was stopped.
+    /// Grades the result and the start on a generation's positions. `None` if it was stopped.
     fn errors(
         &self,
         tuned: &Parameters,
@@ -82,7 +86,7 @@ impl ParameterSearch<'_> {
         monitor: &dyn Monitor,
     ) -> Result<Option<Errors>> {
         let turns = self.turns(generation) / 2;
-        let grade = |values| self.test_set.grade(values, turns, !generation.seed, monitor);
+        let grade = |values| self.test_set.grade(values, turns, generation.seed, monitor);
         let (tuned, start) = rayon::join(|| grade(tuned), || grade(&self.test_set.bot.parameters));
         if monitor.should_stop() {
             return Ok(None);

@@ -1,13 +1,13 @@
 //! The state of a run on a bot's parameters, as far as it is worth keeping across a kill.
 
-use super::failures::Failures;
+use super::faults::FaultyValues;
 use super::pace::Fingerprint;
-use super::profile::Profile;
-use crate::lab::learn::evolution::{Named, Progress};
+use super::profile::ParameterProfile;
+use crate::lab::learn::evolution::{Named, SearchProgress};
 use serde::{Deserialize, Serialize};
 
 #[derive(Serialize, Deserialize)]
-pub struct State {
+pub struct BotTuningState {
     /// `None` until the bot has played.
     pub fingerprint: Option<Fingerprint>,
     /// Each case's share of the moves. It is empty until the bot has been checked.
@@ -15,21 +15,22 @@ pub struct State {
     /// The factor by which an axis's step was widened, to get it off a plateau.
     #[serde(default)]
     pub widths: Named,
-    pub progress: Progress,
-    pub failures: Failures,
+    pub progress: SearchProgress,
+    #[serde(rename = "failures")]
+    pub faults: FaultyValues,
     /// Made at the end, for the report.
     #[serde(skip)]
-    pub profiles: Vec<Profile>,
+    pub profiles: Vec<ParameterProfile>,
 }
 
-impl State {
-    pub fn new(progress: Progress) -> Self {
+impl BotTuningState {
+    pub fn new(progress: SearchProgress) -> Self {
         Self {
             fingerprint: None,
             shares: Vec::new(),
             widths: Named::new(),
             progress,
-            failures: Failures::default(),
+            faults: FaultyValues::default(),
             profiles: Vec::new(),
         }
     }

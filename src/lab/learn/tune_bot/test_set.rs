@@ -1,7 +1,7 @@
 //! The positions on which all values of one bot's parameters are graded.
 
-use super::failures::Failures;
-use super::pace::Failure;
+use super::faults::FaultyValues;
+use super::pace::FaultAtStart;
 use crate::game::Pit;
 use crate::lab::common::monitor::Monitor;
 use crate::lab::common::random::random_stream;
@@ -30,7 +30,7 @@ pub struct TestSet<'a> {
     cases: Vec<CasePositions<'a>>,
     /// Each case's share of the turns.
     pub shares: Vec<f64>,
-    pub failures: Mutex<Failures>,
+    pub faults: Mutex<FaultyValues>,
 }
 
 impl<'a> TestSet<'a> {
@@ -50,7 +50,7 @@ impl<'a> TestSet<'a> {
             let starts = (0..replicas).into_par_iter().flat_map_iter(starts_of).collect();
             CasePositions { sampler, starts }
         });
-        Ok(Self { bot, cases: cases.collect(), shares: Vec::new(), failures: Mutex::default() })
+        Ok(Self { bot, cases: cases.collect(), shares: Vec::new(), faults: Mutex::default() })
     }
 
     /// Watches a game of each case. Those in which the bot runs more risk get more of the turns.
@@ -58,11 +58,11 @@ impl<'a> TestSet<'a> {
         let entrant = self.bot.entrant(&self.bot.parameters)?;
         let turns = if self.cases.len() > 1 { turns } else { 0 };
         let needs = self.cases.par_iter().map(|case| {
-            let mut exam = Exam::new(&case.sampler, &[], &entrant, seed);
-            if let Some(fault) = failure(exam.play(turns, monitor)?) {
-                bail!(Failure::new(self.bot, fault.clone()));
+            let mut graded = Exam::new(&case.sampler, &[], &entrant, seed);
+            if let Some(fault) = first_fault(graded.play(turns, monitor)?) {
+                bail!(FaultAtStart::new(self.bot, fault.clone()));
             }
-            Ok((exam.marks.risk + 1e-12).powf(0.25))
+            Ok((graded.marks.risk + 1e-12).powf(0.25))
         });
         self.shares = budget::shares(&needs.collect::<Result<Vec<f64>>>()?, 0.0);
         Ok(())
@@ -88,7 +88,9 @@ impl<'a> TestSet<'a> {
             let transcript =
                 Transcript::record(&entrant, case.sampler.case(), &case.starts, turns, monitor)?;
             match transcript.fault {
-                Some(fault) if fault.cause != Loss::Timeout => bail!(Failure::new(self.bot, fault)),
+                Some(fault) if fault.cause != Loss::Timeout => {
+                    bail!(FaultAtStart::new(self.bot, fault))
+                }
                 _ => transcripts.push(transcript),
             }
         }
@@ -106,20 +108,20 @@ impl<'a> TestSet<'a> {
         let entrant = self.bot.entrant(values)?;
         let mut all = Marks::default();
         for (case, turns) in self.parts(turns) {
-            let mut exam = Exam::new(&case.sampler, &case.starts, &entrant, seed);
-            exam.play(turns, monitor)?;
-            all.errors.extend(exam.marks.errors);
-            all.faults.extend(exam.marks.faults);
+            let mut graded = Exam::new(&case.sampler, &case.starts, &entrant, seed);
+            graded.play(turns, monitor)?;
+            all.errors.extend(graded.marks.errors);
+            all.faults.extend(graded.marks.faults);
         }
-        if let Some(fault) = failure(&all) {
-            self.failures.lock().expect("no thread panics").add(values, fault);
+        if let Some(fault) = first_fault(&all) {
+            self.faults.lock().expect("no thread panics").add(values, fault);
         }
         Ok(all)
     }
 }
 
 /// The bot's first fault, unless that is a single late answer, which may be the machine's doing.
-pub fn failure(marks: &Marks) -> Option<&Fault> {
+pub fn first_fault(marks: &Marks) -> Option<&Fault> {
     match &marks.faults[..] {
         [only] if only.cause == Loss::Timeout => None,
         faults => faults.first(),

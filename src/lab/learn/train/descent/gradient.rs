@@ -40,7 +40,8 @@ impl Gradient {
         loss_gradient: impl Fn(f32) -> f32,
     ) -> f32 {
         self.inputs.describe(&sample.pit, sample.pit.size().floor.full_layer());
-        let pooled = self.pool(weights.as_chunks().0);
+        let (embeddings, _) = weights.as_chunks();
+        let pooled = self.pool(embeddings);
         let head = self.width.head(sample.head);
         let (log_odds, pooled_gradient) =
             through_head(&pooled, &weights[head.clone()], &mut self.sums[head], loss_gradient);
@@ -82,8 +83,9 @@ impl Gradient {
     fn unpool(&mut self, pooled: &[Slice]) {
         let Self { sums, inputs, levels, derivatives, .. } = self;
         let mut derivatives = derivatives.iter();
+        let (sums, _) = sums.as_chunks_mut();
         for (slice, pooled_gradient) in pooled.iter().enumerate() {
-            let embeddings = &mut sums.as_chunks_mut().0[slice..];
+            let embeddings = &mut sums[slice..];
             levels.fill(ZEROS);
             inputs.for_each_part(
                 #[inline(always)]
@@ -115,8 +117,8 @@ fn through_head(
     const SUM_SCALE: f32 = EMBEDDING_SCALE * HIDDEN_SCALE;
     let (hidden, output) = head.split_at(head.len() - OUTPUT_LAYER_LEN);
     let (hidden_gradient, output_gradient) = gradient.split_at_mut(hidden.len());
-    let hidden = hidden.as_chunks().0;
-    let hidden_gradient = hidden_gradient.as_chunks_mut().0;
+    let (hidden, _) = hidden.as_chunks();
+    let (hidden_gradient, _) = hidden_gradient.as_chunks_mut();
     let mut neurons = [0.0; NEURONS];
     let mut log_odds = output[OUTPUT_BIAS] * BIAS_SCALE;
     for (i, row) in hidden.chunks_exact(pooled.len()).enumerate() {

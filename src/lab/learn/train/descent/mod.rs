@@ -50,23 +50,24 @@ impl Descent {
 
     /// One step of gradient descent. The `rate` is 1 at most.
     pub fn learn(&mut self, batch: &[&Sample], rate: f32) {
-        Isa::detect().run(Step { descent: self, batch, rate });
+        Isa::detect().run(DescentJob { descent: self, batch, rate });
     }
 
-    /// How much each group of weights matters to the loss: the recent mean of its gradient's square.
+    /// How much each group of weights matters to the loss: the recent mean of its gradient's
+    /// square.
     pub fn sensitivity(&self) -> Vec<f32> {
         self.optimiser.squares.chunks(GROUP).map(|group| group.iter().sum()).collect()
     }
 }
 
 /// Run as a job only so that the compiler vectorises it for the processor at hand.
-struct Step<'a> {
+struct DescentJob<'a> {
     descent: &'a mut Descent,
     batch: &'a [&'a Sample],
     rate: f32,
 }
 
-impl Job for Step<'_> {
+impl Job for DescentJob<'_> {
     type Output = ();
 
     #[inline(always)]
@@ -81,11 +82,14 @@ impl Job for Step<'_> {
 }
 
 /// The gradient of the Gamma deviance. It sums to zero where the prediction is the mean risk of the
-/// pits that look alike; fitting logarithms would give their geometric mean, which hides rare dangers.
+/// pits that look alike; fitting logarithms would give their geometric mean, which hides rare
+/// dangers.
 fn loss_gradient(sample: &Sample, log_odds: f32) -> f32 {
     let risk = sigmoid(log_odds);
-    // Safe pits count less, or the easy sets, with their huge range of risks, would shape the embeddings.
-    (1.0 - sample.risk / risk).max(STEEPEST_GRADIENT) * 100.0 / (4.0 + risk.ln().max(-14.0).powi(2))
+    // Safe pits count less, or the easy sets, with their huge range of risks, would shape the
+    // embeddings.
+    let safety = 4.0 + risk.ln().max(-14.0).powi(2);
+    (1.0 - sample.risk / risk).max(STEEPEST_GRADIENT) * 100.0 / safety
 }
 
 #[cfg(test)]

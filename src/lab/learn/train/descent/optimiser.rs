@@ -8,7 +8,8 @@ use nalgebra::DMatrix;
 use std::ops::Range;
 
 const MOMENTUM: f32 = 0.9;
-/// The largest steps of the embeddings, of a head's matrix and of its output layer, in quantised units.
+/// The largest steps of the embeddings, of a head's matrix and of its output layer, in quantised
+/// units.
 const EMBEDDING_RATE: f32 = 0.17;
 const HIDDEN_RATE: f32 = 0.85;
 const OUTPUT_RATE: f32 = 0.4;
@@ -34,8 +35,8 @@ impl Optimiser {
         // The first means are too rough to trust with a full step.
         let rate = rate * (self.steps / 30.0).min(1.0);
         let width = self.width;
-        // Adam would move a rare feature as fast as a common one. With the embeddings' mean under its
-        // divisor, rare features stay small instead of filling with noise.
+        // Adam would move a rare feature as fast as a common one. With the embeddings' mean under
+        // its divisor, rare features stay small instead of filling with noise.
         let embeddings = &self.squares[width.embeddings()];
         let typical = embeddings.iter().sum::<f32>() / embeddings.len() as f32;
         let mut step = self.adam_step(gradient, width.embeddings(), typical);
@@ -45,9 +46,8 @@ impl Optimiser {
             let mut hidden = self.adam_step(gradient, width.head(head).start..output.start, 0.0);
             orthogonalise(&mut hidden, width.units(), HIDDEN_RATE);
             step.extend(hidden);
-            step.extend(
-                self.adam_step(gradient, output, 0.0).iter().map(|step| step * OUTPUT_RATE),
-            );
+            let output_step = self.adam_step(gradient, output, 0.0);
+            step.extend(output_step.iter().map(|step| step * OUTPUT_RATE));
         }
         let decay = 1.0 - rate * DECAY;
         let limit = f32::from(MAX_WEIGHT);
@@ -68,7 +68,7 @@ impl Optimiser {
         }
     }
 
-    /// With Nesterov's momentum.
+    /// Adam's step for a part of the weights, with Nesterov's momentum.
     #[inline(always)]
     fn adam_step(&self, gradient: &[f32], part: Range<usize>, floor: f32) -> Vec<f32> {
         let mut step = vec![0.0; part.len()];
@@ -96,5 +96,8 @@ fn orthogonalise(values: &mut [f32], row_length: usize, size: f32) {
         matrix = factor * matrix;
     }
     matrix *= size * (matrix.ncols() as f32).sqrt();
-    values.copy_from_slice(if is_tall { matrix.transpose() } else { matrix }.as_slice());
+    if is_tall {
+        matrix = matrix.transpose();
+    }
+    values.copy_from_slice(matrix.as_slice());
 }

@@ -6,7 +6,7 @@ use crate::bot::evaluator::network::Network;
 use crate::bot::settings::Settings;
 use crate::game::{Pit, Size};
 use crate::lab::common::random::random_stream;
-use crate::lab::measure::arena::{Case, Simulator};
+use crate::lab::measure::arena::{Case, Position, Simulator};
 use std::sync::Arc;
 
 /// Two slices and a second head, so that their offsets are tested too, and a pit with holes and a
@@ -88,7 +88,7 @@ fn the_shipped_network_plays_as_it_learned_in_real_games() {
         let model = settings.network.model(case.size.floor).unwrap();
         let head = model.head_for(case.size, &case.set).unwrap();
         let mut player = settings.heuristic(case.size, Some(&case.set));
-        for (pit, _) in Simulator::new(case).positions(&mut player, 60) {
+        for Position { pit, .. } in Simulator::new(case).positions(&mut player, 60) {
             assert_agree(model, head, &pit);
         }
     }

@@ -6,26 +6,27 @@ use crate::lab::parameters::{Parameters, Value};
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 
-/// How many settings are kept of those that failed in one way.
+/// How many sets of values are kept for each cause.
 const EXAMPLES: usize = 3;
 
 /// By cause.
 #[derive(Clone, Default, Serialize, Deserialize)]
-pub struct Failures(pub BTreeMap<Loss, Failed>);
+pub struct FaultyValues(pub BTreeMap<Loss, FaultExamples>);
 
 #[derive(Clone, Default, Serialize, Deserialize)]
-pub struct Failed {
+pub struct FaultExamples {
     pub count: u64,
+    /// Each example has every parameter's name and value.
     pub examples: Vec<Vec<(String, Value)>>,
 }
 
-impl Failures {
+impl FaultyValues {
     pub fn add(&mut self, parameters: &Parameters, fault: &Fault) {
-        let failed = self.0.entry(fault.cause).or_default();
-        failed.count += 1;
-        let values = parameters.0.iter().map(|it| (it.name.clone(), it.value.clone())).collect();
-        if failed.examples.len() < EXAMPLES && !failed.examples.contains(&values) {
-            failed.examples.push(values);
+        let of_cause = self.0.entry(fault.cause).or_default();
+        of_cause.count += 1;
+        let values = parameters.0.iter().map(|own| (own.name.clone(), own.value.clone())).collect();
+        if of_cause.examples.len() < EXAMPLES && !of_cause.examples.contains(&values) {
+            of_cause.examples.push(values);
         }
     }
 }

@@ -4,35 +4,41 @@ use crate::bot::evaluator::heuristic::{count_features, Counts, Heuristic, Weight
 use crate::bot::evaluator::Evaluator;
 use crate::lab::common::monitor::Monitor;
 use crate::lab::common::random::random_stream;
-use crate::lab::measure::grade::{Position, Sampler};
+use crate::lab::measure::arena::Position;
+use crate::lab::measure::grade::Sampler;
 use crate::lab::measure::judge::Judge;
 use rayon::prelude::*;
 
-/// A round takes so many positions from each of so many replicas.
+/// How many replicas of the estimator a round takes its positions from.
 const REPLICAS: u64 = 2;
+/// How many positions a round takes from each replica.
 const POSITIONS: usize = 1500;
 /// How many of the student's favourites are graded, beside the judge's.
 const FAVOURITES: usize = 24;
-/// The judge's preference falls by a factor of e for each so many doublings of the odds of a loss.
+/// The error, in doublings of the odds of a loss, that lowers the judge's preference by a factor of
+/// e.
 const TEMPERATURE: f64 = 0.14;
 
-/// Sums over lessons are made in parts of this size, so that they do not depend on the threads.
-pub const LESSONS_PER_TASK: usize = 500;
+/// Sums over examples are made in parts of this size, so that they do not depend on the threads.
+pub const EXAMPLES_PER_TASK: usize = 500;
 
 /// One position. The judge's best move is the first.
-pub struct Lesson {
+pub struct Example {
     pub counts: Vec<Counts>,
     /// How many doublings of the odds of a loss each move is behind the best.
     pub errors: Vec<f32>,
-    /// The softmax of those.
+    /// The judge's preference for each move: the softmax of the errors, negated.
     pub preferences: Vec<f32>,
 }
 
 #[derive(Default)]
-pub struct Lessons(pub Vec<Lesson>);
+pub struct Dataset {
+    pub examples: Vec<Example>,
+}
 
-impl Lessons {
-    /// Adds a round of positions from the `student`'s play, or with none from the judge's.
+impl Dataset {
+    /// Adds a round of positions from the play of the `student`, which is the heuristic that is
+    /// being fitted. With no student, they are from the judge's play.
     pub fn gather(
         &mut self,
         sampler: &Sampler,
@@ -45,22 +51,27 @@ impl Lessons {
             let random = &mut random_stream(seed, round * REPLICAS + replica);
             let mut student = student.map(Heuristic::new);
             // With no student to narrow them down, all moves are graded, which takes longer.
-            let count = POSITIONS / if student.is_some() { 1 } else { 3 };
-            let player = student.as_mut().map(|it| it as &mut dyn Evaluator);
+            let count = if student.is_some() { POSITIONS } else { POSITIONS / 3 };
+            let player = student.as_mut().map(|student| student as &mut dyn Evaluator);
             let mut judge = sampler.judge();
-            let mut lessons = Vec::new();
+            let mut examples = Vec::new();
             for position in sampler.positions(player, count, random, monitor) {
-                if !monitor.should_stop() {
-                    lessons.extend(Lesson::new(sampler, &mut judge, student.as_mut(), &position));
+                if monitor.should_stop() {
+                    break;
+                }
+                if let Some(example) =
+                    Example::new(sampler, &mut judge, student.as_mut(), &position)
+                {
+                    examples.push(example);
                 }
             }
-            lessons
+            examples
         };
-        self.0.par_extend((0..REPLICAS).into_par_iter().flat_map_iter(of_replica));
+        self.examples.par_extend((0..REPLICAS).into_par_iter().flat_map_iter(of_replica));
     }
 }
 
-impl Lesson {
+impl Example {
     /// `None` if there is no choice to learn from.
     fn new(
         sampler: &Sampler,
@@ -68,13 +79,15 @@ impl Lesson {
         student: Option<&mut Heuristic>,
         position: &Position,
     ) -> Option<Self> {
-        let (pit, block) = position;
+        let Position { pit, block } = position;
         let moves = &sampler.simulator.blocks[*block];
         let grades = match student {
             Some(student) => {
                 let mut favourites = Vec::new();
                 student.rank(pit, moves, FAVOURITES, &mut favourites);
-                judge.rank(pit, moves, favourites.iter().map(|it| it.placement)).grades
+                judge
+                    .rank(pit, moves, favourites.iter().map(|favourite| favourite.placement))
+                    .grades
             }
             None => sampler.grade_all(judge, position),
         };
@@ -87,7 +100,7 @@ impl Lesson {
         Some(Self {
             counts: grades.iter().map(|grade| counts[grade.index]).collect(),
             errors,
-            preferences: preferences.into_iter().map(|it| it as f32).collect(),
+            preferences: preferences.into_iter().map(|preference| preference as f32).collect(),
         })
     }
 
@@ -103,7 +116,8 @@ impl Lesson {
     }
 }
 
-/// In several running sums, because the compiler may not reorder one.
+/// A move's score. It is added up in several running sums, because the compiler may not reorder
+/// one.
 fn score(weights: &Weights, counts: &Counts) -> f64 {
     let mut sums = [0.0; 4];
     for feature in 0..FEATURE_COUNT {
