@@ -22,7 +22,13 @@ use std::io::ErrorKind;
 use std::process::ExitCode;
 
 #[derive(Parser)]
-#[command(name = "blockout", version, args_conflicts_with_subcommands = true, max_term_width = 80, override_help = OVERVIEW)]
+#[command(
+    name = "blockout",
+    version,
+    args_conflicts_with_subcommands = true,
+    max_term_width = 80,
+    override_help = OVERVIEW
+)]
 struct CommandLine {
     #[command(subcommand)]
     command: Option<Command>,
@@ -102,10 +108,8 @@ pub fn run_command_line() -> ExitCode {
         Command::Puzzle(arguments) => arguments.run(),
     };
     result.unwrap_or_else(|error| {
-        if error
-            .downcast_ref::<std::io::Error>()
-            .is_some_and(|error| error.kind() == ErrorKind::BrokenPipe)
-        {
+        let io_error = error.downcast_ref::<std::io::Error>();
+        if io_error.is_some_and(|error| error.kind() == ErrorKind::BrokenPipe) {
             return ExitCode::SUCCESS;
         }
         note_verbatim(&format!("error: {error:#}"));

@@ -1,16 +1,15 @@
 //! A whole run of the arena, with how its players compare: case by case, overall, and by the sequential test.
 
-use super::report::Report;
+use super::report::ArenaReport;
 use crate::lab::cli::shared::players::letters;
 use crate::lab::cli::shared::{self, comparison, paragraph, Typed};
 use crate::lab::common::stats::{rank, time_to_settle, Comparison, Decision, Duel, Sprt};
 use crate::lab::common::text::{count, counted, shell_word};
-use crate::lab::measure::arena::referee::Loss;
 use crate::lab::measure::arena::{duels, letter, replay_name, Case, Difference, PartingTurn};
 use serde_json::{json, Value};
 use std::time::Duration;
 
-pub fn text(report: &Report) -> String {
+pub fn text(report: &ArenaReport) -> String {
     let entrants = &report.arena.entrants;
     if entrants.len() == 1 {
         return report.player_text(0) + &report.losses_text(0, |_| true);
@@ -59,13 +58,13 @@ pub fn text(report: &Report) -> String {
     }));
     text.extend(
         (0..entrants.len())
-            .map(|index| report.losses_text(index, |lost| lost.fault.cause != Loss::Overflow)),
+            .map(|index| report.losses_text(index, |lost| lost.losing_turn.cause.is_fault())),
     );
     text
 }
 
 /// To see two saved games part, or else to settle what is open, or else to repeat a game that ended differently.
-pub fn next_step(report: &Report, typed: Typed, took: Duration) -> String {
+pub fn next_step(report: &ArenaReport, typed: Typed, took: Duration) -> String {
     let arena = report.arena;
     if arena.entrants.len() == 1 {
         return String::new();
@@ -109,22 +108,22 @@ pub fn next_step(report: &Report, typed: Typed, took: Duration) -> String {
     })
 }
 
-fn overall(report: &Report, own: usize, other: usize) -> Comparison {
+fn overall(report: &ArenaReport, own: usize, other: usize) -> Comparison {
     Duel::comparison(&duels(report.tallies, own, other))
 }
 
 /// The first player against another.
-fn by_case(report: &Report, other: usize) -> Vec<Comparison> {
+fn by_case(report: &ArenaReport, other: usize) -> Vec<Comparison> {
     duels(report.tallies, 0, other).chunks(1).map(Duel::comparison).collect()
 }
 
 /// Each player against the first.
-fn to_first(report: &Report) -> Vec<Comparison> {
+fn to_first(report: &ArenaReport) -> Vec<Comparison> {
     (0..report.arena.entrants.len()).map(|it| overall(report, it, 0)).collect()
 }
 
 /// The first case in which the first two players part.
-fn parting(report: &Report) -> Option<(usize, PartingTurn)> {
+fn parting(report: &ArenaReport) -> Option<(usize, PartingTurn)> {
     report.results(1).enumerate().find_map(|(case, (_, tally))| Some((case, tally.first_parting?)))
 }
 
@@ -135,7 +134,7 @@ fn ending(difference: &Difference, side: usize) -> String {
     }
 }
 
-fn sprt_text(report: &Report, sprt: Sprt) -> String {
+fn sprt_text(report: &ArenaReport, sprt: Sprt) -> String {
     let duels = duels(report.tallies, 0, 1);
     let percent = sprt.percent();
     let conclusion = match sprt.decide(sprt.log_likelihood_ratio(&duels)) {
@@ -151,7 +150,7 @@ fn sprt_text(report: &Report, sprt: Sprt) -> String {
     format!("After {}, the sequential test {conclusion}.", counted(report.total(0).games(), "game"))
 }
 
-pub fn json(report: &Report, interrupted: bool) -> Value {
+pub fn json(report: &ArenaReport, interrupted: bool) -> Value {
     let arena = report.arena;
     let mut json = report.player_json(0);
     json["seed"] = arena.seed.into();
@@ -181,7 +180,7 @@ pub fn json(report: &Report, interrupted: bool) -> Value {
     json
 }
 
-fn duel_json(report: &Report, other: usize) -> Value {
+fn duel_json(report: &ArenaReport, other: usize) -> Value {
     let mut cases = Vec::new();
     for ((case, tally), compared) in report.results(other).zip(by_case(report, other)) {
         let mut differences = Vec::new();

@@ -5,16 +5,17 @@ mod report;
 mod retry;
 
 use super::shared::players::Players;
-use super::shared::values::{self, Cases, Seed, Threads};
+use super::shared::run_flags::MeasureFlags;
+use super::shared::values::{self, Cases};
 use super::shared::{finish, finish_json, note, Notes, Typed};
 use crate::lab::common::files::{self, upload};
 use crate::lab::common::stats::Sprt;
 use crate::lab::common::text::counted;
 use crate::lab::measure::arena::referee::TURNS_TO_WIN;
-use crate::lab::measure::arena::{Arena, Saving, Tally, MAX_GAMES};
+use crate::lab::measure::arena::{Arena, Saving, Tallies, Tally, MAX_GAMES};
 use anyhow::{ensure, Result};
 use clap::{value_parser, Args};
-use report::Report;
+use report::ArenaReport;
 use retry::Retry;
 use std::path::PathBuf;
 use std::process::ExitCode;
@@ -52,71 +53,79 @@ pub struct Arguments {
     #[arg(long, requires = "save", hide_short_help = true)]
     losses_only: bool,
     /// Stop after so many blocks for each case and player
-    #[arg(long, value_name = "N", hide_short_help = true, value_parser = value_parser!(u64).range(1..))]
+    #[arg(
+        long,
+        value_name = "N",
+        hide_short_help = true,
+        value_parser = value_parser!(u64).range(1..)
+    )]
     blocks: Option<u64>,
-    /// Play until it is clear whether the first player lasts PERCENT longer than the second, or no longer
-    #[arg(long, value_name = "PERCENT", requires = "against", conflicts_with = "cancel_luck", hide_short_help = true, value_parser = sprt)]
+    /// Play until it is clear whether the first player lasts PERCENT longer than the second, or no
+    /// longer
+    #[arg(
+        long,
+        value_name = "PERCENT",
+        requires = "against",
+        conflicts_with = "cancel_luck",
+        hide_short_help = true,
+        value_parser = sprt
+    )]
     sprt: Option<Sprt>,
-    /// Take the luck of the draw out of blocks per loss, so that a slow player needs far fewer games
+    /// Take the luck of the draw out of blocks per loss, so that a slow player needs far fewer
+    /// games
     #[arg(long, hide_short_help = true)]
     cancel_luck: bool,
     /// Play on from a turn of this game: with the blocks that really came, and with --games also
     /// with fresh ones
-    #[arg(long, value_name = "GAME", requires = "turn", conflicts_with_all = ["cases", "case", "cancel_luck"], hide_short_help = true)]
+    #[arg(
+        long,
+        value_name = "GAME",
+        requires = "turn",
+        conflicts_with_all = ["cases", "case", "cancel_luck"],
+        hide_short_help = true
+    )]
     from: Option<PathBuf>,
     /// The turn of that game; the first is 1
     #[arg(long, value_name = "N", requires = "from", hide_short_help = true)]
     turn: Option<usize>,
     #[command(flatten)]
-    seed: Seed,
-    #[command(flatten)]
-    threads: Threads,
-    /// Print the results as JSON
-    #[arg(long, hide_short_help = true)]
-    json: bool,
+    measure: MeasureFlags,
     #[command(flatten)]
     players: Players,
 }
 
 fn sprt(text: &str) -> Result<Sprt, String> {
-    let percent =
-        text.trim().trim_end_matches('%').parse().ok().filter(|it| (0.1..=10_000.0).contains(it));
-    percent
-        .map(|percent: f64| Sprt { ratio: 1.0 + percent / 100.0 })
-        .ok_or("expected a percentage from 0.1 to 10000".into())
+    match text.trim().trim_end_matches('%').parse::<f64>() {
+        Ok(percent @ 0.1..=10_000.0) => Ok(Sprt { ratio: 1.0 + percent / 100.0 }),
+        _ => Err("expected a percentage from 0.1 to 10000".into()),
+    }
 }
 
 impl Arguments {
     pub fn run(self, typed: Typed) -> Result<ExitCode> {
         let arena = self.arena()?;
-        self.save.as_deref().map(files::check_folder).transpose()?;
-        let terminal = self.threads.start()?;
+        if let Some(folder) = &self.save {
+            files::check_folder(folder)?;
+        }
+        let terminal = self.measure.run.threads.start()?;
         self.players.check(&arena.cases)?;
-        if let Some((game, turn)) = self.from.as_deref().zip(self.turn) {
-            return Retry { game, turn, has_turns: self.turns.is_some(), as_json: self.json }
-                .run(arena, terminal);
+        if let (Some(game), Some(turn)) = (&self.from, self.turn) {
+            let retry =
+                Retry { game, turn, has_turns: self.turns.is_some(), as_json: self.measure.json };
+            return retry.run(arena, terminal);
         }
         let start = Instant::now();
         let tallies = arena.run(&terminal)?;
         let interrupted = terminal.close();
-        if let Some(folder) = &self.save {
-            let saved = tallies.iter().flatten().map(if self.losses_only {
-                Tally::losses
-            } else {
-                Tally::games
-            });
-            note(match saved.sum() {
-                0 => "No game was lost, so no replay was saved.".into(),
-                count => format!("Saved {} in {}.", counted(count, "replay"), folder.display()),
-            });
+        if let Some(saving) = &arena.save {
+            note_saved(saving, &tallies);
         }
-        let report = Report { arena: &arena, tallies: &tallies };
-        if self.json {
+        let report = ArenaReport { arena: &arena, tallies: &tallies };
+        if self.measure.json {
             return finish_json(comparison::json(&report, interrupted));
         }
-        finish(
-            &(comparison::text(&report) + &comparison::next_step(&report, typed, start.elapsed())),
-        )
+        let next_step = comparison::next_step(&report, typed, start.elapsed());
+        finish(&(comparison::text(&report) + &next_step))
     }
 
     fn arena(&self) -> Result<Arena<'static>> {
@@ -124,31 +133,49 @@ impl Arguments {
             self.sprt.is_none() || self.players.against.len() == 1,
             "--sprt decides between two players; give one --against"
         );
-        let is_hard = self.cases.has("hard");
-        let has_budget =
-            self.games.or(self.blocks).is_some() || self.time.is_some() || self.sprt.is_some();
-        let (games, blocks) = match (has_budget, is_hard) {
-            (true, _) => (self.games, self.blocks),
-            (false, true) => (Some(HARD_GAMES), Some(HARD_BLOCKS)),
-            (false, false) => (Some(1), None),
-        };
-        let turns = self.turns.unwrap_or(if is_hard { 0 } else { TURNS_TO_WIN });
-        let cases = self.cases.or("official")?;
-        let entrants = self.players.entrants()?;
-        let all_games = games.unwrap_or(0).saturating_mul((cases.len() * entrants.len()) as u64);
-        ensure!(all_games <= MAX_GAMES, "a run has at most {} in all", counted(MAX_GAMES, "game"));
-        Ok(Arena {
-            cases,
-            entrants,
-            games,
-            turns: (turns > 0).then_some(turns),
-            blocks,
+        let mut arena = Arena {
+            cases: self.cases.or("official")?,
+            entrants: self.players.entrants()?,
+            games: self.games,
+            blocks: self.blocks,
             time: self.time,
             sprt: self.sprt,
-            seed: self.seed.seed.cast_signed(),
-            luck_source: self.cancel_luck.then(|| upload::judge(None, &Notes)).transpose()?,
+            seed: self.measure.run.seed.cast_signed(),
             save: self.save.clone().map(|folder| Saving { folder, losses_only: self.losses_only }),
             ..Arena::default()
-        })
+        };
+        let is_hard = self.cases.has("hard");
+        arena.turns = match self.turns {
+            Some(0) => None,
+            Some(turns) => Some(turns),
+            None if is_hard => None,
+            None => Some(TURNS_TO_WIN),
+        };
+        if !self.has_budget() {
+            if is_hard {
+                arena.games = Some(HARD_GAMES);
+                arena.blocks = Some(HARD_BLOCKS);
+            } else {
+                arena.games = Some(1);
+            }
+        }
+        let all_games = arena.games.unwrap_or(0).saturating_mul(arena.tally_count());
+        ensure!(all_games <= MAX_GAMES, "a run has at most {} in all", counted(MAX_GAMES, "game"));
+        if self.cancel_luck {
+            arena.luck_source = Some(upload::judge(None, &Notes)?);
+        }
+        Ok(arena)
     }
+
+    fn has_budget(&self) -> bool {
+        self.games.is_some() || self.blocks.is_some() || self.time.is_some() || self.sprt.is_some()
+    }
+}
+
+fn note_saved(saving: &Saving, tallies: &Tallies) {
+    let saved_of = if saving.losses_only { Tally::losses } else { Tally::games };
+    note(match tallies.iter().flatten().map(saved_of).sum() {
+        0 => "No game was lost, so no replay was saved.".into(),
+        count => format!("Saved {} in {}.", counted(count, "replay"), saving.folder.display()),
+    });
 }

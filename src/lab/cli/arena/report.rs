@@ -1,10 +1,10 @@
 //! One player's results in the arena, as a table or as JSON.
 
-use crate::lab::cli::shared::{fault_text, paragraph, row, table};
+use crate::lab::cli::shared::{loss_text, paragraph, remove_columns, row, table};
 use crate::lab::common::stats::{Estimate, MANY_LOSSES};
 use crate::lab::common::text::{count, counted, shell_word};
 use crate::lab::measure::arena::referee::{Loss, TURN_LIMIT};
-use crate::lab::measure::arena::{letter, Arena, Case, LostGame, Tallies, Tally};
+use crate::lab::measure::arena::{letter, Arena, Case, DepthReached, LostGame, Tallies, Tally};
 use serde_json::{json, Value};
 use std::time::Duration;
 
@@ -14,19 +14,21 @@ const SLOW: Duration = Duration::from_millis(50);
 /// How many of a command's losses the text describes.
 const DESCRIBED: usize = 3;
 
-pub struct Report<'a> {
+pub struct ArenaReport<'a> {
     pub arena: &'a Arena<'a>,
     pub tallies: &'a Tallies,
 }
 
-impl Report<'_> {
+impl ArenaReport<'_> {
     pub fn results(&self, entrant: usize) -> impl Iterator<Item = (&Case, &Tally)> {
         self.arena.cases.iter().zip(self.tallies.iter().map(move |tallies| &tallies[entrant]))
     }
 
     pub fn total(&self, entrant: usize) -> Tally {
         let mut total = Tally::default();
-        self.results(entrant).for_each(|(_, tally)| total.merge(tally.clone()));
+        for (_, tally) in self.results(entrant) {
+            total.merge(tally.clone());
+        }
         total
     }
 
@@ -75,8 +77,9 @@ impl Report<'_> {
                 ""
             ]);
         }
-        for row in rows.iter_mut().filter(|_| self.arena.turns.is_none()) {
-            row.remove(4);
+        if self.arena.turns.is_none() {
+            // No game can be won, so there is no win rate.
+            remove_columns(&mut rows, 4..5);
         }
         rows
     }
@@ -96,7 +99,7 @@ impl Report<'_> {
                 count(total.censored())
             );
         }
-        for (cause, times) in total.causes.iter().filter(|(&cause, _)| cause != Loss::Overflow) {
+        for (cause, times) in total.causes.iter().filter(|(cause, _)| cause.is_fault()) {
             text += &format!("; {} lost by its own fault ({cause})", count(*times));
         }
         text + "."
@@ -108,10 +111,10 @@ impl Report<'_> {
             answers.median_ms(),
             answers.slowest_ms()
         );
-        text += &match answers.slowest_first > SLOW {
-            true => format!(", or {} ms on a first turn.", answers.slowest_first.as_millis()),
-            false => ".".into(),
-        };
+        if answers.slowest_first > SLOW {
+            text += &format!(", or {} ms on a first turn", answers.slowest_first.as_millis());
+        }
+        text += ".";
         if answers.share_over(SLOW) > 0.0 {
             text += &format!(
                 " {:.2}% of the answers took over {} ms.",
@@ -125,7 +128,7 @@ impl Report<'_> {
                 TURN_LIMIT.as_millis()
             );
         }
-        if let Some((mean, deepest @ 1..)) = answers.depth() {
+        if let Some(DepthReached { mean, max: deepest @ 1.. }) = answers.depth() {
             text +=
                 &format!(" The search reached depth {mean:.1} on average, and {deepest} at most.");
         }
@@ -140,13 +143,17 @@ impl Report<'_> {
     pub fn losses_text(&self, index: usize, is_wanted: fn(&LostGame) -> bool) -> String {
         let entrant = &self.arena.entrants[index];
         let Some(command) = &entrant.command else { return String::new() };
-        let all = self
-            .results(index)
-            .flat_map(|(case, tally)| tally.first_losses.values().map(move |lost| (case, lost)));
-        let mut losses: Vec<(&Case, &LostGame)> = all.filter(|(_, lost)| is_wanted(lost)).collect();
-        losses.sort_by_key(|(_, lost)| std::cmp::Reverse(lost.fault.cause));
+        let mut losses = Vec::new();
+        for (case, tally) in self.results(index) {
+            for lost in tally.first_losses.values() {
+                if is_wanted(lost) {
+                    losses.push((case, lost));
+                }
+            }
+        }
+        losses.sort_by_key(|(_, lost)| std::cmp::Reverse(lost.losing_turn.cause));
         losses.dedup_by_key(|(_, lost)| {
-            (lost.fault.cause, lost.fault.stderr.lines().last().map(String::from))
+            (lost.losing_turn.cause, lost.losing_turn.stderr.lines().last().map(String::from))
         });
         let name = if self.arena.entrants.len() > 1 {
             format!("{} in ", letter(index))
@@ -154,11 +161,11 @@ impl Report<'_> {
             String::new()
         };
         let mut text = String::new();
-        for (case, LostGame { game, seed, fault }) in losses.into_iter().take(DESCRIBED) {
-            let again = Some(&command[..]).filter(|_| fault.cause != Loss::Overflow);
+        for (case, LostGame { game, seed, losing_turn }) in losses.into_iter().take(DESCRIBED) {
+            let again = if losing_turn.cause.is_fault() { Some(command.as_str()) } else { None };
             let heading =
-                format!("\n{name}{}, game {game}, turn {}", case.label().trim(), fault.turn);
-            text += &fault_text(heading, fault, again);
+                format!("\n{name}{}, game {game}, turn {}", case.label().trim(), losing_turn.turn);
+            text += &loss_text(heading, losing_turn, again);
             if self.arena.start.is_none() {
                 text +=
                     &format!("  repeat: {}\n", self.repeat_command(case, &entrant.flags, *seed));
@@ -185,12 +192,10 @@ impl Report<'_> {
         let mut first_losses = Vec::new();
         for lost in tally.first_losses.values() {
             let mut json = json!(lost);
-            json["repeat"] = self
-                .arena
-                .start
-                .is_none()
-                .then(|| self.repeat_command(case, flags, lost.seed))
-                .into();
+            json["repeat"] = match self.arena.start {
+                Some(_) => Value::Null,
+                None => self.repeat_command(case, flags, lost.seed).into(),
+            };
             first_losses.push(json);
         }
         json!({
@@ -209,7 +214,7 @@ impl Report<'_> {
             "slowest_ms": tally.answers.slowest_ms(),
             "slowest_first_turn_ms": tally.answers.slowest_first.as_secs_f64() * 1e3,
             "share_over_50_ms": tally.answers.share_over(SLOW),
-            "depth_reached": tally.answers.depth().map(|(mean, max)| json!({"mean": mean, "max": max})),
+            "depth_reached": tally.answers.depth(),
             "first_losses": first_losses,
         })
     }

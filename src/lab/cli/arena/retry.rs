@@ -1,12 +1,11 @@
 //! `arena --from`: plays on from a turn of a game.
 
 use super::comparison;
-use super::report::Report;
-use crate::lab::cli::shared::{fault_text, finish, finish_json, paragraph, Notes, Terminal};
+use super::report::ArenaReport;
+use crate::lab::cli::shared::{finish, finish_json, loss_text, paragraph, Notes, Terminal};
 use crate::lab::common::files::{self, upload};
 use crate::lab::common::monitor::Monitor;
 use crate::lab::common::text::count;
-use crate::lab::measure::arena::referee::Loss;
 use crate::lab::measure::arena::{letter, Arena, Tallies};
 use crate::lab::study::replay::Replay;
 use crate::lab::study::review::Reviewer;
@@ -48,7 +47,7 @@ impl Retry<'_> {
         arena.start = Some(start.clone());
         let (games, sprt) = (arena.games.replace(1), arena.sprt.take());
         let real = arena.run(&terminal)?;
-        let mut json = json!({"turn": turn, "real": comparison::json(&Report { arena: &arena, tallies: &real }, terminal.should_stop())});
+        let mut json = json!({"turn": turn, "real": comparison::json(&ArenaReport { arena: &arena, tallies: &real }, terminal.should_stop())});
         let mut text = format!(
             "From turn {turn}, with the blocks that really came:\n{}",
             endings(&arena, &real, last_turn)
@@ -57,7 +56,7 @@ impl Retry<'_> {
             start.blocks.truncate(1);
             arena.cases[0].seed = None;
             let arena = &Arena { start: Some(start), games, sprt, ..arena };
-            let report = Report { arena, tallies: &arena.run(&terminal)? };
+            let report = ArenaReport { arena, tallies: &arena.run(&terminal)? };
             json["fresh"] = comparison::json(&report, terminal.should_stop());
             text += &format!(
                 "\nWith fresh blocks after this turn's, the win rate is the chance to survive:\n{}",
@@ -80,9 +79,9 @@ fn endings(arena: &Arena, tallies: &Tallies, last_turn: Option<u64>) -> String {
         text += &match (tally.first_losses.values().next(), last_turn) {
             (Some(lost), _) => {
                 let again =
-                    entrant.command.as_deref().filter(|_| lost.fault.cause != Loss::Overflow);
-                let heading = format!("{player} loses at turn {}", count(lost.fault.turn));
-                fault_text(heading, &lost.fault, again)
+                    entrant.command.as_deref().filter(|_| lost.losing_turn.cause.is_fault());
+                let heading = format!("{player} loses at turn {}", count(lost.losing_turn.turn));
+                loss_text(heading, &lost.losing_turn, again)
             }
             (None, Some(last)) if tally.wins > 0 => {
                 paragraph(format!("{player} survives to turn {}, and wins.", count(last)))

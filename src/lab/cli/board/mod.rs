@@ -1,8 +1,9 @@
 //! `board`.
 
-use super::shared::learning::findings;
-use super::shared::players::{BotFlags, OwnBot, Timeouts};
-use super::shared::values::{self, Threads};
+use super::shared::player_flags::{BotFlags, OwnBot, Timeouts};
+use super::shared::ruling::findings;
+use super::shared::run_flags::Threads;
+use super::shared::values;
 use super::shared::{finish, note, paragraph, Notes, Terminal};
 use crate::bot::clock::Limit;
 use crate::bot::settings::Settings;

@@ -1,11 +1,12 @@
 //! `features`.
 
-use super::shared::players::{BotFlags, Eval, GREEDY};
-use super::shared::values::{self, Cases, Seed, Threads};
-use super::shared::{finish, finish_json, paragraph, row, table, Notes};
+use super::shared::player_flags::{BotFlags, Eval, GREEDY};
+use super::shared::run_flags::MeasureFlags;
+use super::shared::values::{self, Cases};
+use super::shared::{finish, finish_json, paragraph, remove_columns, row, table, Notes};
 use crate::bot::evaluator::heuristic::FEATURE_NAMES;
 use crate::lab::common::files::upload;
-use crate::lab::learn::worth::{Refit, Study, Worth};
+use crate::lab::learn::worth::{FeatureStudy, Refit, Worth};
 use anyhow::Result;
 use clap::Args;
 use serde_json::{json, Value};
@@ -16,8 +17,8 @@ use std::time::Duration;
 /// Show what each feature of our heuristic is worth, and what time it takes
 #[derive(Args)]
 #[command(after_help = "\
-Each feature is taken out in turn, or put in if it weighs 0, and the others adapt. Where no network covers \
-the case they cannot, and it takes minutes. The default case is 6x6x6-extended.
+Each feature is taken out in turn, or put in if it weighs 0, and the others adapt. Where no \
+network covers the case they cannot, and it takes minutes. The default case is 6x6x6-extended.
 
 Examples:
   blockout features
@@ -38,36 +39,30 @@ pub struct Arguments {
     #[arg(long, ignore_case = true, default_value = "heuristic", hide_short_help = true)]
     eval: Eval,
     #[command(flatten)]
-    seed: Seed,
-    #[command(flatten)]
-    threads: Threads,
-    /// Print the results as JSON
-    #[arg(long, hide_short_help = true)]
-    json: bool,
+    measure: MeasureFlags,
 }
 
 impl Arguments {
     pub fn run(self) -> Result<ExitCode> {
         let case = &self.cases.one_or("6x6x6-extended")?;
-        let player =
-            &BotFlags { eval: Some(self.eval), weights: self.weights, ..BotFlags::default() }
-                .settings(GREEDY)?;
+        let flags =
+            BotFlags { eval: Some(self.eval), weights: self.weights, ..BotFlags::default() };
+        let player = &flags.settings(GREEDY)?;
         let judge = &upload::judge(None, &Notes)?;
-        let study = Study {
+        let study = FeatureStudy {
             case,
             player,
             judge,
             features: self.only,
             time: self.time,
-            seed: self.seed.seed,
+            seed: self.measure.run.seed,
         };
-        let terminal = self.threads.start()?;
+        let terminal = self.measure.run.threads.start()?;
         let worths = study.measure(&terminal)?;
         terminal.close();
-        if self.json {
-            return finish_json(
-                json!({"case": case.to_string(), "features": worths.iter().map(to_json).collect::<Value>()}),
-            );
+        if self.measure.json {
+            let features: Value = worths.iter().map(to_json).collect();
+            return finish_json(json!({"case": case.to_string(), "features": features}));
         }
         finish(&text(&worths))
     }
@@ -96,40 +91,49 @@ fn text(worths: &[Worth]) -> String {
         "time",
         "pays"
     ]];
-    for worth in worths {
-        let strength = Some(worth.strength_without).filter(|it| it.is_bounded());
-        let cells = [
-            row![FEATURE_NAMES[worth.feature], worth.weight],
-            worth.refit.as_ref().map_or(row!["", ""], refit_cells),
-            row![
-                strength.map_or("-".into(), |it| it.to_string()),
-                format!("{:.1}%", 100.0 * worth.time_share)
-            ],
-            row![worth.pays().map_or("?", |pays| if pays { "yes" } else { "no" })],
-        ];
-        rows.push(cells.concat());
+    rows.extend(worths.iter().map(cells));
+    // The later column goes first, so that the others keep their places.
+    if !has_strength {
+        remove_columns(&mut rows, 4..5);
     }
-    for row in &mut rows {
-        row.drain(if has_fit { 4 } else { 2 }..if has_strength { 4 } else { 5 });
+    if !has_fit {
+        remove_columns(&mut rows, 2..4);
     }
-    let paying = worths.iter().filter(|worth| worth.pays() == Some(true)).count();
-    let mut legend = String::from(match has_fit {
-        true => "Misfit is how much worse the heuristic ranks moves without the feature, once the others have adapted. ",
-        false => "No network covers this case, so the other weights stay as they are. A `-` needs more --time. ",
-    });
+    let mut legend = String::new();
+    if has_fit {
+        legend += "Misfit is how much worse the heuristic ranks moves without the feature, once \
+                   the others have adapted. ";
+    } else {
+        legend += "No network covers this case, so the other weights stay as they are. A `-` \
+                   needs more --time. ";
+    }
     if has_strength {
         legend +=
             "Strength is how many times as long it lasts without the feature, as an estimate. ";
     }
+    legend += "Time is its rough share of scoring with all of these.";
+    let paying = worths.iter().filter(|worth| worth.pays() == Some(true)).count();
     let answer = format!("Features that are shown to pay: {paying} of {}.", worths.len());
-    format!(
-        "{answer}\n\n{}{}",
-        table(rows),
-        paragraph(legend + "Time is its rough share of scoring with all of these.")
-    )
+    format!("{answer}\n\n{}{}", table(rows), paragraph(legend))
+}
+
+fn cells(worth: &Worth) -> Vec<String> {
+    let mut cells = row![FEATURE_NAMES[worth.feature], worth.weight];
+    cells.extend(worth.refit.as_ref().map_or(row!["", ""], refit_cells));
+    let strength = worth.strength_without;
+    cells.push(if strength.is_bounded() { strength.to_string() } else { "-".into() });
+    let pays = match worth.pays() {
+        Some(true) => "yes",
+        Some(false) => "no",
+        None => "?",
+    };
+    cells.extend(row![format!("{:.1}%", 100.0 * worth.time_share), pays]);
+    cells
 }
 
 fn refit_cells(Refit { weight, rise }: &Refit) -> Vec<String> {
-    let [value, low, high] = [rise.value.unwrap_or(0.0), rise.low, rise.high.unwrap_or(0.0)];
+    let value = rise.value.unwrap_or(0.0);
+    let low = rise.low;
+    let high = rise.high.unwrap_or(0.0);
     row![format!("{weight:.2}"), format!("{value:+.2}% ({low:.2} to {high:.2})")]
 }

@@ -1,9 +1,10 @@
 //! `grade`.
 
 use super::shared::players::{letters, Players};
-use super::shared::values::{self, Cases, Seed, Threads};
+use super::shared::run_flags::MeasureFlags;
+use super::shared::values::{self, Cases};
 use super::shared::{
-    comparison, fault_text, finish, finish_json, next_step, paragraph, row, table, Notes, Typed,
+    comparison, finish, finish_json, loss_text, next_step, paragraph, row, table, Notes, Typed,
 };
 use crate::lab::common::files::upload;
 use crate::lab::common::monitor::Trial;
@@ -32,12 +33,7 @@ pub struct Arguments {
     #[arg(long, default_value = "25s", value_parser = values::duration)]
     time: Duration,
     #[command(flatten)]
-    seed: Seed,
-    #[command(flatten)]
-    threads: Threads,
-    /// Print the results as JSON
-    #[arg(long, hide_short_help = true)]
-    json: bool,
+    measure: MeasureFlags,
     #[command(flatten)]
     players: Players,
 }
@@ -51,10 +47,10 @@ impl Arguments {
             entrants,
             is_side_effect: false,
         };
-        let terminal = self.threads.start()?;
+        let terminal = self.measure.run.threads.start()?;
         self.players.check(cases)?;
         let grades = grading
-            .run(Trial { time: Some(self.time), seed: self.seed.seed, monitor: &terminal })
+            .run(Trial { time: Some(self.time), seed: self.measure.run.seed, monitor: &terminal })
             .map_err(|error| {
                 let count = typed.clone().for_command("arena").with("turns", 0).with("time", "2m");
                 if error.is::<NoNetwork>() {
@@ -64,7 +60,7 @@ impl Arguments {
                 }
             })?;
         terminal.close();
-        if self.json {
+        if self.measure.json {
             let players: Value = (0..entrants.len())
                 .map(|bot| player_json(cases, &grades, bot, &entrants[bot]))
                 .collect();
@@ -81,11 +77,7 @@ impl Arguments {
         ));
         for (bot, fault) in grades.faults.iter().enumerate() {
             text.extend(fault.as_ref().map(|it| {
-                fault_text(
-                    format!("\n{} failed", letter(bot)),
-                    it,
-                    entrants[bot].command.as_deref(),
-                )
+                loss_text(format!("\n{} failed", letter(bot)), it, entrants[bot].command.as_deref())
             }));
         }
         let overall: Vec<_> =

@@ -1,19 +1,23 @@
 //! `paste`.
 
-use super::shared::values::{self, Threads};
-use super::shared::{fault_text, finish, next_step, note_verbatim, paragraph};
+mod suggestion;
+
+pub use suggestion::command_after_tuning;
+
+use super::shared::run_flags::Threads;
+use super::shared::values;
+use super::shared::{finish, loss_text, next_step, note_verbatim, paragraph};
 use super::shared::{Notes, Terminal, Typed};
 use crate::lab::common::files::{self, Output};
-use crate::lab::common::text::{count, shell_word};
-use crate::lab::measure::arena::{files_in, Case};
-use crate::lab::parameters::paste::{
-    self, check_copy, Commands, CopyCheck, Language, MAX_CHARACTERS,
-};
+use crate::lab::common::text::count;
+use crate::lab::measure::arena::Case;
+use crate::lab::parameters::paste::{self, check_copy, CopyCheck, Language, MAX_CHARACTERS};
 use crate::lab::parameters::Parameters;
 use anyhow::{ensure, Context, Result};
 use clap::Args;
 use std::path::{Path, PathBuf};
 use std::process::{Command, ExitCode};
+use suggestion::{with_check, with_other_file};
 
 /// Write tuned parameters into a copy of your bot's source, ready for CodinGame
 #[derive(Args)]
@@ -66,7 +70,8 @@ impl Arguments {
         let copy = paste::fill_in(&source, language, &parameters)
             .with_context(|| files::name(&self.source))?;
         let length = paste::characters(&copy);
-        let [characters, limit] = [length, MAX_CHARACTERS].map(|number| count(number as u64));
+        let characters = count(length as u64);
+        let limit = count(MAX_CHARACTERS as u64);
         if length > MAX_CHARACTERS {
             return fail(format!(
                 "The copy has {characters} characters, and CodinGame takes {limit}, so it was not \
@@ -96,7 +101,10 @@ impl Arguments {
 
     /// The command of the bot that was tuned, if the copy is to be checked.
     fn tuned_command(&self, copy: &Path) -> Result<Option<String>> {
-        let (Some(run), None) = (&self.run, &self.bot) else { return Ok(self.bot.clone()) };
+        if self.bot.is_some() {
+            return Ok(self.bot.clone());
+        }
+        let Some(run) = &self.run else { return Ok(None) };
         let command = with_other_file(run, copy, &self.source);
         let advice = "--run does not name the copy, so give the command that you tuned as --bot";
         Ok(Some(command.context(advice)?))
@@ -135,7 +143,7 @@ impl Arguments {
             )),
             CopyCheck::Fails { command, fault } => {
                 let heading = format!("{written} The check could not be made, as a bot failed");
-                finish(&fault_text(heading, &fault, Some(&command)))?;
+                finish(&loss_text(heading, &fault, Some(&command)))?;
                 Ok(ExitCode::FAILURE)
             }
         }
@@ -145,83 +153,4 @@ impl Arguments {
 fn fail(message: String) -> Result<ExitCode> {
     finish(&paragraph(message))?;
     Ok(ExitCode::FAILURE)
-}
-
-/// The `paste` command that follows a tuning of `bot`. It checks the copy.
-pub fn command_after_tuning(bot: &str, parameters: &Parameters, file: &Path) -> Typed {
-    let typed = Typed::default().for_command("paste").with("params", file.display());
-    let Some(source) = marked_source(bot, parameters) else {
-        let unknown = typed.with_words(vec!["SOURCE".into()]).with("output", "COPY");
-        return unknown.with("run", "COMMAND_FOR_THE_COPY").with("bot", bot);
-    };
-    let text = files::read_text(&source, paste::MAX_MIB).unwrap_or_default();
-    let language = Language::of(&source, &text);
-    let typed = typed.with_words(vec![source.display().to_string()]);
-    with_check(typed, language, &source, &language.copy_path(&source), Some(bot))
-}
-
-/// A marked file that a command names, or else one beside such a file that shares its stem.
-fn marked_source(command: &str, parameters: &Parameters) -> Option<PathBuf> {
-    let named = files_in(command);
-    let mut candidates = named.clone();
-    for program in &named {
-        let folder = Path::new(".").join(program.with_file_name(""));
-        for entry in folder.read_dir().into_iter().flatten().flatten() {
-            let sibling = program.with_file_name(entry.file_name());
-            if sibling.file_stem() == program.file_stem() {
-                candidates.push(sibling);
-            }
-        }
-    }
-    candidates.into_iter().find(|path| paste::is_marked(path, parameters))
-}
-
-/// Adds the flags that check the copy of a source. `bot` is the command that was tuned, if known.
-fn with_check(
-    typed: Typed,
-    language: &Language,
-    source: &Path,
-    copy: &Path,
-    bot: Option<&str>,
-) -> Typed {
-    let program = |ending: &str| {
-        let stem = source.file_stem().unwrap_or_default().display();
-        source.with_file_name(format!("{stem}-{ending}"))
-    };
-    let of_copy = language.commands(copy, &program("tuned"));
-    let of_source = language.commands(source, &program("untuned"));
-    let is_compiled = of_copy.as_ref().is_some_and(|commands| commands.build.is_some());
-    if let (Some(bot), false) = (bot, is_compiled) {
-        if let Some(run) = with_other_file(bot, source, copy) {
-            return typed.with("run", run).with("bot", bot);
-        }
-    }
-    let (Some(of_copy), Some(of_source)) = (of_copy, of_source) else {
-        let typed = typed.with("run", format!("COMMAND {}", shell_word(&copy.to_string_lossy())));
-        return match bot {
-            Some(bot) => typed.with("bot", bot),
-            None => typed,
-        };
-    };
-    let Commands { mut build, run } = of_copy;
-    if let (Some(build), Some(source_build), None) = (&mut build, &of_source.build, bot) {
-        *build += &format!(" && {source_build}");
-    }
-    let typed = typed.with("run", run).with("bot", bot.unwrap_or(&of_source.run));
-    match build {
-        Some(build) => typed.with("build", build),
-        None => typed,
-    }
-}
-
-/// A command with another file in the place of one that it names, if it does.
-fn with_other_file(command: &str, old: &Path, new: &Path) -> Option<String> {
-    let old = old.to_string_lossy();
-    let is_in_name = |letter: char| letter.is_alphanumeric() || "._-".contains(letter);
-    let is_whole = |&(start, _): &(usize, &str)| {
-        !command[..start].ends_with(is_in_name)
-            && !command[start + old.len()..].starts_with(is_in_name)
-    };
-    let (start, _) = command.rmatch_indices(&*old).find(is_whole)?;
-    Some(format!("{}{}{}", &command[..start], new.display(), &command[start + old.len()..]))
 }

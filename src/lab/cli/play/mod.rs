@@ -1,7 +1,7 @@
 //! `play`.
 
 use super::shared::note;
-use super::shared::players::BotFlags;
+use super::shared::player_flags::BotFlags;
 use crate::bot::clock::{Limit, TURN_BUDGET};
 use crate::bot::turn_loop::answer_turns;
 use anyhow::Result;

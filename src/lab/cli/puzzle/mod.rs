@@ -12,8 +12,8 @@ use std::process::ExitCode;
 /// Solve the two-piece Tetris puzzle (HDU 4852)
 #[derive(Args)]
 #[command(after_help = "\
-A case is 20 rows of 10 cells (`#` or `.`), top row first, then two letters from IOTSZJL. Its answer \
-is the most lines that the two pieces can clear, or -1 if the game cannot go on.
+A case is 20 rows of 10 cells (`#` or `.`), top row first, then two letters from IOTSZJL. Its \
+answer is the most lines that the two pieces can clear, or -1 if the game cannot go on.
 
 Examples:
   blockout puzzle cases.txt
@@ -33,8 +33,8 @@ impl Arguments {
         if self.file == Path::new("-") && stdin().is_terminal() {
             note("Waiting for cases on standard input. Ctrl-D ends.");
         }
-        let mut cases =
-            puzzle::Cases::new(BufReader::new(files::open(&self.file).with_context(name)?));
+        let file = files::open(&self.file).with_context(name)?;
+        let mut cases = puzzle::PuzzleReader::new(BufReader::new(file));
         while let Some(case) = cases.next_case().with_context(name)? {
             let best = puzzle::solve(&case);
             writeln!(stdout(), "{}", best.map_or(-1, |best| best.lines as i32))?;

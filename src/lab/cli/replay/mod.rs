@@ -1,38 +1,46 @@
 //! `replay`.
 
 mod explanation;
+mod games;
+mod keys;
 mod parting;
 mod playback;
 mod recheck;
 mod review;
+mod screen;
+mod verify;
 
-use super::shared::players::{BotFlags, Eval, OwnBot, Timeouts, GREEDY};
-use super::shared::values::Threads;
+use super::shared::player_flags::{BotFlags, Eval, OwnBot, Timeouts, GREEDY};
+use super::shared::run_flags::Threads;
 use super::shared::{finish, finish_json, note, Notes, Terminal};
 use crate::bot::settings::Settings;
 use crate::lab::common::files::{self, is_same_file, upload, Output};
 use crate::lab::common::monitor::Silent;
-use crate::lab::common::text::{counted, printable};
-use crate::lab::measure::arena::in_arena_order;
+use crate::lab::measure::arena::{in_arena_order, Case, Entrant};
 use crate::lab::study::explain::explain;
 use crate::lab::study::page::Page;
-use crate::lab::study::parting::Parting;
+
 use crate::lab::study::picture::{Canvas, LEGEND};
-use crate::lab::study::replay::{Disagreement, Replay};
+use crate::lab::study::replay::Replay;
 use crate::lab::study::review::{Reviewer, TurnReview};
 use anyhow::{ensure, Context, Result};
 use clap::Args;
-use playback::{Exit, Show};
-use review::{Digest, Report};
+use games::GameQueue;
+use keys::Exit;
+use playback::Show;
+use review::{Digest, ReviewedGame};
 use serde_json::json;
-use std::collections::HashSet;
+
 use std::io::{stdout, BufWriter, IsTerminal, Write};
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 /// Watch recorded games, and find their mistakes
 #[derive(Args)]
-#[command(mut_arg("bot", |it| it.requires("review").conflicts_with_all(["verify", "html", "turn"])), after_help = "\
+#[command(
+    mut_arg("bot", |bot| bot.requires("review").conflicts_with_all(["verify", "html", "turn"]))
+)]
+#[command(after_help = "\
 Two games on the same blocks open side by side, at the turn where they part.
 
 Examples:
@@ -64,7 +72,12 @@ pub struct Arguments {
     #[arg(long, requires = "turn", conflicts_with_all = ["verify", "html", "review"])]
     input: bool,
     /// With --input: print turns 1 to N, for bots that remember
-    #[arg(long, hide_short_help = true, requires = "input", conflicts_with_all = ["verify", "html", "review", "explain"])]
+    #[arg(
+        long,
+        hide_short_help = true,
+        requires = "input",
+        conflicts_with_all = ["verify", "html", "review", "explain"]
+    )]
     history: bool,
     /// Rank the turn's moves as our bot sees them
     #[arg(long, requires = "turn", conflicts_with_all = ["verify", "html", "review", "input"])]
@@ -91,12 +104,13 @@ impl Arguments {
         self.threads.set_up()?;
         in_arena_order(&mut self.files);
         if self.verify {
-            return self.verify_all();
+            return verify::verify_all(&self.files);
         }
         let settings = &self.judge()?;
         if let Some(turn) = self.turn {
-            self.print_turn(&Replay::open(&self.files[0])?, turn, settings)
-                .with_context(|| files::name(&self.files[0]))?;
+            let file = &self.files[0];
+            self.print_turn(&Replay::open(file)?, turn, settings)
+                .with_context(|| files::name(file))?;
         } else if self.review {
             self.review_all(settings)?;
         } else if let Some(path) = &self.html {
@@ -113,12 +127,11 @@ impl Arguments {
         if weights.is_some() {
             return self.judge.settings(GREEDY);
         }
-        let judge = upload::judge(network.as_deref(), &Notes)?;
-        Ok(if *eval == Some(Eval::Heuristic) {
-            Settings { network: Default::default(), ..judge }
-        } else {
-            judge
-        })
+        let mut judge = upload::judge(network.as_deref(), &Notes)?;
+        if *eval == Some(Eval::Heuristic) {
+            judge.network = Default::default();
+        }
+        Ok(judge)
     }
 
     fn check_flags(&self) -> Result<()> {
@@ -143,76 +156,17 @@ impl Arguments {
         Ok(())
     }
 
-    /// Opens and reviews one file after the other. A game that is in several counts once.
-    fn games<'a>(&'a self, settings: &'a Settings) -> impl Iterator<Item = Result<Report>> + 'a {
-        let mut seen = HashSet::new();
-        let open = move |file: &PathBuf| {
-            let replay = Replay::open(file)?;
-            if !seen.insert(replay.fingerprint()) {
-                note(format!("{} repeats an earlier game, and is left out.", files::name(file)));
-                return Ok(None);
-            }
-            let review = Reviewer::new(&replay, settings).game(&Terminal::progress_only()?);
-            Ok(Some(Report { file: files::name(file), replay, review }))
-        };
-        self.files.iter().map(open).filter_map(Result::transpose)
-    }
-
-    /// The games that are opened at once, with their parting if they are two on the same blocks.
-    fn pair(
-        &self,
-        games: &mut impl Iterator<Item = Result<Report>>,
-        settings: &Settings,
-    ) -> Result<(Vec<Report>, Option<Parting>)> {
-        let opened =
-            games.take(if self.files.len() == 2 { 2 } else { 0 }).collect::<Result<Vec<_>>>()?;
-        let parting = match &opened[..] {
-            [first, second] => Parting::of([&first.replay, &second.replay], settings),
-            _ => None,
-        };
-        Ok((opened, parting))
-    }
-
-    fn verify_all(&self) -> Result<ExitCode> {
-        let mut code = ExitCode::SUCCESS;
-        for file in &self.files {
-            let label = if self.files.len() > 1 {
-                format!("{}: ", files::name(file))
-            } else {
-                String::new()
-            };
-            match verify(file) {
-                Ok(summary) => _ = finish(&printable(&format!("{label}{summary}\n")))?,
-                Err(error) if error.is::<Disagreement>() => {
-                    note(format!("{error:#}"));
-                    code = ExitCode::FAILURE;
-                }
-                Err(error) => return Err(error),
-            }
-        }
-        Ok(code)
-    }
-
     fn review_all(&self, settings: &Settings) -> Result<ExitCode> {
         if let Some(entrant) = self.own.entrant(&self.timeouts)? {
-            self.own.check(&self.timeouts, &crate::lab::measure::arena::Case::official_kinds())?;
-            let mut rechecks = Vec::new();
-            for report in self.games(settings) {
-                rechecks.extend(recheck::ask(&report?, &entrant, settings, &Silent)?);
-            }
-            return if self.json {
-                finish_json(json!({"faults": rechecks}))
-            } else {
-                finish(&recheck::text(&rechecks))
-            };
+            return self.recheck_all(&entrant, settings);
         }
+        let mut games = GameQueue::new(&self.files, settings);
         let mut digest = Digest::default();
-        for report in self.games(settings) {
-            let report = report?;
+        while let Some(game) = games.next_game()? {
             if self.files.len() == 1 {
-                return if self.json { finish_json(report.json()) } else { finish(&report.text()) };
+                return if self.json { finish_json(game.json()) } else { finish(&game.text()) };
             }
-            digest.add(&report);
+            digest.add(&game);
         }
         if self.json {
             finish_json(digest.json())
@@ -221,17 +175,30 @@ impl Arguments {
         }
     }
 
+    /// Asks another bot about the turns in which the recorded one erred.
+    fn recheck_all(&self, entrant: &Entrant<'static>, settings: &Settings) -> Result<ExitCode> {
+        self.own.check(&self.timeouts, &Case::official_kinds())?;
+        let mut games = GameQueue::new(&self.files, settings);
+        let mut rechecks = Vec::new();
+        while let Some(game) = games.next_game()? {
+            rechecks.extend(recheck::ask(&game, entrant, settings, &Silent)?);
+        }
+        if self.json {
+            finish_json(json!({"faults": rechecks}))
+        } else {
+            finish(&recheck::text(&rechecks))
+        }
+    }
+
     fn write_page(&self, path: &Path, settings: &Settings) -> Result<()> {
         let is_input =
             self.files.iter().any(|file| file != Path::new("-") && is_same_file(file, path));
-        let fresh = is_input.then(|| files::companion(path, "html"));
-        let mut output = Output::open(fresh.as_deref().unwrap_or(path))?;
-        let mut games = self.games(settings);
-        let (opened, parting) = self.pair(&mut games, settings)?;
-        let mut page = Page::new(parting.as_ref());
-        for report in opened.into_iter().map(Ok).chain(games) {
-            let Report { replay, review, .. } = report?;
-            page.add(&replay, &review);
+        let target = if is_input { files::companion(path, "html") } else { path.into() };
+        let mut output = Output::open(&target)?;
+        let mut games = GameQueue::new(&self.files, settings);
+        let mut page = Page::new(games.parting()?.as_ref());
+        while let Some(game) = games.next_game()? {
+            page.add(&game.replay, &game.review);
         }
         output.write(page.html(), &Notes)?;
         if output.is_file() {
@@ -242,46 +209,25 @@ impl Arguments {
     }
 
     fn watch_all(&self, settings: &Settings) -> Result<ExitCode> {
-        let mut games = self.games(settings);
-        let (opened, parting) = self.pair(&mut games, settings)?;
+        let mut games = GameQueue::new(&self.files, settings);
+        let parting = games.parting()?;
         if self.json {
-            return finish(&format!(
-                "{:#}\n",
-                json!(parting.context(
-                    "these two games do not part: they have other blocks, or the same moves"
-                )?)
-            ));
+            let cause = "these two games do not part: they have other blocks, or the same moves";
+            return finish_json(json!(parting.context(cause)?));
         }
         let player = &self.judge.settings(GREEDY)?;
+        let is_screen = stdout().is_terminal();
         if let Some(parting) = &parting {
-            if !stdout().is_terminal() {
-                return finish(&parting::text(&opened, parting));
+            let pair = games.into_pair();
+            if !is_screen {
+                return finish(&parting::text(&pair, parting));
             }
-            Show { games: &opened, parting: Some(parting), settings: player }
-                .play(&Terminal::start()?)?;
-            return Ok(ExitCode::SUCCESS);
-        }
-        // Once the screen is taken, a signal must not end the program before it is given back.
-        let user = stdout().is_terminal().then(Terminal::start).transpose()?;
-        for report in opened.into_iter().map(Ok).chain(games) {
-            let report = report?;
-            if let Some(user) = &user {
-                let show =
-                    Show { games: std::slice::from_ref(&report), parting: None, settings: player };
-                if show.play(user)? == Exit::All {
-                    break;
-                }
-                continue;
-            }
-            let Report { replay, review, .. } = report;
-            finish(&format!("{}\n{LEGEND}\n", Canvas::PLAIN.clip(&replay.title())))?;
-            print_all(
-                review
-                    .turns
-                    .iter()
-                    .enumerate()
-                    .map(|(index, turn)| format!("\n{}", picture(&replay, index, turn))),
-            )?;
+            let show = Show { games: &pair, parting: Some(parting), settings: player };
+            show.play(&Terminal::start()?)?;
+        } else if is_screen {
+            show_each(games, player)?;
+        } else {
+            print_each(games)?;
         }
         Ok(ExitCode::SUCCESS)
     }
@@ -292,9 +238,8 @@ impl Arguments {
         if self.input {
             replay.turn(index).with_context(no_block)?;
             let first = if self.history { 0 } else { index };
-            return print_all(
-                (first..=index).filter_map(|index| replay.turn(index)).map(|turn| turn.to_string()),
-            );
+            let turns = (first..=index).filter_map(|index| replay.turn(index));
+            return print_all(turns.map(|turn| turn.to_string()));
         }
         let review = Reviewer::new(replay, settings).turn(index);
         let mut text = format!("{}{LEGEND}\n", picture(replay, index, &review));
@@ -308,36 +253,39 @@ impl Arguments {
                 text += &format!("\n{}", explanation::text(&explanation, played));
             }
         }
-        print_all([text].into_iter())
+        print_all([text])
     }
 }
 
-fn verify(file: &Path) -> Result<String> {
-    let replay = Replay::open(file)?;
-    if let Some(disagreement) = replay.disagreement {
-        return Err(disagreement).context(files::name(file));
+fn show_each(mut games: GameQueue, settings: &Settings) -> Result<()> {
+    // Once the screen is taken, a signal must not end the program before it is given back.
+    let user = Terminal::start()?;
+    while let Some(game) = games.next_game()? {
+        let show = Show { games: &[game], parting: None, settings };
+        if show.play(&user)? == Exit::All {
+            break;
+        }
     }
-    let inferred = replay
-        .steps
-        .iter()
-        .filter(|step| step.answer.is_none() && step.placement.is_some())
-        .count();
-    if inferred > 0 {
-        note(format!(
-            "{}: for {} the text has no answer, so only the pits are checked.",
-            files::name(file),
-            counted(inferred as u64, "turn")
-        ));
+    Ok(())
+}
+
+fn print_each(mut games: GameQueue) -> Result<()> {
+    while let Some(ReviewedGame { replay, review, .. }) = games.next_game()? {
+        finish(&format!("{}\n{LEGEND}\n", Canvas::PLAIN.clip(&replay.title())))?;
+        let turns = review.turns.iter().enumerate();
+        print_all(turns.map(|(index, turn)| format!("\n{}", picture(&replay, index, turn))))?;
     }
-    Ok(replay.summary())
+    Ok(())
 }
 
 fn picture(replay: &Replay, index: usize, review: &TurnReview) -> String {
     Canvas::PLAIN.turn(replay, index, review).join("\n") + "\n"
 }
 
-fn print_all(mut texts: impl Iterator<Item = String>) -> Result<()> {
+fn print_all(texts: impl IntoIterator<Item = String>) -> Result<()> {
     let mut out = BufWriter::new(stdout().lock());
-    texts.try_for_each(|text| out.write_all(text.as_bytes()))?;
+    for text in texts {
+        out.write_all(text.as_bytes())?;
+    }
     Ok(out.flush()?)
 }

@@ -1,16 +1,16 @@
 //! The turn where two games part, as text.
 
-use super::review::Report;
+use super::review::ReviewedGame;
 use crate::lab::cli::shared::paragraph;
 use crate::lab::common::text::printable;
 use crate::lab::measure::judge::RISK_MEANING;
 use crate::lab::study::parting::Parting;
 use crate::lab::study::picture::{Canvas, LEGEND};
 
-pub fn text(games: &[Report], parting: &Parting) -> String {
+pub fn text(games: &[ReviewedGame], parting: &Parting) -> String {
     let mut lines = vec![format!("The games part at turn {}.", parting.turn)];
     lines.push(paragraph(parting.sentences().join("\n")));
-    for (name, Report { replay, review, .. }) in ["A", "B"].iter().zip(games) {
+    for (name, ReviewedGame { replay, review, .. }) in ["A", "B"].iter().zip(games) {
         lines.push(
             paragraph(format!("{name}: {}; {}", replay.title(), replay.summary()))
                 .trim_end()

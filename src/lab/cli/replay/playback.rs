@@ -1,86 +1,27 @@
 //! Plays a game, or two on the same blocks, on the terminal's alternate screen.
 
 use super::explanation;
-use super::review::Report;
+use super::keys::{Exit, Playback, KEYS};
+use super::review::ReviewedGame;
+use super::screen::Screen;
 use crate::bot::settings::Settings;
 use crate::lab::cli::shared::Terminal;
 use crate::lab::common::monitor::Monitor;
 use crate::lab::study::explain::explain;
 use crate::lab::study::parting::Parting;
 use crate::lab::study::picture::{Canvas, LEGEND};
+use crate::lab::study::replay::Replay;
 use crate::lab::study::review::{Conclusion, Mark, TurnReview};
 use anyhow::Result;
-use crossterm::event::{self, Event, KeyCode, KeyEvent, KeyEventKind, KeyModifiers};
+use crossterm::event::{self, Event, KeyEventKind};
 use crossterm::style::Print;
-use crossterm::terminal::{self, Clear, ClearType, EnterAlternateScreen, LeaveAlternateScreen};
-use crossterm::{cursor, execute, queue};
+use crossterm::terminal::{self, Clear, ClearType};
+use crossterm::{cursor, queue};
 use std::io::{stdout, Write};
 use std::time::Duration;
 
-const KEYS: [&str; 2] = [
-    "space pause, arrows step, NUMBER enter jump, +/- speed, e explain, q quit",
-    "b the bad turn, n/p mistakes (! blunder, ? mistake), N/P bad luck (~)",
-];
-
-/// What a shell reports of a program that a hangup ended.
-#[cfg(unix)]
-const HANGUP: i32 = 129;
-
-/// What the user is done with.
-#[derive(PartialEq)]
-pub enum Exit {
-    Game,
-    All,
-}
-
-/// Restores the terminal when dropped, also after an error or a panic.
-struct Screen;
-
-impl Screen {
-    fn enter() -> Result<Self> {
-        terminal::enable_raw_mode()?;
-        let screen = Self;
-        #[cfg(unix)]
-        std::thread::spawn(exit_on_hangup);
-        execute!(stdout(), EnterAlternateScreen, cursor::Hide, terminal::DisableLineWrap)?;
-        Ok(screen)
-    }
-}
-
-/// Once the terminal is gone, crossterm reads from it for ever.
-#[cfg(unix)]
-fn exit_on_hangup() {
-    use rustix::event::{poll, PollFd, PollFlags};
-    // With no event asked for, only a hangup ends the wait.
-    while poll(&mut [PollFd::new(&stdout(), PollFlags::empty())], None).is_err() {}
-    std::process::exit(HANGUP);
-}
-
-impl Drop for Screen {
-    fn drop(&mut self) {
-        let _ = execute!(stdout(), terminal::EnableLineWrap, cursor::Show, LeaveAlternateScreen);
-        let _ = terminal::disable_raw_mode();
-    }
-}
-
-struct Playback {
-    index: usize,
-    last: usize,
-    is_playing: bool,
-    delay: Duration,
-    /// The turn number being typed.
-    typed: Option<usize>,
-    /// The turn that decided the game, or where two games part.
-    bad_turn: Option<usize>,
-    mistakes: Vec<usize>,
-    bad_luck: Vec<usize>,
-    is_explained: bool,
-    /// Why the last key did nothing.
-    notice: &'static str,
-}
-
 pub struct Show<'a> {
-    pub games: &'a [Report],
+    pub games: &'a [ReviewedGame],
     pub parting: Option<&'a Parting>,
     pub settings: &'a Settings,
 }
@@ -92,12 +33,12 @@ impl Show<'_> {
         while !user.should_stop() {
             self.draw(&playback)?;
             if !event::poll(playback.delay)? {
-                playback.is_playing &= playback.index < playback.last;
-                playback.index += usize::from(playback.is_playing);
-            } else if let Event::Key(key) = event::read()? {
-                if let Some(exit) =
-                    (key.kind == KeyEventKind::Press).then(|| playback.handle(key)).flatten()
-                {
+                playback.tick();
+                continue;
+            }
+            let Event::Key(key) = event::read()? else { continue };
+            if key.kind == KeyEventKind::Press {
+                if let Some(exit) = playback.handle(key) {
                     return Ok(exit);
                 }
             }
@@ -108,14 +49,13 @@ impl Show<'_> {
     fn playback(&self) -> Playback {
         let last = self.games.iter().map(|game| game.replay.steps.len() - 1).max().unwrap_or(0);
         let marked = |is_marked: fn(&TurnReview) -> bool| {
-            (0..=last)
-                .filter(|&it| {
-                    self.games.iter().any(|game| game.review.turns.get(it).is_some_and(is_marked))
-                })
-                .collect()
+            let is_marked_in_any = |&index: &usize| {
+                self.games.iter().any(|game| game.review.turns.get(index).is_some_and(is_marked))
+            };
+            (0..=last).filter(is_marked_in_any).collect()
         };
         let parting = self.parting.map(|parting| parting.turn - 1);
-        let Report { replay, review, .. } = &self.games[0];
+        let ReviewedGame { replay, review, .. } = &self.games[0];
         Playback {
             index: parting.unwrap_or(0),
             last,
@@ -135,19 +75,25 @@ impl Show<'_> {
         if let Some(parting) = self.parting.filter(|parting| parting.turn == playback.index + 1) {
             lines.extend(parting.sentences().iter().map(|sentence| canvas.clip(sentence)));
         }
-        for (name, Report { replay, review, .. }) in ["A: ", "B: "].iter().zip(self.games) {
+        for (name, ReviewedGame { replay, review, .. }) in ["A: ", "B: "].iter().zip(self.games) {
             let index = playback.index.min(replay.steps.len() - 1);
-            lines.push(canvas.clip(&format!(
-                "{}{}",
-                if self.games.len() > 1 { name } else { "" },
-                replay.title()
-            )));
-            match explain_if(playback.is_explained, replay, index, self.settings) {
+            let label = if self.games.len() > 1 { name } else { "" };
+            lines.push(canvas.clip(&format!("{label}{}", replay.title())));
+            let explanation =
+                if playback.is_explained { self.explanation(replay, index) } else { None };
+            match explanation {
                 Some(text) => lines.extend(text.lines().map(|line| canvas.clip(line))),
                 None => lines.extend(canvas.turn(replay, index, &review.turns[index])),
             }
         }
         lines
+    }
+
+    /// `None` if the file lacks the turn's block.
+    fn explanation(&self, replay: &Replay, index: usize) -> Option<String> {
+        let explanation = explain(replay, index, self.settings)?;
+        let played = replay.steps[index].placement.map(|placement| placement.mv);
+        Some(format!("Turn {}. {}", index + 1, explanation::text(&explanation, played)))
     }
 
     fn draw(&self, playback: &Playback) -> Result<()> {
@@ -157,16 +103,14 @@ impl Show<'_> {
         let canvas = Canvas { columns: columns.into(), is_screen: true };
         let state = match playback.typed {
             Some(turn) => format!("jump to {turn}"),
-            None => if playback.is_playing { "playing" } else { "paused" }.into(),
+            None if playback.is_playing => "playing".into(),
+            None => "paused".into(),
         };
         let mut lines = self.lines(playback, canvas);
         let mut footer = vec![canvas.clip(LEGEND)];
-        for Report { replay, review, .. } in self.games {
-            footer.extend(canvas.timeline(
-                replay,
-                review,
-                playback.index.min(replay.steps.len() - 1),
-            ));
+        for ReviewedGame { replay, review, .. } in self.games {
+            let index = playback.index.min(replay.steps.len() - 1);
+            footer.extend(canvas.timeline(replay, review, index));
         }
         // On a small screen the pit comes before the timeline.
         if lines.len() + footer.len() + 3 > rows.into() {
@@ -181,84 +125,5 @@ impl Show<'_> {
         }
         stdout().write_all(&frame)?;
         Ok(stdout().flush()?)
-    }
-}
-
-fn explain_if(
-    is_wanted: bool,
-    replay: &crate::lab::study::replay::Replay,
-    index: usize,
-    settings: &Settings,
-) -> Option<String> {
-    let explanation = is_wanted.then(|| explain(replay, index, settings))??;
-    Some(format!(
-        "Turn {}. {}",
-        index + 1,
-        explanation::text(&explanation, replay.steps[index].placement.map(|it| it.mv))
-    ))
-}
-
-impl Playback {
-    fn handle(&mut self, key: KeyEvent) -> Option<Exit> {
-        let typed = self.typed.take();
-        self.notice = "";
-        match key.code {
-            KeyCode::Char('q') | KeyCode::Esc => return Some(Exit::Game),
-            KeyCode::Char('c') if key.modifiers.contains(KeyModifiers::CONTROL) => {
-                return Some(Exit::All)
-            }
-            KeyCode::Char(' ') => self.is_playing = !self.is_playing,
-            KeyCode::Char('+' | '=') => self.delay = (self.delay / 2).max(Duration::from_millis(4)),
-            KeyCode::Char('-') => self.delay = (self.delay * 2).min(Duration::from_millis(2048)),
-            KeyCode::Char(digit @ '0'..='9') => {
-                self.typed = Some(
-                    (typed.unwrap_or(0) * 10 + (digit as usize - '0' as usize)).min(self.last + 1),
-                );
-            }
-            KeyCode::Enter => self.go_to(typed.map_or(self.index, |turn| turn.saturating_sub(1))),
-            KeyCode::Right => self.go_to(self.index + 1),
-            KeyCode::Left => self.go_to(self.index.saturating_sub(1)),
-            KeyCode::Up | KeyCode::PageDown => self.go_to(self.index + 10),
-            KeyCode::Down | KeyCode::PageUp => self.go_to(self.index.saturating_sub(10)),
-            KeyCode::Char('n') => {
-                self.seek(self.next(&self.mistakes), "There is no later mistake.")
-            }
-            KeyCode::Char('p') => {
-                self.seek(self.previous(&self.mistakes), "There is no earlier mistake.")
-            }
-            KeyCode::Char('N') => {
-                self.seek(self.next(&self.bad_luck), "There is no later bad luck.")
-            }
-            KeyCode::Char('P') => {
-                self.seek(self.previous(&self.bad_luck), "There is no earlier bad luck.")
-            }
-            KeyCode::Char('b') => self.seek(self.bad_turn, "No turn did any harm."),
-            KeyCode::Char('e') => {
-                self.is_explained = !self.is_explained;
-                self.is_playing = false;
-            }
-            KeyCode::Home => self.go_to(0),
-            KeyCode::End => self.go_to(self.last),
-            _ => {}
-        }
-        None
-    }
-
-    fn next(&self, marks: &[usize]) -> Option<usize> {
-        marks.iter().copied().find(|&mark| mark > self.index)
-    }
-
-    fn previous(&self, marks: &[usize]) -> Option<usize> {
-        marks.iter().copied().rfind(|&mark| mark < self.index)
-    }
-
-    fn seek(&mut self, mark: Option<usize>, notice: &'static str) {
-        self.go_to(mark.unwrap_or(self.index));
-        self.notice = if mark.is_none() { notice } else { "" };
-    }
-
-    fn go_to(&mut self, index: usize) {
-        self.index = index.min(self.last);
-        self.is_playing = false;
     }
 }

@@ -1,6 +1,6 @@
 //! `replay --review --bot`: asks a new version at every turn where the old one erred.
 
-use super::review::Report;
+use super::review::ReviewedGame;
 use crate::bot::settings::Settings;
 use crate::lab::cli::shared::{item, row, table};
 use crate::lab::common::monitor::Monitor;
@@ -28,12 +28,12 @@ pub struct Recheck {
 }
 
 pub fn ask(
-    report: &Report,
+    report: &ReviewedGame,
     entrant: &Entrant,
     settings: &Settings,
     monitor: &dyn Monitor,
 ) -> Result<Vec<Recheck>> {
-    let Report { file, replay, review } = report;
+    let ReviewedGame { file, replay, review } = report;
     let reviewer = Reviewer::new(replay, settings);
     let ask = |index: usize| {
         let Some(Opinion { reply, placement, .. }) = replay.ask(index, entrant, monitor)? else {

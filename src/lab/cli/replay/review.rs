@@ -11,13 +11,13 @@ use serde_json::{json, Value};
 const MAX_ROWS: usize = 1000;
 const UNITS: &str = "Luck and error are in doublings of the odds of a loss: an error of 3 makes them 8 times what the best move leaves.";
 
-pub struct Report {
+pub struct ReviewedGame {
     pub file: String,
     pub replay: Replay,
     pub review: Review,
 }
 
-impl Report {
+impl ReviewedGame {
     pub fn text(&self) -> String {
         let turns = &self.review.turns;
         let stands_out =
@@ -155,7 +155,7 @@ pub struct Digest {
 }
 
 impl Digest {
-    pub fn add(&mut self, report: &Report) {
+    pub fn add(&mut self, report: &ReviewedGame) {
         let Conclusion { totals, blame, decisive, .. } =
             Conclusion::new(&report.replay, &report.review);
         let worst = decisive.first().map_or("-".into(), |index| (index + 1).to_string());

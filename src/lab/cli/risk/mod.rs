@@ -3,7 +3,8 @@
 mod report;
 
 use super::shared::players::Players;
-use super::shared::values::{self, Cases, Seed, Threads};
+use super::shared::run_flags::MeasureFlags;
+use super::shared::values::{self, Cases};
 use super::shared::{finish, finish_json, next_step, Notes, Typed};
 use crate::lab::common::files::{self, upload};
 use crate::lab::common::monitor::{Monitor, Trial};
@@ -15,7 +16,7 @@ use crate::lab::measure::risk::{
 };
 use anyhow::{anyhow, Error, Result};
 use clap::{value_parser, Args};
-use report::Report;
+use report::RiskReport;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 use std::time::{Duration, Instant};
@@ -54,12 +55,7 @@ pub struct Arguments {
     #[arg(long, ignore_case = true, default_value = "shape", hide_short_help = true)]
     danger: Danger,
     #[command(flatten)]
-    seed: Seed,
-    #[command(flatten)]
-    threads: Threads,
-    /// Print the results as JSON
-    #[arg(long, hide_short_help = true)]
-    json: bool,
+    measure: MeasureFlags,
     #[command(flatten)]
     players: Players,
 }
@@ -75,16 +71,16 @@ impl Arguments {
             keeps_games: self.save.is_some(),
         };
         self.save.as_deref().map(files::check_folder).transpose()?;
-        let terminal = self.threads.start()?;
+        let terminal = self.measure.run.threads.start()?;
         self.players.check(survey.cases)?;
-        let (start, seed) = (Instant::now(), self.seed.seed);
+        let (start, seed) = (Instant::now(), self.measure.run.seed);
         let time = self.time.or(self.replicas.is_none().then_some(DEFAULT_TIME));
         let findings = survey
             .run(Trial { time, seed, monitor: &terminal })
             .map_err(|it| point_to_arena(it, &typed))?;
         let interrupted = terminal.close();
-        let report = Report { survey: &survey, findings: &findings };
-        match self.json {
+        let report = RiskReport { survey: &survey, findings: &findings };
+        match self.measure.json {
             true => finish_json(report.json(seed, interrupted))?,
             false => finish(&report.text(typed, start.elapsed()))?,
         };
@@ -119,9 +115,9 @@ fn save(
     let mut saved = 0;
     for (place, (case, findings)) in (1..).zip(cases.iter().zip(findings)) {
         for (entrant, findings) in findings.iter().enumerate() {
-            for (number, (_, record)) in (1..).zip(&findings.losses.games) {
+            for (number, game) in (1..).zip(&findings.losses.games) {
                 let name = format!("{place}-{case}-lost{number}{}.json", file_suffix(entrant));
-                record.save(&folder.join(name), monitor)?;
+                game.record.save(&folder.join(name), monitor)?;
                 saved += 1;
             }
         }

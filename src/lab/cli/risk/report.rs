@@ -2,7 +2,7 @@
 
 use crate::bot::evaluator::network::NEGLIGIBLE;
 use crate::lab::cli::shared::players::letters;
-use crate::lab::cli::shared::{comparison, fault_text, paragraph, row, table, Typed};
+use crate::lab::cli::shared::{comparison, loss_text, paragraph, row, table, Typed};
 use crate::lab::common::stats::{time_to_settle, Comparison, Estimate};
 use crate::lab::common::text::{counted, figure, one_in};
 use crate::lab::measure::arena::{letter, Case};
@@ -12,13 +12,13 @@ use crate::lab::measure::risk::{
 use serde_json::{json, Map, Value};
 use std::time::Duration;
 
-pub struct Report<'a> {
+pub struct RiskReport<'a> {
     pub survey: &'a Survey<'a>,
     /// For each case, each entrant's.
     pub findings: &'a [Vec<Findings>],
 }
 
-impl Report<'_> {
+impl RiskReport<'_> {
     pub fn text(&self, typed: Typed, took: Duration) -> String {
         let entrants = self.survey.entrants;
         let mut text = if entrants.len() == 1 { self.alone() } else { self.side_by_side() };
@@ -28,7 +28,7 @@ impl Report<'_> {
             for (case, findings) in self.results(index) {
                 for fault in findings.losses.faults.values() {
                     let heading = format!("\n{name}{case}, turn {}", fault.turn);
-                    text += &fault_text(heading, fault, entrant.command.as_deref());
+                    text += &loss_text(heading, fault, entrant.command.as_deref());
                 }
             }
         }

@@ -3,10 +3,11 @@
 mod report;
 
 use super::shared::players::{plain_name, Players};
-use super::shared::values::{self, Threads};
-use super::shared::{fault_text, finish, finish_json, note, Notes, Typed};
+use super::shared::run_flags::Threads;
+use super::shared::values;
+use super::shared::{finish, finish_json, loss_text, note, Notes, Typed};
 use crate::lab::common::files::{self, Output};
-use crate::lab::common::monitor::{Monitor, Trial};
+use crate::lab::common::monitor::{Monitor, Until};
 use crate::lab::common::plot::{standings_svg, SIGNATURE};
 use crate::lab::measure::arena::{Case, MAX_GAMES};
 use crate::lab::measure::scores::{self, Book, Conditions, Standings, Store, Unplayable};
@@ -23,9 +24,10 @@ const GAMES: u32 = 50;
 
 /// Keep the results of named versions of a bot, and rank them
 #[derive(Args)]
-#[command(mut_arg("against", |it| it.hide(true)), after_help = "\
-With a name, that version plays the games that it lacks, on the blocks that the others got. With none, \
-it only prints the standings. The first run fixes the cases, turns and seed.
+#[command(mut_arg("against", |against| against.hide(true)))]
+#[command(after_help = "\
+With a name, that version plays the games that it lacks, on the blocks that the others got. With \
+none, it only prints the standings. The first run fixes the cases, turns and seed.
 
 Examples:
   blockout score v1 --bot \"python3 bot.py\"
@@ -39,22 +41,52 @@ pub struct Arguments {
     #[arg(long = "case", value_name = "CASE", requires = "name")]
     cases: Vec<String>,
     /// Games for each case [default: as many as any version has, and at least 50]
-    #[arg(long, value_name = "N", requires = "name", value_parser = value_parser!(u32).range(1..=MAX_GAMES as i64 / 100))]
+    #[arg(
+        long,
+        value_name = "N",
+        requires = "name",
+        value_parser = value_parser!(u32).range(1..=MAX_GAMES as i64 / 100)
+    )]
     games: Option<u32>,
     /// Stop after this long, such as 90s or 5m, and keep the games so far
     #[arg(long, requires = "name", hide_short_help = true, value_parser = values::duration)]
     time: Option<Duration>,
     /// Blocks after which a game ends [default: 500]
-    #[arg(long, value_name = "N", requires = "name", hide_short_help = true, value_parser = value_parser!(u64).range(1..))]
+    #[arg(
+        long,
+        value_name = "N",
+        requires = "name",
+        hide_short_help = true,
+        value_parser = value_parser!(u64).range(1..)
+    )]
     turns: Option<u64>,
     /// Another number gives other blocks [default: 0]
-    #[arg(long, value_name = "N", requires = "name", hide_short_help = true, allow_negative_numbers = true, value_parser = values::seed)]
+    #[arg(
+        long,
+        value_name = "N",
+        requires = "name",
+        hide_short_help = true,
+        allow_negative_numbers = true,
+        value_parser = values::seed
+    )]
     seed: Option<u64>,
     /// Take a version and its games out
-    #[arg(long, value_name = "NAME", conflicts_with_all = ["name", "rename"], value_parser = plain_name)]
+    #[arg(
+        long,
+        value_name = "NAME",
+        conflicts_with_all = ["name", "rename"],
+        value_parser = plain_name
+    )]
     remove: Option<String>,
     /// Give a version another name
-    #[arg(long, value_names = ["OLD", "NEW"], num_args = 2, conflicts_with = "name", value_parser = plain_name, action = clap::ArgAction::Set)]
+    #[arg(
+        long,
+        value_names = ["OLD", "NEW"],
+        num_args = 2,
+        conflicts_with = "name",
+        value_parser = plain_name,
+        action = clap::ArgAction::Set
+    )]
     rename: Vec<String>,
     /// Where the results are kept; FILE.svg plots them
     #[arg(long, value_name = "FILE", default_value = "scores.db", hide_short_help = true)]
@@ -98,15 +130,14 @@ impl Arguments {
         };
         let standings = Standings::of(&book);
         // Whoever may only read the scores still gets them.
-        let plot = self
-            .plot(&standings)
-            .inspect_err(|error| note(format!("No plot: {error:#}")))
-            .ok()
-            .flatten();
-        match self.json {
-            true => finish_json(report::json(&book, &standings)),
-            false => finish(&report::text(&book, &standings, plot.as_deref())?),
+        let plot = self.plot(&standings).unwrap_or_else(|error| {
+            note(format!("No plot: {error:#}"));
+            None
+        });
+        if self.json {
+            return finish_json(report::json(&book, &standings));
         }
+        finish(&report::text(&book, &standings, plot.as_deref())?)
     }
 
     fn change(&self) -> Result<Book> {
@@ -120,17 +151,17 @@ impl Arguments {
             "{}: its versions played other cases, turns or seeds; choose another --file",
             self.file.display()
         );
-        match (&self.name, &self.remove, &self.rename[..]) {
-            (Some(name), ..) => self.play(&mut store, name, &terminal)?,
-            (_, Some(name), _) => store.remove(name)?,
-            (.., [old, new]) => store.rename(old, new)?,
-            _ => {}
+        if let Some(name) = &self.name {
+            self.play(&mut store, name, &terminal)?;
+        } else if let Some(name) = &self.remove {
+            store.remove(name)?;
+        } else if let [old, new] = &self.rename[..] {
+            store.rename(old, new)?;
         }
         if terminal.should_stop() {
-            terminal.note(
-                "Interrupted. The games so far are kept, and the same command plays the rest."
-                    .into(),
-            );
+            let note =
+                "Interrupted. The games so far are kept, and the same command plays the rest.";
+            terminal.note(note.into());
         }
         Ok(store.book)
     }
@@ -140,21 +171,21 @@ impl Arguments {
         // Read once, so that an edit of our weights or of --params changes nothing in this run.
         let entrant = self.players.entrants()?.remove(0);
         let games = self.games.unwrap_or(store.book.most_games().max(GAMES));
-        let until = Trial { time: self.time, seed: 0, monitor }.until();
+        let until = Until::after(self.time, monitor);
         scores::play(store, name, &entrant, games, &until).map_err(|error| {
             match error.downcast_ref() {
                 Some(Unplayable(fault)) => {
-                    anyhow!("{}", fault_text(&error, fault, entrant.command.as_deref()).trim_end())
+                    anyhow!("{}", loss_text(&error, fault, entrant.command.as_deref()).trim_end())
                 }
                 None => error,
             }
         })
     }
 
-    /// Those that the flags give, and else the `usual` ones.
+    /// The conditions that the flags give, and else the `usual` ones.
     fn conditions(&self, usual: Conditions) -> Result<Conditions> {
-        let cases: Vec<String> =
-            Case::kinds(values::cases(&self.cases)?).iter().map(|it| it.with_seed(0)).collect();
+        let kinds = Case::kinds(values::cases(&self.cases)?);
+        let cases: Vec<String> = kinds.iter().map(|case| case.with_seed(0)).collect();
         Ok(Conditions {
             cases: if cases.is_empty() { usual.cases } else { cases },
             turns: self.turns.unwrap_or(usual.turns),
@@ -163,8 +194,12 @@ impl Arguments {
     }
 
     fn plot(&self, standings: &Standings) -> Result<Option<PathBuf>> {
-        let (names, ratios): (Vec<_>, Vec<_>) =
-            standings.versions.iter().map(|it| (it.name.clone(), it.to_first.ratio)).unzip();
+        let mut names = Vec::new();
+        let mut ratios = Vec::new();
+        for version in &standings.versions {
+            names.push(version.name.clone());
+            ratios.push(version.to_first.ratio);
+        }
         if names.is_empty() {
             return Ok(None);
         }

@@ -3,6 +3,7 @@
 use crate::lab::common::text::printable;
 use comfy_table::{presets, CellAlignment, Table};
 use std::fmt::Display;
+use std::ops::Range;
 use textwrap::{Options, WordSplitter};
 
 const COLUMNS: usize = 80;
@@ -40,44 +41,60 @@ pub fn next_step(reason: impl AsRef<str>, command: impl Display) -> String {
 /// Aligns the first and last columns to the left, and those between to the right. Columns that do
 /// not fit go into another table below, with the first one again.
 pub fn table(rows: Vec<Vec<String>>) -> String {
-    let count = rows[0].len();
-    let widths: Vec<usize> = (0..count)
-        .map(|at| {
-            rows.iter()
-                .filter_map(|row| row.get(at))
-                .map(|it| it.chars().count())
-                .max()
-                .unwrap_or(0)
-        })
-        .collect();
+    let mut widths = vec![0; rows[0].len()];
+    for row in &rows {
+        for (width, cell) in widths.iter_mut().zip(row) {
+            *width = cell.chars().count().max(*width);
+        }
+    }
+    let parts = parts_that_fit(&widths).into_iter();
+    let tables: Vec<String> = parts.map(|columns| part_of_table(&rows, columns)).collect();
+    tables.join("\n")
+}
+
+/// Splits the columns after the first into runs that each fit beside the first.
+fn parts_that_fit(widths: &[usize]) -> Vec<Range<usize>> {
     let mut parts = Vec::new();
-    let (mut first, mut used) = (1, widths[0]);
-    for (at, &width) in widths.iter().enumerate().skip(1) {
-        if used + GAP + width > COLUMNS && at > first && width > 0 {
-            parts.push(first..at);
-            (first, used) = (at, widths[0]);
+    let mut first = 1;
+    let mut used = widths[0];
+    for (column, &width) in widths.iter().enumerate().skip(1) {
+        if used + GAP + width > COLUMNS && column > first && width > 0 {
+            parts.push(first..column);
+            first = column;
+            used = widths[0];
         }
         used += GAP + width;
     }
-    parts.push(first..count);
-    let tables = parts.into_iter().map(|part| {
-        let mut table = Table::new();
-        table.load_preset(presets::NOTHING);
-        table.add_rows(
-            rows.iter()
-                .map(|row| row.iter().take(1).chain(row.iter().take(part.end).skip(part.start))),
-        );
-        for (at, column) in [0].into_iter().chain(part).zip(table.column_iter_mut()) {
-            column.set_padding((0, GAP as u16));
-            column.set_cell_alignment(if at == 0 || at == count - 1 {
-                CellAlignment::Left
-            } else {
-                CellAlignment::Right
-            });
-        }
-        table.trim_fmt() + "\n"
-    });
-    Vec::from_iter(tables).join("\n")
+    parts.push(first..widths.len());
+    parts
+}
+
+/// The first column, and some of the others.
+fn part_of_table(rows: &[Vec<String>], others: Range<usize>) -> String {
+    let shown: Vec<usize> = std::iter::once(0).chain(others).collect();
+    let last = rows[0].len() - 1;
+    let mut table = Table::new();
+    table.load_preset(presets::NOTHING);
+    for row in rows {
+        table.add_row(shown.iter().filter_map(|&index| row.get(index)));
+    }
+    for (&index, column) in shown.iter().zip(table.column_iter_mut()) {
+        let is_outer = index == 0 || index == last;
+        column.set_padding((0, GAP as u16));
+        column.set_cell_alignment(if is_outer {
+            CellAlignment::Left
+        } else {
+            CellAlignment::Right
+        });
+    }
+    table.trim_fmt() + "\n"
+}
+
+/// Takes some columns out of a table's rows.
+pub fn remove_columns(rows: &mut [Vec<String>], columns: Range<usize>) {
+    for row in rows {
+        row.drain(columns.clone());
+    }
 }
 
 /// A row of a table, from anything that can be displayed.

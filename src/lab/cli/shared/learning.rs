@@ -1,17 +1,19 @@
 //! What `tune` and `train` share: their flags, the run, and the words for the gate's ruling.
 
 use super::comparison;
-use super::fault::fault_text;
 use super::layout::{next_step, paragraph};
+use super::ruling::findings;
+use super::run_flags::RunFlags;
 use super::terminal::{finish, note_verbatim};
 use super::typed::Typed;
-use super::values::{Seed, Threads};
+
 use crate::lab::common::files::{self, upload};
 use crate::lab::common::monitor::{Monitor, Trial};
 use crate::lab::common::stats::Verdict;
 use crate::lab::common::text::{rough_time, shell_word};
+use crate::lab::learn::advice::{self, Origin, UploadStep};
 use crate::lab::learn::driver::{Driver, RunResult};
-use crate::lab::learn::gate::{Finding, Rival, Ruling, Subject};
+use crate::lab::learn::gate::{Rival, Ruling, Subject};
 use crate::lab::learn::learner::Learner;
 use anyhow::Result;
 use clap::Args;
@@ -21,8 +23,6 @@ use std::time::Duration;
 
 /// What a shell reports for a program that Ctrl-C has ended.
 const INTERRUPTED: u8 = 130;
-/// A run that gained nothing is advised again with so many times its time.
-const LONGER: u32 = 4;
 
 #[derive(Args)]
 pub struct Learning {
@@ -33,22 +33,31 @@ pub struct Learning {
     #[arg(long, value_name = "FILE", hide_short_help = true)]
     candidate: Option<PathBuf>,
     #[command(flatten)]
-    pub seed: Seed,
-    #[command(flatten)]
-    threads: Threads,
+    pub run: RunFlags,
 }
 
 impl Learning {
+    fn origin(&self) -> Origin<'_> {
+        match &self.from {
+            None => Origin::Upload,
+            Some(word) if word.as_os_str().eq_ignore_ascii_case("zero") => Origin::Zero,
+            Some(path) => Origin::File(path),
+        }
+    }
+
     pub fn is_from_zero(&self) -> bool {
-        self.from.as_ref().is_some_and(|from| from.as_os_str().eq_ignore_ascii_case("zero"))
+        self.origin() == Origin::Zero
     }
 
     pub fn start_file(&self) -> Option<&Path> {
-        self.from.as_deref().filter(|_| !self.is_from_zero())
+        match self.origin() {
+            Origin::File(path) => Some(path),
+            Origin::Upload | Origin::Zero => None,
+        }
     }
 }
 
-pub struct Run<'a> {
+pub struct LearningRun<'a> {
     pub flags: &'a Learning,
     pub typed: Typed,
     pub time: Option<Duration>,
@@ -67,15 +76,15 @@ pub struct Parts {
     pub last_lines: String,
 }
 
-impl Run<'_> {
+impl LearningRun<'_> {
     pub fn drive<L: Learner>(
         &self,
         learner: &L,
         subject: &impl Subject,
         parts: impl Fn(&RunResult<L::State>) -> Result<Parts>,
     ) -> Result<ExitCode> {
-        let terminal = self.flags.threads.start()?;
-        let trial = Trial { time: self.time, seed: self.flags.seed.seed, monitor: &terminal };
+        let terminal = self.flags.run.threads.start()?;
+        let trial = Trial { time: self.time, seed: self.flags.run.seed, monitor: &terminal };
         let driver =
             Driver { trial, output: self.output, candidate: self.flags.candidate.as_deref() };
         let outcome = driver.run(learner, subject)?;
@@ -96,133 +105,86 @@ impl Run<'_> {
     }
 
     fn interruption<State>(&self, outcome: &RunResult<State>) -> String {
-        let mut kept = String::new();
+        let mut text = String::from("Interrupted.");
         if let Some(candidate) = &outcome.candidate {
-            kept = format!(" The candidate so far is in {}, untested.", candidate.file.display());
+            text += &format!(" The candidate so far is in {}, untested.", candidate.file.display());
         }
-        let resumes = if files::companion(self.output, "checkpoint").is_file() {
-            " The same command resumes the run."
-        } else {
-            ""
-        };
-        paragraph(format!("Interrupted.{kept}{resumes}"))
+        if advice::can_resume(self.output) {
+            text += " The same command resumes the run.";
+        }
+        paragraph(text)
     }
 
     fn report<State>(&self, outcome: &RunResult<State>, parts: Parts) -> String {
+        let Parts { details, next_step, last_lines } = parts;
         let (Some(ruling), Some(candidate)) = (&outcome.ruling, &outcome.candidate) else {
-            return paragraph(
-                "Nothing was learned, and nothing was written: the run ended where it began.",
-            ) + &self.try_longer()
-                + &parts.last_lines;
+            let answer =
+                "Nothing was learned, and nothing was written: the run ended where it began.";
+            return paragraph(answer) + &self.try_longer() + &last_lines;
         };
-        let (noun, output) = (self.noun, files::name(self.output));
         let kept = files::name(&candidate.file);
+        let mut answer = self.answer(ruling);
+        if ruling.verdict() != Verdict::Better {
+            answer += &format!(" Nothing was replaced, and the candidate is in {kept}.");
+        }
+        let step = match ruling.verdict() {
+            Verdict::Better => next_step,
+            Verdict::Worse | Verdict::Level => self.try_longer(),
+            Verdict::NotShown => {
+                let again = self.typed.clone().without(&["generations"]).with("candidate", &kept);
+                comparison::settle(again, advice::time_to_judge(ruling, self.time))
+            }
+        };
+        let tables = findings(ruling, &files::name(self.output));
+        format!("{}\n{details}{tables}{step}{last_lines}", paragraph(answer))
+    }
+
+    fn answer(&self, ruling: &Ruling) -> String {
+        let noun = self.noun;
+        let output = files::name(self.output);
         let rival = match ruling.deciding_rival() {
             Rival::Start => "the start".into(),
             Rival::Output => format!("what {output} holds"),
         };
-        let (answer, step) = match ruling.verdict() {
-            Verdict::Better => (
-                format!("Better: the new {noun} passed every test. The result is in {output}."),
-                parts.next_step,
-            ),
-            Verdict::Worse => {
-                (format!("Worse: the new {noun} lost a test against {rival}."), self.try_longer())
+        match ruling.verdict() {
+            Verdict::Better => {
+                format!("Better: the new {noun} passed every test. The result is in {output}.")
             }
-            Verdict::Level => {
-                (format!("Level: the new {noun} gained nothing over {rival}."), self.try_longer())
-            }
+            Verdict::Worse => format!("Worse: the new {noun} lost a test against {rival}."),
+            Verdict::Level => format!("Level: the new {noun} gained nothing over {rival}."),
             Verdict::NotShown => {
-                let again = self.typed.clone().without(&["generations"]).with("candidate", &kept);
-                let time = ruling.time_needed.max(2 * self.time.unwrap_or_default() / 3);
-                (
-                    format!("Not shown: the time was too short to judge the new {noun}."),
-                    comparison::settle(again, time),
-                )
+                format!("Not shown: the time was too short to judge the new {noun}.")
             }
-        };
-        let mut rest = String::new();
-        if ruling.verdict() != Verdict::Better {
-            rest = format!(" Nothing was replaced, and the candidate is in {kept}.");
         }
-        format!(
-            "{}\n{}{}{step}{}",
-            paragraph(answer + &rest),
-            parts.details,
-            findings(ruling, &output),
-            parts.last_lines
-        )
     }
 
     fn try_longer(&self) -> String {
         if self.flags.candidate.is_some() {
             return String::new();
         }
-        let again = self.typed.clone().with("seed", self.flags.seed.seed.wrapping_add(1));
-        match self.time {
-            Some(time) => {
-                next_step("To try again, for longer", again.with("time", rough_time(LONGER * time)))
-            }
-            None => next_step("To try again", again),
-        }
+        let again = self.typed.clone().with("seed", self.flags.run.seed.wrapping_add(1));
+        let Some(time) = self.time else { return next_step("To try again", again) };
+        let longer = rough_time(advice::time_to_retry(time));
+        next_step("To try again, for longer", again.with("time", longer))
     }
 
-    /// How a result that was taken gets into the upload. Unless it has met the upload's own file as
-    /// its start or its output, it goes through the gate once more.
+    /// The command that gets a result into the upload. `bundle` is the command that makes that.
     pub fn upload_step(&self, file: &upload::UploadFile, bundle: &str) -> String {
-        if !self.output.is_file() {
-            return String::new();
-        }
-        let (output, target) = (self.output.to_string_lossy(), Path::new(file.path));
-        let has_met = self.flags.from.is_none()
-            || self.flags.start_file().is_some_and(|it| files::is_same_file(it, target));
+        let output = self.output.to_string_lossy();
         let copy = format!("cp {} {}", shell_word(&output), file.path);
-        match (files::is_same_file(self.output, target), upload::is_in_clone()) {
-            (true, true) => next_step("To make the upload", bundle),
-            (true, false) => String::new(),
-            _ if !has_met || target.exists() && !file.is_in_folder() => {
-                let again = self
-                    .typed
-                    .clone()
-                    .without(&["from", "generations"])
-                    .with("candidate", output)
-                    .with("output", file.path);
+        match advice::upload_step(file, self.flags.origin(), self.output) {
+            UploadStep::Nothing => String::new(),
+            UploadStep::Bundle => next_step("To make the upload", bundle),
+            UploadStep::TestAgainstUpload => {
+                let again = self.typed.clone().without(&["from", "generations"]);
+                let again = again.with("candidate", output).with("output", file.path);
                 next_step(format!("To put it into {}, if it beats that too", file.path), again)
             }
-            (false, true) => next_step("To upload it", format!("{copy} && {bundle}")),
-            (false, false) => next_step(
+            UploadStep::CopyAndBundle => next_step("To upload it", format!("{copy} && {bundle}")),
+            UploadStep::CopyIntoFolder => next_step(
                 "To play with it in this folder from now on",
                 format!("mkdir -p weights && {copy}"),
             ),
         }
     }
-}
-
-/// A table for each rival and player.
-pub fn findings(ruling: &Ruling, output: &str) -> String {
-    let mut groups = Vec::<(Rival, Vec<&Finding>)>::new();
-    for (rival, finding) in &ruling.findings {
-        let unit = comparison::unit(finding.comparison.measure);
-        match groups.iter_mut().find(|(own, it)| {
-            own == rival
-                && it[0].player == finding.player
-                && comparison::unit(it[0].comparison.measure) == unit
-        }) {
-            Some((_, group)) => group.push(finding),
-            None => groups.push((*rival, vec![finding])),
-        }
-    }
-    let mut text = String::new();
-    for (rival, group) in groups {
-        let rival = if rival == Rival::Start { "the start" } else { output };
-        let rows: Vec<_> = group.iter().map(|it| (it.label(), it.comparison)).collect();
-        text += &paragraph(format!("{}, against {rival}:", group[0].player));
-        text +=
-            &comparison::rows(comparison::unit(group[0].comparison.measure), ["new", "old"], &rows);
-        text.extend(
-            group.iter().filter_map(|it| Some(fault_text("It failed", it.fault.as_ref()?, None))),
-        );
-        text += "\n";
-    }
-    text + &comparison::legend(ruling.findings.iter().map(|(_, it)| &it.comparison))
 }

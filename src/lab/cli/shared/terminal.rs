@@ -73,7 +73,8 @@ pub fn note(message: impl AsRef<str>) {
     note_verbatim(&paragraph(message));
 }
 
-/// For text that may hold a command, which must stay on one line. If stderr is closed, the work goes on.
+/// For text that may hold a command, which must stay on one line. If stderr is closed, the work
+/// goes on.
 pub fn note_verbatim(text: &str) {
     let _ = writeln!(std::io::stderr(), "{}", printable(text.trim_end()));
 }

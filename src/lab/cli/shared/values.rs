@@ -1,11 +1,9 @@
-//! The flags that every command takes alike: cases, times, seeds and threads.
-
-use super::terminal::Terminal;
+//! The values that every command reads alike: cases, features, times and seeds.
 use crate::bot::evaluator::heuristic::FEATURE_NAMES;
 use crate::game::quote;
 use crate::lab::common::files::nearest_feature;
 use crate::lab::measure::arena::Case;
-use anyhow::{anyhow, Result};
+use anyhow::{anyhow, bail, Result};
 use clap::Args;
 use std::time::Duration;
 
@@ -39,7 +37,11 @@ impl Cases {
 
     /// Those that were typed, or else the default.
     pub fn or(&self, default: &str) -> Result<Vec<Case>> {
-        cases(&Some(self.typed()).filter(|it| !it.is_empty()).unwrap_or(vec![default.into()]))
+        let typed = self.typed();
+        if typed.is_empty() {
+            return cases(&[default.into()]);
+        }
+        cases(&typed)
     }
 
     /// Their different pits and sets, by default the official ones.
@@ -48,10 +50,10 @@ impl Cases {
     }
 
     pub fn one_or(&self, default: &str) -> Result<Case> {
-        let cases = <[Case; 1]>::try_from(self.or(default)?);
-        cases
-            .map(|[case]| case)
-            .map_err(|cases| anyhow!("this takes one case, not {}", cases.len()))
+        match &self.or(default)?[..] {
+            [case] => Ok(case.clone()),
+            cases => bail!("this takes one case, not {}", cases.len()),
+        }
     }
 }
 
@@ -76,45 +78,18 @@ pub fn feature(text: &str) -> Result<usize, String> {
 pub fn duration(text: &str) -> Result<Duration, String> {
     let text = text.trim().to_lowercase();
     let seconds =
-        text.parse().or_else(|_| humantime::parse_duration(&text).map(|it| it.as_secs_f64()));
-    let seconds = seconds.ok().filter(|seconds| (0.001..=3.6e7).contains(seconds));
-    seconds
-        .map(Duration::from_secs_f64)
-        .ok_or("expected a time such as 90s, 2m or 1.5h, up to 10000h".into())
+        text.parse().or_else(|_| humantime::parse_duration(&text).map(|time| time.as_secs_f64()));
+    match seconds {
+        Ok(seconds @ 0.001..=3.6e7) => Ok(Duration::from_secs_f64(seconds)),
+        _ => Err("expected a time such as 90s, 2m or 1.5h, up to 10000h".into()),
+    }
 }
 
-#[derive(Args)]
-pub struct Seed {
-    /// Another number gives other blocks
-    #[arg(long, value_name = "N", default_value_t = 0, allow_negative_numbers = true, hide_short_help = true, value_parser = seed)]
-    pub seed: u64,
-}
-
-/// A negative one wraps around.
+/// Reads a seed. A negative one wraps around.
 pub fn seed(text: &str) -> Result<u64, String> {
-    text.trim()
-        .parse()
-        .or_else(|_| text.trim().parse().map(i64::cast_unsigned))
-        .map_err(|_| "expected a whole number".into())
-}
-
-#[derive(Args)]
-pub struct Threads {
-    /// How many threads to use [default: one for each core]
-    #[arg(long, value_name = "N", hide_short_help = true, value_parser = clap::value_parser!(u16).range(1..=1024))]
-    threads: Option<u16>,
-}
-
-impl Threads {
-    pub fn set_up(&self) -> Result<()> {
-        Ok(rayon::ThreadPoolBuilder::new()
-            .num_threads(self.threads.unwrap_or(0).into())
-            .build_global()?)
+    if let Ok(seed) = text.trim().parse() {
+        return Ok(seed);
     }
-
-    /// Sets up a long run: the threads, the progress bar, and Ctrl-C as a request to stop.
-    pub fn start(&self) -> Result<Terminal> {
-        self.set_up()?;
-        Terminal::start()
-    }
+    let negative: i64 = text.trim().parse().map_err(|_| "expected a whole number")?;
+    Ok(negative.cast_unsigned())
 }

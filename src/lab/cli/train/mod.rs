@@ -1,7 +1,7 @@
 //! `train`.
 
-use super::shared::learning::{Learning, Parts, Run};
-use super::shared::players::{BotFlags, GREEDY};
+use super::shared::learning::{Learning, LearningRun, Parts};
+use super::shared::player_flags::{BotFlags, GREEDY};
 use super::shared::values::{self, Cases};
 use super::shared::{Notes, Typed};
 use crate::bot::evaluator::network::model::Width;
@@ -18,8 +18,9 @@ use std::time::Duration;
 /// Train our network for one size of floor, by letting it play against itself
 #[derive(Args)]
 #[command(after_help = "\
-The new model is tested on fresh seeds, and replaces the output only if it is better. Else it is kept in \
-OUTPUT.last. After Ctrl-C or a kill, the same command resumes. The default case is 3x3x6-basic.
+The new model is tested on fresh seeds, and replaces the output only if it is better. Else it is \
+kept in OUTPUT.last. After Ctrl-C or a kill, the same command resumes. The default case is \
+3x3x6-basic.
 
 Examples:
   blockout train 7x7x5-extended --time 10m --characters 3000
@@ -47,24 +48,31 @@ pub struct Arguments {
     /// Train a model for the judge: it also learns the pits that careless players leave
     #[arg(long, hide_short_help = true)]
     judge: bool,
-    /// The weights of the heuristic, which picks the moves that the network ranks [default: weights/heuristic.txt if it is there]
+    /// The weights of the heuristic, which picks the moves that the network ranks [default:
+    /// weights/heuristic.txt if it is there]
     #[arg(long, value_name = "FILE", hide_short_help = true)]
     weights: Option<PathBuf>,
-    /// The model's width: 32, 64, ... 256. Wider is slower, and a narrower one starts from zero [default: the old one, or 64]
+    /// The model's width: 32, 64, ... 256. Wider is slower, and a narrower one starts from zero
+    /// [default: the old one, or 64]
     #[arg(long, value_name = "N", hide_short_help = true)]
     units: Option<Width>,
-    /// How much of a small risk still counts one block earlier. More sees slower ways to lose, but may not settle [default: the old model's, or 86; at least 96 from 6x6 up]
-    #[arg(long, value_name = "PERCENT", hide_short_help = true, value_parser = clap::value_parser!(u8).range(50..=99))]
+    /// How much of a small risk still counts one block earlier. More sees slower ways to lose, but
+    /// may not settle [default: the old model's, or 86; at least 96 from 6x6 up]
+    #[arg(
+        long,
+        value_name = "PERCENT",
+        hide_short_help = true,
+        value_parser = clap::value_parser!(u8).range(50..=99)
+    )]
     discount: Option<u8>,
 }
 
 fn heights(text: &str) -> Result<RangeInclusive<usize>, String> {
-    let range = text
-        .split_once('-')
-        .and_then(|(low, high)| Some(low.trim().parse().ok()?..=high.trim().parse().ok()?));
-    let range = range
-        .filter(|range| !range.is_empty() && *range.start() >= 1 && *range.end() <= MAX_HEIGHT);
-    range.ok_or(format!("expected a range such as 6-12, within 1-{MAX_HEIGHT}"))
+    let (low, high) = text.split_once('-').unwrap_or_default();
+    match (low.trim().parse(), high.trim().parse()) {
+        (Ok(low), Ok(high)) if 1 <= low && low <= high && high <= MAX_HEIGHT => Ok(low..=high),
+        _ => Err(format!("expected a range such as 6-12, within 1-{MAX_HEIGHT}")),
+    }
 }
 
 impl Arguments {
@@ -75,20 +83,20 @@ impl Arguments {
             "a run trains the model of one floor; train each floor in turn, with --from"
         );
         let network = self.learning.start_file().map(Into::into);
+        let old = BotFlags { weights: self.weights, network, ..BotFlags::default() };
         let training = Training {
             cases,
             heights: self.heights,
             drops_others: self.drop_others,
-            old: BotFlags { weights: self.weights, network, ..BotFlags::default() }
-                .settings(GREEDY)?,
+            old: old.settings(GREEDY)?,
             is_from_zero: self.learning.is_from_zero(),
             is_for_judge: self.judge,
             width: self.units,
             characters: self.characters.map(|count| count as usize),
             discount: self.discount.map(usize::from),
-            seed: self.learning.seed.seed,
+            seed: self.learning.run.seed,
         };
-        let run = Run {
+        let run = LearningRun {
             flags: &self.learning,
             typed,
             time: Some(self.time),

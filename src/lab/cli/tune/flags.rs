@@ -1,7 +1,7 @@
 //! The flags of `tune`.
 
 use crate::lab::cli::shared::learning::Learning;
-use crate::lab::cli::shared::players::{Eval, OwnBot, Timeouts};
+use crate::lab::cli::shared::player_flags::{Eval, OwnBot, Timeouts};
 use crate::lab::cli::shared::values::{self, Cases};
 use crate::lab::parameters::Change;
 use clap::{value_parser, Args};
@@ -11,9 +11,9 @@ use std::time::Duration;
 /// Improve our heuristic's weights, or the parameters of your own bot
 #[derive(Args)]
 #[command(after_help = "\
-The result is tested on fresh seeds, and replaces the output only if it is better. Else it is kept in \
-OUTPUT.last. After Ctrl-C or a kill, the same command resumes. With no case, the time goes to the \
-riskiest official ones.
+The result is tested on fresh seeds, and replaces the output only if it is better. Else it is kept \
+in OUTPUT.last. After Ctrl-C or a kill, the same command resumes. With no case, the time goes to \
+the riskiest official ones.
 
 Examples:
   blockout tune
@@ -27,7 +27,12 @@ pub struct Arguments {
     #[arg(long, value_parser = values::duration)]
     pub time: Option<Duration>,
     /// Stop after so many rounds of the search in each case, which repeats exactly
-    #[arg(long, value_name = "N", hide_short_help = true, value_parser = value_parser!(u64).range(1..))]
+    #[arg(
+        long,
+        value_name = "N",
+        hide_short_help = true,
+        value_parser = value_parser!(u64).range(1..)
+    )]
     pub generations: Option<u64>,
     /// Where the result goes [default: tuned.txt, or params.txt for a --bot]
     #[arg(short, long, value_name = "FILE")]
@@ -49,9 +54,9 @@ pub struct Arguments {
     pub own: OwnBot,
     /// A parameter to tune, such as holes=4 or bumps=0.5:0..3
     ///
-    /// The bot gets it as an environment variable, and in place of {NAME} in its command. A range may
-    /// end in :whole or :log, or be a choice, as in mode=fast:fast,safe. With --from, NAME=LOW..HIGH
-    /// changes only the range.
+    /// The bot gets it as an environment variable, and in place of {NAME} in its command. A range
+    /// may end in :whole or :log, or be a choice, as in mode=fast:fast,safe. With --from,
+    /// NAME=LOW..HIGH changes only the range.
     #[arg(long, value_name = "NAME=START[:RANGE]", requires = "bot")]
     pub param: Vec<Change>,
     #[command(flatten)]
@@ -61,7 +66,8 @@ pub struct Arguments {
 #[derive(Args)]
 #[group(conflicts_with = "bot")]
 pub struct Ours {
-    /// Tune for the heuristic alone, or for the network that it picks moves for [default: heuristic]
+    /// Tune for the heuristic alone, or for the network that it picks moves for [default:
+    /// heuristic]
     #[arg(long, ignore_case = true, hide_short_help = true)]
     pub eval: Option<Eval>,
     /// Tune for a player that looks N blocks ahead, which is far slower [default: 0]
@@ -70,7 +76,13 @@ pub struct Ours {
     /// Leave out the features that weigh 0 at the start
     #[arg(long, hide_short_help = true)]
     pub keep_zeros: bool,
-    /// Precision of each candidate's measurement, as a number of losses. More is slower and less noisy [default: 60]
-    #[arg(long, value_name = "N", hide_short_help = true, value_parser = value_parser!(u64).range(1..=100_000))]
+    /// Precision of each candidate's measurement, as a number of losses. More is slower and less
+    /// noisy [default: 60]
+    #[arg(
+        long,
+        value_name = "N",
+        hide_short_help = true,
+        value_parser = value_parser!(u64).range(1..=100_000)
+    )]
     pub losses: Option<u64>,
 }

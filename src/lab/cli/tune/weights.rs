@@ -2,12 +2,12 @@
 
 use super::flags::Arguments;
 use crate::bot::evaluator::heuristic::{Weights, WeightsFile, FEATURE_COUNT, FEATURE_NAMES};
-use crate::lab::cli::shared::learning::{Parts, Run};
-use crate::lab::cli::shared::players::Eval;
+use crate::lab::cli::shared::learning::{LearningRun, Parts};
+use crate::lab::cli::shared::player_flags::Eval;
 use crate::lab::cli::shared::{row, table, values, Notes};
 use crate::lab::common::files::upload;
-use crate::lab::common::text::{number, range};
-use crate::lab::learn::tune::{Steering, Tuning};
+use crate::lab::common::text::number;
+use crate::lab::learn::tune::{Constraints, Tuning};
 use crate::lab::measure::arena::Case;
 use anyhow::{anyhow, bail, Result};
 use std::process::ExitCode;
@@ -17,7 +17,7 @@ const DEFAULT_LOSSES: u64 = 60;
 const LISTED: usize = 8;
 const BUNDLE: &str = "cargo run --release -p bundler";
 
-pub fn tune(arguments: &Arguments, run: Run) -> Result<ExitCode> {
+pub fn tune(arguments: &Arguments, run: LearningRun) -> Result<ExitCode> {
     let Arguments { cases, ours, learning, .. } = arguments;
     arguments.own.parameters()?;
     let tuning = Tuning {
@@ -28,12 +28,12 @@ pub fn tune(arguments: &Arguments, run: Run) -> Result<ExitCode> {
         has_network: ours.eval == Some(Eval::Network),
         depth: ours.depth.unwrap_or(0).into(),
         judge: upload::judge(None, &Notes)?,
-        steering: steering(arguments).map_err(|cause| anyhow!(cause))?,
+        constraints: constraints(arguments).map_err(|cause| anyhow!(cause))?,
         generations: arguments.generations,
         losses: ours.losses.unwrap_or(DEFAULT_LOSSES),
-        seed: learning.seed.seed,
+        seed: learning.run.seed,
     };
-    if let Some(feature) = tuning.steering.contradiction() {
+    if let Some(feature) = tuning.constraints.contradiction() {
         bail!("{} has more than one --hold or --bound; give one", FEATURE_NAMES[feature]);
     }
     let bundle = if tuning.has_network {
@@ -42,12 +42,10 @@ pub fn tune(arguments: &Arguments, run: Run) -> Result<ExitCode> {
         format!("{BUNDLE} -- --bin blockout-heuristic -o heuristic.rs")
     };
     run.drive(&tuning, &tuning.subject()?, |outcome| {
-        let new: WeightsFile =
-            outcome.candidate.as_ref().map_or(&tuning.file.text, |new| &new.text).parse()?;
-        let cases = tuning.cases.iter().map(|case| (case, new.weights(case.size, Some(&case.set))));
-        let changed = cases.filter(|(case, new)| **new != tuning.weights_of(case));
-        let details =
-            changed.map(|(case, new)| changes(case, &tuning.start_of(case), new)).collect();
+        let mut details = String::new();
+        if let Some(candidate) = &outcome.candidate {
+            details = all_changes(&tuning, &candidate.text.parse()?);
+        }
         Ok(Parts {
             details,
             next_step: run.upload_step(&upload::WEIGHTS, &bundle),
@@ -56,33 +54,51 @@ pub fn tune(arguments: &Arguments, run: Run) -> Result<ExitCode> {
     })
 }
 
-fn steering(Arguments { hold, bound, only, ours, .. }: &Arguments) -> Result<Steering, String> {
-    let mut steering = Steering { keeps_zeros: ours.keep_zeros, ..Steering::default() };
-    steering.only = only.iter().map(|name| values::feature(name)).collect::<Result<_, _>>()?;
+fn constraints(
+    Arguments { hold, bound, only, ours, .. }: &Arguments,
+) -> Result<Constraints, String> {
+    let mut constraints = Constraints { keeps_zeros: ours.keep_zeros, ..Constraints::default() };
+    constraints.only = only.iter().map(|name| values::feature(name)).collect::<Result<_, _>>()?;
     for text in hold {
-        let (name, value) =
-            text.split_once('=').map_or((&text[..], None), |(name, value)| (name, Some(value)));
-        steering.held.push((values::feature(name)?, value.map(number).transpose()?));
+        constraints.held.push(match text.split_once('=') {
+            Some((name, value)) => (values::feature(name)?, Some(number(value)?)),
+            None => (values::feature(text)?, None),
+        });
     }
     for text in bound {
         let (name, ends) = text
             .split_once('=')
             .ok_or("--bound takes a feature and a range, such as holes=-5..-1")?;
-        steering.bounds.push((values::feature(name)?, range(ends)?));
+        constraints.bounds.push((values::feature(name)?, ends.parse()?));
     }
-    Ok(steering)
+    Ok(constraints)
+}
+
+fn all_changes(tuning: &Tuning, file: &WeightsFile) -> String {
+    let mut text = String::new();
+    for case in &tuning.cases {
+        let new = file.weights(case.size, Some(&case.set));
+        if *new != tuning.weights_of(case) {
+            text += &changes(case, &tuning.start_of(case), new);
+        }
+    }
+    text
 }
 
 /// Old and new side by side, the largest changes first.
 fn changes(case: &Case, old: &Weights, new: &Weights) -> String {
-    let mut features: Vec<usize> = (0..FEATURE_COUNT).filter(|&it| new[it] != old[it]).collect();
-    features.sort_by(|&a, &b| (new[b] - old[b]).abs().total_cmp(&(new[a] - old[a]).abs()));
+    let change = |feature: usize| (new[feature] - old[feature]).abs();
+    let mut features: Vec<usize> =
+        (0..FEATURE_COUNT).filter(|&feature| new[feature] != old[feature]).collect();
+    features.sort_by(|&a, &b| change(b).total_cmp(&change(a)));
     let mut rows = vec![row![case, "old", "new", ""]];
     for &feature in features.iter().take(LISTED) {
-        let remark = match [old[feature], new[feature]] {
-            [0.0, _] => "added",
-            [_, 0.0] => "dropped",
-            _ => "",
+        let remark = if old[feature] == 0.0 {
+            "added"
+        } else if new[feature] == 0.0 {
+            "dropped"
+        } else {
+            ""
         };
         rows.push(row![
             format!("  {}", FEATURE_NAMES[feature]),

@@ -1,16 +1,13 @@
-//! A bot's crash, timeout or illegal answer in words.
+//! The turn that lost a game, in words.
 
 use super::layout::{paragraph, quoted};
 use crate::lab::common::text::{shell_word, without_escapes};
-use crate::lab::measure::arena::Fault;
+use crate::lab::measure::arena::LosingTurn;
 use std::fmt::Display;
 
 /// Why a bot lost, what it wrote, and the command that gives it that turn again.
-pub fn fault_text(
-    heading: impl Display,
-    Fault { cause, detail, stderr, input, .. }: &Fault,
-    command: Option<&str>,
-) -> String {
+pub fn loss_text(heading: impl Display, turn: &LosingTurn, command: Option<&str>) -> String {
+    let LosingTurn { cause, detail, stderr, input, .. } = turn;
     let mut text = paragraph(format!("{heading}: {cause} ({detail})")) + &stderr_tail(stderr);
     if let Some(command) = command {
         let lines: String = input.lines().map(|line| format!(" '{line}'")).collect();
@@ -30,9 +27,11 @@ fn stderr_tail(stderr: &str) -> String {
     let mut lines = Vec::new();
     let mut frames = 0;
     for line in stderr.lines().filter(|line| !line.trim().is_empty()) {
-        frames =
-            if line.trim_start().starts_with("at ") || line == "[...]" { frames + 1 } else { 0 };
-        lines.extend((frames <= FRAMES).then_some(line));
+        let is_frame = line.trim_start().starts_with("at ") || line == "[...]";
+        frames = if is_frame { frames + 1 } else { 0 };
+        if frames <= FRAMES {
+            lines.push(line);
+        }
     }
     let mut text = String::new();
     for line in &lines[lines.len().saturating_sub(LINES)..] {
