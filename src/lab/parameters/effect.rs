@@ -127,7 +127,7 @@ impl<'a> Baseline<'a> {
     fn note_ignored(&self, names: &[&str], monitor: &dyn Monitor) {
         if !names.is_empty() {
             monitor.note(format!(
-                "In {} positions no value of {} was seen to change a move. It may be misspelled, \
+                "In {} positions, no value of {} within its range changed a move. It may be misspelled, \
                  or seldom matter.",
                 self.turns(),
                 names.join(" or ")

@@ -28,6 +28,13 @@ pub fn with_check(
     copy: &Path,
     bot: Option<&str>,
 ) -> Typed {
+    if copy.extension() != source.extension() {
+        // A compiler would not take such a name, so the check gets a copy of its own.
+        let usual = language.copy_path(source);
+        if usual != copy {
+            return with_check(typed.without(&["output"]), language, source, &usual, bot);
+        }
+    }
     let program = |ending: &str| {
         let stem = source.file_stem().unwrap_or_default().display();
         source.with_file_name(format!("{stem}-{ending}"))

@@ -1,7 +1,8 @@
 //! Reads what `tune --bot` starts from: a file's parameters, as the flags change them.
 
 use super::flags::Arguments;
-use crate::lab::parameters::{Change, Parameters};
+use crate::lab::cli::shared::note;
+use crate::lab::parameters::{Change, Parameter, Parameters};
 use anyhow::{anyhow, ensure, Context, Result};
 
 pub struct BotStart {
@@ -12,7 +13,8 @@ pub struct BotStart {
 
 impl BotStart {
     pub fn of(arguments: &Arguments) -> Result<Self> {
-        let mut parameters = read_file(arguments)?;
+        let from_file = read_file(arguments)?;
+        let mut parameters = from_file.clone();
         apply_params(&mut parameters, &arguments.param)?;
         ensure!(
             !parameters.0.is_empty(),
@@ -23,6 +25,14 @@ impl BotStart {
             if text.contains('=') {
                 let applied = text.parse().and_then(|change| parameters.apply(change));
                 applied.map_err(|cause| anyhow!("{text}: {cause}"))?;
+            }
+        }
+        for Parameter { name, value, .. } in &parameters.0 {
+            if let Some(old) = from_file.find(name).filter(|old| old.value != *value) {
+                note(format!(
+                    "The run starts with {name} = {value}, where the file has {}.",
+                    old.value
+                ));
             }
         }
         Ok(Self { parameters, held })

@@ -3,6 +3,7 @@
 use super::input::{decode, is_same_file, name, read_text};
 use super::weights_text::WeightsText;
 use crate::bot::clock::Limit;
+use crate::bot::evaluator::heuristic::FEATURE_NAMES;
 use crate::bot::evaluator::network::NetworkFile;
 use crate::bot::settings::{Settings, SHIPPED_NETWORK, SHIPPED_WEIGHTS};
 use crate::bot::simd::Isa;
@@ -78,7 +79,10 @@ impl UploadFile {
         let Ok(entries) = path.with_file_name("").read_dir() else { return Ok(()) };
         for other in entries.flatten().map(|entry| entry.path()) {
             let name = other.file_name().unwrap_or_default().to_string_lossy().to_lowercase();
-            let is_near = name.trim_end_matches(".txt").trim_end_matches('s') == wanted;
+            let stem = name.trim_end_matches(".txt").trim_end_matches(" (1)");
+            // With a digit, as in `heuristic2`, it is a version that the user keeps on purpose.
+            let is_near =
+                strsim::damerau_levenshtein(stem, &wanted) <= 1 && !stem.contains(char::is_numeric);
             if is_near && other.is_file() && is_meant_for_us(&other).unwrap_or(false) {
                 bail!("{} would not be used; name it {}", other.display(), self.path);
             }
@@ -96,11 +100,15 @@ fn is_meant_for_us(path: &Path) -> std::io::Result<bool> {
     let mut opening = Vec::new();
     std::fs::File::open(path)?.take(OPENING_BYTES).read_to_end(&mut opening)?;
     let text = decode(&opening).to_lowercase();
+    if trim(text.trim_matches('\0')).is_empty() {
+        // A full disk leaves such a file.
+        return Ok(true);
+    }
     let mut lines = text.split(['\n', '\r']).map(trim).filter(|line| !line.starts_with('#'));
     Ok(lines.any(is_line_of_ours))
 }
 
-/// The line that names a format, or one that opens a section of weights or a network's model.
+/// The line that names a format, one that opens a section or a model, or one that gives a weight.
 fn is_line_of_ours(line: &str) -> bool {
     let parts = line.split(|letter: char| !letter.is_alphanumeric());
     let mut words = parts.filter(|word| !word.is_empty());
@@ -114,6 +122,8 @@ fn is_line_of_ours(line: &str) -> bool {
         || strsim::damerau_levenshtein(first, "blockout") <= 2
         || line.starts_with('[') && is_floor(first)
         || first == "model" && is_floor(second)
+        // Any bot may have `holes`, but the names of two words are ours.
+        || line.split_once('=').is_some_and(|(name, _)| name.contains('_') && FEATURE_NAMES.contains(&trim(name)))
 }
 
 /// Whether the bundler can make the upload here.

@@ -16,7 +16,7 @@ use crate::lab::learn::learner::{Aspect, Identity, ImportedCandidate, Learner, S
 use crate::lab::measure::arena::Case;
 use crate::lab::measure::grade::Sampler;
 use crate::lab::parameters::{Parameters, Range, UserBot};
-use anyhow::{anyhow, ensure, Result};
+use anyhow::{anyhow, bail, ensure, Result};
 use rayon::prelude::*;
 use std::path::Path;
 
@@ -160,8 +160,7 @@ impl Learner for BotTuning<'_> {
             let name = &offered.name;
             let Some(own) = start.find(name) else {
                 start.check_spelling(name).map_err(|cause| anyhow!(cause))?;
-                imported = imported.with(offered);
-                continue;
+                bail!("it has {name}, which is none of this run's parameters");
             };
             let allowed = if self.held.contains(name) {
                 own.clone()

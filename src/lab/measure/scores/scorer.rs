@@ -133,7 +133,7 @@ impl Scorer<'_, '_> {
         ensure!(
             has_its_settings,
             "the player's parameters or flags have changed since it was named {name:?}; give it \
-             a new name"
+             the same --bot and --params, or a new name"
         );
         // An edit of a file may be to a comment, or to a weight that shows in one game of many.
         let is_edited = !sources.are_unchanged(&now);

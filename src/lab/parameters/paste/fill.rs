@@ -1,8 +1,9 @@
 //! Finds the marked lines of a source, and writes the values into them.
 
 use super::language::{Language, Syntax};
-use super::number::{is_plain_number, CodeLine};
-use super::tokens::{self, is_in_word, word_length, Edit};
+use super::number::is_plain_number;
+use super::statement::{CodeLine, Scanner};
+use super::tokens::{is_in_word, word_length, Edit};
 use crate::game::InputError;
 use crate::lab::common::text::counted;
 use crate::lab::parameters::{Parameter, Parameters, Range, Value};
@@ -27,34 +28,18 @@ pub fn marked_names(source: &str) -> Vec<&str> {
 pub fn fill_in(source: &str, language: &Language, parameters: &Parameters) -> Result<String> {
     let mut copy = String::new();
     let mut unmarked: Vec<&str> = parameters.names().collect();
-    let mut previous = None;
+    let mut scanner = Scanner::new(language);
     for (number, text) in (1..).zip(source.split_inclusive('\n')) {
         let mark = MarkedLine::find(text);
-        let code = tokens::split(mark.as_ref().map_or(text, |mark| mark.before_marker), language);
-        let line = CodeLine { language, tokens: code.tokens, previous };
-        previous = line.tokens.last().copied().or(previous);
-        // A marker in a text marks nothing, and nor does one on a line that is commented out.
-        let is_code = code.ends_in_comment && !line.tokens.is_empty();
-
-        match mark {
-            Some(mark) if is_code => {
-                let edits = mark
-                    .edits(&line, parameters)
-                    .map_err(|cause| InputError { line: number, cause })?;
-                copy += &edited(text, edits);
-                unmarked.retain(|name| !mark.names.contains(name));
-            }
-            _ => copy += text,
-        }
-
-        /// The edits are in their order in the line. The last is made first, so that no span moves.
-        fn edited(line: &str, edits: Vec<Edit>) -> String {
-            let mut line = line.to_owned();
-            for Edit { span, text } in edits.into_iter().rev() {
-                line.replace_range(span, &text);
-            }
-            line
-        }
+        let marker = mark.as_ref().map(|mark| mark.before_marker.len());
+        let (Some(line), Some(mark)) = (scanner.read(text, marker), mark) else {
+            copy += text;
+            continue;
+        };
+        let edits =
+            mark.edits(line, parameters).map_err(|cause| InputError { line: number, cause })?;
+        copy += &edited(text, edits);
+        unmarked.retain(|name| !mark.names.contains(name));
     }
     if let Some(name) = unmarked.first() {
         bail!(
@@ -64,6 +49,15 @@ pub fn fill_in(source: &str, language: &Language, parameters: &Parameters) -> Re
         );
     }
     Ok(copy)
+}
+
+/// The edits are in their order in the line. The last is made first, so that no span moves.
+fn edited(line: &str, edits: Vec<Edit>) -> String {
+    let mut line = line.to_owned();
+    for Edit { span, text } in edits.into_iter().rev() {
+        line.replace_range(span, &text);
+    }
+    line
 }
 
 impl<'a> MarkedLine<'a> {
@@ -190,6 +184,10 @@ fn number_of(parameter: &Parameter) -> Option<f64> {
 
 /// Replaces the one word of a line that is among a parameter's choices.
 fn choice_edit(code: &str, parameter: &Parameter) -> Result<Vec<Edit>, String> {
+    if ["==", "!=", "equals", " in "].iter().any(|comparison| code.contains(comparison)) {
+        let name = &parameter.name;
+        return Err(format!("{name}: this line compares; give the default a line of its own"));
+    }
     let mut edits = Vec::new();
     for word in parameter.range.words() {
         for (start, _) in code.match_indices(word) {

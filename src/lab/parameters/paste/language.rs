@@ -35,13 +35,25 @@ pub struct Language {
     extensions: &'static [&'static str],
     pub syntax: Syntax,
     /// What starts a comment that runs to the end of the line.
-    pub line_comment: &'static str,
+    pub line_comments: &'static [&'static str],
     /// Whether `4` may give a variable or a division another type than `4.0` does.
     pub has_typed_integers: bool,
+    /// Whether `=-` would be one operator.
+    pub joins_operators: bool,
+    /// Whether `a // b` gives `b` as the default of `a`, as in Perl.
+    pub has_defined_or: bool,
     copy_name: CopyName,
-    /// Shell commands, in which SOURCE stands for the source and PROGRAM for what is built from it.
+    /// Shell commands, in which SOURCE stands for the source, CLASS for its name, and PROGRAM for
+    /// what is built from it.
     build: Option<&'static str>,
     run: Option<&'static str>,
+}
+
+/// A stretch of a source that is no live code, and may span lines.
+pub struct Gap {
+    pub opener: &'static str,
+    pub closer: &'static str,
+    pub is_comment: bool,
 }
 
 /// How to get from a source to a running bot.
@@ -53,15 +65,21 @@ pub struct Commands {
 const UNKNOWN: Language = Language {
     extensions: &[],
     syntax: Syntax::Unknown,
-    line_comment: "",
+    line_comments: &[],
+    joins_operators: false,
+    has_defined_or: false,
     has_typed_integers: true,
     copy_name: CopyName::Dotted,
     build: None,
     run: None,
 };
-const LIKE_C: Language = Language { syntax: Syntax::C, line_comment: "//", ..UNKNOWN };
-const LIKE_PYTHON: Language =
-    Language { syntax: Syntax::Script, line_comment: "#", has_typed_integers: false, ..UNKNOWN };
+const LIKE_C: Language = Language { syntax: Syntax::C, line_comments: &["//"], ..UNKNOWN };
+const LIKE_PYTHON: Language = Language {
+    syntax: Syntax::Script,
+    line_comments: &["#"],
+    has_typed_integers: false,
+    ..UNKNOWN
+};
 
 const fn compiled(extensions: &'static [&'static str], build: &'static str) -> Language {
     Language { extensions, build: Some(build), run: Some("PROGRAM"), ..LIKE_C }
@@ -72,20 +90,19 @@ const fn script(extensions: &'static [&'static str], run: &'static str) -> Langu
 }
 
 /// A language's first extension, or its interpreter, also names it in a script's `#!` line.
-static LANGUAGES: [Language; 20] = [
+static LANGUAGES: [Language; 21] = [
     compiled(&["cpp", "cc", "cxx", "hpp", "h"], "g++ -std=c++20 -O2 -o PROGRAM SOURCE"),
     compiled(&["c"], "gcc -O2 -o PROGRAM SOURCE -lm"),
     compiled(&["go"], "go build -o PROGRAM SOURCE"),
     Language {
         copy_name: CopyName::Identifier,
-        ..compiled(&["rs"], "rustc --edition 2021 -O -o PROGRAM SOURCE")
+        ..compiled(&["rs"], "rustc --edition 2021 --crate-name bot -O -o PROGRAM SOURCE")
     },
     Language { copy_name: CopyName::Identifier, ..compiled(&["d"], "dmd -O -of=PROGRAM SOURCE") },
     Language {
-        extensions: &["java"],
         copy_name: CopyName::Unchanged,
-        run: Some("java SOURCE"),
-        ..LIKE_C
+        run: Some("java -cp PROGRAM CLASS"),
+        ..compiled(&["java"], "javac -d PROGRAM SOURCE")
     },
     Language {
         run: Some("java -jar PROGRAM.jar"),
@@ -94,26 +111,33 @@ static LANGUAGES: [Language; 20] = [
     Language { extensions: &["cs", "dart", "groovy", "scala"], ..LIKE_C },
     Language {
         syntax: Syntax::Haskell,
-        line_comment: "--",
+        joins_operators: true,
+        line_comments: &["--"],
         ..compiled(&["hs"], "ghc -O -o PROGRAM SOURCE")
     },
     Language {
         extensions: &["ml"],
         syntax: Syntax::OCaml,
+        joins_operators: true,
         copy_name: CopyName::Identifier,
         run: Some("ocaml SOURCE"),
         ..UNKNOWN
     },
-    Language { syntax: Syntax::Lisp, line_comment: ";", ..script(&["clj"], "clojure -M SOURCE") },
+    Language {
+        syntax: Syntax::Lisp,
+        line_comments: &[";"],
+        ..script(&["clj"], "clojure -M SOURCE")
+    },
     Language { syntax: Syntax::Shell, ..script(&["bash"], "bash SOURCE") },
     Language { syntax: Syntax::Shell, ..script(&["sh"], "sh SOURCE") },
     script(&["py"], "python3 SOURCE"),
-    script(&["pl"], "perl SOURCE"),
+    Language { has_defined_or: true, ..script(&["pl"], "perl SOURCE") },
+    Language { extensions: &["swift"], joins_operators: true, ..LIKE_C },
     Language { has_typed_integers: true, ..script(&["rb"], "ruby SOURCE") },
-    Language { line_comment: "--", ..script(&["lua"], "lua SOURCE") },
-    Language { line_comment: "//", ..script(&["js", "mjs", "cjs"], "node SOURCE") },
-    Language { line_comment: "//", ..script(&["php"], "php SOURCE") },
-    Language { extensions: &["ts"], line_comment: "//", ..LIKE_PYTHON },
+    Language { line_comments: &["--"], ..script(&["lua"], "lua SOURCE") },
+    Language { line_comments: &["//"], ..script(&["js", "mjs", "cjs"], "node SOURCE") },
+    Language { line_comments: &["//", "#"], ..script(&["php"], "php SOURCE") },
+    Language { extensions: &["ts"], line_comments: &["//"], ..LIKE_PYTHON },
 ];
 
 impl Language {
@@ -136,13 +160,18 @@ impl Language {
         shebang.split([' ', '/']).any(|word| without_version(word) == interpreter)
     }
 
-    /// What opens and closes a comment within a line.
-    pub fn block_comment(&self) -> Option<[&'static str; 2]> {
+    pub fn gaps(&self) -> &'static [Gap] {
+        const C_COMMENT: Gap = Gap { opener: "/*", closer: "*/", is_comment: true };
         match self.syntax {
-            Syntax::Haskell => Some(["{-", "-}"]),
-            Syntax::OCaml => Some(["(*", "*)"]),
-            _ if self.line_comment == "//" => Some(["/*", "*/"]),
-            _ => None,
+            Syntax::Haskell => &[Gap { opener: "{-", closer: "-}", is_comment: true }],
+            Syntax::OCaml => &[Gap { opener: "(*", closer: "*)", is_comment: true }],
+            Syntax::C => &[C_COMMENT, Gap { opener: "#if 0", closer: "#e", is_comment: false }],
+            _ if self.line_comments.contains(&"//") => &[C_COMMENT],
+            Syntax::Script => &[
+                Gap { opener: "\"\"\"", closer: "\"\"\"", is_comment: false },
+                Gap { opener: "'''", closer: "'''", is_comment: false },
+            ],
+            _ => &[],
         }
     }
 
@@ -162,13 +191,17 @@ impl Language {
 
     /// The usual commands for a source, if we know them. A compiler writes `program`.
     pub fn commands(&self, source: &Path, program: &Path) -> Option<Commands> {
+        let class = shell_word(&source.file_stem()?.to_string_lossy());
         let source = shell_word(&source.to_string_lossy());
-        let program = shell_word(&Path::new(".").join(program).to_string_lossy());
-        let fill = |template: &str| {
-            let parts: Vec<String> =
-                template.split("SOURCE").map(|part| part.replace("PROGRAM", &program)).collect();
-            parts.join(&source)
+        let program = Path::new(".").join(program.strip_prefix(".").unwrap_or(program));
+        let program = shell_word(&program.to_string_lossy());
+        let fill_word = |word: &str| match word {
+            "SOURCE" => source.clone(),
+            "CLASS" => class.clone(),
+            _ => word.replace("PROGRAM", &program),
         };
+        let fill =
+            |template: &str| template.split(' ').map(fill_word).collect::<Vec<_>>().join(" ");
         Some(Commands { build: self.build.map(fill), run: fill(self.run?) })
     }
 }

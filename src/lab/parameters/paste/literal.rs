@@ -35,13 +35,16 @@ impl Type {
             "u8" | "uint8" | "ubyte" => unsigned(8),
             "u16" | "uint16" | "ushort" => unsigned(16),
             "u32" | "uint32" => unsigned(32),
-            "u64" | "u128" | "usize" | "uint64" | "uint" | "ulong" | "unsigned" => unsigned(64),
+            "u64" | "u128" | "usize" | "uint64" | "uint" | "ulong" | "unsigned" | "ull" => {
+                unsigned(64)
+            }
             "size" if word == "size_t" => unsigned(64),
             _ => return None,
         })
     }
 
-    /// The type that a word names, or that a function such as `parseInt` or `env_float` converts
+    /// The type that a word names, or that a function as `parseInt`, `env_float` and
+    /// `Int32Array` do converts
     /// to.
     pub fn hinted_by(word: &str) -> Option<Self> {
         if ["atoi", "atol", "stoi", "stol", "strtol", "to_i", "Atoi"].contains(&word) {
@@ -50,6 +53,7 @@ impl Type {
         if ["atof", "stod", "stof", "strtod", "to_f"].contains(&word) {
             return Some(Self::Fraction);
         }
+        let word = word.trim_end_matches("Of").trim_end_matches("Array");
         let last_part = &word[word.rfind(char::is_uppercase).unwrap_or(0)..];
         let mut parts = last_part.split('_');
         let is_conversion =

@@ -9,7 +9,9 @@ mod language;
 mod literal;
 mod number;
 mod source;
+mod statement;
 mod tokens;
+mod typing;
 
 pub use check::{check_copy, CopyCheck};
 pub use fill::fill_in;

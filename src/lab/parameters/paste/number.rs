@@ -3,9 +3,11 @@
 //! Each rule lists what it accepts. All else is refused, as a wrong guess would play without a
 //! word.
 
-use super::language::{Language, Syntax};
-use super::literal::{Literal, Type, PLAIN_INTEGER};
+use super::language::Syntax;
+use super::literal::{Literal, Type};
+use super::statement::CodeLine;
 use super::tokens::{Edit, Token, TokenKind};
+use super::typing::{Misfit, Place};
 
 /// After one of these, a number starts an expression.
 const OPENERS: &str = "= := <- => -> ( [ { , ; : ? ?? ?: || && += -= *= /=";
@@ -18,10 +20,6 @@ const CLOSERS: &str = ") ] } , ; : :: => -> if then else in";
 const OPERATORS: &str = "+ - * / +. -. *. /. < > <= >= == != ** ^ ^^ % // << >> & | ~ .. ` $";
 /// These bind more tightly than a sign does: `-2 ** x` is `-(2 ** x)`.
 const TIGHTER_THAN_SIGN: &str = "** ^ ^^ . `";
-/// A whole number next to one of these must stay whole.
-const INTEGER_OPERATORS: &str = "// % << >> & | ~ ^ ..";
-/// A whole number that is an argument of one of these must stay whole.
-const INTEGER_FUNCTIONS: &str = "range quot mod rem repeat take";
 
 /// Why a number cannot be replaced.
 #[derive(Debug, thiserror::Error)]
@@ -34,30 +32,21 @@ pub enum NumberError {
     LooseSign(String),
     #[error("we cannot tell what `{0}` means in this place; give it a line such as `x = {0}`")]
     Place(String),
-    #[error(
-        "{value} does not fit an integer; write `{whole}.0` with a type for fractions, \
-         or tune it as `:whole`"
-    )]
-    Fraction { value: f64, whole: String },
-    #[error("{0} does not fit the integer's type; choose a wider one, or write a fraction")]
-    Overflow(f64),
-}
-
-/// The code of a marked line.
-pub struct CodeLine<'a> {
-    pub language: &'a Language,
-    pub tokens: Vec<Token<'a>>,
-    /// The last token of the code before it, as an expression may go on from there.
-    pub previous: Option<Token<'a>>,
+    #[error(transparent)]
+    Misfit(#[from] Misfit),
 }
 
 impl<'a> CodeLine<'a> {
     /// The places among the tokens of all that may be a parameter's value.
     pub fn numbers(&self) -> Vec<usize> {
         let mut numbers = Vec::new();
-        for (index, token) in self.tokens.iter().enumerate() {
+        for (index, token) in self.tokens.iter().enumerate().skip(self.first) {
             let is_value = match token.kind {
-                TokenKind::Number => !self.is_subscript(index) && !self.is_length(index),
+                TokenKind::Number => {
+                    !self.is_subscript(index)
+                        && !self.is_length(index)
+                        && !self.is_parser_argument(index)
+                }
                 TokenKind::Text => is_plain_number(inside_quotes(token)),
                 TokenKind::Word | TokenKind::Symbol => false,
             };
@@ -71,68 +60,30 @@ impl<'a> CodeLine<'a> {
     pub fn replace(&self, index: usize, value: f64) -> Result<Edit, NumberError> {
         let token = self.tokens[index];
         if token.kind == TokenKind::Text {
-            return self.replace_text(index, value);
+            self.place(index, index).check_text(inside_quotes(&token), value)?;
+            return Ok(Edit { span: token.start + 1..token.end() - 1, text: value.to_string() });
         }
         let unsigned = token.text.trim_start_matches(['-', '+']);
         let literal = Literal::read(unsigned).ok_or(NumberError::Spelling(token.text.into()))?;
         let first = if self.has_sign(index)? { index - 1 } else { index };
-        let mut text = self.spell(first, index, &literal, value)?;
+        let mut text = self.place(first, index).spell(&literal, value)?;
         if self.needs_parentheses(first, index)? && value < 0.0 {
             text = format!("({text})");
         }
         Ok(Edit { span: self.tokens[first].start..token.end(), text })
     }
 
-    /// A default in quotes, which the program parses: `getOrDefault("holes", "4.0")`.
-    fn replace_text(&self, index: usize, value: f64) -> Result<Edit, NumberError> {
-        let token = self.tokens[index];
-        let old = inside_quotes(&token);
-        let unknown_type = if self.language.has_typed_integers && !old.contains('.') {
-            PLAIN_INTEGER
-        } else {
-            Type::Fraction
-        };
-        check_fits(value, self.nearest_type(index, index).unwrap_or(unknown_type), old)?;
-        Ok(Edit { span: token.start + 1..token.end() - 1, text: value.to_string() })
+    fn place(&self, first: usize, last: usize) -> Place<'_> {
+        let is_operand = !self.starts_expression(first)
+            || self.is_before(last, OPERATORS) && !self.ends_expression(last);
+        Place { line: self, first, last, is_operand }
     }
 
-    fn before(&self, index: usize) -> Option<Token<'a>> {
-        match index {
-            0 => self.previous,
-            _ => Some(self.tokens[index - 1]),
-        }
-    }
-
-    fn after(&self, index: usize) -> Option<Token<'a>> {
-        self.tokens.get(index + 1).copied()
-    }
-
-    /// Whether the next token is one of a list.
-    fn is_before(&self, index: usize, list: &str) -> bool {
-        self.after(index).is_some_and(|token| token.is_one_of(list))
-    }
-
-    /// Whether the previous token is one of a list.
-    fn is_after(&self, index: usize, list: &str) -> bool {
-        self.before(index).is_some_and(|token| token.is_one_of(list))
-    }
-
-    /// Whether no space parts a token from the one before it.
-    fn is_attached(&self, index: usize) -> bool {
-        index > 0 && self.tokens[index - 1].end() == self.tokens[index].start
-    }
-
-    /// The innermost bracket that is open at a token.
-    fn open_bracket(&self, index: usize) -> Option<usize> {
-        let mut open = Vec::new();
-        for (at, token) in self.tokens[..index].iter().enumerate() {
-            if token.is_one_of("( [ {") {
-                open.push(at);
-            } else if token.is_one_of(") ] }") {
-                open.pop();
-            }
-        }
-        open.pop()
+    /// As the 0 of `strtod(text, 0)` and the 10 of `parseInt(text, 10)`.
+    fn is_parser_argument(&self, index: usize) -> bool {
+        let parsers = "strtod strtof strtol stoi parseInt ParseFloat ParseInt";
+        self.is_after(index, ",")
+            && self.open_bracket(index).is_some_and(|bracket| self.is_after(bracket, parsers))
     }
 
     fn is_digits(&self, index: usize) -> bool {
@@ -167,7 +118,7 @@ impl<'a> CodeLine<'a> {
 
     /// Whether the token before a number is its sign, and no subtraction.
     fn has_sign(&self, index: usize) -> Result<bool, NumberError> {
-        let is_minus = index > 0 && self.is_after(index, "- -.");
+        let is_minus = index > self.first && self.is_after(index, "- -.");
         if !is_minus || self.language.syntax == Syntax::Lisp {
             return Ok(false);
         }
@@ -200,7 +151,9 @@ impl<'a> CodeLine<'a> {
     fn starts_expression(&self, index: usize) -> bool {
         let opens_ocaml_array =
             index >= 2 && self.is_after(index, "|") && self.is_after(index - 1, "[");
-        let is_definition = index == 3 && self.is_after(1, "#") && self.is_after(2, "define");
+        let is_definition = index == self.first + 3
+            && self.is_after(index - 2, "#")
+            && self.is_after(index - 1, "define");
         let cast = self.name_in_parentheses(index);
         self.before(index).is_none()
             || self.is_after(index, OPENERS)
@@ -256,109 +209,13 @@ impl<'a> CodeLine<'a> {
         if !is_known_before || !is_known_after {
             return Err(NumberError::Place(self.tokens[last].text.into()));
         }
-        // In these languages `=-` would be one operator.
-        let joins_operator =
-            applies_functions && self.is_attached(first) && !self.is_after(first, "( [ { , ;");
+        let joins_operator = self.language.joins_operators
+            && self.is_attached(first)
+            && !self.is_after(first, "( [ { , ;");
         Ok(!self.starts_expression(first)
             || joins_operator
             || self.is_before(last, TIGHTER_THAN_SIGN))
     }
-
-    /// The value in the literal's type, with its suffix.
-    fn spell(
-        &self,
-        first: usize,
-        last: usize,
-        literal: &Literal,
-        value: f64,
-    ) -> Result<String, NumberError> {
-        let old = self.tokens[last].text;
-        let is_operand = self.is_after(first, OPERATORS) || self.is_before(last, OPERATORS);
-        // An operand of a fraction is one too, whatever the result is stored in.
-        if !is_operand || literal.own_type != Some(Type::Fraction) {
-            check_fits(value, self.nearest_type(first, last).unwrap_or(Type::Fraction), old)?;
-        }
-        let mut text = value.to_string();
-        match literal.own_type {
-            Some(Type::Fraction) if value.fract() == 0.0 => text += ".0",
-            Some(own_type) => check_fits(value, own_type, old)?,
-            None if self.language.has_typed_integers => match self.declared_fraction(first, last) {
-                // Java and C# take no double where a float is declared.
-                Some("float") if value.fract() != 0.0 => text += "f",
-                Some(_) if value.fract() != 0.0 => {}
-                _ => check_fits(value, PLAIN_INTEGER, old)?,
-            },
-            None if self.is_used_as_integer(first, last) => check_fits(value, PLAIN_INTEGER, old)?,
-            None => {}
-        }
-        Ok(text + literal.suffix)
-    }
-
-    /// The tokens before a place, back to the start of its statement.
-    fn statement(&self, index: usize) -> &[Token<'a>] {
-        let ends_statement =
-            |&at: &usize| self.tokens[at].text == ";" && self.open_bracket(at).is_none();
-        let start = (0..index).rev().find(ends_statement).map_or(0, |at| at + 1);
-        &self.tokens[start..index]
-    }
-
-    /// The type that follows a number, as in `4 as u8`, or else the last one before it.
-    fn nearest_type(&self, first: usize, last: usize) -> Option<Type> {
-        if self.is_before(last, "as ::") {
-            return Type::named(self.after(last + 1)?.text);
-        }
-        let statement = self.statement(first);
-        let is_unsigned = statement.iter().any(|token| token.text == "unsigned");
-        // The `char` of `char *text` says nothing of a number in that text.
-        let is_text = self.tokens[first].kind == TokenKind::Text;
-        let mut words = statement.iter().rev().filter(|token| !is_text || token.text != "char");
-        let nearest = words.find_map(|token| Type::hinted_by(token.text))?;
-        match nearest {
-            Type::Integer { most, .. } if is_unsigned => Some(Type::Integer { least: 0.0, most }),
-            _ => Some(nearest),
-        }
-    }
-
-    /// The type's name if a whole number is all the value of a declared fraction: `double x = 4;`.
-    fn declared_fraction(&self, first: usize, last: usize) -> Option<&'a str> {
-        let is_in_call = self.open_bracket(first).is_some_and(|at| self.tokens[at].text != "{");
-        let stands_alone = self.is_after(first, "= { ,") && self.ends_expression(last);
-        if self.language.syntax != Syntax::C || is_in_call || !stands_alone {
-            return None;
-        }
-        let mut declared = None;
-        for token in self.statement(first) {
-            match Type::named(token.text) {
-                Some(Type::Fraction) => declared = Some(token.text),
-                Some(Type::Integer { .. }) => return None,
-                // A type in parentheses is that of a cast or of an argument.
-                None if token.text == ")" => return None,
-                None => {}
-            }
-        }
-        declared
-    }
-
-    fn is_used_as_integer(&self, first: usize, last: usize) -> bool {
-        let is_argument = self.open_bracket(first).is_some_and(|bracket| {
-            self.is_after(bracket, INTEGER_FUNCTIONS) || self.is_before(bracket, INTEGER_FUNCTIONS)
-        });
-        is_argument
-            || self.is_after(first, INTEGER_OPERATORS)
-            || self.is_before(last, INTEGER_OPERATORS)
-    }
-}
-
-fn check_fits(value: f64, place: Type, old: &str) -> Result<(), NumberError> {
-    let Type::Integer { least, most } = place else { return Ok(()) };
-    if value.fract() != 0.0 {
-        let whole = old.parse::<f64>().unwrap_or(value).trunc().to_string();
-        return Err(NumberError::Fraction { value, whole });
-    }
-    if !(least..=most).contains(&value) {
-        return Err(NumberError::Overflow(value));
-    }
-    Ok(())
 }
 
 fn inside_quotes<'a>(token: &Token<'a>) -> &'a str {

@@ -4,6 +4,7 @@ use super::fill::marked_names;
 use crate::lab::common::files;
 use crate::lab::measure::arena::files_in;
 use crate::lab::parameters::Parameters;
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 pub const MAX_MIB: u64 = 4;
@@ -14,21 +15,27 @@ pub fn characters(source: &str) -> usize {
     source.encode_utf16().count()
 }
 
-/// A marked file that a command names, or else one beside such a file that shares its stem.
+/// A marked file that a command names. For a compiled bot it is the one marked file nearby, or the
+/// one that is named like the program.
 pub fn marked_source(command: &str, parameters: &Parameters) -> Option<PathBuf> {
     let named = files_in(command);
-    let mut candidates = named.clone();
-    for program in &named {
-        let folder = Path::new(".").join(program.with_file_name(""));
-        let Ok(entries) = folder.read_dir() else { continue };
-        for entry in entries.flatten() {
-            let sibling = program.with_file_name(entry.file_name());
-            if sibling.file_stem() == program.file_stem() {
-                candidates.push(sibling);
-            }
-        }
+    if let Some(source) = named.iter().find(|path| is_marked(path, parameters)) {
+        return Some(source.clone());
     }
-    candidates.into_iter().find(|path| is_marked(path, parameters))
+    let mut folders = BTreeSet::from([PathBuf::new(), "src".into()]);
+    folders
+        .extend(named.iter().map(|path| path.strip_prefix(".").unwrap_or(path).with_file_name("")));
+    let mut nearby = Vec::new();
+    for folder in folders {
+        let Ok(entries) = Path::new(".").join(&folder).read_dir() else { continue };
+        nearby.extend(entries.flatten().map(|entry| folder.join(entry.file_name())));
+    }
+    nearby.retain(|path| path.extension().is_some() && !path.to_string_lossy().contains("tuned"));
+    nearby.retain(|path| path.is_file() && is_marked(path, parameters));
+    if nearby.len() > 1 {
+        nearby.retain(|path| named.iter().any(|program| program.file_stem() == path.file_stem()));
+    }
+    nearby.pop()
 }
 
 /// Whether a file has a line that is marked for one of the parameters.

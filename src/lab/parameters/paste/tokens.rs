@@ -44,6 +44,8 @@ pub struct Code<'a> {
     pub tokens: Vec<Token<'a>>,
     /// Whether a comment is still open where the text ends.
     pub ends_in_comment: bool,
+    /// What ends a comment, a long text or dead code that goes on in the next line.
+    pub closer: Option<&'static str>,
 }
 
 /// New text for a part of a line.
@@ -56,34 +58,37 @@ pub fn is_in_word(letter: char) -> bool {
     letter.is_alphanumeric() || letter == '_'
 }
 
-pub fn split<'a>(mut line: &'a str, language: &Language) -> Code<'a> {
-    let mut code = Code { tokens: Vec::new(), ends_in_comment: false };
+/// Splits a line from its byte `start` on.
+pub fn split<'a>(mut line: &'a str, start: usize, language: &Language) -> Code<'a> {
+    let mut code = Code { tokens: Vec::new(), ends_in_comment: false, closer: None };
     if language.syntax == Syntax::Unknown {
         line = line.trim_end_matches(|sign| COMMENT_SIGNS.contains(sign));
         code.ends_in_comment = true;
     }
-    let mut rest = line;
+    let mut rest = &line[start..];
     loop {
         rest =
             rest.trim_start_matches(|letter: char| letter.is_whitespace() || letter == '\u{feff}');
         if rest.is_empty() {
             return code;
         }
-        if !language.line_comment.is_empty() && rest.starts_with(language.line_comment) {
+        if language.line_comments.iter().any(|opener| rest.starts_with(opener)) {
             return Code { ends_in_comment: true, ..code };
         }
-        if let Some([open, close]) = language.block_comment() {
-            if let Some(comment) = rest.strip_prefix(open) {
-                let Some((_, after)) = comment.split_once(close) else {
-                    return Code { ends_in_comment: true, ..code };
-                };
-                rest = after;
-                continue;
-            }
+        if let Some(gap) = language.gaps().iter().find(|gap| rest.starts_with(gap.opener)) {
+            let Some((_, after)) = rest[gap.opener.len()..].split_once(gap.closer) else {
+                return Code { ends_in_comment: gap.is_comment, closer: Some(gap.closer), ..code };
+            };
+            rest = after;
+            continue;
         }
         let start = line.len() - rest.len();
         let (kind, length) = next_token(&line[..start], rest, language.syntax);
-        code.tokens.push(Token { kind, text: &rest[..length], start });
+        let mut text = &rest[..length];
+        if text == "//" && language.has_defined_or {
+            text = "??";
+        }
+        code.tokens.push(Token { kind, text, start });
         rest = &rest[length..];
     }
 }
