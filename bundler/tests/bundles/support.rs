@@ -1,34 +1,37 @@
 //! A package in a folder of its own, and the bundler run on it.
 
 use std::fs;
-use std::path::PathBuf;
-use std::process::{Command, Output};
+use std::path::{Path, PathBuf};
+use std::process::Command;
 use tempfile::TempDir;
 
-pub struct Demo(pub TempDir);
+/// The exit code for a package or a bundle that fails a check.
+pub const CHECK_FAILED: i32 = 1;
+/// The exit code for a package that cannot be read or bundled.
+pub const BAD_INPUT: i32 = 2;
+
+/// A package named `demo`.
+pub struct Demo {
+    folder: TempDir,
+}
+
+/// The longest and the shortest form of a bundle.
+pub struct Forms {
+    pub readable: String,
+    pub short: String,
+}
 
 impl Demo {
-    /// A package named `demo`. `manifest` follows its `[package]` table.
-    pub fn new(manifest: &str, files: &[(&str, &str)]) -> Self {
-        Self::of_edition(2021, manifest, files)
-    }
-
-    pub fn of_edition(edition: u32, manifest: &str, files: &[(&str, &str)]) -> Self {
-        let demo = Self(tempfile::tempdir().unwrap());
-        demo.write("Cargo.toml", &format!("[workspace]\n{}{manifest}", package("demo", edition)));
-        files.iter().for_each(|(name, text)| demo.write(name, text));
-        demo
-    }
-
-    /// A package from a listing of its files. See `write_all`.
+    /// A package with the files of a listing, as `write_all` reads it. It need not have a manifest.
     pub fn of(listing: &str) -> Self {
-        let demo = Self::new("", &[]);
+        let demo = Self { folder: tempfile::tempdir().unwrap() };
+        demo.write_all("--- Cargo.toml");
         demo.write_all(listing);
         demo
     }
 
-    /// Writes the files of a listing, in which a line `--- NAME` starts each. A manifest gets a
-    /// `[package]` table, with the name of its folder and by default with edition 2021.
+    /// Writes the files of a listing, in which a line `--- NAME` starts each. The text of a
+    /// manifest continues a `[package]` table that has the name of its folder, and edition 2021.
     pub fn write_all(&self, listing: &str) {
         for file in listing.split("--- ").skip(1) {
             let (name, text) = file.split_once('\n').unwrap_or((file, ""));
@@ -39,8 +42,12 @@ impl Demo {
         }
     }
 
+    pub fn folder(&self) -> &Path {
+        self.folder.path()
+    }
+
     pub fn path(&self, name: &str) -> PathBuf {
-        self.0.path().join(name)
+        self.folder().join(name)
     }
 
     pub fn write(&self, name: &str, text: &str) {
@@ -48,66 +55,120 @@ impl Demo {
         fs::write(self.path(name), text).unwrap();
     }
 
+    pub fn read(&self, name: &str) -> String {
+        fs::read_to_string(self.path(name)).unwrap()
+    }
+
+    /// The command that bundles this package into `out.rs`.
     pub fn bundler(&self, flags: &[&str]) -> Command {
-        let mut command = Command::new(env!("CARGO_BIN_EXE_bundler"));
-        command.arg(self.0.path()).arg("-o").arg(self.path("out.rs")).args(flags);
+        let mut command = bundler();
+        command.arg(self.folder()).arg("-o").arg(self.path("out.rs")).args(flags);
         command
     }
 
     pub fn bundle(&self, flags: &[&str]) -> String {
         succeed(&mut self.bundler(flags));
-        fs::read_to_string(self.path("out.rs")).unwrap()
+        self.read("out.rs")
     }
 
-    /// Checks that the package prints `expected`, and that each form compiles alone with no warning
-    /// and prints the same. Returns the readable form and the shortest.
-    pub fn prints(&self, flags: &[&str], expected: &str) -> [String; 2] {
-        if flags.is_empty() && !self.read("Cargo.toml").contains("default-features") {
-            let mut original = Command::new(env!("CARGO"));
-            original.args(["run", "-q", "--bin", "demo"]).current_dir(&self.0);
-            assert_eq!(succeed(&mut original).trim_end(), expected);
+    /// Checks that the bundle, in each of its three forms, prints these lines.
+    pub fn assert_prints(&self, lines: &[&str]) -> Forms {
+        let readable = self.bundle(&[]);
+        let minified = self.bundle(&["--minify"]);
+        let short = self.bundle(&["--short-names"]);
+        for bundle in [&readable, &minified, &short] {
+            assert_bundle_prints(bundle, lines);
         }
-        let [readable, _, short] = [&[][..], &["--minify"], &["--short-names"]].map(|form| {
-            let text = self.bundle(&[flags, form].concat());
-            let alone = tempfile::tempdir().unwrap();
-            fs::write(alone.path().join("main.rs"), &text).unwrap();
-            let mut rustc = Command::new(std::env::var_os("RUSTC").unwrap_or("rustc".into()));
-            succeed(rustc.args(["--edition", "2021", "-Dwarnings", "main.rs"]).current_dir(&alone));
-            let printed = succeed(&mut Command::new(alone.path().join("main")));
-            assert_eq!(printed.trim_end(), expected, "{text}");
-            text
-        });
-        [readable, short]
+        Forms { readable, short }
     }
 
-    pub fn read(&self, name: &str) -> String {
-        fs::read_to_string(self.path(name)).unwrap()
-    }
-
-    pub fn fails(&self, code: i32, phrases: &[&str]) -> String {
+    /// Checks that the bundler fails with these phrases, and leaves its output alone.
+    pub fn assert_fails(&self, exit_code: i32, phrases: &[&str]) -> String {
         self.write("out.rs", "previous");
-        let Output { status, stderr, .. } = self.bundler(&[]).output().unwrap();
-        let stderr = String::from_utf8(stderr).unwrap();
-        assert_eq!(status.code(), Some(code), "{stderr}");
-        assert!(phrases.iter().all(|phrase| stderr.contains(phrase)), "{stderr}");
-        assert_eq!(fs::read_to_string(self.path("out.rs")).unwrap(), "previous");
-        stderr
+        let message = fail(&mut self.bundler(&[]), exit_code);
+        assert_contains(&message, phrases);
+        assert_eq!(self.read("out.rs"), "previous");
+        message
     }
 }
 
 fn manifest(folder: &str, rest: &str) -> String {
     let name = folder.strip_suffix('/').unwrap_or("demo");
-    let edition = if rest.contains("edition =") { "" } else { "edition = '2021'" };
-    let workspace = if folder.is_empty() { "[workspace]" } else { "" };
-    format!("{workspace}\n[package]\nname = '{name}'\nversion = '1.2.3'\n{edition}\n{rest}")
+    let mut manifest = format!("[package]\nname = '{name}'\nversion = '1.2.3'\n");
+    if !rest.contains("edition =") {
+        manifest += "edition = '2021'\n";
+    }
+    manifest += rest;
+    // Cargo would otherwise look for a workspace in the folders above.
+    if folder.is_empty() && !rest.contains("[workspace]") {
+        manifest += "\n[workspace]\n";
+    }
+    manifest
 }
 
-pub fn package(name: &str, edition: u32) -> String {
-    format!("[package]\nname = '{name}'\nversion = '1.2.3'\nedition = '{edition}'\n")
+pub fn bundler() -> Command {
+    let mut command = Command::new(env!("CARGO_BIN_EXE_bundler"));
+    command.env("RUSTC", rustc());
+    // Packages of one name must not share a target folder, and none is ever debugged.
+    command.env_remove("CARGO_TARGET_DIR");
+    command.env("CARGO_INCREMENTAL", "0").env("CARGO_PROFILE_DEV_DEBUG", "false");
+    command
 }
 
-pub fn succeed(command: &mut Command) -> String {
+/// The compiler beside this build's Cargo starts faster than rustup's proxy for it.
+fn rustc() -> PathBuf {
+    if let Some(chosen) = std::env::var_os("RUSTC") {
+        return chosen.into();
+    }
+    let beside_cargo = Path::new(env!("CARGO")).with_file_name("rustc");
+    if beside_cargo.is_file() {
+        beside_cargo
+    } else {
+        "rustc".into()
+    }
+}
+
+/// Checks that a bundle compiles alone with no warning, and prints these lines.
+pub fn assert_bundle_prints(bundle: &str, lines: &[&str]) {
+    let folder = tempfile::tempdir().unwrap();
+    fs::write(folder.path().join("main.rs"), bundle).unwrap();
+    let mut rustc = Command::new(rustc());
+    succeed(rustc.args(["--edition", "2021", "-Dwarnings", "main.rs"]).current_dir(&folder));
+    let printed = succeed(&mut Command::new(folder.path().join("main"))).stdout;
+    assert_eq!(Vec::from_iter(printed.lines()), lines, "{bundle}");
+}
+
+pub struct Printed {
+    pub stdout: String,
+    pub stderr: String,
+}
+
+pub fn succeed(command: &mut Command) -> Printed {
+    run_expecting(command, 0)
+}
+
+/// Returns the command's stderr.
+pub fn fail(command: &mut Command, exit_code: i32) -> String {
+    run_expecting(command, exit_code).stderr
+}
+
+fn run_expecting(command: &mut Command, exit_code: i32) -> Printed {
     let output = command.output().unwrap();
-    assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
-    String::from_utf8(output.stdout).unwrap()
+    let stderr = String::from_utf8(output.stderr).unwrap();
+    assert_eq!(output.status.code(), Some(exit_code), "{stderr}");
+    Printed { stdout: String::from_utf8(output.stdout).unwrap(), stderr }
+}
+
+#[track_caller]
+pub fn assert_contains(text: &str, phrases: &[&str]) {
+    for phrase in phrases {
+        assert!(text.contains(phrase), "`{phrase}` is not in:\n{text}");
+    }
+}
+
+#[track_caller]
+pub fn assert_lacks(text: &str, phrases: &[&str]) {
+    for phrase in phrases {
+        assert!(!text.contains(phrase), "`{phrase}` is in:\n{text}");
+    }
 }

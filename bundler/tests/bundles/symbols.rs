@@ -1,7 +1,7 @@
 //! Code that only the linker knows stays if the program uses it, and goes if not.
 #![cfg(target_os = "linux")]
 
-use crate::support::Demo;
+use crate::support::*;
 
 /// Every name that starts with `dead` must be gone from the bundle.
 const PACKAGE: &str = r#"
@@ -71,7 +71,8 @@ unsafe impl GlobalAlloc for Tally {
 
 #[test]
 fn exports_stay_only_if_the_program_or_its_runtime_uses_them() {
-    let [readable, _] = Demo::of(PACKAGE).prints(&[], "early [1, 2, 3, 4, 5] 6 true 7");
-    let without_parameter = readable.replace("plain(dead_export", "");
-    assert!(!without_parameter.contains("dead"), "{readable}");
+    let forms = Demo::of(PACKAGE).assert_prints(&["early [1, 2, 3, 4, 5] 6 true 7"]);
+    // This parameter has the name of an export, which must not keep that export alive.
+    let without_parameter = forms.readable.replace("plain(dead_export", "");
+    assert_lacks(&without_parameter, &["dead"]);
 }
