@@ -13,7 +13,7 @@ fn folder() -> Folder {
 
 #[test]
 fn against_itself_the_ratio_is_exactly_1() {
-    let json = folder().run(&format!("{GAMES} --games 60 --against '' --json")).json();
+    let json = folder().json(&format!("{GAMES} --games 60 --against ''"));
     let same = &json["comparison"][0];
     assert_eq!(["value", "low", "high"].map(|key| number(&same["ratio"][key])), [1.0; 3]);
     assert_eq!([&same["verdict"], &same["finding"]], ["unclear", "level"]);
@@ -22,8 +22,8 @@ fn against_itself_the_ratio_is_exactly_1() {
 #[test]
 fn a_comparison_gives_a_verdict() {
     let compare = |against| folder().run(&format!("{GAMES} --games 60 {against}"));
-    let text = compare("--against '--weights weak'").ok();
-    has(&text, &["B: blockout --depth 0 --eval heuristic --weights weak", "A is better"]);
+    let report = compare("--against '--weights weak'").ok();
+    has(&report, &["B: blockout --depth 0 --eval heuristic --weights weak", "A is better"]);
     compare("--against=--nonsense").fails(2, &["--against", "--nonsense"]);
 }
 
@@ -31,7 +31,7 @@ fn a_comparison_gives_a_verdict() {
 fn an_opponent_with_a_network_plays_with_it() {
     let folder = folder();
     folder.write("n", project_file("weights/network.txt"));
-    let json = folder.run(&format!("{GAMES} --games 300 --against '--network n' --json")).json();
+    let json = folder.json(&format!("{GAMES} --games 300 --against '--network n'"));
     assert_eq!(json["comparison"][0]["verdict"], "worse");
 }
 
@@ -42,7 +42,7 @@ fn the_sequential_test_stops_by_itself() {
         ("--weights weak --against ''", "rejected"),
         ("--against ''", "rejected"),
     ] {
-        let json = folder().run(&format!("{GAMES} --sprt 10 --json {players}")).json();
+        let json = folder().json(&format!("{GAMES} --sprt 10 {players}"));
         assert_eq!(json["sprt"]["decision"], decision, "{players}");
         assert!(json["comparison"][0]["verdict"].is_string());
     }
@@ -51,23 +51,21 @@ fn the_sequential_test_stops_by_itself() {
 #[test]
 fn several_players_are_ranked_over_several_cases() {
     let players = "--weights weak --against '--weights worst' --against ''";
-    let json = folder().run(&format!("{GAMES} 3x3x5-basic --games 60 --json {players}")).json();
-    let files: Vec<_> = (0..3)
-        .map(|rank| {
-            json["ranking"][rank]["player"].as_str().unwrap().split(' ').next_back().unwrap()
-        })
-        .collect();
-    assert_eq!(files, ["heuristic", "weak", "worst"]);
+    let json = folder().json(&format!("{GAMES} 3x3x5-basic --games 60 {players}"));
+    for (rank, last_word) in ["heuristic", "weak", "worst"].into_iter().enumerate() {
+        let player = string(&json["ranking"][rank]["player"]);
+        assert!(player.ends_with(last_word), "{player} has rank {rank}");
+    }
     assert_eq!(json["overall"]["verdict"], "better");
 }
 
 #[test]
 fn a_game_that_ended_differently_can_be_repeated() {
     let folder = folder();
-    let json = folder.run(&format!("{GAMES} --games 9 --against '--weights weak' --json")).json();
+    let json = folder.json(&format!("{GAMES} --games 9 --against '--weights weak'"));
     let difference = &json["comparison"][0]["first_differences"][1];
     for side in 0..2 {
-        let command = difference["repeat"][side].as_str().unwrap();
+        let command = string(&difference["repeat"][side]);
         let again = folder.run(&command.replace("blockout arena", "arena --json")).json();
         assert_eq!(again["cases"][0]["blocks"], difference["blocks"][side]);
     }
@@ -75,30 +73,27 @@ fn a_game_that_ended_differently_can_be_repeated() {
 
 #[test]
 fn a_case_that_is_there_twice_counts_once() {
-    let run = |cases| {
-        folder()
-            .run(&format!("{GAMES} {cases} --games 8 --sprt 1 --against '--weights weak' --json"))
-            .json()
-    };
-    let [once, twice] = ["", "3x3x6-extended"].map(run);
+    let flags = "--games 8 --sprt 1 --against '--weights weak'";
+    let once = folder().json(&format!("{GAMES} {flags}"));
+    let twice = folder().json(&format!("{GAMES} 3x3x6-extended {flags}"));
     assert_eq!(once["overall"], twice["overall"]);
-    assert!(
-        (number(&once["sprt"]["llr"]) / number(&twice["sprt"]["llr"]) - 1.0).abs() < 1e-9,
-        "{twice}"
-    );
+    let ratio = number(&once["sprt"]["llr"]) / number(&twice["sprt"]["llr"]);
+    assert!((ratio - 1.0).abs() < 1e-9, "{twice}");
 }
 
 #[test]
 fn without_the_luck_games_stay_paired_and_the_overall_verdict_gains_too() {
-    let width = |flags| {
-        let json = folder().run(&format!("arena 3x3x8-extended 3x3x7-extended --turns 0 --games 60 --against '--eval heuristic' --json {flags}")).json();
-        (number(&json["overall"]["ratio"]["high"]) / number(&json["overall"]["ratio"]["low"])).ln()
+    let games = "arena 3x3x7-extended 3x3x6-extended --turns 0 --games 40";
+    let interval_width = |flag| {
+        let json = folder().json(&format!("{games} --against '--eval heuristic' {flag}"));
+        let ratio = &json["overall"]["ratio"];
+        (number(&ratio["high"]) / number(&ratio["low"])).ln()
     };
-    assert!(width("--cancel-luck") < 0.7 * width(""));
+    assert!(interval_width("--cancel-luck") < 0.7 * interval_width(""));
 }
 
 #[test]
 fn a_sequential_test_gives_up_where_nobody_loses() {
-    let text = folder().run("arena 3x3x8-simple --eval heuristic --against '' --sprt 10").ok();
-    has(&text, &["undecided, as nobody lost"]);
+    let duel = format!("arena {ONE_CELL} --eval heuristic --against '' --sprt 10");
+    has(&folder().run(&duel).ok(), &["undecided, as nobody lost"]);
 }

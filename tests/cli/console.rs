@@ -11,7 +11,8 @@ const TURNS: [&str; 3] = [
 const ANSWERS: [&str; 3] = ["0 0 0", "0 2 0", "0 1 0"];
 
 fn turn(index: usize, stderr: &str, answer: &str) -> String {
-    format!("Standard Error Stream:\n{}{stderr}\nStandard Output Stream:\n{answer}\n", TURNS[index])
+    let input = TURNS[index];
+    format!("Standard Error Stream:\n{input}{stderr}\nStandard Output Stream:\n{answer}\n")
 }
 
 fn verify(text: &str) -> Ran {
@@ -21,10 +22,12 @@ fn verify(text: &str) -> Ran {
 #[test]
 fn debug_lines_are_stderr_with_or_without_headings() {
     for debug in ["...", "####", "# . #", "3 0 1 12.5", "a\rb", "{debug}", "7", "3 2 1 #"] {
-        let headed: String = (0..3).map(|index| turn(index, debug, ANSWERS[index])).collect();
-        let bare: String = (0..3)
-            .map(|index| format!("{debug}\n{}{debug}\n{}\n", TURNS[index], ANSWERS[index]))
-            .collect();
+        let mut headed = String::new();
+        let mut bare = String::new();
+        for (index, answer) in ANSWERS.into_iter().enumerate() {
+            headed += &turn(index, debug, answer);
+            bare += &format!("{debug}\n{}{debug}\n{answer}\n", TURNS[index]);
+        }
         for text in [headed, bare] {
             assert_eq!(verify(&text).ok(), "3 blocks, 1 layer, result unknown\n", "{text}");
             let shown = Folder::new().feed("replay - --turn 2", &text).ok();
@@ -68,40 +71,31 @@ fn a_bot_that_dies_before_its_echo_keeps_its_last_good_answer() {
         let [first, second] =
             [1, 2].map(|turn| Folder::new().feed(&format!("replay - --turn {turn}"), &text).ok());
         assert!(!first.contains("blunder") && !first.contains("panicked"), "{first}");
-        assert_eq!(
-            (second.contains("lost: timeout"), second.contains("panicked")),
-            (true, !last_words.is_empty())
-        );
+        has(&second, &["lost: timeout"]);
+        assert_eq!(second.contains("panicked"), !last_words.is_empty(), "{second}");
     }
 }
 
 #[test]
 fn answers_may_stand_before_their_turns() {
-    let turn = |index: usize| {
-        format!(
-            "Standard Output Stream:\n{}\nStandard Error Stream:\n{}",
-            ANSWERS[index], TURNS[index]
-        )
-    };
-    assert_eq!(
-        verify(&(0..3).map(turn).collect::<String>()).ok(),
-        "3 blocks, 1 layer, result unknown\n"
-    );
+    let mut text = String::new();
+    for (input, answer) in TURNS.into_iter().zip(ANSWERS) {
+        text += &format!("Standard Output Stream:\n{answer}\nStandard Error Stream:\n{input}");
+    }
+    assert_eq!(verify(&text).ok(), "3 blocks, 1 layer, result unknown\n");
 }
 
 #[test]
 fn an_answer_that_does_not_lead_to_the_next_pit_gets_no_verdict() {
-    let json = Folder::new()
-        .feed("replay - --review --json", turn(0, "", "0 1 0") + &turn(1, "", "0 2 0"))
-        .json();
+    let text = turn(0, "", "0 1 0") + &turn(1, "", "0 2 0");
+    let json = Folder::new().feed("replay - --review --json", text).json();
     assert_eq!(json["turns"][0]["verdict"], "unknown");
 }
 
 #[test]
 fn a_stray_byte_in_stderr_is_no_reason_to_refuse() {
-    let text = turn(0, "caf?", ANSWERS[0])
-        .bytes()
-        .map(|it| if it == b'?' { 0xe9 } else { it })
-        .collect::<Vec<u8>>();
-    has(&Folder::new().feed("replay - --verify", text).ok(), &["1 block"]);
+    let text = turn(0, "caf?", ANSWERS[0]);
+    let (before, after) = text.split_once('?').unwrap();
+    let bytes = [before.as_bytes(), &[0xe9], after.as_bytes()].concat();
+    has(&Folder::new().feed("replay - --verify", bytes).ok(), &["1 block"]);
 }

@@ -12,15 +12,8 @@ const CASES: [&str; 6] = ["1", "2", "4", "7", "8", "3x3x12-extended@1"];
 fn arena(binary: &str, evaluator: &str, depth: usize) -> Command {
     let mut command = Command::new(binary);
     command.current_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/samples/release"));
-    command.args([
-        "arena",
-        "--depth",
-        &depth.to_string(),
-        "--eval",
-        evaluator,
-        "--weights",
-        "heuristic.txt",
-    ]);
+    command.args(["arena", "--depth", &depth.to_string()]);
+    command.args(["--eval", evaluator, "--weights", "heuristic.txt"]);
     if evaluator == "network" {
         command.args(["--network", "network.txt"]);
     }
@@ -30,8 +23,9 @@ fn arena(binary: &str, evaluator: &str, depth: usize) -> Command {
 /// FNV-1a over every answer.
 pub fn checksum(binary: &str, evaluator: &str, depth: usize) -> u64 {
     let folder = tempfile::tempdir().unwrap();
-    let run = arena(binary, evaluator, depth).args(CASES).arg("--save").arg(folder.path()).output();
-    assert!(run.unwrap().status.success());
+    let mut command = arena(binary, evaluator, depth);
+    command.args(CASES).arg("--save").arg(folder.path());
+    assert!(command.output().unwrap().status.success());
     let mut games: Vec<_> =
         folder.path().read_dir().unwrap().map(|entry| entry.unwrap().path()).collect();
     games.sort();

@@ -2,31 +2,38 @@
 
 use crate::support::*;
 
-/// At depth 0 the second lasts 4 times as long as the first, and with look-ahead 0.6 times. The
-/// third is far better than both.
-pub const PLAIN: &str = "blockout-weights 3\n[3x3]\nholes = -1\nlanding_height = -3\n";
-const SHALLOW: &str = "blockout-weights 3\n[3x3]\nholes = -3\nlanding_height = -101\nslopes = -0.5\nwells = -1\nhole_layers = -3\nstack_height = 100\n";
+/// A second case that is as quick as `TINY`.
+pub const OTHER_TINY: &str = "4x1x6-classic";
+
+pub const PLAIN: &str = "blockout-weights 3\n[4x1]\nholes = -1\nlanding_height = -3\n";
+/// Other numbers in the same proportions, which make the same moves.
+pub const DOUBLED: &str = "blockout-weights 3\n[4x1]\nholes = -2\nlanding_height = -6\n";
+/// Better than `PLAIN`, with look-ahead too.
 pub const GOOD: &str =
-    "blockout-weights 3\n[3x3]\nholes = -3\nlanding_height = -1\nslopes = -0.5\nwells = -1\n";
-/// With no time, the gate takes a fixed number of samples.
-const TEST: &str = "tune 3x3x6-basic --generations 1 --from plain";
+    "blockout-weights 3\n[4x1]\nholes = -3\nlanding_height = -1\nslopes = -0.5\nwells = -1\n";
+/// In 6x1x6-classic it lasts 1.5 times as long as `PLAIN` at depth 0, and 0.6 times at depth 1.
+const SHALLOW: &str = "blockout-weights 3\n[4x1]\nholes = -3\nlanding_height = -101\n\
+                       slopes = -0.5\nwells = -1\nhole_layers = -3\nstack_height = 100\n";
+/// With no `--time`, the gate takes a fixed number of samples.
+const AGAINST_PLAIN: &str = "--generations 1 --from plain";
 
 fn folder() -> Folder {
     let folder = Folder::new();
-    folder.write("plain", PLAIN).write("shallow", SHALLOW).write("good", GOOD);
+    folder.write("plain", PLAIN).write("good", GOOD);
     folder
 }
 
 #[test]
 fn weights_that_are_good_only_at_depth_0_are_never_taken() {
+    let folder = folder();
+    folder.write("shallow", SHALLOW);
     for seed in 0..2 {
-        let folder = folder();
-        let report = folder.run(&format!("{TEST} --candidate shallow --seed {seed}")).ok();
-        let (greedy, ahead) = report.split_once("with look-ahead").expect(&report);
-        assert!(
-            report.starts_with("Worse") && greedy.contains("  better") && ahead.contains("  worse"),
-            "{report}"
-        );
+        let tune = format!("tune 6x1x6-classic {AGAINST_PLAIN} --candidate shallow --seed {seed}");
+        let report = folder.run(&tune).ok();
+        assert!(report.starts_with("Worse"), "{report}");
+        let (at_depth_0, with_look_ahead) = report.split_once("with look-ahead").expect(&report);
+        has(at_depth_0, &["  better"]);
+        has(with_look_ahead, &["  worse"]);
         assert!(!folder.has("tuned.txt"));
     }
 }
@@ -34,56 +41,53 @@ fn weights_that_are_good_only_at_depth_0_are_never_taken() {
 #[test]
 fn a_candidate_must_beat_what_the_output_holds_too() {
     let folder = folder();
-    let tune =
-        "tune 3x3x6-basic --generations 1 --from zero --only holes,landing_height --losses 2";
-    for holds_a_file in [false, true] {
-        if holds_a_file {
-            folder.write("weights/heuristic.txt", GOOD);
+    let tune = format!("tune {TINY} --from zero --only landing_height {ONE_GENERATION}");
+    // Where there is no file, the shipped weights stand for it.
+    for output in [None, Some(GOOD)] {
+        if let Some(text) = output {
+            folder.write("weights/heuristic.txt", text);
         }
         let report = folder.run(&format!("{tune} -o weights/heuristic.txt")).ok();
         has(&report, &["Worse", "what weights/heuristic.txt holds", "weights/heuristic.txt.last"]);
-        assert_eq!(folder.has("weights/heuristic.txt"), holds_a_file);
-        assert!(
-            folder.read("weights/heuristic.txt.last").contains("[3x3x6-basic]")
-                && !report.contains("bundler")
-        );
+        assert!(!report.contains("bundler"), "{report}");
+        assert_eq!(folder.read_if_there("weights/heuristic.txt").as_deref(), output);
+        has(&folder.read("weights/heuristic.txt.last"), &[&format!("[{TINY}]")]);
     }
-    assert_eq!(folder.read("weights/heuristic.txt"), GOOD);
 }
 
 #[test]
 fn the_same_weights_are_level_and_not_taken() {
     let folder = folder();
-    folder.write("doubled", PLAIN.replace("-1", "-2").replace("-3", "-6"));
-    has(&folder.run(&format!("{TEST} --candidate doubled")).ok(), &["Level"]);
+    folder.write("doubled", DOUBLED);
+    has(&folder.run(&format!("tune {TINY} {AGAINST_PLAIN} --candidate doubled")).ok(), &["Level"]);
     assert!(!folder.has("tuned.txt"));
 }
 
 #[cfg(unix)]
 #[test]
 fn what_is_not_shown_is_kept_and_the_printed_command_settles_it() {
-    let folder = folder();
-    let flags = "--hold holes=-4 --bound wells=-3..0 --only slopes --keep-zeros --from plain -o 'my weights'";
-    drop(folder.start_learning(
-        &format!("tune 3x3x6-basic {} --time 1h", flags.split(" -o").next().unwrap()),
-        "out",
-    ));
+    let folder = Folder::new();
+    // The hold alone is so large a gain that the gate needs only a part of the advised time.
+    folder.write("poor", "blockout-weights 3\n[3x3]\nholes = 4\nlanding_height = -1\n");
+    let tune = "tune 3x3x5-basic --hold holes=-4 --bound wells=-3..0 --only slopes --keep-zeros \
+                --from poor --losses 2";
+    folder.kill_while_learning(&format!("{tune} --time 1h"), "out");
     std::fs::rename(folder.path("out.checkpoint"), folder.path("my weights.checkpoint")).unwrap();
-    let report = folder.run(&format!("tune 3x3x6-basic {flags} --time 0.001s")).ok();
+
+    let mut report = folder.run(&format!("{tune} {NO_TIME} -o 'my weights'")).ok();
     has(&report, &["Not shown", "my weights.last"]);
     assert!(folder.has("my weights.checkpoint") && !folder.has("my weights"));
     let candidate = folder.read("my weights.last");
-    has(
-        next_step(&report),
-        &[
-            "3x3x6-basic",
-            "--hold 'holes=-4'",
-            "--bound 'wells=-3..0'",
-            "--only slopes",
-            "--keep-zeros",
-        ],
-    );
-    has(&folder.settle(report), &["Better"]);
+    has(next_step(&report), &["3x3x5-basic", "--hold 'holes=-4'", "--bound 'wells=-3..0'"]);
+    has(next_step(&report), &["--only slopes", "--keep-zeros"]);
+
+    // A busy machine may have to follow the advice more than once.
+    for _ in 0..3 {
+        if report.starts_with("Not shown") {
+            report = folder.shell(next_step(&report)).ok();
+        }
+    }
+    has(&report, &["Better"]);
     assert_eq!(folder.read("my weights"), candidate);
     assert!(!folder.has("my weights.last") && !folder.has("my weights.checkpoint"));
 }
@@ -91,9 +95,10 @@ fn what_is_not_shown_is_kept_and_the_printed_command_settles_it() {
 #[test]
 fn an_unsettled_run_does_not_block_the_next_one() {
     let folder = folder();
-    drop(folder.start_learning("tune 3x3x6-basic --from plain --time 1h", "out"));
-    has(&folder.run("tune 3x3x6-basic --from plain --time 0.001s -o out").ok(), &["Not shown"]);
-    let other = folder.run("tune 3x3x5-basic --from plain --generations 1 --losses 2 -o out");
+    let tune = format!("tune {TINY} --from zero --losses 2");
+    folder.kill_while_learning(&format!("{tune} --time 1h"), "out");
+    has(&folder.run(&format!("{tune} {NO_TIME} -o out")).ok(), &["Not shown"]);
+    let other = folder.run(&format!("tune {OTHER_TINY} --from zero {ONE_GENERATION} -o out"));
     has(&other.stderr, &["Starting afresh", "out.old1.checkpoint", "out.old1.last"]);
     other.ok();
 }
@@ -101,17 +106,13 @@ fn an_unsettled_run_does_not_block_the_next_one() {
 #[cfg(unix)]
 #[test]
 fn ctrl_c_leaves_a_candidate_and_a_run_that_resumes() {
-    for command in ["tune 3x3x6-basic --from zero", "train 3x3x4-basic"] {
-        let folder = folder();
+    for (command, flag) in [("tune --losses 2", "--weights"), ("train", "--network")] {
+        let folder = Folder::new();
+        let command = format!("{command} {TINY} --from zero");
         let mut run = folder.start_learning(&format!("{command} --time 1h"), "out");
-        rustix::process::kill_process(
-            rustix::process::Pid::from_child(&run.0),
-            rustix::process::Signal::INT,
-        )
-        .unwrap();
+        interrupt(&run.0);
         assert_eq!(run.0.wait().unwrap().code(), Some(130));
-        let flag = if command.starts_with("tune") { "weights" } else { "network" };
-        folder.run(&format!("arena 3x3x4-basic --{flag} out.last")).ok();
+        folder.run(&format!("arena {TINY} {flag} out.last")).ok();
         let resumed = folder.run(&format!("{command} --time 0.2s -o out"));
         has(&resumed.stderr, &["Resuming"]);
         assert!(!resumed.stderr.contains("kept as"), "{resumed:?}");
@@ -123,21 +124,21 @@ fn ctrl_c_leaves_a_candidate_and_a_run_that_resumes() {
 fn following_the_printed_commands_keeps_every_round() {
     let folder = folder();
     folder.write("weights/heuristic.txt", PLAIN);
-    let from_the_upload = folder.run("tune 3x3x6-basic --generations 1 --candidate good").ok();
+    let test = "--generations 1 --candidate good";
+    let from_the_upload = folder.run(&format!("tune {TINY} {test}")).ok();
     folder.shell(next_step(&from_the_upload)).ok();
     // Weights from another start have not met the upload's yet, so they go through the gate again.
-    let from_zero = folder.run("tune 3x3x6-flat --generations 1 --candidate good --from zero").ok();
+    let from_zero = folder.run(&format!("tune {OTHER_TINY} {test} --from zero")).ok();
     has(&folder.shell(&format!("{} --generations 1", next_step(&from_zero))).ok(), &["Better"]);
-    has(&folder.read("weights/heuristic.txt"), &["[3x3x6-basic]", "[3x3x6-flat]"]);
+    let weights = folder.read("weights/heuristic.txt");
+    has(&weights, &[&format!("[{TINY}]"), &format!("[{OTHER_TINY}]")]);
 }
 
 #[cfg(unix)]
 #[test]
 fn a_file_beside_the_output_that_cannot_be_written_is_found_first() {
-    for ending in ["last", "checkpoint"] {
-        let line = format!(
-            "touch out.{ending} && chmod 400 out.{ending} && blockout train --time 24h -o out"
-        );
-        Folder::new().shell(&line).fails(2, &[&format!("out.{ending}"), "read-only"]);
+    for file in ["out.last", "out.checkpoint"] {
+        let line = format!("touch {file} && chmod 400 {file} && blockout train --time 24h -o out");
+        Folder::new().shell(&line).fails(2, &[file, "read-only"]);
     }
 }

@@ -3,6 +3,7 @@
 
 mod arena;
 mod board;
+mod bots;
 mod comparisons;
 mod console;
 mod external_bots;
@@ -24,6 +25,7 @@ mod replay;
 mod review;
 mod risk;
 mod scores;
+mod stored;
 mod support;
 mod terminal;
 mod training;

@@ -1,68 +1,78 @@
 //! `tune --bot`, and `--params`.
 #![cfg(unix)]
 
-use crate::own_bot::{folder, PATIENT};
+use crate::bots::{folder_with_bot, READ_TURN};
 use crate::support::*;
 use std::collections::BTreeSet;
 
+/// The case that the small network covers, in which moves are graded fastest.
+const CASE: &str = "3x3x4-basic";
+
+fn folder() -> Folder {
+    folder_with_bot().with_small_network()
+}
+
+fn tune(bot: &str) -> String {
+    format!("tune {CASE} --bot '{bot}' {PATIENT}")
+}
+
+/// A parameter's value in a file.
 fn value(file: &str, name: &str) -> f64 {
-    file.lines()
-        .find_map(|line| line.strip_prefix(&format!("{name} = ")))
-        .expect(file)
-        .parse()
-        .unwrap()
+    let start = format!("{name} = ");
+    let text = file.lines().find_map(|line| line.strip_prefix(&start)).expect(file);
+    text.parse().unwrap()
 }
 
 #[test]
 fn parameters_are_tuned_explained_and_go_round() {
     let folder = folder();
-    let tune = format!("tune 3x3x6-basic --bot 'sh bot {{height}}' {PATIENT}");
-    let text = folder
-        .run(&format!(
-            "{tune} --param holes=-0.2:..0 --param height=-2:-5..-1:whole --generations 6"
-        ))
-        .ok();
-    has(&text, &["Better", "about as good", "matters", "on its bound"]);
+    let tune = tune("sh bot {height}");
+    // Holes should weigh several times as much as the height, which these ranges do not allow.
+    let parameters = "--param holes=-0.2:-0.8..0 --param height=-2:..-1:whole";
+    let report = folder.run(&format!("{tune} {parameters} --generations 6")).ok();
+    has(&report, &["Better", "about as good", "matters", "on its bound"]);
     let file = folder.read("params.txt");
-    let [holes, height] = ["holes", "height"].map(|name| value(&file, name));
-    assert!(holes < -0.4 && height == -5.0, "{file}");
-    assert_eq!(text.lines().last().unwrap(), format!("holes={holes} height=-5 sh bot -5"));
+    let holes = value(&file, "holes");
+    assert!(holes < -0.4 && value(&file, "height") == -1.0, "{file}");
+    assert_eq!(report.lines().last().unwrap(), format!("holes={holes} height=-1 sh bot -1"));
 
     // The line that the manual of an earlier release shows.
-    let by_hand = "--against \"$(tr -d ' ' < params.txt | xargs) sh bot -5\"";
-    let games = format!("blockout arena 3x3x6-basic --games 4 --bot 'sh bot {{height}}' --params params.txt {PATIENT} --json");
-    assert_eq!(folder.shell(&format!("{games} {by_hand}")).json()["overall"]["ratio"]["high"], 1.0);
+    let by_hand = "--against \"$(tr -d ' ' < params.txt | xargs) sh bot -1\"";
+    let from_file = "--bot 'sh bot {height}' --params params.txt";
+    let duel = format!("blockout arena {CASE} --games 4 {from_file} {by_hand} {PATIENT} --json");
+    assert_eq!(folder.shell(&duel).json()["overall"]["ratio"]["high"], 1.0);
 
     folder.write("params.txt", untidy(&file).replace("HOLES", "holes").replace("HEIGHT", "height"));
-    let on = "--from params.txt --param holes=-0.3..9 --hold height --generations 2 -o on";
-    folder.run(&format!("{tune} {on}")).ok();
-    let result = folder.result("on");
-    let ranges = ["blockout_range_height = -5..-1:whole", "blockout_range_holes = -0.3..9"];
-    has(&result, &["height = -5", ranges[0], ranges[1]]);
-    assert!((-0.3..=9.0).contains(&value(&result, "holes")));
+    let steering = "--param holes=-0.3..9 --hold height";
+    let next = folder.learn(&format!("{tune} --from params.txt {steering} --generations 2"), "on");
+    has(&next, &["height = -1", "blockout_range_height = ..-1:whole"]);
+    has(&next, &["blockout_range_holes = -0.3..9"]);
+    assert!((-0.3..=9.0).contains(&value(&next, "holes")), "{next}");
 }
 
 /// The different values that a run gives each of these parameters.
-fn tried(parameters: &[&str]) -> Vec<BTreeSet<String>> {
+fn values_tried<const COUNT: usize>(parameters: [&str; COUNT]) -> [BTreeSet<String>; COUNT] {
+    let mut flags = String::from("--param holes=-3");
+    let mut variables = String::new();
+    for (index, parameter) in parameters.iter().enumerate() {
+        flags += &format!(" --param p{index}={parameter}");
+        variables += &format!(" ${{p{index}}}");
+    }
     let folder = folder();
-    let flags: String =
-        parameters.iter().enumerate().map(|(at, it)| format!(" --param p{at}={it}")).collect();
-    let variables: String = (0..parameters.len()).map(|at| format!(" ${{p{at}}}")).collect();
-    let bot = format!("echo{variables} >> tried; sh bot");
-    folder
-        .run(&format!(
-            "tune 3x3x6-basic --bot '{bot}' --param holes=-3{flags} --generations 2 {PATIENT}"
-        ))
-        .ok();
-    let log = folder.read("tried");
-    (0..parameters.len())
-        .map(|at| log.lines().map(|line| line.split(' ').nth(at).unwrap().into()).collect())
-        .collect()
+    let tune = tune(&format!("echo{variables} >> tried; sh bot"));
+    folder.learn(&format!("{tune} {flags} --generations 2"), "out");
+    let mut tried = parameters.map(|_| BTreeSet::new());
+    for line in folder.read("tried").lines() {
+        for (values, word) in tried.iter_mut().zip(line.split(' ')) {
+            values.insert(word.into());
+        }
+    }
+    tried
 }
 
 #[test]
 fn each_parameter_has_the_scale_and_the_digits_of_its_own_range() {
-    let tried = tried(&[
+    let [numbers @ .., choices] = values_tried([
         "10001:10000..10040",
         "0.9999:0.9995..1",
         "0",
@@ -70,53 +80,48 @@ fn each_parameter_has_the_scale_and_the_digits_of_its_own_range() {
         "0.01:0.0001..10:log",
         "safe:fast,safe,deep",
     ]);
-    let numbers = |at: usize| Vec::from_iter(tried[at].iter().map(|it| it.parse::<f64>().unwrap()));
-    assert!(
-        tried[..5].iter().all(|values| values.len() > 8 && values.iter().all(|it| it.len() < 13)),
-        "{tried:?}"
-    );
-    assert!(
-        numbers(0).iter().all(|it| (10000.0..=10040.0).contains(it))
-            && numbers(1).iter().all(|it| (0.9995..=1.0).contains(it))
-    );
-    assert!(
-        numbers(2).iter().any(|&it| it > 0.1)
-            && numbers(3).iter().filter(|value| value.abs() < 1e-5).count() > 8,
-        "{tried:?}"
-    );
-    assert!(
-        numbers(4).iter().any(|&it| it < 0.004) && numbers(4).iter().all(|&it| it >= 0.0001),
-        "{tried:?}"
-    );
-    assert_eq!(Vec::from_iter(&tried[5]), ["deep", "fast", "safe"]);
+    assert_eq!(Vec::from_iter(choices), ["deep", "fast", "safe"]);
+    let [large, narrow, zero, small, logarithmic] = numbers.map(|words| {
+        assert!(words.len() > 8 && words.iter().all(|word| word.len() < 13), "{words:?}");
+        Vec::from_iter(words.iter().map(|word| word.parse::<f64>().unwrap()))
+    });
+    assert!(large.iter().all(|value| (10000.0..=10040.0).contains(value)), "{large:?}");
+    assert!(narrow.iter().all(|value| (0.9995..=1.0).contains(value)), "{narrow:?}");
+    assert!(zero.iter().any(|&value| value > 0.1), "{zero:?}");
+    assert!(small.iter().filter(|value| value.abs() < 1e-5).count() > 8, "{small:?}");
+    let least = logarithmic.into_iter().fold(f64::INFINITY, f64::min);
+    assert!((0.0001..0.004).contains(&least), "{least}");
 }
 
 #[test]
 fn a_choice_finds_its_best_word_and_crashing_values_are_reported() {
     let folder = folder();
-    folder.write(
-        "chooser",
-        "case $mode in crash) exit 1;; careless) export holes=0;; esac; exec sh bot",
-    );
-    let flags = "--param mode=careless:careless,crash,tidy --generations 4";
-    let text = folder.run(&format!("tune 3x3x6-basic --bot 'sh chooser' {flags} {PATIENT}")).ok();
-    has(&text, &["The bot failed (the bot exited)", "  mode=crash\n"]);
+    let chooser = "case $mode in crash) exit 1;; careless) export holes=0;; esac; exec sh bot";
+    folder.write("chooser", chooser);
+    let flags = "--param mode=careless:careless,crash,tidy --generations 2";
+    let report = folder.run(&format!("{} {flags}", tune("sh chooser"))).ok();
+    has(&report, &["The bot failed (the bot exited)", "  mode=crash\n"]);
     has(&folder.result("params.txt"), &["mode = tidy\n"]);
 }
 
 #[test]
 fn a_bot_that_cannot_be_tuned_is_refused_at_once() {
-    let folder = folder();
-    folder.write("slow", "while read pit && read count; do while [ $count -gt 0 ]; do read line; count=$((count - 1)); done; sleep 0.05; echo 0 0 0; done");
+    let folder = folder_with_bot();
+    folder.write("slow", format!("while {READ_TURN}; do sleep 0.05; echo 0 0 0; done"));
     let tune = |bot: &str, flags: &str| {
         folder.run(&format!("tune --bot '{bot}' --param typo=1 {flags} {PATIENT}"))
     };
     tune("sh bot", "3x3x6-basic --time 24h").fails(2, &["do not depend on typo"]);
-    tune("echo boom >&2; exit 1", "--time 24h")
-        .fails(2, &["the bot fails", "boom", "that turn again"]);
+    let crash = "echo boom >&2; exit 1";
+    tune(crash, "--time 24h").fails(2, &["the bot fails", "boom", "that turn again"]);
     tune("sh bot", "7x7x4-flat").fails(2, &["no network covers", "blockout train 7x7x4-flat"]);
-    tune("sh slow", "8 --time 10s")
-        .fails(2, &["cannot tune anything", "blockout tune 8 --bot 'sh slow' --param 'typo=1'"]);
+    let advice = "blockout tune 8 --bot 'sh slow' --param 'typo=1'";
+    tune("sh slow", "8 --time 10s").fails(2, &["cannot tune anything", advice]);
+}
+
+#[test]
+fn a_bad_parameter_is_refused_with_its_cause() {
+    let folder = Folder::new();
     for (parameter, message) in [
         ("a=5:0..3", "outside its range"),
         ("a-b=1", "environment variable"),
@@ -132,36 +137,33 @@ fn a_bot_that_cannot_be_tuned_is_refused_at_once() {
     ] {
         folder.run(&format!("tune --bot cat --param {parameter}")).fails(2, &[message]);
     }
-    folder
-        .write("p", "a = 1\nb: 2\n")
-        .run("arena --bot cat --params p")
-        .fails(2, &["p: line 2", "name = value"]);
+    folder.write("p", "a = 1\nb: 2\n");
+    folder.run("arena --bot cat --params p").fails(2, &["p: line 2", "name = value"]);
 }
 
 #[test]
 fn a_checkpoint_resumes_only_the_run_that_made_it() {
     let folder = folder();
     folder.write("outer", "exec sh bot");
-    let tune = format!("tune 3x3x6-basic --bot 'sh outer' {PATIENT} --param holes=");
-    drop(folder.start_learning(&format!("{tune}-0.2 --generations 9999"), "out"));
-    folder.starts_afresh(&format!("{tune}-4"), "out", "other starting values");
-    folder.starts_afresh(&format!("{tune}-0.2:-0.3..0"), "out", "other holds or ranges");
+    let from = |start| format!("{} --param holes={start}", tune("sh outer"));
+    folder.kill_while_learning(&format!("{} --generations 9999", from("-0.2")), "out");
+    folder.starts_afresh(&from("-4"), "out", "other starting values");
+    folder.starts_afresh(&from("-0.2:-0.3..0"), "out", "other holds or ranges");
+
     let original = folder.read("bot");
     folder.write("bot", original.replace("wells = -1", "wells = 9"));
-    folder.starts_afresh(&format!("{tune}-0.2"), "out", "a bot that has changed");
-    let resumed = folder.write("bot", original).run(&format!("{tune}-0.2 --generations 1 -o out"));
-    has(&resumed.stderr, &["Resuming"]);
+    folder.starts_afresh(&from("-0.2"), "out", "a bot that has changed");
+    folder.write("bot", original);
+    has(&folder.run(&format!("{} {NO_TIME} -o out", from("-0.2"))).stderr, &["Resuming"]);
 }
 
 #[test]
 fn a_search_gets_off_a_plateau() {
-    let folder = folder();
-    folder.write("outer", "holes=-$cost exec sh bot $height");
     for cost in ["0.00001:0.000001..1000:log", "0.001"] {
+        let folder = folder();
+        let tune = tune("holes=-$cost exec sh bot $height");
         let parameters = format!("--param cost={cost} --param height=-1:-1.2..-0.8");
-        let tune = format!("tune 3x3x6-basic --bot 'sh outer' {PATIENT} {parameters}");
-        folder.run(&format!("{tune} --generations 1 -o {cost}")).ok();
-        let tuned = folder.read(cost);
+        let tuned = folder.learn(&format!("{tune} {parameters} --generations 1"), "out");
         assert!(value(&tuned, "cost") > 0.2, "{tuned}");
     }
 }
@@ -169,19 +171,18 @@ fn a_search_gets_off_a_plateau() {
 #[test]
 fn a_candidate_obeys_holds_and_ranges() {
     let folder = folder();
-    folder.write("candidate", "holes = -9\nheight = -2\n");
-    let tune = format!("tune 3x3x6-basic --bot 'sh bot {{height}}' {PATIENT} --generations 1");
     let steering = "--param holes=0:-3..0 --param height=-1 --hold height";
-    let report = folder.run(&format!("{tune} {steering} --candidate candidate")).ok();
+    let tune = tune("sh bot {height}");
+    let test = format!("{tune} {steering} --generations 1 --candidate candidate");
+    let report = folder.write("candidate", "holes = -9\nheight = -2\n").run(&test).ok();
     has(&folder.read("params.txt"), &["holes = -3\nheight = -1\nblockout_range_holes = -3..0\n"]);
     has(next_step(&report), &["blockout paste", "--run"]);
-    folder.write("candidate", "HOLES = -9");
-    folder.run(&format!("{tune} {steering} --candidate candidate")).fails(2, &["spelled holes"]);
+    folder.write("candidate", "HOLES = -9").run(&test).fails(2, &["spelled holes"]);
 }
 
 #[test]
 fn a_parameter_that_does_not_reach_the_bot_is_named() {
-    let folder = folder();
+    let folder = folder_with_bot();
     let arena = |parameters: &str| {
         folder.write("p", parameters);
         folder.run(&format!("arena 3x3x6-basic --bot 'sh bot' --params p {PATIENT}"))

@@ -10,9 +10,13 @@ const VALUES: &str = "pos = 3.5\nneg = -1.37\nthree = 3\nminus = -3\nbig = 12500
 /// Pastes one file, with those of `VALUES` that it marks.
 fn paste(file: &str, source: &str) -> (Folder, Ran) {
     let marked = source.to_lowercase().split("tune:").skip(1).collect::<String>();
-    let is_marked =
-        |line: &&str| marked.contains(line.split(' ').next().unwrap().rsplit('_').next().unwrap());
-    let values: Vec<&str> = VALUES.lines().filter(is_marked).collect();
+    let mut values = Vec::new();
+    for line in VALUES.lines() {
+        let (key, _) = line.split_once(' ').unwrap();
+        if marked.contains(key.trim_start_matches("blockout_range_")) {
+            values.push(line);
+        }
+    }
     let folder = Folder::new();
     folder.write("params.txt", values.join("\n")).write(file, source);
     let ran = folder.run(&format!("paste {file} -o copy"));
@@ -22,17 +26,17 @@ fn paste(file: &str, source: &str) -> (Folder, Ran) {
 /// In each line, `«old¦new»` gives a part of the source and what the copy must have there.
 #[track_caller]
 fn assert_pasted(file: &str, lines: &[&str]) {
-    let side = |index: usize| {
-        let mut text = String::new();
-        for (at, part) in lines.join("\n").split(['«', '»']).enumerate() {
-            text += if at % 2 == 1 { part.split('¦').nth(index).unwrap() } else { part };
-        }
-        text
-    };
-    let (folder, ran) = paste(file, &side(0));
+    let mut source = String::new();
+    let mut copy = String::new();
+    for part in lines.join("\n").split(['«', '»']) {
+        let (old, new) = part.split_once('¦').unwrap_or((part, part));
+        source += old;
+        copy += new;
+    }
+    let (folder, ran) = paste(file, &source);
     ran.ok();
-    assert_eq!(folder.read("copy"), side(1));
-    assert_eq!(folder.read(file), side(0));
+    assert_eq!(folder.read("copy"), copy);
+    assert_eq!(folder.read(file), source);
 }
 
 #[test]
@@ -302,7 +306,7 @@ fn the_copy_has_the_sources_mode_and_a_name_that_compiles() {
 #[cfg(unix)]
 #[test]
 fn the_copy_must_make_the_tuned_bots_moves_with_no_variables_set() {
-    let folder = crate::own_bot::folder();
+    let folder = crate::bots::folder_with_bot();
     folder.write("params.txt", "holes = -0.1");
     let paste = "export holes=-0.1; blockout paste outer -o copy --run 'sh copy' --case 6";
     folder.write("outer", "export holes=${holes:--9} # tune: holes\nexec sh bot");
@@ -318,7 +322,7 @@ fn the_copy_must_make_the_tuned_bots_moves_with_no_variables_set() {
 #[cfg(unix)]
 #[test]
 fn an_unchecked_copy_comes_with_the_command_that_checks_it() {
-    let folder = crate::own_bot::folder();
+    let folder = crate::bots::folder_with_bot();
     let script = "export holes=${holes:--9} # tune: holes\nexec sh bot";
     let program = "#include <stdlib.h>\n#include <unistd.h>\nint main() {\n\
                    char *holes = \"-9.0\"; // tune: holes\n\

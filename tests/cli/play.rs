@@ -1,3 +1,5 @@
+//! The bot on its standard input, the files that it plays by, and the help.
+
 use crate::support::*;
 
 /// The only way not to overflow is to lay the block flat in the last row.
@@ -40,10 +42,8 @@ fn a_broken_turn_is_named_by_line_and_cause() {
         (&long_line, "line 6: the line is longer than"),
     ];
     for (turn, message) in faults {
-        assert_eq!(
-            Folder::new().feed("--depth 0", format!("{TURN}{turn}")).fails(2, &[message]),
-            "2 0 2\n"
-        );
+        let ran = Folder::new().feed("--depth 0", format!("{TURN}{turn}"));
+        assert_eq!(ran.fails(2, &[message]), "2 0 2\n");
     }
     Folder::new().feed("", b"3 1 3 \xff\n").fails(2, &["line 1: the text is not UTF-8"]);
 }
@@ -97,22 +97,18 @@ fn faults_in_a_weights_file_are_named() {
     ];
     let folder = Folder::new();
     for (body, message) in faults {
-        folder
-            .write("w.txt", format!("blockout-weights 1\n{body}"))
-            .run("--weights w.txt")
-            .fails(2, &[message]);
+        folder.write("w.txt", format!("blockout-weights 1\n{body}"));
+        folder.run("--weights w.txt").fails(2, &[message]);
     }
-    folder
-        .write("w.txt", "blockout-weights 4\n")
-        .run("--weights w.txt")
-        .fails(2, &["up to version 3, not 4"]);
+    folder.write("w.txt", "blockout-weights 4\n");
+    folder.run("--weights w.txt").fails(2, &["up to version 3, not 4"]);
     folder.run("--weights absent.txt").fails(2, &["absent.txt"]);
 }
 
 #[test]
 fn faults_in_a_network_file_are_named() {
     let folder = Folder::new();
-    let network = project_file("tests/samples/network-1.txt");
+    let network = sample("network-1.txt");
     let lines: Vec<&str> = network.lines().collect();
     let faults = [
         (lines[..5].join("\n"), "n.txt: line 5: the input is cut off"),
@@ -129,21 +125,9 @@ fn faults_in_a_network_file_are_named() {
 #[test]
 fn every_help_has_examples() {
     let overview = Folder::new().run("--help").ok();
-    for command in [
-        "board",
-        "paste",
-        "play",
-        "arena",
-        "risk",
-        "replay",
-        "tune",
-        "features",
-        "train",
-        "puzzle",
-        "score",
-        "grade",
-        "positions",
-    ] {
+    let commands =
+        "board paste play arena risk replay tune features train puzzle score grade positions";
+    for command in commands.split(' ') {
         has(&overview, &[&format!("\n  {command} ")]);
         let [short, long] =
             ["-h", "--help"].map(|flag| Folder::new().run(&format!("{command} {flag}")).ok());
@@ -157,10 +141,9 @@ fn every_help_has_examples() {
 #[test]
 fn a_failed_write_is_an_error() {
     let folder = Folder::new();
-    folder.write("turn", TURN).write("game", project_file("tests/samples/replay-1.json"));
+    folder.write("turn", TURN).write("game", sample("replay-1.json"));
     for command in ["--depth 0", "arena 1", "replay game", "replay game --html -"] {
-        folder
-            .shell(&format!("blockout {command} < turn > /dev/full"))
-            .fails(2, &["No space left"]);
+        let ran = folder.shell(&format!("blockout {command} < turn > /dev/full"));
+        ran.fails(2, &["No space left"]);
     }
 }

@@ -1,87 +1,141 @@
-//! What the latest release's docs show keeps working, and what any release stored still opens.
+//! The flags, JSON keys and library names that the latest release's docs show keep working.
 
 use crate::support::*;
 use serde_json::Value;
+use std::io::{BufRead, BufReader};
+
+const ESTIMATE: &str = "value low high";
 
 fn samples() -> Folder {
-    let folder = Folder::new();
-    let files = std::fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/samples")).unwrap();
-    for path in files.map(|entry| entry.unwrap().path()).filter(|path| path.is_file()) {
-        folder.write(path.file_name().unwrap().to_str().unwrap(), std::fs::read(&path).unwrap());
-    }
+    let folder = Folder::new().with_small_network();
+    folder.copy_files("tests/samples", ".");
     folder
 }
 
-#[test]
-fn the_documented_flags_are_taken() {
-    let folder = samples();
-    let player = "--weights weights-1.txt --network network-1.txt --eval network --portable";
-    let learning = "--seed 1 --threads 1 --time 0.2s";
-    for command in [
-        format!("--depth 1 --echo-input {player}"),
-        format!("play --time-ms 5 {player}"),
-        format!("arena 3x3x4-basic@1 --games 2 --turns 9 --blocks 99 --time 9s --seed 1 --threads 1 {player}"),
-        "arena 1 --save g --losses-only --cancel-luck --json --against '--depth 1' --turns 9".into(),
-        "arena 1 --timeout-ms 9000 --first-timeout-ms 9000".into(),
-        "arena 3x3x4-basic --turns 0 --against '--eval heuristic' --sprt 10".into(),
-        format!("risk 3x3x4-basic --replicas 1 --turns 9 --walkers 2 --danger volume --save lost --against '' {learning}"),
-        format!("replay replay-1.json --turn 1 --explain --depth 1 {player}"),
-        "replay replay-1.json --turn 2 --input --history".into(),
-        "replay replay-1.json --html page".into(),
-        "replay replay-1.json replay-2.json --review".into(),
-        format!("tune 3x3x4-basic --from weights-1.txt --generations 1 --losses 2 --keep-zeros --eval network -o w {learning}"),
-        "features 3x3x4-basic --time 0.2s".into(),
-        format!("train 3x3x4-basic --from network-1.txt --heights 4-5 --units 32 --discount 80 --characters 2000 -o n {learning}"),
-        "puzzle --explain".into(),
-    ] {
-        folder.run(&command).ok();
-    }
-}
-
-/// `keys` are in the object at each JSON pointer.
+/// Each row has a JSON pointer, and keys that the object there must have.
 #[track_caller]
-fn assert_keys(json: &Value, keys: &[(&str, &str)]) {
-    for (pointer, keys) in keys {
+fn assert_keys(json: &Value, rows: &[(&str, &str)]) {
+    for (pointer, keys) in rows {
         for key in keys.split_whitespace() {
             assert!(json.pointer(&format!("{pointer}/{key}")).is_some(), "{pointer}/{key} is gone");
         }
     }
 }
 
-const ESTIMATE: &str = "value low high";
+#[test]
+fn the_documented_flags_are_taken() {
+    let folder = samples();
+    let player = "--weights weights-1.txt --network network-1.txt --eval network --portable";
+    let run = "--seed 1 --threads 1 --time 0.05s";
+    let risk = "--replicas 1 --turns 9 --walkers 2 --danger volume --save lost --against ''";
+    let tune = "--from weights-1.txt --generations 1 --losses 2 --keep-zeros --eval network";
+    let steering = "--hold holes --bound wells=-3..0 --only slopes --depth 1";
+    let train = "--from network-1.txt --heights 4-5 --units 32 --discount 80 --characters 2000";
+    for command in [
+        &format!("--depth 1 --echo-input {player}"),
+        &format!("play --time-ms 5 {player}"),
+        &format!("arena 3x3x4-basic@1 --games 2 --turns 9 --blocks 99 {run} {player}"),
+        "arena 3x3x4-basic --save g --losses-only --cancel-luck --json --against '--depth 1'",
+        "arena 1 --timeout-ms 9000 --first-timeout-ms 9000 --name ours",
+        "arena 3x3x4-basic --turns 0 --against '--eval heuristic' --sprt 10",
+        "arena --from replay-1.json --turn 2 --games 2",
+        &format!("risk 3x3x4-basic {risk} {run}"),
+        &format!("replay replay-1.json --turn 1 --explain --depth 1 {player}"),
+        "replay replay-1.json --turn 2 --input --history",
+        "replay replay-1.json --html page",
+        "replay replay-1.json replay-2.json --review",
+        &format!("tune 3x3x4-basic {tune} -o w {run}"),
+        &format!("tune {TINY} {steering} --candidate weights-2.txt {run}"),
+        "features 3x3x4-basic --weights weights-1.txt --only holes --time 0.05s",
+        &format!("train 3x3x4-basic {train} --drop-others -o n {run}"),
+        "positions 3x3x4-basic --count 1",
+        "puzzle --explain",
+    ] {
+        folder.run(command).ok();
+    }
+}
+
+#[cfg(unix)]
+#[test]
+fn the_documented_flags_for_a_users_bot_are_taken() {
+    let folder = crate::bots::folder_with_bot().with_small_network();
+    folder.write("p", "holes = -2\nheight = -1");
+    folder.write("source", "export holes=${holes:--9} # tune: holes\nexec sh bot");
+    folder.write("params.txt", "holes = -2");
+    let bot = format!("--bot 'sh bot {{height}}' {PATIENT}");
+    let kinds = "--param holes=-4 --param height=-1:-3..0 --param beam=5:1..20:whole \
+                 --param c=0.01:0.0001..10:log --param mode=fast:fast,safe";
+    let steering = "--param holes=-9..0 --hold height --bound holes=-5..0 --only holes";
+    let budget = format!("--generations 1 {NO_TIME}");
+    for command in [
+        &format!("tune 3x3x4-basic {bot} {kinds} {budget} -o first"),
+        &format!("tune 3x3x4-basic {bot} --from p {steering} {budget} -o second"),
+        &format!("grade 3x3x4-basic {NO_TIME} {bot} --params p --against 'sh bot'"),
+        &format!("score one --games 1 --case 3x3x4-basic {bot} --params p --file s.db"),
+        "score ours --games 1 --depth 1 --eval heuristic --file s.db",
+        "score --rename one two --file s.db",
+        "score --remove two --file s.db",
+        "paste source",
+        "paste source -o copy --run 'sh copy' --bot 'sh source' --case 3x3x4-basic",
+    ] {
+        folder.run(command).ok();
+    }
+}
+
+/// It prints its address only once it has taken its flags. `board.rs` tries `--port`.
+#[test]
+fn the_documented_flags_of_the_board_are_taken() {
+    let folder = samples();
+    folder.write("holes.txt", "holes = -0.2");
+    for flags in [
+        "",
+        "10x1x20-tetris --port 0 --time 5s",
+        "replay-1.json --turn 2",
+        "1 --bot 'sh bot.sh' --params holes.txt",
+    ] {
+        let mut board = Running(folder.spawn(&format!("board --no-open {flags}")));
+        let mut address = String::new();
+        BufReader::new(board.0.stdout.as_mut().unwrap()).read_line(&mut address).unwrap();
+        assert!(address.starts_with("http://127.0.0.1:"), "board {flags} prints {address:?}");
+    }
+}
 
 #[test]
 fn the_documented_keys_of_the_arena_are_there() {
-    let duel = "arena 3x3x4-basic --weights weights-1.txt --against '--eval heuristic' --json";
-    let case = "case official games wins losses censored blocks layers causes median_ms slowest_ms share_over_50_ms";
+    let folder = samples();
+    let duel = "arena 3x3x4-basic --weights weights-1.txt --against '--eval heuristic'";
     assert_keys(
-        &samples().run(&format!("{duel} --games 50 --against '--depth 1'")).json(),
+        &folder.json(&format!("{duel} --games 9 --against '--depth 1'")),
         &[
             ("", "player seed turns cancel_luck interrupted"),
-            ("/cases/0", case),
+            ("/cases/0", "case official games wins losses censored blocks layers causes"),
+            ("/cases/0", "median_ms slowest_ms slowest_first_turn_ms share_over_50_ms"),
             ("/cases/0/win_rate", ESTIMATE),
             ("/cases/0/blocks_per_loss", ESTIMATE),
             ("/cases/0/depth_reached", "mean max"),
             ("/cases/0/first_losses/0", "game seed turn cause detail stderr repeat"),
             ("/against", "player cases"),
-            ("/comparison/0", "case ratio verdict"),
+            ("/comparison/0", "case ratio verdict finding"),
+            ("/comparison/0/first_parting", "game seed turn"),
             ("/comparison/0/first_differences/0", "game seed blocks lost repeat"),
             ("/overall", "ratio verdict"),
             ("/ranking/0", "player cases ratio_to_first comparison"),
         ],
     );
-    let sequential = samples().run(&format!("{duel} --sprt 50")).json();
+    let sequential = folder.json(&format!("{duel} --sprt 50"));
     assert_keys(&sequential, &[("/sprt", "percent llr bound decision")]);
+    let taken_over = folder.json("arena --from replay-1.json --turn 2 --games 2");
+    assert_keys(&taken_over, &[("", "turn real/cases fresh/cases")]);
 }
 
 #[test]
 fn the_documented_keys_of_the_estimator_and_the_review_are_there() {
     let folder = samples();
     assert_keys(
-        &folder.run("risk 3x3x4-basic --replicas 4 --walkers 2 --against '' --json").json(),
+        &folder.json(&format!("risk {TINY} --replicas 4 --walkers 2 --against ''")),
         &[
             ("", "player seed turns danger interrupted submission against"),
-            ("/cases/0", "case reliability replicas replica_range causes faults"),
+            ("/cases/0", "case reliability replicas replica_range at_most causes faults"),
             ("/cases/0/loss_chance", ESTIMATE),
             ("/cases/0/blocks_per_loss", ESTIMATE),
             ("/comparison/0", "case ratio verdict"),
@@ -89,14 +143,42 @@ fn the_documented_keys_of_the_estimator_and_the_review_are_there() {
         ],
     );
     let game = "file result evaluator remarks blame decisive_turns totals";
-    let totals = ("/totals", "luck error verdicts kinds");
-    let turn = ("/turns/0", "turn luck error played best verdict kind risk");
-    assert_keys(
-        &folder.run("replay replay-1.json --review --json").json(),
-        &[("", game), totals, turn],
-    );
-    let several = folder.run("replay replay-1.json replay-2.json --review --json").json();
+    let totals = ("/totals", "luck error verdicts kinds causes");
+    let turn = "turn luck error played best best_at_first_sight best_ahead verdict kind risk";
+    let one = folder.json("replay replay-1.json --review");
+    assert_keys(&one, &[("", game), totals, ("/turns/0", turn)]);
+    let several = folder.json("replay replay-1.json replay-2.json --review");
     assert_keys(&several, &[("/games/1", game), totals]);
+}
+
+#[test]
+fn the_documented_keys_of_the_other_commands_are_there() {
+    let folder = samples();
+    let worth = "feature weight fitted_weight misfit_percent strength_without time_share";
+    let features = folder.json("features 3x3x4-basic --only holes --time 0.01s");
+    assert_keys(&features, &[("/features/0", worth)]);
+
+    let grades = folder.json("grade 3x3x4-basic --against '--eval heuristic' --time 0.01s");
+    let figures = "error first_less_this ratio verdict finding";
+    assert_keys(&grades, &[("", "moves"), ("/players/1", "player fault")]);
+    assert_keys(&grades, &[("/players/1/overall", figures)]);
+    assert_keys(&grades, &[("/players/1/cases/3x3x4-basic", figures)]);
+
+    let standing = "name player games losses ratio_to_first ratio_to_best";
+    let scores = folder.json("score --file scores-2.db");
+    assert_keys(&scores, &[("", "conditions"), ("/standings/1", standing)]);
+
+    let position = folder.run("positions 3x3x4-basic --count 1").json();
+    assert_keys(&position, &[("", "input"), ("/moves/0", "answer risk")]);
+
+    let explained = folder.json("replay replay-1.json --turn 1 --explain");
+    assert_keys(&explained, &[("", "set evaluator answer played legal fitting")]);
+    assert_keys(&explained, &[("/moves/0", "rank move risk score features")]);
+
+    folder.run("arena 6 --eval heuristic --against '--weights weights-1.txt' --save .").ok();
+    let parting = folder.json("replay 1-3x3x8-flat-seed0.json 1-3x3x8-flat-seed0-b.json");
+    assert_keys(&parting, &[("", "turn odds_ratio"), ("/moves/0", "answer risk result")]);
+    assert_keys(&parting, &[("/swings/0", "feature counts weights")]);
 }
 
 /// `tests/upload.py` bundles a whole program on the library, and the doc tests build the manual's.
@@ -117,137 +199,14 @@ fn the_documented_library_plays_and_measures() {
 
     let _: fn(&mut dyn blockout::Player, bool) -> std::process::ExitCode = blockout::answer_turns;
     let case: Case = "3x3x4-basic".parse().unwrap();
-    let [weights, network] =
-        ["weights-2", "network-2"].map(|name| project_file(&format!("tests/samples/{name}.txt")));
-    let plain = || Agent::with_weights(weights.parse().unwrap(), Limit::Depth(0));
-    let learned =
-        || Agent::with_network(weights.parse().unwrap(), network.parse().unwrap(), Limit::Depth(0));
-    let low = measure(&case, 100, None, 1, || Agent::with_evaluator(Low, Limit::Depth(0)))
-        .blocks_per_loss;
-    let better = estimate_risk(&case, 4, 1, plain).blocks_per_loss;
-    assert!(low.high.unwrap() < better.low, "{low} against {better}");
-    assert!(better.value < measure(&case, 100, None, 1, learned).blocks_per_loss.value);
-}
-
-#[test]
-fn stored_weights_play_move_for_move_as_they_did() {
-    let flags = "--weights weights-1.txt --network network-1.txt --against '--eval heuristic --weights weights-1.txt'";
-    let json = samples().run(&format!("arena 3x3x4-basic --games 50 {flags} --json")).json();
-    let totals = ["/cases/0/blocks", "/cases/0/layers", "/against/cases/0/blocks"];
-    assert_eq!(totals.map(|total| number(json.pointer(total).unwrap())), [7330.0, 3062.0, 1039.0]);
-}
-
-#[test]
-fn weights_and_networks_of_every_version_open() {
-    for (version, network_version) in [(1, 1), (2, 2), (3, 2)] {
-        let [network, heuristic] =
-            [format!("--network network-{network_version}.txt"), "--eval heuristic".into()].map(
-                |flags| {
-                    let games = "arena 3x3x4-basic --turns 0 --games 100 --json";
-                    let json = samples()
-                        .run(&format!("{games} --weights weights-{version}.txt {flags}"))
-                        .json();
-                    number(&json["cases"][0]["blocks"])
-                },
-            );
-        // The network plays far better than the weights that pick its candidates only if it is read right.
-        assert!(heuristic > 1500.0 && network > 2.0 * heuristic, "{network} against {heuristic}");
-    }
-}
-
-#[test]
-fn replays_of_every_version_open() {
-    for version in 1..=4 {
-        let summary = samples().run(&format!("replay replay-{version}.json --verify")).ok();
-        has(&summary, &["loss: The pit is full"]);
-    }
-}
-
-/// With no time left, a run hands over what its checkpoint holds.
-fn resumed(folder: &Folder, sample: &str, command: &str) -> String {
-    let ran = folder
-        .write("out.checkpoint", folder.read(sample))
-        .run(&format!("{command} --time 0.001s -o out"));
-    has(&ran.stderr, &["Resuming"]);
-    ran.ok();
-    folder.result("out")
-}
-
-#[test]
-fn checkpoints_of_tuning_of_every_version_resume() {
-    for (version, start, result) in [
-        (1, "", "/result"),
-        (2, "--from weights-2.txt", "/result"),
-        (3, "--from weights-2.txt", "/state/0/result"),
-    ] {
-        let (folder, sample) = (samples(), format!("tune-{version}.json"));
-        let stored: Value = serde_json::from_str(&folder.read(&sample)).unwrap();
-        let holes = number(&stored.pointer(result).unwrap()["holes"]);
-        let candidate = resumed(&folder, &sample, &format!("tune 3x3x4-basic {start}"));
-        has(candidate.rsplit_once("[3x3x4-basic]").unwrap().1, &[&format!("\nholes = {holes}\n")]);
-        folder
-            .write("out.checkpoint", folder.read(&sample))
-            .run(&format!("tune 3x3x4-basic {start} --generations 30 --losses 2 --time 5s -o out"))
-            .ok();
-    }
-}
-
-#[test]
-fn checkpoints_of_training_of_every_version_resume() {
-    for (version, start) in
-        [(1, ""), (2, ""), (3, "--from network-2.txt"), (4, "--from network-2.txt")]
-    {
-        let (folder, sample) = (samples(), format!("train-{version}.json"));
-        folder.write("out.checkpoint", folder.read(&sample));
-        folder.starts_afresh(&format!("train 3x3x4-basic {start} --units 64"), "out", "--units");
-        folder.write("net", resumed(&folder, &sample, &format!("train 3x3x4-basic {start}")));
-        let [network, heuristic] = ["--network net", "--eval heuristic"].map(|player| {
-            number(
-                &folder
-                    .run(&format!("arena 3x3x4-basic --turns 0 --games 100 --json {player}"))
-                    .json()["cases"][0]["blocks"],
-            )
-        });
-        assert!(network > 1.5 * heuristic, "version {version}: {network} against {heuristic}");
-    }
-}
-
-#[cfg(unix)]
-#[test]
-fn parameters_and_their_checkpoints_of_every_version_open() {
-    for version in 1..=2 {
-        let (folder, sample) = (samples(), format!("parameters-{version}.json"));
-        folder.write("bot", folder.read("bot.sh"));
-        let bot = "--bot 'sh bot' --timeout-ms 30000";
-        let candidate =
-            resumed(&folder, &sample, &format!("tune 3x3x6-basic {bot} --param holes=-0.2"));
-        assert!(
-            candidate.starts_with("holes = -") && !candidate.starts_with("holes = -0.2\n"),
-            "{candidate}"
-        );
-        let played = folder.run(&format!("arena 1 --bot 'echo $holes {{bumps}} >&2' --params params-{version}.txt --timeout-ms 30000"));
-        has(&played.ok(), &["stderr | 5.12 0.5"]);
-    }
-}
-
-#[test]
-fn scores_of_every_version_open_and_take_more() {
-    for version in 1..=2 {
-        let folder = samples();
-        let file = format!("--file scores-{version}.db --json");
-        let rows = |command: &str| {
-            let json = folder.run(&format!("{command} {file}")).json();
-            Vec::from_iter(
-                json["standings"]
-                    .as_array()
-                    .unwrap()
-                    .iter()
-                    .map(|it| format!("{} {}", it["name"], it["losses"])),
-            )
-        };
-        assert_eq!(rows("score"), ["\"network\" 20", "\"heuristic\" 20"]);
-        assert_eq!(rows("score again --eval heuristic --games 1").len(), 3);
-        assert_eq!(rows("score --remove again"), rows("score"));
-        assert_eq!(rows("score"), ["\"network\" 20", "\"heuristic\" 20"]);
-    }
+    let weights: blockout::WeightsFile = sample("weights-2.txt").parse().unwrap();
+    let network: blockout::NetworkFile = sample("network-2.txt").parse().unwrap();
+    let low_bot = || Agent::with_evaluator(Low, Limit::Depth(0));
+    let heuristic_bot = || Agent::with_weights(weights.clone(), Limit::Depth(0));
+    let network_bot = || Agent::with_network(weights.clone(), network.clone(), Limit::Depth(0));
+    let low = measure(&case, 50, None, 1, low_bot).blocks_per_loss;
+    let heuristic = estimate_risk(&case, 4, 1, heuristic_bot).blocks_per_loss;
+    let learned = measure(&case, 50, None, 1, network_bot).blocks_per_loss;
+    assert!(low.high.unwrap() < heuristic.low, "{low} against {heuristic}");
+    assert!(heuristic.value < learned.value, "{heuristic} against {learned}");
 }

@@ -1,3 +1,5 @@
+//! `puzzle`.
+
 use crate::support::*;
 
 fn case(bottom_row: &str, pieces: &str) -> String {
@@ -26,10 +28,8 @@ fn a_broken_case_is_named_after_the_answers_before_it() {
         (".".repeat(100_000), "far too long"),
     ];
     for (broken, message) in faults {
-        assert_eq!(
-            Folder::new().feed("puzzle", case("######....", "IO") + &broken).fails(2, &[message]),
-            "1\n"
-        );
+        let ran = Folder::new().feed("puzzle", case("######....", "IO") + &broken);
+        assert_eq!(ran.fails(2, &[message]), "1\n");
     }
 }
 

@@ -3,7 +3,6 @@
 use crate::support::*;
 use blockout::{Agent, BlockSet, Floor, Game, Limit, Pit, Placement, Player, Size, Turn};
 use rand::{seq::IndexedRandom, SeedableRng};
-use serde_json::Value;
 use std::time::Instant;
 
 /// From each of these turns on, the first block that can make three holes does.
@@ -21,19 +20,26 @@ fn holes(pit: &Pit) -> u32 {
 
 /// The placement that makes the most holes, if that is three or more.
 fn bad_move(pit: &Pit, placements: &[Placement]) -> Option<Placement> {
-    let harm = |placement: &&Placement| {
+    let holes_after = |placement: &Placement| {
         let mut after = *pit;
-        after.place(placement).map(|_| holes(&after))
+        after.place(placement)?;
+        Some(holes(&after))
     };
-    placements.iter().max_by_key(harm).filter(|it| harm(it) >= Some(holes(pit) + 3)).copied()
+    let worst = placements.iter().max_by_key(|placement| holes_after(placement))?;
+    if holes_after(worst)? < holes(pit) + 3 {
+        return None;
+    }
+    Some(*worst)
 }
 
-/// Our bot's game as console text, and the turns of the bad moves planted in it.
-fn spoiled_game(
-    [width, depth, height]: [usize; 3],
-    set: BlockSet,
-    seed: u64,
-) -> (String, Vec<u64>) {
+/// Our bot's game, with some bad moves planted in it.
+struct SpoiledGame {
+    /// As a bot's console shows it.
+    text: String,
+    planted_turns: Vec<u64>,
+}
+
+fn spoiled_game([width, depth, height]: [usize; 3], set: BlockSet, seed: u64) -> SpoiledGame {
     let [weights, network] =
         ["heuristic", "network"].map(|name| project_file(&format!("weights/{name}.txt")));
     let mut bot =
@@ -43,22 +49,24 @@ fn spoiled_game(
     let mut random = rand_pcg::Pcg64::seed_from_u64(seed);
     let mut game = Game::new(size);
     let mut text = String::new();
-    let mut planted = Vec::new();
+    let mut planted_turns = Vec::new();
     for number in 1..=80 {
         let turn = Turn { pit: game.pit(), block: blocks.choose(&mut random).unwrap() };
         let placements = Placement::all(size.floor, turn.block);
         let mv = bot.choose(turn, Instant::now());
-        let good = *placements.iter().find(|placement| placement.mv == mv).unwrap();
-        let is_due = PLANT_FROM.get(planted.len()).is_some_and(|&from| number >= from);
-        let bad = bad_move(turn.pit, &placements).filter(|_| is_due);
-        planted.extend(bad.map(|_| number));
-        let placement = bad.unwrap_or(good);
+        let mut placement = *placements.iter().find(|placement| placement.mv == mv).unwrap();
+        if PLANT_FROM.get(planted_turns.len()).is_some_and(|&from| number >= from) {
+            if let Some(bad) = bad_move(turn.pit, &placements) {
+                placement = bad;
+                planted_turns.push(number);
+            }
+        }
         text += &format!("{turn}{}\n", placement.mv);
         if game.place(&placement).is_none() {
             break;
         }
     }
-    (text, planted)
+    SpoiledGame { text, planted_turns }
 }
 
 #[test]
@@ -69,19 +77,18 @@ fn planted_moves_are_the_worst_and_no_other_is_a_blunder() {
         ([5, 5, 12], BlockSet::Flat),
         ([10, 1, 20], BlockSet::Classic),
     ]) {
-        let (game, planted) = spoiled_game(size, set, seed);
-        assert_eq!(planted.len(), PLANT_FROM.len());
-        let json = Folder::new().feed("replay - --review --json", game).json();
-        let mut turns: Vec<&Value> = json["turns"].as_array().unwrap().iter().collect();
+        let SpoiledGame { text, planted_turns } = spoiled_game(size, set, seed);
+        assert_eq!(planted_turns.len(), PLANT_FROM.len());
+        let json = Folder::new().feed("replay - --review --json", text).json();
+        let mut turns = array(&json["turns"]).to_vec();
         turns.sort_by(|a, b| number(&b["error"]).total_cmp(&number(&a["error"])));
         for (rank, turn) in turns.iter().enumerate() {
-            let is_planted = planted.contains(&turn["turn"].as_u64().unwrap());
-            assert_eq!(is_planted, rank < planted.len(), "{size:?}: {turn}");
+            let is_planted = planted_turns.contains(&turn["turn"].as_u64().unwrap());
+            assert_eq!(is_planted, rank < planted_turns.len(), "{size:?}: {turn}");
             assert!(is_planted || turn["kind"].is_null(), "{size:?}: {turn}");
-            assert!(
-                turn["verdict"] != "blunder" || number(&turn["risk"]) >= 1e-3,
-                "{size:?}: {turn}"
-            );
+            if turn["verdict"] == "blunder" {
+                assert!(number(&turn["risk"]) >= 1e-3, "{size:?}: {turn}");
+            }
         }
     }
 }
@@ -92,25 +99,24 @@ fn the_bot_its_console_the_explanation_and_the_review_agree() {
     let folder = Folder::new();
     folder.run("arena 5 2 --turns 60 --save .").ok();
     for file in ["1-5x5x12-extended-seed0.json", "2-10x1x20-tetris-seed0.json"] {
-        let record: Value = serde_json::from_str(&folder.read(file)).unwrap();
-        let review = folder.run(&format!("replay {file} --review --json")).json();
+        let record = folder.read_json(file);
+        let review = folder.json(&format!("replay {file} --review"));
         // Before these turns the bot is still learning which blocks come.
         for index in (20..60).step_by(3) {
-            let explained =
-                folder.run(&format!("replay {file} --turn {} --explain --json", index + 1)).json();
-            let [played, turn] = [&record, &review].map(|json| &json["turns"][index]);
-            assert_eq!(
-                [&explained["moves"][0]["move"], &explained["answer"], &turn["best"]],
-                [&played["answer"]; 3]
-            );
-            assert_eq!(explained["moves"][0]["risk"], turn["risk"]);
-            let risk = number(&turn["risk"]);
-            let words = if risk < 1e-15 {
-                "no overflow in sight".into()
+            let explained = folder.json(&format!("replay {file} --turn {} --explain", index + 1));
+            let played = &record["turns"][index];
+            let reviewed = &review["turns"][index];
+            assert_eq!(explained["moves"][0]["move"], played["answer"]);
+            assert_eq!(explained["answer"], played["answer"]);
+            assert_eq!(reviewed["best"], played["answer"]);
+            assert_eq!(explained["moves"][0]["risk"], reviewed["risk"]);
+            let risk = number(&reviewed["risk"]);
+            let console = string(&played["stderr"]);
+            if risk < 1e-15 {
+                has(console, &["no overflow in sight"]);
             } else {
-                format!("risk {risk:.1e} ")
-            };
-            has(played["stderr"].as_str().unwrap(), &[&words]);
+                has(console, &[&format!("risk {risk:.1e} ")]);
+            }
         }
     }
 }
@@ -120,8 +126,7 @@ fn a_game_that_was_never_in_danger_has_no_blunder_whoever_played_it() {
     let folder = Folder::new();
     folder.run("arena 4 --eval heuristic --against '--eval network --depth 1' --save .").ok();
     for file in ["1-5x5x12-basic-seed0.json", "1-5x5x12-basic-seed0-b.json"] {
-        let verdicts =
-            &folder.run(&format!("replay {file} --review --json")).json()["totals"]["verdicts"];
+        let verdicts = &folder.json(&format!("replay {file} --review"))["totals"]["verdicts"];
         assert!(verdicts["blunder"].is_null() && verdicts["mistake"].is_null(), "{verdicts}");
     }
 }
@@ -131,19 +136,13 @@ fn a_games_last_turns_alone_get_no_blame() {
     let folder = Folder::new();
     folder.run("arena 4x4x6-extended@1 --turns 0 --save .").ok();
     let game = "1-4x4x6-extended-seed1.json";
-    let record: Value = serde_json::from_str(&folder.read(game)).unwrap();
-    let turns = record["turns"].as_array().unwrap();
-    let turn = |index: usize| {
-        folder.run(&format!("replay {game} --turn {} --input", index + 1)).ok()
-            + turns[index]["answer"].as_str().unwrap()
-            + "\n"
-    };
-    let json = folder
-        .feed(
-            "replay - --review --json",
-            (turns.len() - 3..turns.len()).map(turn).collect::<String>(),
-        )
-        .json();
+    let answers = column(&folder.read_json(game)["turns"], "answer");
+    let mut ending = String::new();
+    for (index, answer) in answers.iter().enumerate().skip(answers.len() - 3) {
+        ending += &folder.run(&format!("replay {game} --turn {} --input", index + 1)).ok();
+        ending += &format!("{}\n", string(answer));
+    }
+    let json = folder.feed("replay - --review --json", ending).json();
     assert_eq!(json["blame"], "unknown");
     has(&json["remarks"].to_string(), &["start of the game is missing"]);
 }
@@ -152,34 +151,38 @@ fn a_games_last_turns_alone_get_no_blame() {
 fn a_good_bots_loss_is_bad_luck_and_a_poor_ones_its_fault() {
     let folder = Folder::new();
     folder.write("poor", "blockout-weights 1\n[3x3]\nlanding_height = -1");
-    let games = "arena 3x3x6-extended --turns 0 --games 8 --save";
-    for (name, flags) in [("good", "--depth 1"), ("bad", "--eval heuristic --weights poor")] {
-        folder.run(&format!("{games} {name} {flags}")).ok();
-    }
-    let [good, bad] = ["good", "bad"].map(|name| {
-        let files = folder.path(name).read_dir().unwrap();
-        let files: String =
-            files.map(|file| format!(" '{}'", file.unwrap().path().display())).collect();
-        let json = folder.run(&format!("replay --review --json{files}")).json();
-        let unlucky =
-            json["games"].as_array().unwrap().iter().filter(|game| game["blame"] == "luck");
-        (unlucky.count(), folder.run(&format!("replay --review{files}")).ok())
-    });
-    assert!(good.0 >= 7 && bad.0 <= 1, "{good:?}\n{bad:?}");
-    has(&bad.1, &["The most common bad move", "Of 8 games, 8 lost"]);
+    // Saves some lost games, and returns the command that reviews them.
+    let lose = |name: &str, player: &str| {
+        let games = "arena 3x3x6-extended --turns 0 --games 8";
+        folder.run(&format!("{games} --save {name} {player}")).ok();
+        let mut command = String::from("replay --review");
+        for file in folder.list(name) {
+            command += &format!(" {name}/{file}");
+        }
+        command
+    };
+    let unlucky_games = |review: &str| {
+        let blames = column(&folder.json(review)["games"], "blame");
+        blames.iter().filter(|&blame| blame == "luck").count()
+    };
+    let good = lose("good", "--depth 1");
+    let bad = lose("bad", "--eval heuristic --weights poor");
+    assert!(unlucky_games(&good) >= 7, "{}", folder.run(&good).ok());
+    let report = folder.run(&bad).ok();
+    assert!(unlucky_games(&bad) <= 1, "{report}");
+    has(&report, &["The most common bad move", "Of 8 games, 8 lost"]);
 }
 
 #[test]
 fn a_bad_answer_is_named_as_the_cause() {
-    let text = Folder::new()
-        .feed("replay - --review", "3 6 1 ..................\n1\n0 1 1 1 #\n0 5 0\n")
-        .ok();
-    has(&text, &["the bot's fault", "x coordinate out of range", "only the heuristic"]);
+    let game = "3 6 1 ..................\n1\n0 1 1 1 #\n0 5 0\n";
+    let report = Folder::new().feed("replay - --review", game).ok();
+    has(&report, &["the bot's fault", "x coordinate out of range", "only the heuristic"]);
 }
 
 #[test]
 fn the_terminal_shows_the_verdicts() {
-    let text =
-        Folder::new().feed("replay -", spoiled_game([4, 4, 10], BlockSet::Extended, 1).0).ok();
-    has(&text, &["The best move.", "A blunder", "Best is", "+ "]);
+    let game = spoiled_game([4, 4, 10], BlockSet::Extended, 1);
+    let shown = Folder::new().feed("replay -", game.text).ok();
+    has(&shown, &["The best move.", "A blunder", "Best is", "+ "]);
 }

@@ -1,24 +1,19 @@
 //! `score`.
 #![cfg(unix)]
 
-use crate::own_bot::{folder, PATIENT};
+use crate::bots::{folder_with_bot, READ_TURN, STAY_SILENT};
 use crate::support::*;
 use serde_json::Value;
 
 const CASE: &str = "--case 3x3x6-basic --turns 100";
 
 fn standings(folder: &Folder, key: &str) -> Vec<Value> {
-    folder.run("score --json").json()["standings"]
-        .as_array()
-        .unwrap()
-        .iter()
-        .map(|it| it[key].clone())
-        .collect()
+    column(&folder.json("score")["standings"], key)
 }
 
 #[test]
 fn each_version_plays_once_and_can_be_renamed_or_removed() {
-    let folder = folder();
+    let folder = folder_with_bot();
     folder.run("score").fails(2, &["no scores yet"]);
     folder.run(&format!("score careless --bot 'holes=0 sh bot' {CASE} --games 30 {PATIENT}")).ok();
     folder.run("score ours --games 60").ok();
@@ -27,10 +22,8 @@ fn each_version_plays_once_and_can_be_renamed_or_removed() {
     folder.run(&tidy).ok();
     let starts = folder.read("starts").len();
     folder.run(&tidy).ok();
-    assert!(
-        starts <= 32 && folder.read("starts").len() <= starts + 2,
-        "only two games are repeated"
-    );
+    assert!(starts <= 32, "{starts} starts");
+    assert!(folder.read("starts").len() <= starts + 2, "only two games are repeated");
     assert_eq!(standings(&folder, "name"), ["ours", "tidy", "careless"]);
     assert!(number(&standings(&folder, "ratio_to_first")[1]["low"]) > 1.0);
     folder.run("score ours --depth 1").fails(2, &["have changed"]);
@@ -39,18 +32,16 @@ fn each_version_plays_once_and_can_be_renamed_or_removed() {
     folder.run("score --rename tidy neat\u{ffff}").fails(2, &["printable"]);
     folder.run("score --rename tidy neat").ok();
     folder.run("score --remove careless").ok();
-    assert_eq!(
-        [standings(&folder, "name"), standings(&folder, "games")],
-        [[Value::from("ours"), "neat".into()], [60.into(), 30.into()]]
-    );
+    assert_eq!(standings(&folder, "name"), ["ours", "neat"]);
+    assert_eq!(standings(&folder, "games"), [60, 30]);
     has(&folder.read("scores.db.svg"), &["neat"]);
 }
 
-/// A bot for a pit of one cell, which gives a wrong answer at the turn that the file `b/last` holds.
+/// A bot for a pit of one cell. It answers wrongly at the turn that the script `b/last` prints.
 fn mortal(last_turn: &str) -> Folder {
     let folder = Folder::new();
-    let turn = "read pit && read count && read line && turn=$((turn + 1))";
-    folder.write("b/bot", format!("last=$(. ./last); while {turn}; do [ $turn = $last ] && echo 0 9 9 || echo 0 0 0; done"));
+    let answer = "turn=$((turn + 1)); [ $turn = $last ] && echo 0 9 9 || echo 0 0 0";
+    folder.write("b/bot", format!("last=$(. ./last); while {READ_TURN}; do {answer}; done"));
     folder.write("b/last", last_turn);
     folder
 }
@@ -62,10 +53,8 @@ const MORTAL: &str =
 fn a_change_late_in_a_game_and_in_no_named_file_is_noticed() {
     let folder = mortal("echo 200");
     folder.run(&format!("score v {MORTAL} --games 4")).ok();
-    folder
-        .write("b/last", "echo 95")
-        .run(&format!("score v {MORTAL} --games 8"))
-        .fails(2, &["has changed"]);
+    folder.write("b/last", "echo 95");
+    folder.run(&format!("score v {MORTAL} --games 8")).fails(2, &["has changed"]);
     assert_eq!(standings(&folder, "games"), [4]);
 }
 
@@ -78,47 +67,41 @@ fn an_edit_during_a_run_mixes_nothing() {
 
 #[test]
 fn a_random_bot_is_usable_and_known_by_its_files() {
-    let folder = folder();
-    folder.write(
-        "random",
-        "echo >> starts; holes=-0.$(wc -l < starts) exec sh bot -$(($(wc -l < starts) % 7))",
-    );
+    let folder = folder_with_bot();
+    let weights = "holes=-0.$(wc -l < starts) exec sh bot -$(($(wc -l < starts) % 7))";
+    folder.write("random", format!("echo >> starts; {weights}"));
     let score = format!("score v --bot 'sh random' {CASE} {PATIENT} --threads 1 --games");
     for games in [4, 8] {
         folder.run(&format!("{score} {games}")).ok();
     }
-    folder
-        .write("random", folder.read("random").replace("-0.", "-9."))
-        .run(&format!("{score} 9"))
-        .fails(2, &["has changed"]);
+    folder.write("random", folder.read("random").replace("-0.", "-9."));
+    folder.run(&format!("{score} 9")).fails(2, &["has changed"]);
     assert_eq!(standings(&folder, "games"), [8]);
 }
 
 #[test]
 fn faults_are_shown_a_timeout_gets_another_try_and_a_dead_bot_is_not_stored() {
     let folder = mortal("echo 50");
-    folder
-        .run("score dead --bot 'echo boom >&2; exit 3' --timeout-ms 30000")
-        .fails(2, &["not stored", "boom"]);
+    let dead = folder.run(&format!("score dead --bot 'echo boom >&2; exit 3' {PATIENT}"));
+    dead.fails(2, &["not stored", "boom"]);
     assert!(!folder.has("scores.db"));
-    has(
-        &folder.run(&format!("score v {MORTAL} --games 3")).ok(),
-        &["v lost 3 games by its own fault: x coordinate"],
-    );
-    folder.write("b/last", "echo >> starts; [ $(wc -l < starts) = 3 ] && sleep 60; echo 200");
-    folder
-        .run(&format!("score late {} --games 3 --threads 1", MORTAL.replace("30000", "2000")))
-        .ok();
+
+    let report = folder.run(&format!("score v {MORTAL} --games 3")).ok();
+    has(&report, &["v lost 3 games by its own fault: x coordinate"]);
+
+    let hang_once = format!("echo >> starts; [ $(wc -l < starts) = 3 ] && {STAY_SILENT}");
+    folder.write("b/last", format!("{hang_once}; echo 200"));
+    let impatient = MORTAL.replace("30000", "2000");
+    folder.run(&format!("score late {impatient} --games 3 --threads 1")).ok();
     assert_eq!(standings(&folder, "losses"), [0, 3]);
 }
 
 #[test]
 fn the_standings_can_be_read_at_any_time_and_a_kill_loses_no_game() {
-    let folder = folder();
-    let run = Running(folder.spawn(&format!(
-        "score v --bot 'echo >> starts; sh bot' {CASE} --games 99999 --threads 1 {PATIENT}"
-    )));
-    wait_until(|| std::fs::read(folder.path("starts")).is_ok_and(|starts| starts.len() > 8));
+    let folder = folder_with_bot();
+    let bot = format!("--bot 'echo >> starts; sh bot' {PATIENT}");
+    let run = Running(folder.spawn(&format!("score v {bot} {CASE} --games 99999 --threads 1")));
+    wait_until(|| folder.read_if_there("starts").is_some_and(|starts| starts.len() > 8));
     assert!(number(&standings(&folder, "games")[0]) >= 7.0);
     folder.run("score w").fails(2, &["another run"]);
     drop(run);
@@ -130,25 +113,18 @@ fn the_standings_can_be_read_at_any_time_and_a_kill_loses_no_game() {
 fn reading_changes_no_byte_and_a_damaged_file_is_named() {
     let folder = Folder::new();
     for version in 1..=2 {
-        let bytes = std::fs::read(format!(
-            "{}/tests/samples/scores-{version}.db",
-            env!("CARGO_MANIFEST_DIR")
-        ))
-        .unwrap();
-        folder
-            .write("s.db", &bytes)
-            .shell("chmod 400 s.db; blockout score --file s.db && chmod 600 s.db")
-            .ok();
+        let path = project_path(&format!("tests/samples/scores-{version}.db"));
+        let bytes = std::fs::read(path).unwrap();
+        folder.write("s.db", &bytes);
+        folder.shell("chmod 400 s.db; blockout score --file s.db && chmod 600 s.db").ok();
         assert_eq!(std::fs::read(folder.path("s.db")).unwrap(), bytes);
         let middle_cut = [&bytes[..150], &bytes[190..]].concat();
         for damaged in [middle_cut, [&bytes[..], b"junk"].concat()] {
             folder.write("s.db", damaged).run("score --file s.db").fails(2, &["s.db", "damaged"]);
         }
     }
-    folder
-        .write("text", "hello")
-        .run("score v --file text")
-        .fails(2, &["text", "no file of scores"]);
+    folder.write("text", "hello");
+    folder.run("score v --file text").fails(2, &["text", "no file of scores"]);
     assert_eq!(folder.read("text"), "hello");
     folder.run("score v --file -").fails(2, &["a file of their own"]);
     folder.run(&format!("score v {CASE} --games 1 --file new/s.db")).ok();
@@ -157,8 +133,7 @@ fn reading_changes_no_byte_and_a_damaged_file_is_named() {
 #[test]
 fn a_damaged_old_database_is_named_or_read_right() {
     let folder = Folder::new();
-    let path = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/samples/scores-1.db");
-    let bytes = std::fs::read(path).unwrap();
+    let bytes = std::fs::read(project_path("tests/samples/scores-1.db")).unwrap();
     let whole = folder.write("scores.db", &bytes).run("score").ok();
     let mut refusals = 0;
     for start in (0..bytes.len()).step_by(4096) {
@@ -180,7 +155,7 @@ fn a_damaged_old_database_is_named_or_read_right() {
 #[test]
 fn a_full_disk_loses_no_whole_game() {
     let folder = Folder::new();
-    let score = "blockout score v --case 3x3x6-extended --games 200";
+    let score = "blockout score v --case 3x3x6-extended --games 200 --eval heuristic";
     folder.shell(&format!("ulimit -f 8; {score}")).fails(2, &["cannot write scores.db"]);
     let whole_games = folder.read("scores.db").matches("}}}\n").count();
     assert!(whole_games > 20 && !folder.read("scores.db").ends_with('\n'));
@@ -191,7 +166,7 @@ fn a_full_disk_loses_no_whole_game() {
 
 #[test]
 fn other_parameters_make_another_version_even_if_its_games_are_the_same() {
-    let folder = folder();
+    let folder = folder_with_bot();
     let score = format!("score v --bot 'sh bot' --params p {CASE} --games 2 {PATIENT}");
     folder.write("p", "holes = -3.37").run(&score).ok();
     folder.write("p", "holes = -3.3700001").run(&score).fails(2, &["parameters or flags"]);

@@ -10,12 +10,14 @@ use std::process::Command;
 /// The process, and the terminal's own end.
 fn watch(games: &[&str]) -> (Running, File) {
     let terminal = openpt(OpenptFlags::RDWR | OpenptFlags::NOCTTY | OpenptFlags::CLOEXEC).unwrap();
-    grantpt(&terminal).and_then(|()| unlockpt(&terminal)).unwrap();
+    grantpt(&terminal).unwrap();
+    unlockpt(&terminal).unwrap();
     let path = ptsname(&terminal, Vec::new()).unwrap().into_string().unwrap();
     let end = || File::options().read(true).write(true).open(&path).unwrap();
     let mut command = Command::new(BLOCKOUT);
     command.arg("replay").args(games).current_dir(env!("CARGO_MANIFEST_DIR"));
-    (Running(command.stdin(end()).stdout(end()).stderr(end()).spawn().unwrap()), terminal.into())
+    command.stdin(end()).stdout(end()).stderr(end());
+    (Running(command.spawn().unwrap()), terminal.into())
 }
 
 fn read_until(terminal: &mut File, phrase: &str) -> String {
@@ -36,7 +38,7 @@ fn it_shows_the_block_and_whole_figures_and_ends_with_its_terminal() {
     read_until(&mut terminal, "Turn 100. ");
     let screen = read_until(&mut terminal, "q quit");
     let risks = screen.split('\x1b').find_map(|part| part.strip_prefix("[Krisk ")).expect(&screen);
-    let risks: Vec<f64> = risks.split_whitespace().map(|it| it.parse().unwrap()).collect();
+    let risks: Vec<f64> = risks.split_whitespace().map(|risk| risk.parse().unwrap()).collect();
     assert!(risks.len() == 4 && risks.iter().all(|&risk| risk < 1e-5), "{screen}");
     drop(terminal);
     assert!(!replay.0.wait().unwrap().success());
