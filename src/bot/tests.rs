@@ -9,18 +9,40 @@ use super::moves::Moves;
 use super::search::{Buffers, Search};
 use super::settings::Settings;
 use super::simd::Isa;
-use crate::game::{Block, BlockSet, Floor, Pit, Shape, Size, Turn, MAX_CELLS, MAX_HEIGHT};
+use crate::game::{Block, BlockSet, Floor, Move, Pit, Placement, Shape, Size, Turn};
+use crate::game::{MAX_CELLS, MAX_HEIGHT};
 use crate::lab::checks::reference::pit::{PlainPit, PlainSurface};
 use crate::lab::common::random::random_stream;
 use crate::lab::measure::arena::{Case, Position, Simulator};
-use proptest::prelude::{any, prop_oneof, proptest, ProptestConfig, Strategy};
-use proptest::test_runner::RngSeed;
+use proptest::prelude::{any, prop_oneof, ProptestConfig, Strategy};
+use proptest::test_runner::{RngSeed, TestRunner};
 use rand::Rng;
 use std::cell::Cell;
 use std::sync::{Arc, LazyLock};
 use std::time::{Duration, Instant};
 
 static SHIPPED: LazyLock<Settings> = LazyLock::new(|| Settings::shipped(Limit::Depth(0)));
+
+fn answer(turn: Turn, depth: usize) -> Move {
+    let settings = Settings { limit: Limit::Depth(depth), ..SHIPPED.clone() };
+    let (mv, _) = settings.into_agent().decide(turn, &Instant::now());
+    mv
+}
+
+/// Checks a property on 200 seeded inputs, and shrinks the first that fails.
+fn for_all<S: Strategy>(inputs: S, property: impl Fn(S::Value)) {
+    let mut runner = TestRunner::new(ProptestConfig {
+        cases: 200,
+        rng_seed: RngSeed::Fixed(1),
+        failure_persistence: None,
+        ..ProptestConfig::default()
+    });
+    let outcome = runner.run(&inputs, |input| {
+        property(input);
+        Ok(())
+    });
+    outcome.unwrap_or_else(|failure| panic!("{failure}"));
+}
 
 fn sizes() -> impl Strategy<Value = Size> {
     let any_floor = (1..=MAX_CELLS).prop_flat_map(|width| {
@@ -76,64 +98,91 @@ fn random_model(floor: Floor, seed: u64, largest: i16) -> Model {
     Model::new(Header { floor, width, least_discount: 80, clearance: 3, coverage }, weights)
 }
 
-proptest! {
-    #![proptest_config(ProptestConfig { cases: 200, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..ProptestConfig::default() })]
+/// The pit with west and east swapped.
+fn mirrored(pit: &Pit) -> Pit {
+    let text = pit.to_string();
+    let (size, cells) = text.rsplit_once(' ').unwrap();
+    let mut cells = cells.as_bytes().to_vec();
+    for row in cells.chunks_mut(pit.size().floor.width) {
+        row.reverse();
+    }
+    format!("{size} {}", String::from_utf8(cells).unwrap()).parse().unwrap()
+}
 
-    #[test]
-    fn bitboards_drop_and_clear_like_the_plain_pit(pit in pits(), block in blocks()) {
+fn assert_same_cells(pit: &Pit, plain: &PlainPit) {
+    let [width, height, depth] = pit.size().sides();
+    for cell in 0..width * height * depth {
+        let [x, y, z] = [cell % width, cell / width % height, cell / width / height];
+        assert_eq!(pit.is_filled([x, y, z]), plain.is_filled(x as i32, y as i32, z as i32));
+    }
+}
+
+#[test]
+fn bitboards_drop_and_clear_like_the_plain_pit() {
+    for_all((pits(), blocks()), |(pit, block)| {
         let plain = PlainPit::new(&pit);
-        let placements = crate::game::Placement::all(pit.size().floor, &block);
+        let placements = Placement::all(pit.size().floor, &block);
         assert!(placements.iter().map(|placement| placement.mv).eq(plain.moves(&block)));
-        let [width, height, depth] = pit.size().sides();
         for placement in placements {
             let mut after = pit;
             let expected = plain.after(&block, placement.mv);
             assert_eq!(after.place(&placement).is_some(), expected.is_some());
-            for [x, y, z] in (0..width * height * depth).map(|i| [i % width, i / width % height, i / width / height]) {
-                assert_eq!(after.is_filled([x, y, z]), expected.as_ref().unwrap_or(&plain).is_filled(x as i32, y as i32, z as i32));
-            }
+            assert_same_cells(&after, expected.as_ref().unwrap_or(&plain));
             assert_eq!(after.to_string().parse(), Ok(after));
         }
-    }
+    });
+}
 
-    #[test]
-    fn every_path_counts_the_same_features(pit in pits(), block in blocks()) {
-        let [portable, vector] = [Isa::Portable, Isa::detect()].map(|isa| Moves::new(isa, pit.size().floor, &block));
-        let plain: Vec<_> = portable.placements.iter().map(|placement| PlainPit::new(&pit).after(&block, placement.mv)).collect();
-        let all = count_features(&pit, &vector);
+#[test]
+fn every_path_counts_the_same_features() {
+    for_all((pits(), blocks()), |(pit, block)| {
+        let portable = Moves::new(Isa::Portable, pit.size().floor, &block);
+        let vector = Moves::new(Isa::detect(), pit.size().floor, &block);
+        let plain = PlainPit::new(&pit);
+        let drop_plainly = |placement: &Placement| plain.after(&block, placement.mv);
+        let results: Vec<_> = portable.placements.iter().map(drop_plainly).collect();
+        let all_at_once = count_features(&pit, &vector);
         for (feature, name) in FEATURE_NAMES.iter().enumerate() {
             let counts = Heuristic::only(feature).score_all(&pit, &portable).to_vec();
             assert_eq!(counts, Heuristic::only(feature).score_all(&pit, &vector), "{name}");
-            assert!(counts.iter().zip(&all).all(|(&count, all)| count == OVERFLOW || count == i32::from(all[feature])), "{name}");
-            for (count, after) in counts.into_iter().zip(&plain) {
-                let expected = after.as_ref().map_or(Some(OVERFLOW), |after| PlainSurface::new(after).feature(name));
-                assert!(expected.is_none_or(|expected| expected == count), "{name}: {count}, not {expected:?}");
+            for (index, count) in counts.into_iter().enumerate() {
+                let Some(after) = &results[index] else {
+                    assert_eq!(count, OVERFLOW, "{name}");
+                    continue;
+                };
+                assert_eq!(count, i32::from(all_at_once[index][feature]), "{name}");
+                if let Some(expected) = PlainSurface::new(after).feature(name) {
+                    assert_eq!(count, expected, "{name}");
+                }
             }
         }
         let mut heuristic = Heuristic::new(&std::array::from_fn(|feature| (feature as f64).sin()));
-        assert_eq!(heuristic.score_all(&pit, &portable).to_vec(), heuristic.score_all(&pit, &vector));
-    }
+        let scores = heuristic.score_all(&pit, &portable).to_vec();
+        assert_eq!(scores, heuristic.score_all(&pit, &vector));
+    });
+}
 
-    #[test]
-    fn the_network_is_the_same_on_every_path_and_in_a_mirror(pit in pits(), seed: u64, largest in prop_oneof![10..40_i16, MAX_WEIGHT..=MAX_WEIGHT]) {
-        let model = random_model(pit.size().floor, seed, largest);
-        let risk = |isa, pit: &Pit| Network::new(model.clone().into(), 0, Heuristic::only(0), isa).risk(pit);
-        let text = pit.to_string();
-        let (size, cells) = text.rsplit_once(' ').unwrap();
-        let mirrored: String = cells.as_bytes().chunks(pit.size().floor.width).flat_map(|row| row.iter().rev().map(|&cell| char::from(cell))).collect();
-        assert_eq!(risk(Isa::Portable, &pit), risk(Isa::detect(), &pit));
-        assert_eq!(risk(Isa::detect(), &pit), risk(Isa::detect(), &format!("{size} {mirrored}").parse().unwrap()));
-    }
+#[test]
+fn the_network_is_the_same_on_every_path_and_in_a_mirror() {
+    let largest_weights = prop_oneof![10..40_i16, MAX_WEIGHT..=MAX_WEIGHT];
+    for_all((pits(), any::<u64>(), largest_weights), |(pit, seed, largest)| {
+        let model = Arc::new(random_model(pit.size().floor, seed, largest));
+        let risk = |isa, pit| Network::new(model.clone(), 0, Heuristic::only(0), isa).risk(&pit);
+        assert_eq!(risk(Isa::Portable, pit), risk(Isa::detect(), pit));
+        assert_eq!(risk(Isa::detect(), pit), risk(Isa::detect(), mirrored(&pit)));
+    });
+}
 
-    #[test]
-    fn the_answer_is_legal_and_overflows_only_if_all_do(pit in pits(), block in blocks(), depth in 0..=2_usize) {
-        let settings = Settings { limit: Limit::Depth(depth), ..SHIPPED.clone() };
-        let mv = settings.into_agent().decide(Turn { pit: &pit, block: &block }, &Instant::now()).0;
+#[test]
+fn the_answer_is_legal_and_overflows_only_if_all_do() {
+    for_all((pits(), blocks(), 0..=2_usize), |(pit, block, depth)| {
+        let mv = answer(Turn { pit: &pit, block: &block }, depth);
         let plain = PlainPit::new(&pit);
         let moves = plain.moves(&block);
         assert!(moves.is_empty() || moves.contains(&mv));
-        assert!(moves.iter().all(|&mv| plain.after(&block, mv).is_none()) || plain.after(&block, mv).is_some());
-    }
+        let fits = |mv| plain.after(&block, mv).is_some();
+        assert!(!moves.into_iter().any(fits) || fits(mv));
+    });
 }
 
 /// Expectimax with no tree, no effort and no rounds, over the same beams.
@@ -148,7 +197,10 @@ fn plain_expectimax(
     let mut ranked = Vec::new();
     heuristic.rank(pit, moves, candidates, &mut ranked);
     ranked.truncate(beam);
-    for candidate in ranked.iter_mut().filter(|_| depth > 0) {
+    if depth == 0 {
+        return ranked;
+    }
+    for candidate in &mut ranked {
         let after = moves.after(pit, candidate.placement);
         let mut sum = 0.0;
         for next in blocks {
@@ -173,22 +225,17 @@ fn the_search_picks_what_a_plain_expectimax_does() {
         let heuristic = &mut SHIPPED.heuristic(case.size, Some(&case.set));
         let mut changed = 0;
         for Position { pit, block } in simulator.positions(heuristic, 40) {
-            let moves = &simulator.blocks[block];
-            let plain = plain_expectimax(
-                heuristic,
-                &simulator.blocks,
-                &pit,
-                moves,
-                depth,
-                [ROOT_CANDIDATES, 8],
-            );
-            let best = plain.iter().min_by(|a, b| a.cost.total_cmp(&b.cost)).map(|it| it.placement);
+            let moves = &blocks[block];
+            let plain =
+                plain_expectimax(heuristic, blocks, &pit, moves, depth, [ROOT_CANDIDATES, 8]);
+            let best = plain.iter().min_by(|a, b| a.cost.total_cmp(&b.cost));
             let clock = Instant::now();
             let buffers = &mut Buffers::default();
-            let found = Search::new(heuristic, blocks, Limit::Depth(depth), &clock, buffers)
-                .run(&pit, moves);
-            assert_eq!(found.best.map(|it| it.placement), best, "{name}: {pit}");
-            changed += usize::from(best != plain.first().map(|it| it.placement));
+            let search = Search::new(heuristic, blocks, Limit::Depth(depth), &clock, buffers);
+            let found = search.run(&pit, moves).best;
+            let placement = |candidate: &Candidate| candidate.placement;
+            assert_eq!(found.as_ref().map(placement), best.map(placement), "{name}: {pit}");
+            changed += usize::from(best.map(placement) != plain.first().map(placement));
         }
         assert!(changed > 0, "{name}: looking ahead changed no move");
     }
@@ -201,27 +248,21 @@ fn the_lowered_rim_leaves_room_and_the_networks_answers_are_legal() {
         let simulator = Simulator::new(case);
         let mut network = SHIPPED.network(case.size, Some(&case.set)).unwrap();
         // A poor player gets into pits of every height.
-        for Position { pit, block } in simulator.positions(
-            &mut Heuristic::new(&std::array::from_fn(|it| if it == 0 { -1.0 } else { 0.0 })),
-            30,
-        ) {
+        let mut weights = [0.0; FEATURE_NAMES.len()];
+        weights[0] = -1.0;
+        for Position { pit, block } in simulator.positions(&mut Heuristic::new(&weights), 30) {
             let moves = &simulator.blocks[block];
             let view = network.view(&pit, moves);
             assert_eq!(view.layers(), pit.layers());
             if view != pit {
                 lowered += 1;
-                assert!(
-                    view.size().height >= pit.layers().len() + 3 && network.risk(&view) < 0.01,
-                    "{pit}"
-                );
+                assert!(view.size().height >= pit.layers().len() + 3, "{pit}");
+                assert!(network.risk(&view) < 0.01, "{pit}");
             }
             let turn = Turn { pit: &pit, block: &case.blocks[block] };
-            let mv = Settings { limit: Limit::Depth(1), ..SHIPPED.clone() }
-                .into_agent()
-                .decide(turn, &Instant::now())
-                .0;
             let fits = |mv| PlainPit::new(&pit).after(turn.block, mv).is_some();
-            assert!(fits(mv) || !moves.placements.iter().any(|it| fits(it.mv)), "{pit}");
+            let has_room = moves.placements.iter().any(|placement| fits(placement.mv));
+            assert!(fits(answer(turn, 1)) || !has_room, "{pit}");
         }
     }
     assert!(lowered > 20, "{lowered}");
@@ -231,8 +272,8 @@ fn the_lowered_rim_leaves_room_and_the_networks_answers_are_legal() {
 #[should_panic(expected = "another floor")]
 fn a_placement_for_another_floor_is_refused() {
     let [small, large] = ["3x3x6-flat", "4x4x6-flat"].map(|name| Case::named(name).unwrap());
-    Pit::empty(large.size)
-        .place(&crate::game::Placement::all(small.size.floor, &small.blocks[0])[0]);
+    let placements = Placement::all(small.size.floor, &small.blocks[0]);
+    Pit::empty(large.size).place(&placements[0]);
 }
 
 #[test]
@@ -275,31 +316,29 @@ fn the_belief_settles_on_the_set_in_play() {
             let block = &case.blocks[random.random_range(0..case.blocks.len())];
             agent.observe(Turn { pit: &Pit::empty(case.size), block });
         }
-        assert_eq!(
-            agent.believed_set(),
-            Some(&case.set).filter(|set| !matches!(set, BlockSet::Custom(_)))
-        );
+        match &case.set {
+            BlockSet::Custom(_) => assert_eq!(agent.believed_set(), None),
+            named => assert_eq!(agent.believed_set(), Some(named)),
+        }
     }
 }
 
 #[test]
 fn the_bot_plans_for_a_part_of_a_set_only_once_the_rest_stays_away() {
     let case = Case::named("6x6x6-extended").unwrap();
-    for (drawn, seed) in
-        [4, 9, 41].into_iter().flat_map(|drawn| (0..20).map(move |seed| (drawn, seed)))
-    {
-        let mut agent = SHIPPED.clone().into_agent();
-        let random = &mut random_stream(seed, 0);
-        for turn in 0..80 {
-            let block = &case.blocks[40 - random.random_range(0..drawn)];
-            agent.observe(Turn { pit: &Pit::empty(case.size), block });
-            let planned = agent.next_blocks().len();
-            assert!(
-                planned == drawn || drawn < 41 && turn < 79,
-                "{planned} of {drawn} at turn {turn}"
-            );
+    for drawn in [4, 9, 41] {
+        for seed in 0..20 {
+            let mut agent = SHIPPED.clone().into_agent();
+            let random = &mut random_stream(seed, 0);
+            for turn in 0..80 {
+                let block = &case.blocks[40 - random.random_range(0..drawn)];
+                agent.observe(Turn { pit: &Pit::empty(case.size), block });
+                let planned = agent.next_blocks().len();
+                let may_differ = drawn < 41 && turn < 79;
+                assert!(planned == drawn || may_differ, "{planned} of {drawn} at turn {turn}");
+            }
+            assert_eq!(agent.believed_set(), Some(&BlockSet::Extended));
         }
-        assert_eq!(agent.believed_set(), Some(&BlockSet::Extended));
     }
 }
 
@@ -308,15 +347,15 @@ fn the_network_gives_a_pit_the_same_risk_whatever_it_saw_before() {
     for name in ["6x6x6-extended", "10x1x10-classic"] {
         let case = Case::named(name).unwrap();
         let fresh = SHIPPED.network(case.size, Some(&case.set)).unwrap();
-        let (mut used, simulator, mut ranked) = (fresh.clone(), Simulator::new(&case), Vec::new());
+        let simulator = Simulator::new(&case);
+        let mut used = fresh.clone();
+        let mut ranked = Vec::new();
         for Position { pit, block } in simulator.positions(&mut fresh.clone(), 100) {
             let moves = &simulator.blocks[block];
             used.rank(&pit, moves, 16, &mut ranked);
             for candidate in &ranked {
-                assert_eq!(
-                    candidate.cost,
-                    fresh.clone().risk(&moves.after(&pit, candidate.placement))
-                );
+                let after = moves.after(&pit, candidate.placement);
+                assert_eq!(candidate.cost, fresh.clone().risk(&after));
             }
         }
     }
@@ -324,41 +363,46 @@ fn the_network_gives_a_pit_the_same_risk_whatever_it_saw_before() {
 
 /// Advances by a millisecond each time it is read.
 #[derive(Default)]
-struct TickingClock(Cell<u64>);
+struct TickingClock {
+    ticks: Cell<u64>,
+}
 
 impl Clock for TickingClock {
     fn spent(&self) -> Duration {
-        self.0.set(self.0.get() + 1);
-        Duration::from_millis(self.0.get())
+        self.ticks.set(self.ticks.get() + 1);
+        Duration::from_millis(self.ticks.get())
     }
 }
 
-/// How deep a search with this budget gets, and how many ticks it takes.
-fn search(settings: &Settings, pit: &str, budget: u64) -> (usize, u64) {
+struct TimedSearch {
+    depth: usize,
+    ticks: u64,
+}
+
+fn search_for(budget: u64, settings: &Settings, pit: &str) -> TimedSearch {
     let block = &Block::in_space("2 2 2 ##...#.#".parse().unwrap());
-    let mut agent =
-        Settings { limit: Limit::Time(Duration::from_millis(budget)), ..settings.clone() }
-            .into_agent();
+    let limit = Limit::Time(Duration::from_millis(budget));
+    let mut agent = Settings { limit, ..settings.clone() }.into_agent();
     let clock = TickingClock::default();
     let (_, result) = agent.decide(Turn { pit: &pit.parse().unwrap(), block }, &clock);
     assert!(result.best.is_some());
-    (result.depth, clock.0.get())
+    TimedSearch { depth: result.depth, ticks: clock.ticks.get() }
 }
 
 #[test]
 fn the_search_takes_a_tenth_of_its_time_in_a_safe_pit_and_all_of_it_in_danger() {
     let safe = format!("5 12 5 {}", ".".repeat(300));
-    let full_of_holes = format!(
-        "3 12 3 {}",
-        format!("{}{}", "##.#.#.##".repeat(2) + "###", ".".repeat(15)).repeat(3)
-    );
+    let slice = format!("{}###{}", "##.#.#.##".repeat(2), ".".repeat(15));
+    let full_of_holes = format!("3 12 3 {}", slice.repeat(3));
     for network in [NetworkFile::default(), SHIPPED.network.clone()] {
         let settings = Settings { network, ..SHIPPED.clone() };
-        assert_eq!(search(&settings, &safe, 4000).1, 400);
-        let budgets = [1, 400, 60_000];
-        let searches = budgets.map(|budget| search(&settings, &full_of_holes, budget));
-        assert_eq!(searches.map(|(_, ticks)| ticks), budgets);
-        assert!(searches[0].0 == 0 && searches.is_sorted_by(|a, b| a.0 < b.0), "{searches:?}");
+        assert_eq!(search_for(4000, &settings, &safe).ticks, 400);
+        let depths = [1, 400, 60_000].map(|budget| {
+            let search = search_for(budget, &settings, &full_of_holes);
+            assert_eq!(search.ticks, budget);
+            search.depth
+        });
+        assert!(depths[0] == 0 && depths.is_sorted_by(|a, b| a < b), "{depths:?}");
     }
 }
 
@@ -377,7 +421,9 @@ fn the_shortlist_seldom_drops_the_best_move_and_never_changes_a_score() {
         pruning.rank(&pit, moves, 16, &mut some);
         plain.rank(&pit, moves, 16, &mut all);
         let scores = plain.score_all(&pit, moves);
-        assert!(some.iter().all(|it| it.cost == -f64::from(scores[it.placement])));
+        for candidate in &some {
+            assert_eq!(candidate.cost, -f64::from(scores[candidate.placement]));
+        }
         pruned += usize::from(some.last().unwrap().cost > all.last().unwrap().cost);
         dropped += usize::from(some[0].cost > all[0].cost);
         pruning.rank(&pit, moves, 1, &mut some);

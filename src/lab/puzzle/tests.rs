@@ -2,10 +2,10 @@ use super::*;
 use crate::game::Pit;
 use crate::lab::checks::reference::puzzle::{self as plain, random_case};
 
-/// `rows` are the top of the stack. Under them lie `height - rows.len()` rows that cannot be reached.
+/// `rows` are the top of a stack of this height. The rows under them cannot be reached.
 fn lines(height: usize, rows: &[&str], pieces: &str) -> Option<usize> {
-    let (empty, buried) =
-        (".......... ".repeat(VISIBLE_ROWS - height), ".########. ".repeat(height - rows.len()));
+    let empty = ".......... ".repeat(VISIBLE_ROWS - height);
+    let buried = ".########. ".repeat(height - rows.len());
     let text = format!("{empty}{} {buried}{pieces}", rows.join(" "));
     let case = PuzzleReader::new(text.as_bytes()).next_case().unwrap().unwrap();
     let lines = solve(&case).map(|best| best.lines);
@@ -60,7 +60,7 @@ fn cells_above_the_field_stay_and_fall() {
 
 #[test]
 fn a_clear_frees_the_spawn() {
-    // The O is stuck above the field unless it sinks into the gap, and then only the clear saves it.
+    // The O is stuck above the field unless it sinks into the gap, where only the clear saves it.
     let mut field = Pit::empty(FIELD);
     field.lock(0, &[0b01_1111_1111; VISIBLE_ROWS - 1]);
     field.lock(VISIBLE_ROWS - 1, &[0b11_1100_1111, 0b00_0100_1000]);
@@ -79,19 +79,16 @@ fn agrees_with_the_plain_solver_and_its_keys_lead_there() {
     let mut answers = std::collections::BTreeSet::new();
     for case in (0..300).map(random_case) {
         let best = solve(&case);
-        assert_eq!(best.map(|best| best.lines), plain::solve(&case), "{case:?}");
-        assert_eq!(
-            best.map(|best| best.lines),
-            replay_keys(&case, &explain(&case, best)),
-            "{case:?}"
-        );
-        answers.insert(best.map(|best| best.lines));
+        let lines = best.map(|best| best.lines);
+        assert_eq!(lines, plain::solve(&case), "{case:?}");
+        assert_eq!(lines, replay_keys(&case, &explain(&case, best)), "{case:?}");
+        answers.insert(lines);
     }
     assert!(answers.len() >= 5, "the cases are too much alike: {answers:?}");
 }
 
 fn replay_keys(case: &Puzzle, explanation: &str) -> Option<usize> {
-    let mut key_lines = explanation.lines().filter_map(|line| Some(line.split_once(" keys: ")?.1));
+    let mut key_lines = explanation.lines().filter_map(|line| line.split(" keys: ").nth(1));
     let mut grid = plain::grid(&case.field);
     let mut total = 0;
     for piece in &case.pieces {

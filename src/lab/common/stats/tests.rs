@@ -1,3 +1,5 @@
+//! The intervals and tests, on simulated games whose truth is known.
+
 use super::*;
 use crate::lab::common::random::{random_stream, Random};
 use rand::Rng;
@@ -20,24 +22,34 @@ fn game(number: u32, random: &mut Random, mean: f64) -> GameRow {
     GameRow { moves: random.random(), ..row(number, blocks.min(150), blocks < 150) }
 }
 
+/// Two players' games on the same seeds.
 #[derive(Clone, Default)]
-struct Games([Vec<GameRow>; 2]);
+struct Games {
+    first: Vec<GameRow>,
+    second: Vec<GameRow>,
+}
 
 impl Games {
-    /// Adds games of two players with these means. With the chance `alike`, both play the first's.
+    /// Adds games of players with these means. With the chance `alike`, both play the first's.
     fn add(mut self, count: usize, random: &mut Random, means: [f64; 2], alike: f64) -> Self {
         for _ in 0..count {
-            let number = self.0[0].len() as u32;
+            let number = self.first.len() as u32;
             let [first, second] = means.map(|mean| game(number, random, mean));
-            self.0[0].push(first);
-            self.0[1].push(if random.random_bool(alike) { first } else { second });
+            self.first.push(first);
+            self.second.push(if random.random_bool(alike) { first } else { second });
         }
         self
     }
 
     fn duel(&self) -> Duel {
-        Duel::new([&self.0[0], &self.0[1]])
+        Duel::new([&self.first, &self.second])
     }
+}
+
+/// Values whose mean is 1, and whose logarithms have this standard deviation.
+fn log_normal(count: usize, spread: f64, random: &mut Random) -> Vec<f64> {
+    let normal = Normal::new(-spread * spread / 2.0, spread).unwrap();
+    (0..count).map(|_| normal.inverse_cdf(random.random()).exp()).collect()
 }
 
 fn holds(estimate: Estimate, truth: f64) -> bool {
@@ -50,11 +62,11 @@ fn intervals_hold_the_truth_about_95_times_in_100() {
     for count in [15, 200] {
         let mut held = [0; 3];
         for _ in 0..400 {
-            let first = Games::default().add(count, random, [100.0, 50.0], 0.0);
-            let second = Games::default().add(count, random, [80.0, 160.0], 0.0);
-            held[0] += usize::from(holds(Strength::of(&first.0[0]).blocks_per_loss(), 100.0));
-            held[1] += usize::from(holds(first.duel().ratio(), 2.0));
-            held[2] += usize::from(holds(Duel::overall(&[first.duel(), second.duel()]), 1.0));
+            let won = Games::default().add(count, random, [100.0, 50.0], 0.0);
+            let lost = Games::default().add(count, random, [80.0, 160.0], 0.0);
+            held[0] += usize::from(holds(Strength::of(&won.first).blocks_per_loss(), 100.0));
+            held[1] += usize::from(holds(won.duel().ratio(), 2.0));
+            held[2] += usize::from(holds(Duel::overall(&[won.duel(), lost.duel()]), 1.0));
         }
         assert!(held.iter().all(|held| (368..=396).contains(held)), "{held:?}");
     }
@@ -87,21 +99,23 @@ fn cases_that_share_most_games_still_hold_the_truth() {
 
 #[test]
 fn the_sequential_test_errs_about_once_in_20_either_way() {
-    let sprt = Sprt { ratio: 1.2 };
     let random = &mut random_stream(3, 0);
+    // The games that a decision takes go with the inverse square of the gain, so most are large.
+    // With games that are mostly alike, a large one is decided so early that it hardly ever errs.
     let trials = [
-        ([100.0, 100.0], 0.0, Decision::Accepted),
-        ([120.0, 100.0], 0.0, Decision::Rejected),
-        ([1200.0, 1000.0], 0.0, Decision::Rejected),
-        ([100.0, 100.0], 0.8, Decision::Accepted),
+        (1.5, [100.0, 100.0], 0.0, Decision::Accepted),
+        (1.5, [150.0, 100.0], 0.0, Decision::Rejected),
+        (1.5, [1500.0, 1000.0], 0.0, Decision::Rejected),
+        (1.1, [100.0, 100.0], 0.8, Decision::Accepted),
     ];
-    for (means, alike, wrong) in trials {
+    for (ratio, means, alike, wrong) in trials {
+        let sprt = Sprt { ratio };
         let mut errors = 0;
         for _ in 0..600 {
             let mut games = Games::default();
             let mut decision = Decision::Open;
             while decision == Decision::Open {
-                let batch = 8.max(games.0[0].len() / 16);
+                let batch = 8.max(games.first.len() / 16);
                 games = games.add(batch, random, means, alike);
                 decision = sprt.decide(sprt.log_likelihood_ratio(&[games.duel()]));
             }
@@ -147,13 +161,10 @@ fn skewed_values_agree_and_miss_about_once_in_20_at_most() {
     let random = &mut random_stream(5, 0);
     for count in [4, 8, 32] {
         for spread in [0.3, 0.6, 1.0, 1.5, 2.0] {
-            let normal = Normal::new(-spread * spread / 2.0, spread).unwrap();
             let mut agreed = 0;
             let mut missed = 0;
             for _ in 0..RUNS {
-                let values: Vec<f64> =
-                    (0..count).map(|_| normal.inverse_cdf(random.random()).exp()).collect();
-                let mean = skewed_mean(&values);
+                let mean = skewed_mean(&log_normal(count, spread, random));
                 agreed += usize::from(mean.is_bounded());
                 missed += usize::from(mean.is_bounded() && !holds(mean, 1.0));
             }
@@ -168,11 +179,9 @@ fn skewed_values_agree_and_miss_about_once_in_20_at_most() {
 fn a_rough_bound_misses_once_in_40_at_most() {
     let random = &mut random_stream(6, 0);
     for (count, spread) in [(4, 1.0), (4, 3.0), (8, 3.0), (32, 2.0), (32, 3.0)] {
-        let normal = Normal::new(-spread * spread / 2.0, spread).unwrap();
         let mut missed = 0;
         for _ in 0..2000 {
-            let values: Vec<f64> =
-                (0..count).map(|_| normal.inverse_cdf(random.random()).exp()).collect();
+            let values = log_normal(count, spread, random);
             missed += usize::from(rough_bound(&values).unwrap() < 1.0);
         }
         assert!(missed <= 70, "{missed} with {count} at a spread of {spread}");
@@ -207,14 +216,16 @@ fn lucky_games(count: u32, seed: u64) -> Vec<GameRow> {
 fn without_the_luck_the_estimate_holds_the_truth_and_is_nearer_than_a_plain_count() {
     let truth = Strength::of(&lucky_games(400_000, 0)).smoothed();
     let mut held = 0;
-    let mut errors = [0.0; 2];
+    let mut error_without_luck = 0.0;
+    let mut plain_error = 0.0;
     for seed in 1..=400 {
         let strength = Strength::of(&lucky_games(100, seed));
         held += usize::from(holds(strength.blocks_per_loss(), truth));
-        errors[0] += (strength.blocks_per_loss().value.unwrap() / truth).ln().powi(2);
-        errors[1] += (strength.smoothed() / truth).ln().powi(2);
+        error_without_luck += (strength.blocks_per_loss().value.unwrap() / truth).ln().powi(2);
+        plain_error += (strength.smoothed() / truth).ln().powi(2);
     }
-    assert!((364..=396).contains(&held) && errors[0] * 4.0 < errors[1], "{held}, {errors:?}");
+    assert!((364..=396).contains(&held), "{held}");
+    assert!(4.0 * error_without_luck < plain_error, "{error_without_luck} against {plain_error}");
 }
 
 #[test]

@@ -15,17 +15,24 @@ use rand::Rng;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::time::Instant;
 
-/// Plays in a pit of one cell, and gives an illegal answer once in so many blocks.
-struct Planted(f64, Random);
+/// Plays in a pit of one cell, and loses by an illegal answer at a known rate.
+struct Planted {
+    blocks_per_loss: f64,
+    random: Random,
+}
 
 impl Player for Planted {
     fn choose(&mut self, _: Turn, _: Instant) -> Move {
-        Move { x: self.1.random_bool(self.0.recip()).into(), ..Move::default() }
+        let is_illegal = self.random.random_bool(self.blocks_per_loss.recip());
+        Move { x: is_illegal.into(), ..Move::default() }
     }
 }
 
-/// Its files hold a player's blocks per loss.
-struct Lasting(f64, Settings);
+/// Its files hold a planted player's blocks per loss.
+struct Lasting {
+    start: f64,
+    judge: Settings,
+}
 
 impl Subject for Lasting {
     type Content = f64;
@@ -35,14 +42,15 @@ impl Subject for Lasting {
     }
 
     fn start(&self) -> &f64 {
-        &self.0
+        &self.start
     }
 
     fn checks(&self, candidate: &f64, rival: &f64) -> Result<Vec<Check>> {
         static PLAYERS: AtomicU64 = AtomicU64::new(0);
-        let entrants = [*candidate, *rival].map(|blocks| {
+        let entrants = [*candidate, *rival].map(|blocks_per_loss| {
             Entrant::in_process(move || {
-                Planted(blocks, random_stream(1, PLAYERS.fetch_add(1, Relaxed)))
+                let random = random_stream(1, PLAYERS.fetch_add(1, Relaxed));
+                Planted { blocks_per_loss, random }
             })
         });
         let cases = vec!["0;1 3 1;1 1 1 #".parse().unwrap()];
@@ -50,16 +58,19 @@ impl Subject for Lasting {
     }
 
     fn judge(&self) -> &Settings {
-        &self.1
+        &self.judge
     }
 }
 
 fn times_taken(runs: u64, candidate: f64, output: Option<f64>) -> usize {
-    let subject = Lasting(10.0, Settings::shipped(Limit::Depth(0)));
-    let rulings = (0..runs).map(|seed| {
-        rule(&subject, &candidate, output.as_ref(), Trial { time: None, seed, monitor: &Silent })
-    });
-    rulings.filter(|ruling| ruling.as_ref().unwrap().verdict() == Verdict::Better).count()
+    let subject = Lasting { start: 10.0, judge: Settings::shipped(Limit::Depth(0)) };
+    let mut taken = 0;
+    for seed in 0..runs {
+        let trial = Trial { time: None, seed, monitor: &Silent };
+        let ruling = rule(&subject, &candidate, output.as_ref(), trial).unwrap();
+        taken += usize::from(ruling.verdict() == Verdict::Better);
+    }
+    taken
 }
 
 #[test]

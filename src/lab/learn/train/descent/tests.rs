@@ -12,8 +12,7 @@ use std::sync::Arc;
 /// Two slices and a second head, so that their offsets are tested too, and a pit with holes and a
 /// locked layer.
 fn setup() -> (Descent, Sample) {
-    let pit: crate::game::Pit =
-        "3 5 3 ##..#.##.......#.###..#.......###.#..........".parse().unwrap();
+    let pit: Pit = "3 5 3 ##..#.##.......#.###..#.......###.#..........".parse().unwrap();
     let random = &mut random_stream(1, 0);
     let width = Width::DEFAULT;
     let embeddings = random_embeddings(width, random).iter().map(|weight| weight * 4.0).collect();
@@ -56,12 +55,13 @@ fn gradients_match_finite_differences() {
     assert!(checked > 500 && kinks < checked / 10, "{checked} checked, {kinks} kinks");
 }
 
-/// The player and the descent on a pit. The only rounding is of each part's squares, to whole numbers:
-/// a variance of 1/12 for each part, which reaches the output through each unit's weights in the head.
+/// Compares the player and the descent on a pit. The only rounding is of each part's squares, to
+/// whole numbers: a variance of 1/12 for each part, which reaches the output through each unit's
+/// weights in the head.
 fn assert_agree(model: &Arc<Model>, head: usize, pit: &Pit) {
     let Header { floor, width, .. } = model.header;
-    let mut descent =
-        Descent::new(floor, width, model.weights.iter().map(|&it| it.into()).collect());
+    let weights = model.weights.iter().map(|&weight| weight.into()).collect();
+    let mut descent = Descent::new(floor, width, weights);
     let learned = f64::from(descent.log_odds(&Sample { pit: *pit, head, risk: 0.5 }));
     let played = Network::new(model.clone(), head, Heuristic::only(0), Isa::detect()).risk(pit);
     let parts = floor.cells() * 2 + pit.layers().len();

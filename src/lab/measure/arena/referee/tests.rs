@@ -20,7 +20,9 @@ fn the_first_fault_of_an_answer_decides() {
         (Loss::ZOutOfRange, &["2 0 0", "0 0 1", "0 0 -1"]),
     ];
     for (loss, answers) in faults {
-        answers.iter().for_each(|answer| assert_eq!(judge(answer), Err(loss), "{answer:?}"));
+        for answer in answers {
+            assert_eq!(judge(answer), Err(loss), "{answer:?}");
+        }
     }
     for answer in ["0 6 0", "1 9 0 and a comment", "+0 0 0  "] {
         assert_eq!(judge(answer), Ok(Landing { y: 0, cleared: 0 }), "{answer:?}");
@@ -44,9 +46,9 @@ fn transcribe(original: &str) -> String {
     for _ in 0..TURNS_TO_WIN {
         let answer = answers.next().expect("the game goes on");
         let block = &case.blocks[random.below(case.blocks.len())];
-        text.extend(
-            Turn { pit: game.pit(), block }.to_string().lines().map(|line| format!("> {line}\n")),
-        );
+        for line in (Turn { pit: game.pit(), block }).to_string().lines() {
+            text += &format!("> {line}\n");
+        }
         text += &format!("< {answer}\n");
         if let Err(loss) =
             parse_answer(block, answer).and_then(|numbers| play(&mut game, block, numbers))
@@ -69,11 +71,10 @@ fn matches_the_official_transcripts_and_cases() {
         assert!(transcribe(&original) == original, "{} differs", file.display());
     }
     let table = std::fs::read_to_string(folder.join("cases.tsv")).unwrap();
-    let theirs = table
-        .lines()
-        .skip(1)
-        .map(|line| Case::parse(line.rsplit('\t').next().unwrap()).unwrap().remove(0));
-    let ours =
-        Case::parse("official").unwrap().into_iter().map(|case| Case { official: None, ..case });
-    assert!(theirs.eq(ours));
+    let mut theirs = Vec::new();
+    for row in table.lines().skip(1) {
+        theirs.extend(Case::parse(row.rsplit('\t').next().unwrap()).unwrap());
+    }
+    let ours = Case::parse("official").unwrap();
+    assert!(ours.into_iter().map(|case| Case { official: None, ..case }).eq(theirs));
 }
