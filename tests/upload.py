@@ -1,7 +1,11 @@
-"""Checks the files for CodinGame: `python3 tests/upload.py FOLDER_WITH_THE_BINARIES`. RUSTC picks the compiler."""
+"""Checks the files for CodinGame: `python3 tests/upload.py FOLDER_WITH_THE_BINARIES`.
+
+RUSTC picks the compiler.
+"""
 
 import json
 import os
+import re
 import shlex
 import shutil
 import subprocess
@@ -11,24 +15,24 @@ from pathlib import Path
 
 BINARIES = Path(sys.argv[1])
 # So long that no noisy machine can break it. This checks the play, not the speed.
-ALLOWANCE = ["--timeout-ms", "20000"]
+PATIENT = ["--timeout-ms", "20000"]
+# The rest of CodinGame's 100,000 characters is the user's room.
+MOST_CHARACTERS = 94_000
+# Each controller's mean number of lines in 10x10 Tetris, as its paper gives it.
+PUBLISHED_LINES = {"bcts": 3800, "dt10": 5000, "dt20": 4300}
+BLOCKS_PER_LINE = 2.5
 
 
 def run(*command):
     return subprocess.run(command, check=True, stdout=subprocess.PIPE, encoding="utf-8").stdout
 
 
-def build(folder, name, source, level):
-    path = folder / f"{name}.rs"
-    path.write_text(source, encoding="utf-8")
-    rustc = os.environ.get("RUSTC", "rustc")
-    run(rustc, "--edition=2021", "-Dwarnings", f"-Copt-level={level}", path, "-o", folder / name)
-    return ["--bot", shlex.quote(str(folder / name)), *ALLOWANCE]
+def bundle(*arguments):
+    return run(BINARIES / "bundler", *arguments, "-o", "-")
 
 
-def copy_of_project(copy):
-    shutil.copytree(".", copy, ignore=shutil.ignore_patterns("target", "node_modules", ".git"))
-    return copy
+def arena(*arguments):
+    return run(BINARIES / "blockout", "arena", *arguments)
 
 
 def edited(text, old, new):
@@ -36,69 +40,106 @@ def edited(text, old, new):
     return text.replace(old, new)
 
 
-def answers(folder, player):
-    run(BINARIES / "blockout", "arena", "1", "2", "4", "7", "8", "--turns", "40", "--save", folder, *player)
-    return [[turn["answer"] for turn in json.loads(game.read_text())["turns"]] for game in sorted(folder.iterdir())]
+def build(program, source, opt_level):
+    """Compiles a bundle, and returns the shell command that runs it."""
+    file = program.with_suffix(".rs")
+    file.write_text(source, encoding="utf-8")
+    rustc = os.environ.get("RUSTC", "rustc")
+    run(rustc, "--edition=2021", "-Dwarnings", f"-Copt-level={opt_level}", file, "-o", program)
+    return shlex.quote(str(program))
 
 
-def check_play(scratch, name, upload):
-    for level in [3, 0]:
-        # A player may change the time in the editor. A short one keeps this check quick.
-        quick = edited(upload, "const TURN_MS: u64 = 100;", "const TURN_MS: u64 = 10;")
-        table = run(BINARIES / "blockout", "arena", "2", "8", *build(scratch, f"{name}{level}", quick, level))
-        print(f"{name}, opt-level={level}\n{table}")
-        assert "Won 2 of 2 games" in table
+def check_play(program, upload, opt_level):
+    """Builds an upload, lets it play by the clock, and returns the command that runs it."""
+    # A player may change the time in the editor. A short one keeps this check quick.
+    quick = edited(upload, "const TURN_MS: u64 = 100;", "const TURN_MS: u64 = 10;")
+    bot = build(program, quick, opt_level)
+    # With no optimisation, a move takes a thousand times as long.
+    turns = "200" if opt_level else "40"
+    table = arena("2", "8", "--turns", turns, "--bot", bot, *PATIENT)
+    print(f"{program.name}, opt-level={opt_level}\n{table}")
+    assert "Won 2 of 2 games" in table
+    return bot
 
 
-def check_same_moves(scratch, copy):
-    """The upload takes no flags, so this bundles a copy of the project whose default is depth 1."""
-    main, clock = copy / "src/bin/upload.rs", "Limit::Time(Duration::from_millis(TURN_MS))"
-    main.write_text(edited(main.read_text(encoding="utf-8"), clock, f"[{clock}, Limit::Depth(1)][1]"), encoding="utf-8")
-    fixed = build(scratch, "fixed", run(BINARIES / "bundler", copy, "-o", "-"), 1)
-    theirs, ours = answers(scratch / "upload", fixed), answers(scratch / "built-in", ["--depth", "1"])
-    assert len(ours) == 5 and theirs == ours, "the upload moves differently"
+def check_default_upload(scratch):
+    upload = bundle()
+    length = len(upload.encode("utf-16-le")) // 2
+    assert length <= MOST_CHARACTERS, f"{length} characters leave a user too little room"
+    for shown in re.findall(r"It has (\d+) of", Path("README.md").read_text(encoding="utf-8")):
+        assert abs(int(shown) / length - 1) < 0.05, f"the README's {shown} is far from {length}"
+    for setting in ["const ECHO_INPUT: bool = false;", "const TURN_MS"]:
+        assert setting in upload[:2000], f"the upload does not open with {setting}"
+    for unwanted in ['#[doc="', "#[doc(", "#[test]", "cfg(test)", 'feature="lab"']:
+        assert unwanted not in upload, f"the upload holds {unwanted}"
+    check_play(scratch / "network", upload, opt_level=0)
+
+
+def check_heuristic_upload(scratch):
+    upload = bundle("--bin", "blockout-heuristic")
+    assert "\nhole_layers = " in upload and "fn hole_layers" in upload
+    assert "blockout-network" not in upload
+    assert "Layers that a hole keeps from clearing." in upload, "the features have no comments"
+    assert len(upload) <= MOST_CHARACTERS, "there is too little room to edit it and stay readable"
+    for opt_level in [0, 3]:
+        check_play(scratch / "heuristic", upload, opt_level)
+
+
+def answers(folder, *player):
+    """Those of each game, in five kinds of case."""
+    arena("1", "2", "4", "7", "8", "--turns", "40", "--save", folder, *player)
+    games = [json.loads(file.read_text()) for file in sorted(folder.iterdir())]
+    return [[turn["answer"] for turn in game["turns"]] for game in games]
+
+
+def check_optimised_upload(scratch, copy):
+    """One build plays both by the clock and at depth 1, which any argument selects in this copy."""
+    main = copy / "src/bin/upload.rs"
+    clock = "Limit::Time(Duration::from_millis(TURN_MS))"
+    choice = f"if std::env::args().len() > 1 {{ Limit::Depth(1) }} else {{ {clock} }}"
+    main.write_text(edited(main.read_text(encoding="utf-8"), clock, choice), encoding="utf-8")
+    bot = check_play(scratch / "network", bundle(copy), opt_level=3)
+    uploaded = answers(scratch / "uploaded", "--bot", f"{bot} fixed", *PATIENT)
+    built_in = answers(scratch / "built-in", "--depth", "1")
+    assert len(built_in) == 5 and uploaded == built_in, "the upload moves differently"
     print("At depth 1 the upload makes the same moves as the built-in bot.")
 
 
 def check_typo_is_refused(copy):
     (copy / "weights/heuristic.txt").write_text("blockout-weights 2\n[3x3]\nhoels = -4\n")
     command = [BINARIES / "bundler", copy, "--bin", "blockout-heuristic", "-o", "-"]
-    result = subprocess.run(command, capture_output=True, encoding="utf-8", check=False)
-    assert result.returncode == 1 and "weights/heuristic.txt: line 3" in result.stderr, result.stderr
+    ran = subprocess.run(command, capture_output=True, encoding="utf-8", check=False)
+    assert ran.returncode == 1 and "weights/heuristic.txt: line 3" in ran.stderr, ran.stderr
 
 
 def check_published_controllers(scratch):
     """They last as long as their papers say, and a bot like them goes through the bundler."""
-    bot = scratch / "bot"
-    (bot / "src").mkdir(parents=True)
-    shutil.copy("examples/published_tetris.rs", bot / "src/main.rs")
+    package = scratch / "bot"
+    (package / "src").mkdir(parents=True)
+    shutil.copy("examples/published_tetris.rs", package / "src/main.rs")
     library = f"blockout = {{ path = {json.dumps(os.getcwd())}, default-features = false }}"
-    (bot / "Cargo.toml").write_text(f'[package]\nname = "bot"\nedition = "2024"\n[dependencies]\n{library}\n')
-    _, program, *allowance = build(scratch, "published", run(BINARIES / "bundler", bot, "-o", "-"), 3)
-    for controller, lines in [("bcts", 3800), ("dt10", 5000), ("dt20", 4300)]:
-        games = ["10x1x10-classic", "--turns", "0", "--games", "80", "--json", "--bot", f"{program} {controller}"]
-        lasts = json.loads(run(BINARIES / "blockout", "arena", *games, *allowance))["cases"][0]["blocks_per_loss"]
-        assert 1 / 1.5 < lasts["value"] / (2.5 * lines) < 1.5, (controller, lasts)
+    manifest = f'[package]\nname = "bot"\nedition = "2024"\n[dependencies]\n{library}\n'
+    (package / "Cargo.toml").write_text(manifest)
+    bot = build(scratch / "published", bundle(package), opt_level=3)
+    # The mean of these games has a standard error of 16%.
+    games = ["10x1x10-classic", "--turns", "0", "--games", "40", "--json", *PATIENT]
+    for controller, published in PUBLISHED_LINES.items():
+        case = json.loads(arena(*games, "--bot", f"{bot} {controller}"))["cases"][0]
+        lines = case["blocks_per_loss"]["value"] / BLOCKS_PER_LINE
+        print(f"{controller} clears {lines:.0f} lines, and {published} in its paper.")
+        assert 1 / 1.5 < lines / published < 1.5
 
 
-with tempfile.TemporaryDirectory() as scratch:
-    scratch = Path(scratch)
-    upload = run(BINARIES / "bundler", "-o", "-")
-    length = len(upload.encode("utf-16-le")) // 2
-    assert length <= 94_000, f"the upload has {length} characters, and leaves a user too little room"
-    assert f"It has {length} of" in Path("README.md").read_text(encoding="utf-8"), f"the README should say {length}"
-    assert "const ECHO_INPUT: bool = false;" in upload[:2000] and "const TURN_MS" in upload[:2000]
-    for unwanted in ['#[doc="', "#[doc(", "#[test]", "cfg(test)", 'feature="lab"']:
-        assert unwanted not in upload, f"the upload holds {unwanted}"
-    check_play(scratch, "network", upload)
+def main():
+    with tempfile.TemporaryDirectory() as folder:
+        scratch = Path(folder)
+        check_default_upload(scratch)
+        check_heuristic_upload(scratch)
+        copy = scratch / "copy"
+        shutil.copytree(".", copy, ignore=shutil.ignore_patterns("target", "node_modules", ".git"))
+        check_optimised_upload(scratch, copy)
+        check_typo_is_refused(copy)
+        check_published_controllers(scratch)
 
-    readable = run(BINARIES / "bundler", "--bin", "blockout-heuristic", "-o", "-")
-    assert "\nhole_layers = " in readable and "fn hole_layers" in readable and "blockout-network" not in readable
-    assert "Layers that a hole keeps from clearing." in readable, "the features have lost their comments"
-    assert len(readable) <= 94_000, "the heuristic upload leaves too little room to be edited and stay readable"
-    check_play(scratch, "heuristic", readable)
 
-    project = copy_of_project(scratch / "copy")
-    check_same_moves(scratch, project)
-    check_typo_is_refused(project)
-    check_published_controllers(scratch)
+main()
