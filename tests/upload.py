@@ -79,7 +79,9 @@ def check_heuristic_upload(scratch):
     upload = bundle("--bin", "blockout-heuristic")
     assert "\nhole_layers = " in upload and "fn hole_layers" in upload
     assert "blockout-network" not in upload
-    assert "Layers that a hole keeps from clearing." in upload, "the features have no comments"
+    features = Path("src/bot/evaluator/heuristic/features.rs").read_text(encoding="utf-8")
+    comment = re.search(r"/// (.*)\n *fn hole_layers", features)[1]
+    assert comment in upload, "the features have lost their comments"
     assert len(upload) <= MOST_CHARACTERS, "there is too little room to edit it and stay readable"
     for opt_level in [0, 3]:
         check_play(scratch / "heuristic", upload, opt_level)

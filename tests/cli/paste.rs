@@ -159,7 +159,7 @@ fn a_whole_literal_is_replaced_in_functional_languages() {
 
 #[test]
 fn a_line_that_is_not_certain_is_refused_with_a_way_to_write_it() {
-    let fraction = "write `4.0` with a type for fractions, or tune it as `:whole`";
+    let fraction = "as in `4.0`, with a type for fractions, or tune it as `:whole`";
     for (file, line, message) in [
         ("bot.cpp", "const int HOLES = 4; // tune: pos", fraction),
         ("bot.cpp", "const int HOLES = 4.0; // tune: pos", fraction),
@@ -172,8 +172,8 @@ fn a_line_that_is_not_certain_is_refused_with_a_way_to_write_it() {
         ("bot.py", "h = int(os.environ.get('h', '4'))  # tune: pos", fraction),
         ("bot.py", "h = n // 4  # tune: pos", fraction),
         ("bot.js", "const h = parseInt(env.h ?? 4); // tune: pos", fraction),
-        ("bot.rs", "let h: usize = 4; // tune: minus", "does not fit the integer's type"),
-        ("bot.c", "uint8_t h = 4; // tune: big", "does not fit the integer's type"),
+        ("bot.rs", "let h: usize = 4; // tune: minus", "does not fit this integer"),
+        ("bot.c", "uint8_t h = 4; // tune: big", "does not fit this integer"),
         ("bot.cpp", "x = i++ -2; // tune: three", "write `(-2)` or `x - 2`"),
         ("bot.cpp", "x = (real) - 2.0; // tune: three", "may be a sign or a subtraction"),
         ("bot.py", "x = -2 ** h  # tune: three", "write `(-2)`"),
