@@ -1,5 +1,7 @@
-//! Workloads for `benches/speed.rs`. This is public only because a benchmark is a crate of its own.
+//! Workloads for the benchmarks. This is public only because a benchmark is a crate of its own.
 //! It is not part of the API.
+
+pub use super::play_outs::{play_outs, PlayedOut, WeakPlayer};
 
 use crate::bot::clock::Limit;
 use crate::bot::evaluator::heuristic::Heuristic;

@@ -7,6 +7,7 @@ use crate::game::{read_turn, LineReader, Pit, Turn};
 use crate::lab::common::monitor::Silent;
 use crate::lab::common::random::random_stream;
 use crate::lab::measure::arena::Case;
+use crate::lab::measure::judge::JudgeSource;
 use crate::lab::parameters::{paste, Parameters};
 use crate::lab::puzzle;
 use crate::lab::study::picture::Canvas;
@@ -177,10 +178,11 @@ fn no_replay_causes_a_panic() {
     for good in [TURNS, CONSOLE, VIEWS, CRASH, RECORD, &unseeded] {
         fuzz(good, |text| {
             let replay = Replay::parse(text).ok()?;
-            let review = Reviewer::new(&replay, &settings).game(&Silent);
+            let judge = JudgeSource::of_player(settings.clone());
+            let review = Reviewer::new(&replay, &judge).game(&Silent);
             Canvas::PLAIN.turn(&replay, replay.steps.len() - 1, review.turns.last()?);
             page::Page::default().add(&replay, &review);
-            explain::explain(&replay, replay.steps.len() - 1, &settings);
+            explain::explain(&replay, replay.steps.len() - 1, &judge, &settings);
             Some(())
         });
     }

@@ -42,12 +42,21 @@ pub fn one_in(chance: f64) -> String {
     }
 }
 
-/// To one decimal, with its sign unless it rounds to 0.
-pub fn signed(value: f64) -> String {
-    if value.abs() < 0.05 {
-        "0.0".into()
-    } else {
-        format!("{value:+.1}")
+/// A factor, to about two digits: "0.3", "2.5", "58", "1,200".
+pub fn times(factor: f64) -> String {
+    match factor {
+        1e9.. => format!("{factor:.0e}"),
+        9.95.. => count(format!("{factor:.1e}").parse().unwrap_or(factor) as u64),
+        0.095.. => format!("{factor:.1}"),
+        _ => figure(factor),
+    }
+}
+
+/// As in "a, b and c".
+pub fn listed(items: &[String]) -> String {
+    match items {
+        [earlier @ .., last] if !earlier.is_empty() => format!("{} and {last}", earlier.join(", ")),
+        _ => items.concat(),
     }
 }
 

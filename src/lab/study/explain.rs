@@ -6,10 +6,8 @@ use crate::bot::evaluator::heuristic::{Heuristic, FEATURE_COUNT, FEATURE_NAMES};
 use crate::bot::evaluator::Evaluator;
 use crate::bot::settings::Settings;
 use crate::game::{BlockSet, Move, Pit, Placement};
-use crate::lab::measure::judge::Grade;
+use crate::lab::measure::judge::{Grade, JudgeSource};
 use std::time::Instant;
-
-const SHOWN: usize = 5;
 
 pub struct Explanation {
     /// The set that the judge expects, and how many blocks it has.
@@ -22,11 +20,12 @@ pub struct Explanation {
     /// How many moves there are, and how many of them do not overflow.
     pub legal: usize,
     pub fitting: usize,
-    /// The best moves and the one played, with no look-ahead.
+    /// The best moves and the one played.
     pub moves: Vec<RankedMove>,
 }
 
 pub struct RankedMove {
+    /// Among the moves that are shown, from 1.
     pub rank: usize,
     pub grade: Grade,
     pub terms: Vec<Term>,
@@ -47,57 +46,54 @@ pub fn counts(pit: &Pit, placement: &Placement) -> [i32; FEATURE_COUNT] {
 
 /// One for each feature that has a weight.
 fn terms(heuristic: &Heuristic, pit: &Pit, placement: &Placement) -> Vec<Term> {
-    let counts = counts(pit, placement);
     let mut terms = Vec::new();
-    for (feature, &weight) in heuristic.weights.iter().enumerate().filter(|(_, &it)| it != 0) {
-        let count = counts[feature];
-        terms.push(Term {
-            feature: FEATURE_NAMES[feature],
-            count,
-            score: count * i32::from(weight),
-        });
+    for (index, count) in counts(pit, placement).into_iter().enumerate() {
+        let weight = i32::from(heuristic.weights[index]);
+        if weight != 0 {
+            terms.push(Term { feature: FEATURE_NAMES[index], count, score: count * weight });
+        }
     }
     terms
 }
 
+/// The judge ranks the moves. `player` gives its own answer, and the weights of the features.
 /// `None` if the turn's block is unknown.
-pub fn explain(replay: &Replay, index: usize, settings: &Settings) -> Option<Explanation> {
+pub fn explain(
+    replay: &Replay,
+    index: usize,
+    source: &JudgeSource,
+    player: &Settings,
+) -> Option<Explanation> {
     let turn = replay.turn(index)?;
-    let mut agent = settings.clone().into_agent();
+    let mut agent = player.clone().into_agent();
     for earlier in (0..index).filter_map(|earlier| replay.turn(earlier)) {
         agent.observe(earlier);
     }
     let (answer, _) = agent.decide(turn, &Instant::now());
-
     let planned = agent.next_blocks().len();
+    let belief = agent.believed_set().filter(|set| set.blocks(replay.size()).len() == planned);
 
-    let reviewer = Reviewer::new(replay, settings);
+    let reviewer = Reviewer::new(replay, source);
     let moves = reviewer.moves(index)?;
     let mut judge = reviewer.judge();
-    let played = replay.steps[index].placement;
-    let ranking = judge.rank(turn.pit, moves, played.and_then(|it| moves.index_of(&it)));
-    let heuristic = settings.heuristic(replay.size(), reviewer.set.as_ref());
-    let mut shown = Vec::new();
-    for (rank, &grade) in (1..).zip(&ranking.grades) {
-        if rank <= SHOWN || Some(grade.placement) == played {
-            shown.push(RankedMove {
-                rank,
-                grade,
-                terms: terms(&heuristic, turn.pit, &grade.placement),
-            });
-        }
+    let assessment = judge.assess(turn.pit, moves, replay.steps[index].placement.as_slice());
+    let heuristic = player.heuristic(replay.size(), reviewer.set());
+    let mut ranked = Vec::new();
+    for (rank, grade) in (1..).zip(assessment.grades) {
+        ranked.push(RankedMove {
+            rank,
+            grade,
+            terms: terms(&heuristic, turn.pit, &grade.placement),
+        });
     }
     Some(Explanation {
         set: reviewer.whole_set(),
         blocks: judge.blocks.len(),
         has_network: judge.has_network(),
         answer,
-        belief: agent
-            .believed_set()
-            .filter(|set| set.blocks(replay.size()).len() == planned)
-            .cloned(),
+        belief: belief.cloned(),
         legal: moves.placements.len(),
         fitting: moves.placements.iter().filter(|placement| turn.pit.fits(placement)).count(),
-        moves: shown,
+        moves: ranked,
     })
 }

@@ -1,9 +1,12 @@
 //! Looking at one game: opening it, reviewing it, showing it, and playing it by hand.
 
 pub mod board;
+pub mod commentary;
 pub mod explain;
 pub mod page;
 pub mod parting;
 pub mod picture;
+pub mod recheck;
 pub mod replay;
+pub mod retry;
 pub mod review;

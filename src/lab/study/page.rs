@@ -3,6 +3,7 @@
 //! A long game has to stay small. So the page gets a few numbers for each turn and only some of the
 //! pits, and works out the others. `viewer/game.js` describes the fields.
 
+use super::commentary;
 use super::parting::Parting;
 use super::replay::{Replay, Step};
 use super::review::{Conclusion, Mark, Review, TurnReview, THOROUGH_TURNS};
@@ -98,7 +99,7 @@ impl Page {
             "case": replay.origin,
             "player": replay.player,
             "result": replay.summary(),
-            "lost": conclusion.blame.is_some(),
+            "lost": conclusion.blame().is_some(),
             "decisive": conclusion.decisive.first(),
         }));
         self.games += &data_element(&id, &PageGame::new(replay, review));
@@ -148,16 +149,17 @@ fn data_element(id: &str, data: &impl Serialize) -> String {
 
 impl<'a> PageGame<'a> {
     pub fn new(replay: &'a Replay, review: &Review) -> Self {
-        let Conclusion { totals, remarks, decisive, collapse, blame } =
-            Conclusion::new(replay, review);
+        let conclusion = Conclusion::new(replay, review);
+        let mut remarks = commentary::remarks(replay, review, &conclusion);
+        remarks.push(format!("In all it had {}.", commentary::of_totals(&conclusion.totals)));
         let mut game = Self {
             title: replay.title(),
             player: replay.player.clone(),
             summary: replay.summary(),
-            is_lost: blame.is_some(),
-            remarks: [remarks, vec![totals.sentence()]].concat(),
-            decisive,
-            collapse,
+            is_lost: conclusion.blame().is_some(),
+            remarks,
+            collapse: conclusion.collapse(),
+            decisive: conclusion.decisive,
             size: replay.steps[0].pit.size().sides(),
             verdict_names: Mark::ALL.into(),
             ..Self::default()
@@ -198,7 +200,8 @@ impl<'a> PageGame<'a> {
 
     fn details(&mut self, step: &'a Step, turn: &TurnReview) -> Details<'a> {
         let alternatives = turn
-            .alternatives
+            .assessment
+            .grades
             .iter()
             .map(|it| (self.placement_index(&it.placement), it.risk.map(risk_code)));
         Details {
@@ -206,7 +209,7 @@ impl<'a> PageGame<'a> {
             ms: step.ms,
             stderr: without_folders(&without_escapes(&step.stderr)),
             loss: step.loss.map(|loss| loss.to_string()),
-            comment: turn.comment(),
+            comment: commentary::of_turn(turn),
             luck: turn.luck.map(tenths),
             error: tenths(turn.error),
             alternatives: alternatives.collect(),

@@ -4,9 +4,9 @@ use super::explain::counts;
 use super::replay::Replay;
 use super::review::Reviewer;
 use crate::bot::evaluator::heuristic::{Weights, FEATURE_NAMES};
-use crate::bot::settings::Settings;
 use crate::game::{Pit, Placement};
-use crate::lab::common::text::{figure, rarity};
+use crate::lab::common::text::{rarity, times};
+use crate::lab::measure::judge::JudgeSource;
 use serde::Serialize;
 
 /// How many features are named.
@@ -17,7 +17,7 @@ pub struct Parting {
     /// From 1.
     pub turn: usize,
     pub moves: [Side; 2],
-    /// The first move's odds of a loss over the second's, as the judge sees them.
+    /// The first move's odds of a loss over the second's, where a network judges.
     pub odds_ratio: Option<f64>,
     /// If our heuristic played both games, the features whose weights swung the choice.
     pub swings: Vec<Swing>,
@@ -34,8 +34,9 @@ pub struct Side {
 #[derive(Serialize)]
 pub struct Swing {
     pub feature: &'static str,
-    /// After each move, and each player's weight, as a share of its largest.
+    /// After each move.
     pub counts: [i32; 2],
+    /// Each player's weight, as a share of its largest.
     pub weights: [f64; 2],
 }
 
@@ -49,8 +50,10 @@ impl Swing {
 /// The index of the first turn with different moves, if the games have the same start and blocks.
 fn first_difference([first, second]: [&Replay; 2]) -> Option<usize> {
     let mut shared = 0..first.steps.len().min(second.steps.len());
-    let is_same_block =
-        |index| first.turn(index).zip(second.turn(index)).is_none_or(|(a, b)| a.block == b.block);
+    let is_same_block = |index| match (first.turn(index), second.turn(index)) {
+        (Some(own), Some(other)) => own.block == other.block,
+        _ => true,
+    };
     if first.steps[0].pit != second.steps[0].pit || !shared.clone().all(is_same_block) {
         return None;
     }
@@ -58,70 +61,81 @@ fn first_difference([first, second]: [&Replay; 2]) -> Option<usize> {
 }
 
 impl Parting {
-    pub fn of(games: [&Replay; 2], settings: &Settings) -> Option<Self> {
+    pub fn of(games: [&Replay; 2], source: &JudgeSource) -> Option<Self> {
         let index = first_difference(games)?;
-        let reviewer = Reviewer::new(games[usize::from(games[0].turn(index).is_none())], settings);
-        let moves = reviewer.moves(index)?;
-        let pit = &games[0].steps[index].pit;
+        let with_block = games.into_iter().find(|game| game.turn(index).is_some())?;
+        let reviewer = Reviewer::new(with_block, source);
+        let pit = &with_block.steps[index].pit;
         let placements = games.map(|game| game.steps[index].placement);
-        let asked = placements.iter().flatten().filter_map(|played| moves.index_of(played));
+        let asked: Vec<Placement> = placements.into_iter().flatten().collect();
         let mut judge = reviewer.judge();
-        let ranking = judge.rank(pit, moves, asked);
-        let grades = placements.map(|placement| ranking.of(placement?.mv));
-        let side = |side: usize| Side {
-            answer: placements[side]
-                .map(|it| it.mv.to_string())
-                .or(games[side].steps[index].answer.clone()),
-            risk: grades[side].map_or(judge.has_network().then_some(1.0), |grade| grade.risk),
-            result: games[side].summary(),
-        };
-        let swings = match (games.map(|game| game.weights), placements) {
-            ([Some(first), Some(second)], [Some(a), Some(b)]) if pit.fits(&a) && pit.fits(&b) => {
-                swings([first, second], pit, [a, b])
+        let assessment = judge.assess(pit, reviewer.moves(index)?, &asked);
+        let grades = placements.map(|placement| assessment.of(placement?.mv));
+        let risk_of_loss = if judge.has_network() { Some(1.0) } else { None };
+        let side = |side: usize| {
+            let step = &games[side].steps[index];
+            Side {
+                answer: step.placement.map(|played| played.mv.to_string()).or(step.answer.clone()),
+                risk: grades[side].map_or(risk_of_loss, |grade| grade.risk),
+                result: games[side].summary(),
             }
-            _ => Vec::new(),
         };
-        let odds_ratio = grades[0].zip(grades[1]).map(|(a, b)| (a.log_odds - b.log_odds).exp2());
-        Some(Self { turn: index + 1, moves: [0, 1].map(side), odds_ratio, swings })
+        let mut parting =
+            Self { turn: index + 1, moves: [0, 1].map(side), odds_ratio: None, swings: Vec::new() };
+        if let [Some(first), Some(second)] = grades {
+            if judge.has_network() {
+                parting.odds_ratio = Some((first.log_odds - second.log_odds).exp2());
+            }
+            if let [Some(own), Some(others)] = games.map(|game| game.weights) {
+                parting.swings = swings([own, others], pit, [first.placement, second.placement]);
+            }
+        }
+        Some(parting)
     }
 
     pub fn sentences(&self) -> Vec<String> {
         let mut sentences = Vec::new();
         for (name, Side { answer, risk, .. }) in ["A", "B"].iter().zip(&self.moves) {
-            let risk = match *risk {
+            let outcome = match *risk {
                 Some(1.0) => ", which loses".into(),
                 Some(risk) => format!(", for a risk of {}", rarity(risk)),
                 None => String::new(),
             };
-            sentences
-                .push(format!("{name} plays {}{risk}.", answer.as_deref().unwrap_or("no move")));
+            let answer = answer.as_deref().unwrap_or("no move");
+            sentences.push(format!("{name} plays {answer}{outcome}."));
         }
-        sentences.extend(self.odds_ratio.map(|ratio| match ratio {
-            0.95..1.05 => "The judge finds them about equal.".into(),
-            ..1.0 => format!(
-                "The judge prefers A: B's odds of a loss are {} times as high.",
-                figure(ratio.recip())
-            ),
-            _ => format!(
-                "The judge prefers B: A's odds of a loss are {} times as high.",
-                figure(ratio)
-            ),
-        }));
-        for Swing { feature, counts: [a, b], weights: [first, second] } in &self.swings {
-            sentences.push(format!("{feature} swung it: {a} after A's move and {b} after B's, which A weighs {first:.2} and B {second:.2}."));
+        let preference = |better: &str, worse: &str, ratio: f64| {
+            let ratio = times(ratio);
+            format!(
+                "The judge prefers {better}: {worse}'s odds of a loss are {ratio} times as high."
+            )
+        };
+        match self.odds_ratio {
+            Some(0.95..1.05) => sentences.push("The judge finds them about equal.".into()),
+            Some(ratio @ ..1.0) => sentences.push(preference("A", "B", ratio.recip())),
+            Some(ratio) => sentences.push(preference("B", "A", ratio)),
+            None => {}
+        }
+        for Swing { feature, counts: [after_a, after_b], weights: [of_a, of_b] } in &self.swings {
+            sentences.push(format!(
+                "{feature} swung it: {after_a} after A's move and {after_b} after B's, which A \
+                 weighs {of_a:.2} and B {of_b:.2}."
+            ));
         }
         sentences
     }
 }
 
 fn swings(weights: [Weights; 2], pit: &Pit, placements: [Placement; 2]) -> Vec<Swing> {
-    let largest = weights
-        .map(|weights| weights.iter().fold(f64::MIN_POSITIVE, |most, it| most.max(it.abs())));
-    let counts = placements.map(|placement| counts(pit, &placement));
+    let [own, others] = weights.map(|weights| {
+        let largest = weights.iter().fold(f64::MIN_POSITIVE, |most, weight| most.max(weight.abs()));
+        weights.map(|weight| weight / largest)
+    });
+    let [after_own, after_other] = placements.map(|placement| counts(pit, &placement));
     let mut swings = Vec::new();
-    for (feature, name) in FEATURE_NAMES.iter().enumerate() {
-        let weights = [0, 1].map(|side| weights[side][feature] / largest[side]);
-        swings.push(Swing { feature: name, counts: counts.map(|it| it[feature]), weights });
+    for (index, feature) in FEATURE_NAMES.into_iter().enumerate() {
+        let counts = [after_own[index], after_other[index]];
+        swings.push(Swing { feature, counts, weights: [own[index], others[index]] });
     }
     swings.retain(|swing| swing.size() > 0.0);
     swings.sort_by(|a, b| b.size().total_cmp(&a.size()));

@@ -1,5 +1,6 @@
 //! A turn as lines of text: the pit with the block where it landed.
 
+use super::commentary;
 use super::replay::{Replay, Step};
 use super::review::{Mark, Review, TurnReview};
 use crate::game::{quote, Block};
@@ -90,7 +91,7 @@ impl Canvas {
     }
 
     fn verdict(self, review: &TurnReview) -> Vec<String> {
-        let comment = printable(&review.comment());
+        let comment = printable(&commentary::of_turn(review));
         let coloured = |line: &str| match review.mark {
             Mark::Blunder if self.is_screen => line.red().to_string(),
             Mark::Mistake if self.is_screen => line.yellow().to_string(),

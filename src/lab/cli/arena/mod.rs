@@ -8,15 +8,16 @@ use super::shared::players::Players;
 use super::shared::run_flags::MeasureFlags;
 use super::shared::values::{self, Cases};
 use super::shared::{finish, finish_json, note, Notes, Typed};
-use crate::lab::common::files::{self, upload};
+use crate::lab::common::files::{self};
 use crate::lab::common::stats::Sprt;
 use crate::lab::common::text::counted;
 use crate::lab::measure::arena::referee::TURNS_TO_WIN;
 use crate::lab::measure::arena::{Arena, Saving, Tallies, Tally, MAX_GAMES};
+use crate::lab::measure::judge::JudgeSource;
 use anyhow::{ensure, Result};
 use clap::{value_parser, Args};
 use report::ArenaReport;
-use retry::Retry;
+use retry::RetryFlags;
 use std::path::PathBuf;
 use std::process::ExitCode;
 use std::time::{Duration, Instant};
@@ -26,6 +27,7 @@ const HARD_BLOCKS: u64 = 1_000_000;
 
 /// Play games against a local copy of the referee, and count the losses
 #[derive(Args)]
+#[command(mut_arg("set", |set| set.requires("from")))]
 #[command(after_help = "\
 With no case, it plays the 15 official ones. Our bot does not look ahead unless told to.
 
@@ -89,6 +91,8 @@ pub struct Arguments {
     #[arg(long, value_name = "N", requires = "from", hide_short_help = true)]
     turn: Option<usize>,
     #[command(flatten)]
+    set: values::SetFlag,
+    #[command(flatten)]
     measure: MeasureFlags,
     #[command(flatten)]
     players: Players,
@@ -110,8 +114,13 @@ impl Arguments {
         let terminal = self.measure.run.threads.start()?;
         self.players.check(&arena.cases)?;
         if let (Some(game), Some(turn)) = (&self.from, self.turn) {
-            let retry =
-                Retry { game, turn, has_turns: self.turns.is_some(), as_json: self.measure.json };
+            let retry = RetryFlags {
+                game,
+                turn,
+                set: self.set.set.as_ref(),
+                has_turns: self.turns.is_some(),
+                as_json: self.measure.json,
+            };
             return retry.run(arena, terminal);
         }
         let start = Instant::now();
@@ -162,7 +171,7 @@ impl Arguments {
         let all_games = arena.games.unwrap_or(0).saturating_mul(arena.tally_count());
         ensure!(all_games <= MAX_GAMES, "a run has at most {} in all", counted(MAX_GAMES, "game"));
         if self.cancel_luck {
-            arena.luck_source = Some(upload::judge(None, &Notes)?);
+            arena.luck_source = Some(JudgeSource::load(None, &Notes)?.player);
         }
         Ok(arena)
     }

@@ -6,11 +6,11 @@ use super::shared::run_flags::Threads;
 use super::shared::values;
 use super::shared::{finish, note, paragraph, Notes, Terminal};
 use crate::bot::clock::Limit;
-use crate::bot::settings::Settings;
 use crate::lab::common::files::upload;
 use crate::lab::common::stats::Verdict;
 use crate::lab::common::text::rough_time;
 use crate::lab::learn::gate::Ruling;
+use crate::lab::measure::judge::JudgeSource;
 use crate::lab::parameters::UserBot;
 use crate::lab::study::board::{serve, Board, Line};
 use crate::lab::study::replay::Replay;
@@ -51,6 +51,8 @@ pub struct Arguments {
     #[arg(long, value_name = "TIME", default_value = "20s", value_parser = values::duration, hide_short_help = true)]
     time: Duration,
     #[command(flatten)]
+    set: values::SetFlag,
+    #[command(flatten)]
     threads: Threads,
     #[command(flatten, next_help_heading = "Players; ours looks one block ahead")]
     own: OwnBot,
@@ -63,7 +65,7 @@ pub struct Arguments {
 impl Arguments {
     pub fn run(self) -> Result<ExitCode> {
         self.threads.set_up()?;
-        let judge = upload::judge(self.ours.network.as_deref(), &Notes)?;
+        let judge = JudgeSource::load(self.ours.network.as_deref(), &Notes)?;
         let real = self.replay(&judge)?;
         let case =
             values::cases(&[if real.is_some() { FIRST_CASE.into() } else { self.game.clone() }])?;
@@ -91,14 +93,14 @@ impl Arguments {
         Ok(ExitCode::SUCCESS)
     }
 
-    fn replay(&self, judge: &Settings) -> Result<Option<(Replay, Review, usize)>> {
+    fn replay(&self, judge: &JudgeSource) -> Result<Option<(Replay, Review, usize)>> {
         let path = Path::new(&self.game);
         let is_case = values::cases(std::slice::from_ref(&self.game)).is_ok();
         if is_case || !path.exists() && path.extension().is_none() || self.game.contains(';') {
             ensure!(self.turn.is_none(), "--turn is for a replay's file");
             return Ok(None);
         }
-        let replay = Replay::open(path)?;
+        let replay = Replay::open(path, self.set.set.as_ref())?;
         let turn = replay.index_of(self.turn.unwrap_or(1)).context("--turn")? + 1;
         let review = Reviewer::new(&replay, judge).game(&Terminal::progress_only()?);
         Ok(Some((replay, review, turn)))

@@ -5,8 +5,8 @@ use super::shared::run_flags::MeasureFlags;
 use super::shared::values::{self, Cases};
 use super::shared::{finish, finish_json, paragraph, remove_columns, row, table, Notes};
 use crate::bot::evaluator::heuristic::FEATURE_NAMES;
-use crate::lab::common::files::upload;
 use crate::lab::learn::worth::{FeatureStudy, Refit, Worth};
+use crate::lab::measure::judge::JudgeSource;
 use anyhow::Result;
 use clap::Args;
 use serde_json::{json, Value};
@@ -48,7 +48,7 @@ impl Arguments {
         let flags =
             BotFlags { eval: Some(self.eval), weights: self.weights, ..BotFlags::default() };
         let player = &flags.settings(GREEDY)?;
-        let judge = &upload::judge(None, &Notes)?;
+        let judge = &JudgeSource::load(None, &Notes)?;
         let study = FeatureStudy {
             case,
             player,

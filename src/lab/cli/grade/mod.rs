@@ -6,12 +6,12 @@ use super::shared::values::{self, Cases};
 use super::shared::{
     comparison, finish, finish_json, loss_text, next_step, paragraph, row, table, Notes, Typed,
 };
-use crate::lab::common::files::upload;
 use crate::lab::common::monitor::Trial;
 use crate::lab::common::stats::{time_to_settle, Estimate};
 use crate::lab::common::text::counted;
 use crate::lab::measure::arena::{letter, Case, Entrant};
 use crate::lab::measure::grade::{Grades, Grading, NoNetwork};
+use crate::lab::measure::judge::JudgeSource;
 use anyhow::{anyhow, Result};
 use clap::Args;
 use serde_json::{json, Value};
@@ -42,7 +42,7 @@ impl Arguments {
     pub fn run(self, typed: Typed) -> Result<ExitCode> {
         let (cases, entrants) = (&self.cases.kinds()?, &self.players.entrants()?);
         let grading = Grading {
-            judge: &upload::judge(None, &Notes)?,
+            judge: &JudgeSource::load(None, &Notes)?,
             cases,
             entrants,
             is_side_effect: false,

@@ -4,12 +4,12 @@ use super::shared::run_flags::RunFlags;
 use super::shared::values::{self, Cases};
 use super::shared::{finish, next_step, train_command, Notes, Terminal};
 use crate::game::Turn;
-use crate::lab::common::files::upload;
 use crate::lab::common::monitor::{Monitor, Silent, Until};
 use crate::lab::common::random::random_stream;
 use crate::lab::measure::arena::Position;
 use crate::lab::measure::grade::Sampler;
 use crate::lab::measure::judge::Judge;
+use crate::lab::measure::judge::JudgeSource;
 use anyhow::{anyhow, Result};
 use clap::Args;
 use rayon::prelude::*;
@@ -45,7 +45,7 @@ pub struct Arguments {
 impl Arguments {
     pub fn run(self) -> Result<ExitCode> {
         let case = self.cases.one_or("6x6x6-extended")?;
-        let judge = upload::judge(None, &Notes)?;
+        let judge = JudgeSource::load(None, &Notes)?;
         let sampler = Sampler::new(&judge, &case).map_err(|error| {
             anyhow!("{error}{}", next_step("To train one", train_command(&case)).trim_end())
         })?;

@@ -1,9 +1,10 @@
 //! Opens and reviews the games that `replay` is given.
 
 use super::review::ReviewedGame;
-use crate::bot::settings::Settings;
+use crate::game::BlockSet;
 use crate::lab::cli::shared::{note, Terminal};
 use crate::lab::common::files;
+use crate::lab::measure::judge::JudgeSource;
 use crate::lab::study::parting::Parting;
 use crate::lab::study::replay::Replay;
 use crate::lab::study::review::Reviewer;
@@ -17,12 +18,14 @@ pub struct GameQueue<'a> {
     /// The games that were opened ahead of their turn.
     opened: VecDeque<ReviewedGame>,
     fingerprints: HashSet<u64>,
-    judge: &'a Settings,
+    /// The set that the user names for them, if any.
+    set: Option<&'a BlockSet>,
+    judge: &'a JudgeSource,
 }
 
 impl<'a> GameQueue<'a> {
-    pub fn new(paths: &'a [PathBuf], judge: &'a Settings) -> Self {
-        Self { unopened: paths, opened: VecDeque::new(), fingerprints: HashSet::new(), judge }
+    pub fn new(paths: &'a [PathBuf], set: Option<&'a BlockSet>, judge: &'a JudgeSource) -> Self {
+        Self { unopened: paths, opened: VecDeque::new(), fingerprints: HashSet::new(), set, judge }
     }
 
     pub fn next_game(&mut self) -> Result<Option<ReviewedGame>> {
@@ -51,7 +54,7 @@ impl<'a> GameQueue<'a> {
     fn open_next(&mut self) -> Result<Option<ReviewedGame>> {
         while let Some(path) = self.unopened.split_off_first() {
             let file = files::name(path);
-            let replay = Replay::open(path)?;
+            let replay = Replay::open(path, self.set)?;
             if self.fingerprints.insert(replay.fingerprint()) {
                 let review = Reviewer::new(&replay, self.judge).game(&Terminal::progress_only()?);
                 return Ok(Some(ReviewedGame { file, replay, review }));

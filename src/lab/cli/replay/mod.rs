@@ -1,5 +1,6 @@
 //! `replay`.
 
+mod digest;
 mod explanation;
 mod games;
 mod keys;
@@ -12,13 +13,16 @@ mod verify;
 
 use super::shared::player_flags::{BotFlags, Eval, OwnBot, Timeouts, GREEDY};
 use super::shared::run_flags::Threads;
+use super::shared::values::SetFlag;
 use super::shared::{finish, finish_json, note, Notes, Terminal};
 use crate::bot::settings::Settings;
-use crate::lab::common::files::{self, is_same_file, upload, Output};
-use crate::lab::common::monitor::Silent;
+use crate::lab::common::files::{self, is_same_file, Output};
 use crate::lab::measure::arena::{in_arena_order, Case, Entrant};
+use crate::lab::measure::judge::JudgeSource;
 use crate::lab::study::explain::explain;
 use crate::lab::study::page::Page;
+use crate::lab::study::{self, commentary};
+use digest::Digest;
 
 use crate::lab::study::picture::{Canvas, LEGEND};
 use crate::lab::study::replay::Replay;
@@ -28,7 +32,7 @@ use clap::Args;
 use games::GameQueue;
 use keys::Exit;
 use playback::Show;
-use review::{Digest, ReviewedGame};
+use review::ReviewedGame;
 use serde_json::json;
 
 use std::io::{stdout, BufWriter, IsTerminal, Write};
@@ -53,9 +57,12 @@ pub struct Arguments {
     /// Our replays, CodinGame's, or text from its console; `-` is stdin
     #[arg(value_name = "FILE", required = true)]
     files: Vec<PathBuf>,
-    /// Split each turn into luck and error, and say why the game was lost; sums up several files
+    /// Say why the game was lost, and which turns decided it; sums up several files
     #[arg(long, group = "mode")]
     review: bool,
+    /// With --review: list every turn, or every game
+    #[arg(long, requires = "review", conflicts_with = "json")]
+    details: bool,
     /// Print the review, the explanation, or where two games part, as JSON
     #[arg(long, hide_short_help = true, conflicts_with_all = ["verify", "html", "input"])]
     json: bool,
@@ -79,9 +86,11 @@ pub struct Arguments {
         conflicts_with_all = ["verify", "html", "review", "explain"]
     )]
     history: bool,
-    /// Rank the turn's moves as our bot sees them
+    /// Rank the turn's moves as the judge sees them
     #[arg(long, requires = "turn", conflicts_with_all = ["verify", "html", "review", "input"])]
     explain: bool,
+    #[command(flatten)]
+    set: SetFlag,
     #[command(flatten)]
     threads: Threads,
     #[command(
@@ -106,32 +115,37 @@ impl Arguments {
         if self.verify {
             return verify::verify_all(&self.files);
         }
-        let settings = &self.judge()?;
+        let judge = &self.judge()?;
         if let Some(turn) = self.turn {
             let file = &self.files[0];
-            self.print_turn(&Replay::open(file)?, turn, settings)
+            self.print_turn(&Replay::open(file, self.set.set.as_ref())?, turn, judge)
                 .with_context(|| files::name(file))?;
         } else if self.review {
-            self.review_all(settings)?;
+            self.review_all(judge)?;
         } else if let Some(path) = &self.html {
-            self.write_page(path, settings)?;
+            self.write_page(path, judge)?;
         } else {
-            self.watch_all(settings)?;
+            self.watch_all(judge)?;
         }
         Ok(ExitCode::SUCCESS)
     }
 
     /// The folder's weights are what may be under test, so they judge only if they are named.
-    fn judge(&self) -> Result<Settings> {
+    fn judge(&self) -> Result<JudgeSource> {
         let BotFlags { weights, network, eval, .. } = &self.judge;
+        let mut source = JudgeSource::load(network.as_deref(), &Notes)?;
         if weights.is_some() {
-            return self.judge.settings(GREEDY);
+            source.player.weights = self.judge.settings(GREEDY)?.weights;
         }
-        let mut judge = upload::judge(network.as_deref(), &Notes)?;
         if *eval == Some(Eval::Heuristic) {
-            judge.network = Default::default();
+            source =
+                JudgeSource::of_player(Settings { network: Default::default(), ..source.player });
         }
-        Ok(judge)
+        Ok(source)
+    }
+
+    fn games<'a>(&'a self, judge: &'a JudgeSource) -> GameQueue<'a> {
+        GameQueue::new(&self.files, self.set.set.as_ref(), judge)
     }
 
     fn check_flags(&self) -> Result<()> {
@@ -156,32 +170,51 @@ impl Arguments {
         Ok(())
     }
 
-    fn review_all(&self, settings: &Settings) -> Result<ExitCode> {
+    fn review_all(&self, judge: &JudgeSource) -> Result<ExitCode> {
         if let Some(entrant) = self.own.entrant(&self.timeouts)? {
-            return self.recheck_all(&entrant, settings);
+            return self.recheck_all(&entrant, judge);
         }
-        let mut games = GameQueue::new(&self.files, settings);
+        let mut games = self.games(judge);
         let mut digest = Digest::default();
         while let Some(game) = games.next_game()? {
             if self.files.len() == 1 {
-                return if self.json { finish_json(game.json()) } else { finish(&game.text()) };
+                return self.print_review(&game);
             }
             digest.add(&game);
         }
         if self.json {
             finish_json(digest.json())
         } else {
-            finish(&digest.text())
+            finish(&digest.text(self.details))
+        }
+    }
+
+    fn print_review(&self, game: &ReviewedGame) -> Result<ExitCode> {
+        if self.json {
+            finish_json(game.json())
+        } else if self.details {
+            finish(&format!("{}\n{}", game.text(), game.details()))
+        } else {
+            finish(
+                &(game.text()
+                    + "\n--details lists every turn, and --html FILE shows them in 3D.\n"),
+            )
         }
     }
 
     /// Asks another bot about the turns in which the recorded one erred.
-    fn recheck_all(&self, entrant: &Entrant<'static>, settings: &Settings) -> Result<ExitCode> {
+    fn recheck_all(&self, entrant: &Entrant<'static>, judge: &JudgeSource) -> Result<ExitCode> {
         self.own.check(&self.timeouts, &Case::official_kinds())?;
-        let mut games = GameQueue::new(&self.files, settings);
+        let mut games = self.games(judge);
         let mut rechecks = Vec::new();
         while let Some(game) = games.next_game()? {
-            rechecks.extend(recheck::ask(&game, entrant, settings, &Silent)?);
+            rechecks.extend(study::recheck::recheck(
+                &game.file,
+                &game.replay,
+                &game.review,
+                entrant,
+                judge,
+            )?);
         }
         if self.json {
             finish_json(json!({"faults": rechecks}))
@@ -190,12 +223,12 @@ impl Arguments {
         }
     }
 
-    fn write_page(&self, path: &Path, settings: &Settings) -> Result<()> {
+    fn write_page(&self, path: &Path, judge: &JudgeSource) -> Result<()> {
         let is_input =
             self.files.iter().any(|file| file != Path::new("-") && is_same_file(file, path));
         let target = if is_input { files::companion(path, "html") } else { path.into() };
         let mut output = Output::open(&target)?;
-        let mut games = GameQueue::new(&self.files, settings);
+        let mut games = self.games(judge);
         let mut page = Page::new(games.parting()?.as_ref());
         while let Some(game) = games.next_game()? {
             page.add(&game.replay, &game.review);
@@ -208,8 +241,8 @@ impl Arguments {
         Ok(())
     }
 
-    fn watch_all(&self, settings: &Settings) -> Result<ExitCode> {
-        let mut games = GameQueue::new(&self.files, settings);
+    fn watch_all(&self, judge: &JudgeSource) -> Result<ExitCode> {
+        let mut games = self.games(judge);
         let parting = games.parting()?;
         if self.json {
             let cause = "these two games do not part: they have other blocks, or the same moves";
@@ -222,17 +255,17 @@ impl Arguments {
             if !is_screen {
                 return finish(&parting::text(&pair, parting));
             }
-            let show = Show { games: &pair, parting: Some(parting), settings: player };
+            let show = Show { games: &pair, parting: Some(parting), judge, player };
             show.play(&Terminal::start()?)?;
         } else if is_screen {
-            show_each(games, player)?;
+            show_each(games, judge, player)?;
         } else {
             print_each(games)?;
         }
         Ok(ExitCode::SUCCESS)
     }
 
-    fn print_turn(&self, replay: &Replay, turn: usize, settings: &Settings) -> Result<()> {
+    fn print_turn(&self, replay: &Replay, turn: usize, judge: &JudgeSource) -> Result<()> {
         let index = replay.index_of(turn)?;
         let no_block = || format!("the file lacks the block of turn {turn}, as it got no answer");
         if self.input {
@@ -241,12 +274,16 @@ impl Arguments {
             let turns = (first..=index).filter_map(|index| replay.turn(index));
             return print_all(turns.map(|turn| turn.to_string()));
         }
-        let review = Reviewer::new(replay, settings).turn(index);
+        let reviewer = Reviewer::new(replay, judge);
+        if let Some(caveat) = commentary::of_judge(&reviewer.review_of(Vec::new())) {
+            note(caveat);
+        }
+        let review = reviewer.turn(index);
         let mut text = format!("{}{LEGEND}\n", picture(replay, index, &review));
         if self.explain {
             let played = replay.steps[index].placement.map(|placement| placement.mv);
-            let explanation =
-                explain(replay, index, &self.judge.settings(GREEDY)?).with_context(no_block)?;
+            let explanation = explain(replay, index, judge, &self.judge.settings(GREEDY)?)
+                .with_context(no_block)?;
             if self.json {
                 text = format!("{:#}\n", explanation::json(&explanation, played));
             } else {
@@ -257,11 +294,11 @@ impl Arguments {
     }
 }
 
-fn show_each(mut games: GameQueue, settings: &Settings) -> Result<()> {
+fn show_each(mut games: GameQueue, judge: &JudgeSource, player: &Settings) -> Result<()> {
     // Once the screen is taken, a signal must not end the program before it is given back.
     let user = Terminal::start()?;
     while let Some(game) = games.next_game()? {
-        let show = Show { games: &[game], parting: None, settings };
+        let show = Show { games: &[game], parting: None, judge, player };
         if show.play(&user)? == Exit::All {
             break;
         }
@@ -271,6 +308,9 @@ fn show_each(mut games: GameQueue, settings: &Settings) -> Result<()> {
 
 fn print_each(mut games: GameQueue) -> Result<()> {
     while let Some(ReviewedGame { replay, review, .. }) = games.next_game()? {
+        if let Some(caveat) = commentary::of_judge(&review) {
+            note(caveat);
+        }
         finish(&format!("{}\n{LEGEND}\n", Canvas::PLAIN.clip(&replay.title())))?;
         let turns = review.turns.iter().enumerate();
         print_all(turns.map(|(index, turn)| format!("\n{}", picture(&replay, index, turn))))?;

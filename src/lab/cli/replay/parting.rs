@@ -8,18 +8,16 @@ use crate::lab::study::parting::Parting;
 use crate::lab::study::picture::{Canvas, LEGEND};
 
 pub fn text(games: &[ReviewedGame], parting: &Parting) -> String {
-    let mut lines = vec![format!("The games part at turn {}.", parting.turn)];
-    lines.push(paragraph(parting.sentences().join("\n")));
+    let index = parting.turn - 1;
+    let mut text = format!("The games part at turn {}.\n", parting.turn);
+    text += &(paragraph(parting.sentences().join("\n")) + "\n");
     for (name, ReviewedGame { replay, review, .. }) in ["A", "B"].iter().zip(games) {
-        lines.push(
-            paragraph(format!("{name}: {}; {}", replay.title(), replay.summary()))
-                .trim_end()
-                .into(),
-        );
-        lines.extend(Canvas::PLAIN.turn(replay, parting.turn - 1, &review.turns[parting.turn - 1]));
-        lines.push(String::new());
+        text += &paragraph(format!("{name}: {}; {}", replay.title(), replay.summary()));
+        text += &(Canvas::PLAIN.turn(replay, index, &review.turns[index]).join("\n") + "\n\n");
     }
-    lines.push(LEGEND.into());
-    lines.extend(games[0].review.has_network.then(|| RISK_MEANING.into()));
-    printable(&(lines.join("\n") + "\n"))
+    text += &format!("{LEGEND}\n");
+    if games[0].review.has_network {
+        text += &format!("{RISK_MEANING}\n");
+    }
+    printable(&text)
 }

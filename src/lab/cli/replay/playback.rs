@@ -7,6 +7,7 @@ use super::screen::Screen;
 use crate::bot::settings::Settings;
 use crate::lab::cli::shared::Terminal;
 use crate::lab::common::monitor::Monitor;
+use crate::lab::measure::judge::JudgeSource;
 use crate::lab::study::explain::explain;
 use crate::lab::study::parting::Parting;
 use crate::lab::study::picture::{Canvas, LEGEND};
@@ -23,7 +24,9 @@ use std::time::Duration;
 pub struct Show<'a> {
     pub games: &'a [ReviewedGame],
     pub parting: Option<&'a Parting>,
-    pub settings: &'a Settings,
+    pub judge: &'a JudgeSource,
+    /// Our bot, whose answer an explanation gives.
+    pub player: &'a Settings,
 }
 
 impl Show<'_> {
@@ -91,7 +94,7 @@ impl Show<'_> {
 
     /// `None` if the file lacks the turn's block.
     fn explanation(&self, replay: &Replay, index: usize) -> Option<String> {
-        let explanation = explain(replay, index, self.settings)?;
+        let explanation = explain(replay, index, self.judge, self.player)?;
         let played = replay.steps[index].placement.map(|placement| placement.mv);
         Some(format!("Turn {}. {}", index + 1, explanation::text(&explanation, played)))
     }

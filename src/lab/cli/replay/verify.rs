@@ -29,7 +29,7 @@ pub fn verify_all(paths: &[PathBuf]) -> Result<ExitCode> {
 }
 
 fn verify(path: &Path) -> Result<String> {
-    let replay = Replay::open(path)?;
+    let replay = Replay::open(path, None)?;
     if let Some(disagreement) = replay.disagreement {
         return Err(disagreement).context(files::name(path));
     }

@@ -6,11 +6,12 @@ use super::shared::players::Players;
 use super::shared::run_flags::MeasureFlags;
 use super::shared::values::{self, Cases};
 use super::shared::{finish, finish_json, next_step, Notes, Typed};
-use crate::lab::common::files::{self, upload};
+use crate::lab::common::files::{self};
 use crate::lab::common::monitor::{Monitor, Trial};
 use crate::lab::common::text::counted;
 use crate::lab::measure::arena::referee::TURNS_TO_WIN;
 use crate::lab::measure::arena::{file_suffix, Case};
+use crate::lab::measure::judge::JudgeSource;
 use crate::lab::measure::risk::{
     Danger, Findings, Splitting, Survey, Unfit, DEFAULT_WALKERS, MAX_REPLICAS,
 };
@@ -65,7 +66,7 @@ impl Arguments {
         let survey = Survey {
             cases: &self.cases.kinds()?,
             entrants: &self.players.entrants()?,
-            judge: &upload::judge(None, &Notes)?,
+            judge: &JudgeSource::load(None, &Notes)?.player,
             splitting: Splitting::for_game(self.turns, self.walkers, self.danger),
             replicas: self.replicas,
             keeps_games: self.save.is_some(),

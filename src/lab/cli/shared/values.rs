@@ -1,6 +1,6 @@
 //! The values that every command reads alike: cases, features, times and seeds.
 use crate::bot::evaluator::heuristic::FEATURE_NAMES;
-use crate::game::quote;
+use crate::game::{quote, BlockSet};
 use crate::lab::common::files::nearest_feature;
 use crate::lab::measure::arena::Case;
 use anyhow::{anyhow, bail, Result};
@@ -92,4 +92,11 @@ pub fn seed(text: &str) -> Result<u64, String> {
     }
     let negative: i64 = text.trim().parse().map_err(|_| "expected a whole number")?;
     Ok(negative.cast_unsigned())
+}
+
+#[derive(Args)]
+pub struct SetFlag {
+    /// The set that a game's blocks came from, such as flat, where its file does not say
+    #[arg(long, value_name = "NAME", hide_short_help = true)]
+    pub set: Option<BlockSet>,
 }

@@ -3,11 +3,13 @@
 use super::shared::learning::{Learning, LearningRun, Parts};
 use super::shared::player_flags::{BotFlags, GREEDY};
 use super::shared::values::{self, Cases};
-use super::shared::{Notes, Typed};
+use super::shared::{next_step, Notes, Typed};
 use crate::bot::evaluator::network::model::Width;
 use crate::game::MAX_HEIGHT;
 use crate::lab::common::files::upload;
+use crate::lab::common::text::shell_word;
 use crate::lab::learn::train::Training;
+use crate::lab::measure::judge::{JudgeSource, OWN_NETWORK_PATH};
 use anyhow::{ensure, Result};
 use clap::Args;
 use std::ops::RangeInclusive;
@@ -45,8 +47,8 @@ pub struct Arguments {
     /// Cover only these cases, and drop the old model's other sets and heights
     #[arg(long, hide_short_help = true)]
     drop_others: bool,
-    /// Train a model for the judge: it also learns the pits that careless players leave
-    #[arg(long, hide_short_help = true)]
+    /// Train the judge's own network, which also learns the pits that careless players leave
+    #[arg(long, conflicts_with = "weights", hide_short_help = true)]
     judge: bool,
     /// The weights of the heuristic, which picks the moves that the network ranks [default:
     /// weights/heuristic.txt if it is there]
@@ -84,11 +86,19 @@ impl Arguments {
         );
         let network = self.learning.start_file().map(Into::into);
         let old = BotFlags { weights: self.weights, network, ..BotFlags::default() };
+        let mut old = old.settings(GREEDY)?;
+        let judge = JudgeSource::load(None, &Notes)?;
+        if self.judge {
+            old.weights = judge.player.weights.clone();
+            if self.learning.start_file().is_none() {
+                old = judge.own_settings();
+            }
+        }
         let training = Training {
             cases,
             heights: self.heights,
             drops_others: self.drop_others,
-            old: old.settings(GREEDY)?,
+            old,
             is_from_zero: self.learning.is_from_zero(),
             is_for_judge: self.judge,
             width: self.units,
@@ -103,11 +113,15 @@ impl Arguments {
             output: &self.output,
             noun: "network",
         };
-        run.drive(&training, &training.subject(&upload::judge(None, &Notes)?), |_| {
-            Ok(Parts {
-                next_step: run.upload_step(&upload::NETWORK, "cargo run --release -p bundler"),
-                ..Parts::default()
-            })
+        run.drive(&training, &training.subject(&judge), |_| {
+            let next_step = if self.judge {
+                let output = shell_word(&self.output.to_string_lossy());
+                let check = format!("cp {output} {OWN_NETWORK_PATH} && cargo bench --bench judge");
+                next_step("To build it in, and hold it to play-outs", check)
+            } else {
+                run.upload_step(&upload::NETWORK, "cargo run --release -p bundler")
+            };
+            Ok(Parts { next_step, ..Parts::default() })
         })
     }
 }

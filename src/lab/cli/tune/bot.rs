@@ -6,11 +6,11 @@ use super::flags::Arguments;
 use crate::lab::cli::paste::command_after_tuning;
 use crate::lab::cli::shared::learning::{LearningRun, Parts};
 use crate::lab::cli::shared::{loss_text, next_step, train_command, Notes};
-use crate::lab::common::files::upload;
 use crate::lab::common::text::{printable, rough_time};
 use crate::lab::learn::gate::ParametersSubject;
 use crate::lab::learn::tune_bot::{BotTuning, FaultAtStart, TooShort};
 use crate::lab::measure::grade::NoNetwork;
+use crate::lab::measure::judge::JudgeSource;
 use crate::lab::parameters::UserBot;
 use anyhow::{anyhow, Error, Result};
 use std::process::ExitCode;
@@ -20,7 +20,7 @@ pub fn tune(arguments: &Arguments, command: &str, run: LearningRun) -> Result<Ex
     let subject = ParametersSubject {
         bot: UserBot { command: command.into(), parameters, limits: arguments.timeouts.limits() },
         cases: &arguments.cases.kinds()?,
-        judge: &upload::judge(None, &Notes)?,
+        judge: &JudgeSource::load(None, &Notes)?,
     };
     let seed = arguments.learning.run.seed;
     let tuning = BotTuning { subject, held, generations: arguments.generations, seed };

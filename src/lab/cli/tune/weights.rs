@@ -9,6 +9,7 @@ use crate::lab::common::files::upload;
 use crate::lab::common::text::number;
 use crate::lab::learn::tune::{Constraints, Tuning};
 use crate::lab::measure::arena::Case;
+use crate::lab::measure::judge::JudgeSource;
 use anyhow::{anyhow, bail, Result};
 use std::process::ExitCode;
 
@@ -27,7 +28,7 @@ pub fn tune(arguments: &Arguments, run: LearningRun) -> Result<ExitCode> {
         is_from_zero: learning.is_from_zero(),
         has_network: ours.eval == Some(Eval::Network),
         depth: ours.depth.unwrap_or(0).into(),
-        judge: upload::judge(None, &Notes)?,
+        judge: JudgeSource::load(None, &Notes)?,
         constraints: constraints(arguments).map_err(|cause| anyhow!(cause))?,
         generations: arguments.generations,
         losses: ours.losses.unwrap_or(DEFAULT_LOSSES),

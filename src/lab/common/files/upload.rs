@@ -2,11 +2,9 @@
 
 use super::input::{decode, is_same_file, name, read_text};
 use super::weights_text::WeightsText;
-use crate::bot::clock::Limit;
 use crate::bot::evaluator::heuristic::FEATURE_NAMES;
 use crate::bot::evaluator::network::NetworkFile;
-use crate::bot::settings::{Settings, SHIPPED_NETWORK, SHIPPED_WEIGHTS};
-use crate::bot::simd::Isa;
+use crate::bot::settings::{SHIPPED_NETWORK, SHIPPED_WEIGHTS};
 use crate::game::words::trim;
 use crate::lab::common::monitor::Monitor;
 use anyhow::{bail, Context, Result};
@@ -19,9 +17,6 @@ pub const MAX_MIB: u64 = 16;
 const OPENING_BYTES: u64 = 1 << 16;
 /// A folder that has this file is a clone of the project.
 const UPLOAD_SOURCE: &str = "src/bin/upload.rs";
-/// The judge has weights of its own, so that no edit and no tuning of the player's weights moves a
-/// grade.
-const JUDGES_WEIGHTS: &str = include_str!("../../../../weights/judge.txt");
 
 /// One of the two files that go into the upload.
 pub struct UploadFile {
@@ -137,14 +132,4 @@ pub fn weights(chosen: Option<&Path>, monitor: &dyn Monitor) -> Result<WeightsTe
 
 pub fn network(chosen: Option<&Path>, monitor: &dyn Monitor) -> Result<NetworkFile> {
     NETWORK.text(chosen, monitor)?.parse().with_context(|| NETWORK.name(chosen))
-}
-
-/// The bot that judges moves: the upload's network, with weights that only pick its candidates.
-pub fn judge(chosen_network: Option<&Path>, monitor: &dyn Monitor) -> Result<Settings> {
-    Ok(Settings {
-        weights: JUDGES_WEIGHTS.parse().context("weights/judge.txt")?,
-        network: network(chosen_network, monitor)?,
-        limit: Limit::Depth(0),
-        isa: Isa::detect(),
-    })
 }

@@ -1,11 +1,11 @@
 //! One comparison that a candidate must pass, and how it is measured.
 
-use crate::bot::settings::Settings;
 use crate::lab::common::monitor::Trial;
 use crate::lab::common::stats::{Comparison, Duel, MANY_LOSSES};
 use crate::lab::measure::arena::referee::TURNS_TO_WIN;
 use crate::lab::measure::arena::{duels, Arena, Case, Entrant, Fault};
 use crate::lab::measure::grade::Grading;
+use crate::lab::measure::judge::JudgeSource;
 use crate::lab::measure::risk::{Danger, Findings, Splitting, Survey};
 use anyhow::Result;
 use std::time::{Duration, Instant};
@@ -66,7 +66,7 @@ impl Finding {
 }
 
 impl Check {
-    pub fn measure(self, judge: &Settings, trial: Trial) -> Result<Finding> {
+    pub fn measure(self, judge: &JudgeSource, trial: Trial) -> Result<Finding> {
         let start = Instant::now();
         let Self { aim, player, cases, is_graded, entrants } = self;
         let is_side_effect = aim == Aim::Guard;
@@ -139,12 +139,12 @@ fn count(
 
 fn estimate(
     Arena { cases, entrants, .. }: &Arena,
-    judge: &Settings,
+    judge: &JudgeSource,
     trial: Trial,
 ) -> Result<Vec<Findings>> {
     let splitting = Splitting::for_game(TURNS_TO_WIN, WALKERS, Danger::Shape);
     let replicas = trial.time.is_none().then_some(REPLICAS);
-    Ok(Survey { cases, entrants, judge, splitting, replicas, keeps_games: false }
+    Ok(Survey { cases, entrants, judge: &judge.player, splitting, replicas, keeps_games: false }
         .run(trial)?
         .remove(0))
 }

@@ -6,6 +6,7 @@ use super::ruling::Subject;
 use crate::bot::evaluator::network::NetworkFile;
 use crate::bot::settings::Settings;
 use crate::lab::measure::arena::{Case, Entrant};
+use crate::lab::measure::judge::JudgeSource;
 use anyhow::Result;
 
 pub struct NetworkSubject<'a> {
@@ -15,7 +16,7 @@ pub struct NetworkSubject<'a> {
     pub drops_others: bool,
     /// Our bot, with the network that the run began with.
     pub player: Settings,
-    pub judge: &'a Settings,
+    pub judge: &'a JudgeSource,
 }
 
 impl Subject for NetworkSubject<'_> {
@@ -55,7 +56,7 @@ impl Subject for NetworkSubject<'_> {
         Ok(checks)
     }
 
-    fn judge(&self) -> &Settings {
+    fn judge(&self) -> &JudgeSource {
         self.judge
     }
 }

@@ -2,8 +2,8 @@
 
 use super::check::{Aim, Check};
 use super::ruling::Subject;
-use crate::bot::settings::Settings;
 use crate::lab::measure::arena::Case;
+use crate::lab::measure::judge::JudgeSource;
 use crate::lab::parameters::{Parameters, UserBot};
 use anyhow::{anyhow, Result};
 
@@ -11,7 +11,7 @@ pub struct ParametersSubject<'a> {
     /// With the values that the run begins with.
     pub bot: UserBot,
     pub cases: &'a [Case],
-    pub judge: &'a Settings,
+    pub judge: &'a JudgeSource,
 }
 
 impl Subject for ParametersSubject<'_> {
@@ -40,7 +40,7 @@ impl Subject for ParametersSubject<'_> {
         }])
     }
 
-    fn judge(&self) -> &Settings {
+    fn judge(&self) -> &JudgeSource {
         self.judge
     }
 }

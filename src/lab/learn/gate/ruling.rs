@@ -1,10 +1,10 @@
 //! Runs a candidate's checks, and turns them into one verdict.
 
 use super::check::{Aim, Check, Finding};
-use crate::bot::settings::Settings;
 use crate::lab::common::monitor::{Monitor, Trial, Until};
 use crate::lab::common::random::random_stream;
 use crate::lab::common::stats::Verdict;
+use crate::lab::measure::judge::JudgeSource;
 use anyhow::Result;
 use rand::Rng;
 use std::time::{Duration, Instant};
@@ -22,7 +22,7 @@ pub trait Subject {
     /// A comparison for each way in which the two differ.
     fn checks(&self, candidate: &Self::Content, rival: &Self::Content) -> Result<Vec<Check>>;
 
-    fn judge(&self) -> &Settings;
+    fn judge(&self) -> &JudgeSource;
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]

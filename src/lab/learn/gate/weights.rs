@@ -10,6 +10,7 @@ use crate::bot::settings::Settings;
 use crate::game::{BlockSet, Size, MAX_HEIGHT};
 use crate::lab::common::files::WeightsText;
 use crate::lab::measure::arena::{Case, Entrant};
+use crate::lab::measure::judge::JudgeSource;
 use anyhow::Result;
 
 const LOOK_AHEAD: Limit = Limit::Depth(1);
@@ -22,7 +23,7 @@ pub struct WeightsSubject<'a> {
     /// The player that the weights are for, with the weights that the run began with.
     pub player: Settings,
     /// Its network is the default upload's.
-    pub judge: &'a Settings,
+    pub judge: &'a JudgeSource,
 }
 
 /// What our bot plays by. The weights matter to both: they pick the moves that the network ranks.
@@ -101,14 +102,14 @@ impl Subject for WeightsSubject<'_> {
         Ok(checks)
     }
 
-    fn judge(&self) -> &Settings {
+    fn judge(&self) -> &JudgeSource {
         self.judge
     }
 }
 
 impl WeightsSubject<'_> {
     fn has_network_for(&self, case: &Case) -> bool {
-        self.judge.network(case.size, Some(&case.set)).is_some()
+        self.judge.player.network(case.size, Some(&case.set)).is_some()
     }
 
     /// What the two uploads play a case by.
@@ -142,7 +143,7 @@ impl WeightsSubject<'_> {
         let entrant = |weights: &WeightsFile| {
             let network = match style.evaluation {
                 Evaluation::Heuristic => NetworkFile::default(),
-                Evaluation::Network => self.judge.network.clone(),
+                Evaluation::Network => self.judge.player.network.clone(),
             };
             let weights = weights.clone();
             Entrant::ours(Settings { weights, network, limit: style.limit, ..self.player })

@@ -5,6 +5,7 @@ use crate::bot::settings::Settings;
 use crate::game::Floor;
 use crate::lab::learn::gate::NetworkSubject;
 use crate::lab::measure::arena::Case;
+use crate::lab::measure::judge::JudgeSource;
 use std::ops::RangeInclusive;
 use std::sync::Arc;
 
@@ -42,7 +43,7 @@ pub struct Training {
 
 impl Training {
     /// From zero, the start has no model for the floor, so the heuristic plays there.
-    pub fn subject<'a>(&'a self, judge: &'a Settings) -> NetworkSubject<'a> {
+    pub fn subject<'a>(&'a self, judge: &'a JudgeSource) -> NetworkSubject<'a> {
         let mut player = self.old.clone();
         if self.is_from_zero {
             player.network.remove_model(self.floor());

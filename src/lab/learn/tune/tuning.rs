@@ -11,6 +11,7 @@ use crate::lab::common::random::random_stream;
 use crate::lab::learn::fit::Limits;
 use crate::lab::learn::gate::WeightsSubject;
 use crate::lab::measure::arena::{Case, Simulator};
+use crate::lab::measure::judge::JudgeSource;
 use crate::lab::measure::risk::{Danger, Direct, Splitting};
 use anyhow::Result;
 
@@ -28,7 +29,7 @@ pub struct Tuning {
     /// The player to tune for: with the network or without, and how far it looks ahead.
     pub has_network: bool,
     pub depth: usize,
-    pub judge: Settings,
+    pub judge: JudgeSource,
     pub constraints: Constraints,
     /// The most generations for each case.
     pub generations: Option<u64>,
@@ -75,13 +76,16 @@ impl Tuning {
     }
 
     fn player(&self, weights: &Weights) -> Settings {
-        let network =
-            if self.has_network { self.judge.network.clone() } else { NetworkFile::default() };
+        let network = if self.has_network {
+            self.judge.player.network.clone()
+        } else {
+            NetworkFile::default()
+        };
         Settings {
             weights: self.file.weights.with_only(*weights),
             network,
             limit: Limit::Depth(self.depth),
-            ..self.judge
+            ..self.judge.player
         }
     }
 
@@ -95,7 +99,7 @@ impl Tuning {
     ) -> Option<f64> {
         let Case { size, set, .. } = &simulator.case;
         let evaluator = &mut *self.player(weights).evaluator(*size, Some(set));
-        let mut network = self.judge.network(*size, Some(set));
+        let mut network = self.judge.player.network(*size, Some(set));
         // With only one measure, the search would find the weights whose losses it overlooks.
         let danger = if spec.number.is_multiple_of(2) { Danger::Shape } else { Danger::Volume };
         let splitting = Splitting::brief(*size, spec.walkers, danger);

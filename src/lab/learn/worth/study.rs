@@ -10,6 +10,7 @@ use crate::lab::learn::fit::{self, length, Dataset, Fit, Limits};
 use crate::lab::measure::arena::referee::TURNS_TO_WIN;
 use crate::lab::measure::arena::{Case, Entrant};
 use crate::lab::measure::grade::Sampler;
+use crate::lab::measure::judge::JudgeSource;
 use crate::lab::measure::risk::{Danger, Findings, Splitting, Survey};
 use anyhow::Result;
 use rayon::prelude::*;
@@ -70,7 +71,7 @@ pub struct Refit {
 pub struct FeatureStudy<'a> {
     pub case: &'a Case,
     pub player: &'a Settings,
-    pub judge: &'a Settings,
+    pub judge: &'a JudgeSource,
     /// The features to judge. With none, it is all that can be judged.
     pub features: Vec<usize>,
     pub time: Duration,
@@ -193,7 +194,7 @@ impl FeatureStudy<'_> {
         let survey = Survey {
             cases: std::slice::from_ref(self.case),
             entrants: &entrants,
-            judge: self.judge,
+            judge: &self.judge.player,
             splitting: Splitting::for_game(TURNS_TO_WIN, WALKERS, Danger::Shape),
             replicas: None,
             keeps_games: false,

@@ -5,7 +5,7 @@
 //! have come. It averages zero for any player, however wrong the network is. So whatever part of
 //! the games' lengths it explains is noise, and can be subtracted.
 
-use super::Case;
+use super::{Case, Simulator};
 use crate::bot::settings::Settings;
 use crate::game::Pit;
 use crate::lab::common::stats::Luck;
@@ -19,7 +19,7 @@ pub struct LuckMeter {
 
 impl LuckMeter {
     pub fn new(settings: &Settings, case: &Case) -> Result<Self> {
-        let judge = Judge::of_set(settings, case.size, &case.set);
+        let judge = Judge::new(settings, case.size, Some(&case.set), Simulator::new(case).blocks);
         ensure!(
             judge.has_network(),
             "luck is measured by the network, which does not cover {case}"

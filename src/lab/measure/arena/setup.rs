@@ -10,7 +10,7 @@ use std::time::Duration;
 /// The most games of one run, which keeps a row of 32 bytes for each.
 pub const MAX_GAMES: u64 = 20_000_000;
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Arena<'a> {
     pub cases: Vec<Case>,
     /// All get the same seeds, and the others are compared with the first.
@@ -43,6 +43,7 @@ pub trait GameStore: Sync {
     fn add(&self, case: usize, game: &GameRow, losing_turn: Option<&LosingTurn>) -> Result<()>;
 }
 
+#[derive(Clone)]
 pub struct Saving {
     pub folder: PathBuf,
     pub losses_only: bool,

@@ -6,13 +6,13 @@
 
 use super::exam::{Exam, Marks, ROLLOUT};
 use super::sampler::Sampler;
-use crate::bot::settings::Settings;
 use crate::lab::common::monitor::{Monitor, Trial};
 use crate::lab::common::random::random_stream;
 use crate::lab::common::stats::{
     plain_mean, ratio_of_means, Comparison, Estimate, Measure, Verdict, FEWEST_VALUES,
 };
 use crate::lab::measure::arena::{Case, Entrant, Fault};
+use crate::lab::measure::judge::JudgeSource;
 use crate::lab::measure::risk::probe;
 use anyhow::Result;
 use rand::Rng;
@@ -35,7 +35,7 @@ const PROBED_TURNS: usize = 15;
 const NEGLIGIBLE_ERROR: f64 = 0.004;
 
 pub struct Grading<'a> {
-    pub judge: &'a Settings,
+    pub judge: &'a JudgeSource,
     pub cases: &'a [Case],
     pub entrants: &'a [Entrant<'a>],
     /// Then it ends as soon as the first entrant is level with the second, or better.

@@ -1,12 +1,11 @@
 //! Positions for the judge to grade: what the fit, `grade` and users' own tools work on.
 
 use crate::bot::evaluator::Evaluator;
-use crate::bot::settings::Settings;
 use crate::game::Pit;
 use crate::lab::common::monitor::Monitor;
 use crate::lab::common::random::Random;
 use crate::lab::measure::arena::{Case, Position, Simulator};
-use crate::lab::measure::judge::{Grade, Judge};
+use crate::lab::measure::judge::{Grade, Judge, JudgeSource};
 use crate::lab::measure::risk::{Danger, Direct, Splitting};
 use rand::seq::IndexedRandom;
 use rand::Rng;
@@ -26,15 +25,16 @@ const QUICK_TURNS: u64 = 110;
 pub struct NoNetwork(pub Case);
 
 pub struct Sampler<'a> {
-    /// The judge's.
-    settings: &'a Settings,
+    source: &'a JudgeSource,
     pub simulator: Simulator,
 }
 
 impl<'a> Sampler<'a> {
-    pub fn new(settings: &'a Settings, case: &Case) -> Result<Self, NoNetwork> {
-        settings.network(case.size, Some(&case.set)).ok_or_else(|| NoNetwork(case.clone()))?;
-        Ok(Self { settings, simulator: Simulator::new(case) })
+    pub fn new(source: &'a JudgeSource, case: &Case) -> Result<Self, NoNetwork> {
+        if !source.covers(case.size, &case.set) {
+            return Err(NoNetwork(case.clone()));
+        }
+        Ok(Self { source, simulator: Simulator::new(case) })
     }
 
     pub fn case(&self) -> &Case {
@@ -43,10 +43,10 @@ impl<'a> Sampler<'a> {
 
     pub fn judge(&self) -> Judge {
         let Case { size, set, .. } = self.case();
-        Judge::new(self.settings, *size, Some(set), self.simulator.blocks.clone())
+        self.source.judge(*size, Some(set), self.simulator.blocks.clone())
     }
 
-    /// Positions that `player` gets into, or else the judge. None if it is stopped.
+    /// Positions that `player` gets into, or else our bot. None if it is stopped.
     pub fn positions(
         &self,
         player: Option<&mut dyn Evaluator>,
@@ -82,8 +82,8 @@ impl<'a> Sampler<'a> {
         monitor: &dyn Monitor,
     ) -> Vec<Pit> {
         let Case { size, set, .. } = self.case();
-        let mut own = self.settings.evaluator(*size, Some(set));
-        let mut network = self.settings.network(*size, Some(set));
+        let mut own = self.source.player.evaluator(*size, Some(set));
+        let mut network = self.source.player.network(*size, Some(set));
         let highest = (HIGHEST_STACK * size.height as f64).max(LOW_PIT) as usize;
         let mut pits = vec![Pit::empty(*size)];
         let keep = &mut |pit: &Pit| pits.extend((pit.layers().len() <= highest).then_some(*pit));

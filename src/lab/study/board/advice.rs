@@ -90,7 +90,7 @@ impl<'a> Advisor<'a> {
     }
 
     fn start_weights(&self) -> &Weights {
-        self.board.ours.weights.weights(self.replay.size(), self.reviewer.set.as_ref())
+        self.board.ours.weights.weights(self.replay.size(), self.reviewer.set())
     }
 
     /// The heuristic alone, with the sliders' weights and no look-ahead.
@@ -108,8 +108,7 @@ impl<'a> Advisor<'a> {
     fn graded(&self, placements: &[Placement]) -> Vec<Value> {
         let Some(moves) = self.reviewer.moves(self.index) else { return Vec::new() };
         let mut judge = self.reviewer.judge();
-        let asked = placements.iter().filter_map(|asked| moves.index_of(asked));
-        let ranking = judge.rank(self.turn.pit, moves, asked);
+        let ranking = judge.assess(self.turn.pit, moves, placements);
         let graded = |placement: &Placement| {
             let mut drawn = drawn_move(self.turn.pit, placement);
             let risk = ranking.of(placement.mv).map_or(Some(1.0), |grade| grade.risk);

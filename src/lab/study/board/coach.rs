@@ -7,6 +7,7 @@ use crate::lab::common::monitor::Monitor;
 use crate::lab::common::text::counted;
 use crate::lab::measure::arena::record::Outcome;
 use crate::lab::measure::arena::{Arena, Entrant};
+use crate::lab::measure::judge::JudgeSource;
 use crate::lab::study::page::{self, PageGame};
 use crate::lab::study::replay::Ending;
 use crate::lab::study::review::{Reviewer, TurnReview};
@@ -23,7 +24,7 @@ const REMEMBERED: usize = 20_000;
 pub struct Coach(Mutex<HashMap<String, TurnReview>>);
 
 impl Coach {
-    pub fn show(&self, line: &Line, judge: &Settings) -> Result<Value> {
+    pub fn show(&self, line: &Line, judge: &JudgeSource) -> Result<Value> {
         let case = line.case()?;
         let (kind, (replay, record)) = (case.kind_hash(), line.open(&case)?);
         let reviewer = Reviewer::new(&replay, judge);

@@ -1,11 +1,11 @@
 //! A game as the page keeps it: where it starts, and the answers so far.
 
-use crate::bot::settings::Settings;
 use crate::game::{Game, Pit, Turn};
 use crate::lab::common::files::Format;
 use crate::lab::measure::arena::record::{Outcome, Record, RecordedTurn};
 use crate::lab::measure::arena::referee::{self, JavaRandom, TURNS_TO_WIN};
 use crate::lab::measure::arena::{Case, StartPosition};
+use crate::lab::measure::judge::JudgeSource;
 use crate::lab::study::replay::Replay;
 use crate::lab::study::review::Reviewer;
 use anyhow::{anyhow, ensure, Result};
@@ -14,7 +14,7 @@ use serde::{Deserialize, Serialize};
 /// A game that is taken over gets at most so many of the blocks that really came.
 const MAX_BLOCKS: usize = 2000;
 const MAX_TURNS_BEFORE: u64 = 1_000_000;
-const PLAYER: &str = "the board";
+const PLAYER: &str = "hand";
 
 #[derive(Clone, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -49,7 +49,7 @@ impl Line {
     }
 
     /// From a turn of a game, on the blocks that came there.
-    pub(super) fn taken_over(replay: &Replay, turn: usize, judge: &Settings) -> Result<Self> {
+    pub(super) fn taken_over(replay: &Replay, turn: usize, judge: &JudgeSource) -> Result<Self> {
         let (case, StartPosition { pit, turns_before, mut blocks, .. }) =
             Reviewer::new(replay, judge).position(turn)?;
         blocks.truncate(MAX_BLOCKS);
@@ -59,7 +59,7 @@ impl Line {
 
     /// From the last turn in a text from CodinGame's console. If it can be one of this line's
     /// case, it is, as one turn does not tell the set.
-    pub(super) fn pasted(&self, text: &str, judge: &Settings) -> Result<Self> {
+    pub(super) fn pasted(&self, text: &str, judge: &JudgeSource) -> Result<Self> {
         let replay = Replay::parse(text)?;
         let case = self.case()?;
         let turn = replay.turn(replay.steps.len() - 1).filter(|it| it.pit.size() == case.size);

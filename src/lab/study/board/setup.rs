@@ -4,6 +4,7 @@ use super::line::{Line, LinePosition};
 use crate::bot::settings::Settings;
 use crate::lab::common::files::WeightsText;
 use crate::lab::learn::gate::Ruling;
+use crate::lab::measure::judge::JudgeSource;
 use crate::lab::parameters::UserBot;
 use crate::lab::study::replay::Replay;
 use crate::lab::study::review::Review;
@@ -16,7 +17,7 @@ pub struct Board {
     pub first: Line,
     /// A recorded game, and the turn at which it opens.
     pub real: Option<(Replay, Review, usize)>,
-    pub judge: Settings,
+    pub judge: JudgeSource,
     /// Our bot, and the text of its weights.
     pub ours: Settings,
     pub weights: WeightsText,

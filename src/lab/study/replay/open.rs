@@ -1,7 +1,7 @@
 //! Tells the forms of a replay's file apart.
 
 use super::{codingame, pasted, rerun, Replay};
-use crate::game::Turn;
+use crate::game::{BlockSet, Turn};
 use crate::lab::common::files::{self, Format};
 use crate::lab::measure::arena::record::{Record, MAX_FILE_MIB};
 use anyhow::{ensure, Context, Result};
@@ -16,8 +16,10 @@ struct FormatKey {
 }
 
 impl Replay {
-    pub fn open(path: &Path) -> Result<Self> {
-        Self::parse(&files::read_text(path, MAX_FILE_MIB)?).with_context(|| files::name(path))
+    /// `set` is the one that the user names, if any.
+    pub fn open(path: &Path, set: Option<&BlockSet>) -> Result<Self> {
+        let replay = Self::parse(&files::read_text(path, MAX_FILE_MIB)?);
+        replay.and_then(|replay| replay.with_set(set)).with_context(|| files::name(path))
     }
 
     pub fn parse(text: &str) -> Result<Self> {

@@ -1,9 +1,9 @@
 //! Makes a turn of a replay the start of other games.
 
 use super::Replay;
-use crate::game::BlockSet;
+use crate::game::{Block, BlockSet};
 use crate::lab::measure::arena::{Case, Position, StartPosition};
-use anyhow::{anyhow, ensure, Result};
+use anyhow::{anyhow, bail, ensure, Result};
 use std::ops::Range;
 
 /// How many turns before a position our bot is shown, to learn the set from.
@@ -39,6 +39,28 @@ impl Replay {
         }
         let pit = self.steps[index].pit;
         Ok((case, StartPosition { pit, turns_before: index as u64, history, blocks }))
+    }
+
+    /// A block that came, and that a set lacks.
+    pub fn block_outside(&self, set: &BlockSet) -> Option<&Block> {
+        let members = set.blocks(self.size());
+        let is_outside =
+            |block: &&Block| !block.rotations().is_empty() && !block.is_among(&members);
+        self.blocks.iter().find(is_outside)
+    }
+
+    /// Names the set that the blocks came from, unless there is none to name.
+    pub fn with_set(mut self, set: Option<&BlockSet>) -> Result<Self> {
+        let Some(set) = set else { return Ok(self) };
+        if let Some(block) = self.block_outside(set) {
+            bail!("the set {set} lacks its block `{}`", block.rotations()[0]);
+        }
+        if self.set.as_ref() != Some(set) {
+            // A seed draws other blocks from another set.
+            self.seed = None;
+        }
+        self.set = Some(set.clone());
+        Ok(self)
     }
 
     fn set_of_blocks_seen(&self) -> BlockSet {

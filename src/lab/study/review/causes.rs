@@ -1,4 +1,4 @@
-//! Which features set a bot's bad moves apart from the better ones: what its evaluation lacks.
+//! Which features set a player's bad moves apart from the better ones: what it overlooks.
 
 use super::turn::TurnReview;
 use crate::bot::evaluator::heuristic::{feature_meaning, Counts, FEATURE_NAMES};
@@ -21,24 +21,31 @@ const SUSPECTS: [&str; 12] = [
 ];
 /// A plainer feature is named if it explains this share of what the best one does.
 const NEARLY: f64 = 0.75;
-/// The bad move must have more of a feature three times as often as less, and so many times more.
+/// The bad moves must have more of a feature three times as often as less, and this many times more.
 const LEAST_LEAD: usize = 4;
 
-/// The bad moves: each one's error, and its features' counts above those of the best move.
+#[derive(Clone)]
+struct BadMove {
+    error: f64,
+    /// Each feature's count, less that of the best move.
+    surplus: Counts,
+}
+
 #[derive(Default)]
-pub struct BadMoves(Vec<(f64, Counts)>);
+pub struct BadMoves(Vec<BadMove>);
 
 #[derive(serde::Serialize)]
 pub struct Cause {
     pub feature: &'static str,
     pub meaning: &'static str,
-    /// How many of the bad moves have more of it, and how many less, of those that no
-    /// earlier cause explains.
+    /// How many bad moves have more of it, and how many less, of those that no earlier cause
+    /// explains.
     #[serde(rename = "faults")]
     pub more: usize,
-    pub against: usize,
+    #[serde(rename = "against")]
+    pub fewer: usize,
     pub of: usize,
-    /// The error of the first, less that of the second.
+    /// The error of the moves with more, less that of the moves with fewer.
     pub error: f64,
     #[serde(skip)]
     index: usize,
@@ -46,19 +53,26 @@ pub struct Cause {
 
 impl BadMoves {
     pub fn add(&mut self, turns: &[TurnReview]) {
-        self.0.extend(turns.iter().filter_map(|turn| Some((turn.error, **turn.surplus.as_ref()?))));
+        for turn in turns {
+            if let Some(surplus) = &turn.surplus {
+                self.0.push(BadMove { error: turn.error, surplus: **surplus });
+            }
+        }
     }
 
     /// A greedy set cover: features go together, so each cause is chosen on the bad moves that the
     /// earlier ones leave unexplained.
     pub fn causes(&self) -> Vec<Cause> {
-        let mut left = self.0.clone();
+        let mut unexplained = self.0.clone();
         let mut causes = Vec::new();
         while causes.len() < MOST_CAUSES {
-            let clear: Vec<Cause> = SUSPECTS.iter().filter_map(|it| weigh(&left, it)).collect();
+            let clear: Vec<Cause> =
+                SUSPECTS.iter().filter_map(|feature| weigh(&unexplained, feature)).collect();
             let most = clear.iter().map(|cause| cause.error).fold(0.0, f64::max);
-            let Some(cause) = clear.into_iter().find(|it| it.error >= NEARLY * most) else { break };
-            left.retain(|(_, counts)| counts[cause.index] <= 0);
+            let Some(cause) = clear.into_iter().find(|cause| cause.error >= NEARLY * most) else {
+                break;
+            };
+            unexplained.retain(|bad_move| bad_move.surplus[cause.index] <= 0);
             causes.push(cause);
         }
         causes
@@ -66,16 +80,18 @@ impl BadMoves {
 }
 
 /// `None` unless the bad moves clearly have more of the feature.
-fn weigh(bad_moves: &[(f64, Counts)], feature: &'static str) -> Option<Cause> {
+fn weigh(bad_moves: &[BadMove], feature: &'static str) -> Option<Cause> {
     let index = FEATURE_NAMES.iter().position(|&name| name == feature)?;
-    let cause = Cause {
-        feature,
-        meaning: feature_meaning(index),
-        more: bad_moves.iter().filter(|(_, counts)| counts[index] > 0).count(),
-        against: bad_moves.iter().filter(|(_, counts)| counts[index] < 0).count(),
-        of: bad_moves.len(),
-        error: bad_moves.iter().map(|(error, it)| error * f64::from(it[index].signum())).sum(),
-        index,
-    };
-    (cause.more >= 3 * cause.against + LEAST_LEAD).then_some(cause)
+    let meaning = feature_meaning(index);
+    let mut cause =
+        Cause { feature, meaning, more: 0, fewer: 0, of: bad_moves.len(), error: 0.0, index };
+    for BadMove { error, surplus } in bad_moves {
+        cause.more += usize::from(surplus[index] > 0);
+        cause.fewer += usize::from(surplus[index] < 0);
+        cause.error += error * f64::from(surplus[index].signum());
+    }
+    if cause.more < 3 * cause.fewer + LEAST_LEAD {
+        return None;
+    }
+    Some(cause)
 }

@@ -1,189 +1,202 @@
-//! What a review comes to: the totals, the turns that decided the game, and who is to blame.
+//! What a review comes to: why the game ended as it did, and which turns decided that.
 
-use super::{BadMoves, Kind, Mark, Review, TurnReview, THOROUGH_TURNS};
-use crate::lab::common::text::{count, counted, signed};
+use super::mark::{Flaw, Mark};
+use super::reviewer::Review;
+use super::totals::Totals;
+use super::turn::TurnReview;
 use crate::lab::measure::arena::record::Outcome;
 use crate::lab::measure::arena::referee::Loss;
 use crate::lab::study::replay::{Ending, Replay};
 use serde::Serialize;
-use std::collections::BTreeMap;
 
-const DECISIVE_TURNS: usize = 3;
-/// The pit is calm while its risk is within so many doublings of that at the start.
-const CALM: f64 = 2.0;
-/// The bad moves' share of a collapse, under which it was bad luck, and over which it was the bot.
+/// How many turns each list names.
+const LISTED_TURNS: usize = 3;
+/// A pit is safe under this risk.
+const SAFE_RISK: f64 = 1e-5;
+/// In a hard case even the empty pit is riskier. Then a pit is safe within this many doublings of it.
+const SAFE_DOUBLINGS: f64 = 2.0;
+/// A bad move is made good once the risk is back within this many doublings of the best move's.
+const RECOVERED: f64 = 1.0;
+/// The bad moves' share of a collapse, under which it was bad luck, and over which it was the player.
 const MOSTLY_LUCK: f64 = 0.25;
-const MOSTLY_BOT: f64 = 0.6;
-
-#[derive(Default)]
-pub struct Totals {
-    pub luck: f64,
-    /// Of the bad moves. The others' is noise.
-    pub error: f64,
-    pub bad_moves: BadMoves,
-    pub marks: BTreeMap<Mark, u64>,
-    /// How often each occurs, and its summed error.
-    pub kinds: BTreeMap<Kind, (u64, f64)>,
-}
-
-impl Totals {
-    pub fn add(&mut self, turns: &[TurnReview]) {
-        self.bad_moves.add(turns);
-        for turn in turns {
-            self.luck += turn.luck.unwrap_or(0.0);
-            *self.marks.entry(turn.mark).or_default() += 1;
-            if let Some(kind) = turn.kind {
-                self.error += turn.error;
-                let (times, error) = self.kinds.entry(kind).or_default();
-                *times += 1;
-                *error += turn.error;
-            }
-        }
-    }
-
-    fn of(turns: &[TurnReview]) -> Self {
-        let mut totals = Self::default();
-        totals.add(turns);
-        totals
-    }
-
-    pub fn sentence(&self) -> String {
-        let [blunders, mistakes, inaccuracies] = [Mark::Blunder, Mark::Mistake, Mark::Inaccuracy]
-            .map(|it| self.marks.get(&it).copied().unwrap_or(0));
-        format!(
-            "In all: luck {} and error {:.1}, from {}, {} and {}.",
-            signed(self.luck),
-            self.error,
-            counted(blunders, "blunder"),
-            counted(mistakes, "mistake"),
-            counted(inaccuracies, "inaccurate move"),
-        )
-    }
-}
+const MOSTLY_PLAYER: f64 = 0.6;
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Blame {
-    Bot,
+    #[serde(rename = "bot")]
+    Player,
     Both,
     Luck,
-    /// The trouble began before the file does.
     Unknown,
+}
+
+/// Why a game ended.
+pub enum Reason {
+    NotLost,
+    /// The file does not say how it ended.
+    Unknown,
+    /// The bot printed more than one line in this turn, counted from 1.
+    StaleAnswers(u64),
+    /// A crash, a timeout or an illegal answer, if the file says which.
+    Fault(Option<(Loss, String)>),
+    /// The pit filled up from the turn at index `first` on, with these `totals` from there.
+    Collapse {
+        first: usize,
+        totals: Box<Totals>,
+    },
+    /// Its last move overflows when another fits, and no more can be told.
+    LastMove,
+    /// The pit is in trouble from the file's first turn on.
+    StartMissing,
+    /// No network covers the pit.
+    NoJudge,
 }
 
 pub struct Conclusion {
     pub totals: Totals,
-    /// `None` unless the game was lost.
-    pub blame: Option<Blame>,
-    /// The index of the turn from which a lost game's pit was never calm again.
-    pub collapse: Option<usize>,
-    /// The indices of the turns that did the most harm, the worst first.
+    pub reason: Reason,
+    /// The indices of the turns that decided a loss, or else of the worst ones. The worst is first.
     pub decisive: Vec<usize>,
-    /// Who is to blame and why, and then what limits the review.
-    pub remarks: Vec<String>,
+    /// In a lost game, those of the worst mistakes from which the player recovered.
+    pub recovered: Vec<usize>,
 }
 
 impl Conclusion {
     pub fn new(replay: &Replay, review: &Review) -> Self {
         let turns = &review.turns;
-        let mut collapse = None;
-        let (blame, cause) = match &replay.ending {
-            Ending::Known(Outcome::Loss { .. }) if replay.surplus_turn.is_some() => {
-                let turn = count(replay.surplus_turn.unwrap_or(0));
-                (Some(Blame::Bot), format!("The loss is the bot's fault: it printed more than one line in turn {turn}, so every later answer was stale."))
+        let reason = reason_of(replay, review);
+        let mut recovered = Vec::new();
+        let decisive = match reason {
+            Reason::Collapse { first, .. } => {
+                let harms = lasting_harms(turns);
+                let has_recovered = |index: usize| index < first || harms[index] < RECOVERED;
+                recovered = worst_first(0..turns.len() - 1, |index| {
+                    let is_listed = turns[index].mark >= Mark::Mistake && has_recovered(index);
+                    if is_listed {
+                        turns[index].error
+                    } else {
+                        0.0
+                    }
+                });
+                deciding_turns(turns, first, &harms)
             }
-            Ending::Known(Outcome::Loss { cause: Loss::Overflow, .. }) => {
-                collapse = start_of_collapse(review).or((!replay.lacks_start()).then_some(0));
-                let (blame, cause) = weigh_collapse(turns, collapse);
-                (Some(blame), cause)
-            }
-            Ending::Known(Outcome::Loss { .. }) | Ending::UnknownLoss => {
-                let ending = replay.ending.to_string().replacen("loss: ", "", 1);
-                (
-                    Some(Blame::Bot),
-                    format!("The loss is the bot's fault, and no block's: {ending}."),
-                )
-            }
-            Ending::Known(_) => (None, "The game was not lost.".into()),
-            Ending::Unknown => (None, "The file does not say how the game ended.".into()),
+            Reason::StaleAnswers(turn) => vec![(turn as usize).clamp(1, turns.len()) - 1],
+            Reason::Fault(_) | Reason::LastMove => vec![turns.len() - 1],
+            _ => worst_first(0..turns.len(), |index| added_risk(&turns[index])),
         };
-        let mut decisive: Vec<usize> = (collapse.unwrap_or(0)..turns.len())
-            .filter(|&index| harm(&turns[index]) > 0.0)
-            .collect();
-        decisive.sort_by(|&a, &b| harm(&turns[b]).total_cmp(&harm(&turns[a])));
-        decisive.truncate(DECISIVE_TURNS);
-        if let Some(turn) = replay
-            .surplus_turn
-            .filter(|&turn| blame.is_some() && (1..=turns.len() as u64).contains(&turn))
-        {
-            decisive = vec![turn as usize - 1];
-        }
+        Self { totals: Totals::of(turns), reason, decisive, recovered }
+    }
 
-        let mut remarks = vec![cause];
-        if !review.has_network {
-            remarks.push(
-                "No network judged this game, only the heuristic. It knows no risk, so luck and error are rough \
-                 scores, and a better bot's move can look like a mistake. `blockout train` makes a network."
-                    .into(),
-            );
+    /// `None` unless the game was lost.
+    pub fn blame(&self) -> Option<Blame> {
+        Some(match &self.reason {
+            Reason::NotLost | Reason::Unknown => return None,
+            Reason::StaleAnswers(_) | Reason::Fault(_) | Reason::LastMove => Blame::Player,
+            Reason::StartMissing | Reason::NoJudge => Blame::Unknown,
+            Reason::Collapse { totals, .. } => {
+                let share = totals.error / (totals.error + (-totals.luck).max(f64::MIN_POSITIVE));
+                if share > MOSTLY_PLAYER {
+                    Blame::Player
+                } else if share < MOSTLY_LUCK {
+                    Blame::Luck
+                } else {
+                    Blame::Both
+                }
+            }
+        })
+    }
+
+    /// The index of the turn from which a lost game's pit was never safe again.
+    pub fn collapse(&self) -> Option<usize> {
+        match self.reason {
+            Reason::Collapse { first, .. } => Some(first),
+            _ => None,
         }
-        if turns.len() > THOROUGH_TURNS {
-            remarks.push(format!(
-                "Luck is measured in the last {} turns only.",
-                count(THOROUGH_TURNS as u64)
-            ));
-        }
-        if replay.lacks_start() {
-            remarks.push("The start of the game is missing from the file.".into());
-        }
-        if replay.steps.iter().any(|step| step.is_before_gap) {
-            remarks.push("Some turns are missing from the file.".into());
-        }
-        Self { totals: Totals::of(turns), blame, collapse, decisive, remarks }
     }
 }
 
-/// A bad move counts in doublings of the risk, not of the odds, so that none decides a game that was all
-/// but lost.
-fn harm(turn: &TurnReview) -> f64 {
-    let error = match (turn.kind, turn.risk.zip(turn.better().and_then(|best| best.risk))) {
-        (None, _) => 0.0,
-        (Some(Kind::Loss(loss)), _) if loss != Loss::Overflow => f64::INFINITY,
-        (_, Some((risk, least))) => (risk / least).log2(),
-        (_, None) => turn.error,
-    };
-    error - turn.luck.filter(|_| turn.is_unlucky()).unwrap_or(0.0)
-}
-
-/// The turn after the last calm one.
-fn start_of_collapse(Review { turns, calm, .. }: &Review) -> Option<usize> {
-    let is_calm = |turn: &TurnReview| turn.log_odds <= calm + CALM && turn.mark < Mark::Mistake;
-    turns[..turns.len() - 1].iter().rposition(is_calm).map(|calm| calm + 1)
-}
-
-fn weigh_collapse(turns: &[TurnReview], collapse: Option<usize>) -> (Blame, String) {
-    let Totals { luck, error, kinds, .. } = Totals::of(&turns[collapse.unwrap_or(0)..]);
-    let Some(first) = collapse else {
-        return match kinds.contains_key(&Kind::Loss(Loss::Overflow)) {
-            true => (
-                Blame::Bot,
-                "The loss is the bot's fault: its last move overflows when another fits.".into(),
-            ),
-            false => (
-                Blame::Unknown,
-                "The pit is in trouble from the file's first turn on, so the cause cannot be told."
-                    .into(),
-            ),
-        };
-    };
-    let share = error / (error + (-luck).max(f64::MIN_POSITIVE));
-    let (blame, words) = match share {
-        _ if share > MOSTLY_BOT || kinds.contains_key(&Kind::Loss(Loss::Overflow)) => {
-            (Blame::Bot, "the bot's fault")
+fn reason_of(replay: &Replay, review: &Review) -> Reason {
+    match (&replay.ending, replay.surplus_turn) {
+        (Ending::Known(Outcome::Loss { .. }), Some(turn)) => Reason::StaleAnswers(turn),
+        (Ending::Known(Outcome::Loss { cause: Loss::Overflow, .. }), None) => {
+            reason_of_overflow(replay, review)
         }
-        _ if share < MOSTLY_LUCK => (Blame::Luck, "bad luck"),
-        _ => (Blame::Both, "partly the bot's fault and partly bad luck"),
-    };
-    let turn = count(first as u64 + 1);
-    (blame, format!("The loss is {words}: the pit was never calm again from turn {turn} on, and there luck was {} and error {error:.1}.", signed(luck)))
+        (Ending::Known(Outcome::Loss { cause, detail }), None) => {
+            Reason::Fault(Some((*cause, detail.clone())))
+        }
+        (Ending::UnknownLoss, _) => Reason::Fault(None),
+        (Ending::Known(_), _) => Reason::NotLost,
+        (Ending::Unknown, _) => Reason::Unknown,
+    }
+}
+
+fn reason_of_overflow(replay: &Replay, review: &Review) -> Reason {
+    let turns = &review.turns;
+    let safe = SAFE_RISK.log2().max(review.calm + SAFE_DOUBLINGS);
+    let last_safe = turns[..turns.len() - 1].iter().rposition(|turn| turn.log_odds <= safe);
+    if review.has_network && (last_safe.is_some() || !replay.lacks_start()) {
+        let first = last_safe.map_or(0, |index| index + 1);
+        return Reason::Collapse { first, totals: Box::new(Totals::of(&turns[first..])) };
+    }
+    if turns[turns.len() - 1].flaw == Some(Flaw::Loss(Loss::Overflow)) {
+        Reason::LastMove
+    } else if review.has_network {
+        Reason::StartMissing
+    } else {
+        Reason::NoJudge
+    }
+}
+
+/// For each bad move, how much of its harm was never made good: the doublings from the best move's
+/// risk to the least risk that the game ever had again.
+fn lasting_harms(turns: &[TurnReview]) -> Vec<f64> {
+    let mut harms = vec![0.0; turns.len()];
+    let mut least_later: f64 = 1.0;
+    for (turn, harm) in turns.iter().zip(&mut harms).rev() {
+        least_later = least_later.min(turn.risk.unwrap_or(1.0));
+        if let Some(best) = turn.better().and_then(|best| best.risk) {
+            *harm = (least_later / best).log2();
+        }
+    }
+    harms
+}
+
+/// The bad moves come before the unlucky blocks, as a player can learn only from those.
+fn deciding_turns(turns: &[TurnReview], first: usize, harms: &[f64]) -> Vec<usize> {
+    let last = turns.len() - 1;
+    let mut decisive = worst_first(first..turns.len(), |index| {
+        if harms[index] >= RECOVERED || index == last {
+            harms[index]
+        } else {
+            0.0
+        }
+    });
+    let unlucky = worst_first(first..turns.len(), |index| {
+        if turns[index].is_unlucky() && !decisive.contains(&index) {
+            -turns[index].luck.unwrap_or(0.0)
+        } else {
+            0.0
+        }
+    });
+    decisive.extend(unlucky);
+    decisive.truncate(LISTED_TURNS);
+    decisive
+}
+
+/// How much a bad move added to the risk. With no network, its error stands for that.
+fn added_risk(turn: &TurnReview) -> f64 {
+    match (turn.better(), turn.risk) {
+        (None, _) => 0.0,
+        (Some(best), Some(risk)) => risk - best.risk.unwrap_or(0.0),
+        (Some(_), None) => turn.error,
+    }
+}
+
+/// The few of some turns that did the most harm. One that did none is left out.
+fn worst_first(indices: std::ops::Range<usize>, harm: impl Fn(usize) -> f64) -> Vec<usize> {
+    let mut harmful: Vec<usize> = indices.filter(|&index| harm(index) > 0.0).collect();
+    harmful.sort_by(|&a, &b| harm(b).total_cmp(&harm(a)));
+    harmful.truncate(LISTED_TURNS);
+    harmful
 }

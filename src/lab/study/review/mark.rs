@@ -5,14 +5,12 @@ use crate::lab::measure::arena::referee::Loss;
 use serde::Serialize;
 use std::fmt;
 
-/// The errors, in doublings of the odds of a loss, from which a move is an inaccuracy, a mistake, a blunder.
-/// The first is the evaluator's own noise.
-const THRESHOLDS: [f64; 3] = [0.6, 1.2, 2.0];
-/// The risks that a move must leave to deserve those three words. Under the first, it does not matter.
-pub(super) const STAKES: [f64; 3] = [1e-7, 1e-5, 1e-3];
-/// The network's errors grow with the logarithm of the risk. So do the thresholds: at this risk,
-/// they have doubled.
-const TWICE_AS_NOISY: f64 = 1e-6;
+/// The errors, in doublings of the odds of a loss, from which a move gets each word. A grade depends
+/// on nothing else, so grades and their figures are always in the same order.
+const INACCURACY: f64 = 1.0;
+const MISTAKE: f64 = 2.0;
+/// Ten times the odds.
+pub(super) const BLUNDER: f64 = std::f64::consts::LOG2_10;
 
 /// From the best to the worst.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize)]
@@ -24,7 +22,7 @@ pub enum Mark {
     /// Every move overflows.
     Forced,
     Best,
-    /// Within the evaluator's noise of the best, or safe all the same.
+    /// Within the judge's noise of the best.
     Good,
     Inaccuracy,
     Mistake,
@@ -42,18 +40,14 @@ impl Mark {
         Self::Blunder,
     ];
 
-    /// For a move that is not the best. With no `risk` to go by, a high stack is what puts the game
-    /// at stake.
-    pub(super) fn of(error: f64, risk: Option<f64>, is_high: bool) -> Self {
-        let risk = risk.unwrap_or(if is_high { STAKES[2] } else { STAKES[0] });
-        let noise = 1.0 + risk.log(TWICE_AS_NOISY).clamp(0.0, 1.0);
-        let by_error = THRESHOLDS.iter().filter(|&&threshold| error >= threshold * noise).count();
-        let by_risk = STAKES.iter().filter(|&&stake| risk >= stake).count();
-        match by_error.min(by_risk) {
-            0 => Self::Good,
-            1 => Self::Inaccuracy,
-            2 => Self::Mistake,
-            _ => Self::Blunder,
+    /// For a move that does not lose.
+    pub(super) fn of(error: f64) -> Self {
+        match error {
+            BLUNDER.. => Self::Blunder,
+            MISTAKE.. => Self::Mistake,
+            INACCURACY.. => Self::Inaccuracy,
+            ..=0.0 => Self::Best,
+            _ => Self::Good,
         }
     }
 }
@@ -66,7 +60,7 @@ impl fmt::Display for Mark {
 
 /// What sets a bad move apart from the best one.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Kind {
+pub enum Flaw {
     Loss(Loss),
     Hole,
     Cover,
@@ -75,7 +69,7 @@ pub enum Kind {
     Surface,
 }
 
-impl Kind {
+impl Flaw {
     pub(super) fn of(pit: &Pit, played: &Placement, best: &Placement) -> Self {
         let [played, best] = [played, best].map(|placement| Effect::of(pit, placement));
         if played.holes > best.holes {
@@ -92,7 +86,7 @@ impl Kind {
     }
 }
 
-impl fmt::Display for Kind {
+impl fmt::Display for Flaw {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         f.write_str(match self {
             Self::Loss(Loss::Overflow) => "overflows when a move fits",

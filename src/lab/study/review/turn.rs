@@ -3,15 +3,17 @@
 //! Both are differences in the judge's log odds: an error of 3 made a small risk eight times what
 //! the best move leaves. Odds still tell moves apart where all risks are near 1.
 
-use super::mark::{Kind, Mark};
+use super::mark::{Flaw, Mark, BLUNDER};
 use crate::bot::evaluator::heuristic::{count_features, Counts};
 use crate::bot::moves::Moves;
-use crate::game::Move;
-use crate::lab::measure::judge::{Grade, Judge, Ranking};
+use crate::game::Pit;
+use crate::lab::measure::judge::{Assessment, Grade, Judge};
 use crate::lab::study::replay::Step;
 
-/// How many of the best moves are kept, and looked ahead from, beside the one played.
-const ALTERNATIVES: usize = 5;
+/// A block is bad luck if it raises the odds of a loss by this many doublings.
+const BAD_LUCK: f64 = 1.5;
+/// Under this risk neither a block nor a move puts the game at stake.
+const HARMLESS_RISK: f64 = 1e-7;
 
 #[derive(Clone, Default)]
 pub struct TurnReview {
@@ -19,12 +21,10 @@ pub struct TurnReview {
     pub luck: Option<f64>,
     pub error: f64,
     pub mark: Mark,
-    /// For a bad move.
-    pub kind: Option<Kind>,
-    /// The best at first sight first. The move played is among them, unless it lost.
-    pub alternatives: Vec<Grade>,
-    /// The best of them one block further ahead, if the review looked there and found another.
-    pub best_ahead: Option<Move>,
+    /// What is wrong with a bad move.
+    pub flaw: Option<Flaw>,
+    /// The move played is among its moves, unless it lost.
+    pub assessment: Assessment,
     /// For a bad move: by how much each feature's count is above the best move's.
     pub surplus: Option<Box<Counts>>,
     /// After the turn.
@@ -33,109 +33,82 @@ pub struct TurnReview {
 }
 
 impl TurnReview {
-    /// The better move, if the one played is bad.
-    pub fn better(&self) -> Option<&Grade> {
-        self.alternatives.first().filter(|_| self.kind.is_some())
-    }
-
-    /// The move that the error is measured against.
-    pub fn best(&self) -> Option<Move> {
-        let first = self.alternatives.first().map(|best| best.placement.mv);
-        self.best_ahead.filter(|_| self.mark == Mark::Best).or(first)
-    }
-}
-
-/// `moves` is `None` if the file lacks the block.
-pub fn review(
-    judge: &mut Judge,
-    step: &Step,
-    moves: Option<&Moves>,
-    measures_luck: bool,
-) -> TurnReview {
-    let risk = judge.has_network().then_some(1.0);
-    let mut review = TurnReview { log_odds: judge.lost(0.0), risk, ..TurnReview::default() };
-    if let Some(moves) = moves {
-        let placement = step.placement.filter(|_| !step.is_doubtful);
-        let played = placement.map(|it| it.mv);
-        let ranking = judge.rank(&step.pit, moves, placement.and_then(|it| moves.index_of(&it)));
-        for (rank, grade) in ranking.grades.iter().enumerate() {
-            if rank < ALTERNATIVES || Some(grade.placement.mv) == played {
-                review.alternatives.push(*grade);
+    /// `moves` is `None` if the file lacks the block.
+    pub fn new(judge: &mut Judge, step: &Step, moves: Option<&Moves>) -> Self {
+        let certain = if judge.has_network() { Some(1.0) } else { None };
+        let mut review = Self { log_odds: judge.lost(0.0), risk: certain, ..Self::default() };
+        let (played, loss) =
+            if step.is_doubtful { (None, None) } else { (step.placement, step.loss) };
+        if let Some(moves) = moves {
+            review.assessment = judge.assess(&step.pit, moves, played.as_slice());
+            let Some(&best) = review.assessment.best() else {
+                return Self { mark: Mark::Forced, ..review };
+            };
+            if let Some(&grade) = played.and_then(|played| review.assessment.of(played.mv)) {
+                review.weigh(&step.pit, moves, &grade, &best);
+            } else if loss.is_some() {
+                review.log_odds = judge.lost(best.log_odds);
+                review.error = review.log_odds - best.log_odds;
+            } else {
+                review.log_odds = best.log_odds;
+                review.risk = best.risk;
             }
         }
-        let best = ranking.grades.first();
-        review.luck = measures_luck.then(|| luck(judge, step, moves, best));
-        let Some(best) = best else { return TurnReview { mark: Mark::Forced, ..review } };
-        if let Some(played) = played.and_then(|played| ranking.of(played)) {
-            weigh_move(judge, step, &ranking, played, &mut review);
-            review.surplus = review.kind.map(|_| {
-                let counts = count_features(&step.pit, moves);
-                Box::new(std::array::from_fn(|it| {
-                    counts[played.index][it] - counts[best.index][it]
-                }))
-            });
-        } else if step.loss.is_some() && !step.is_doubtful {
-            review.log_odds = judge.lost(best.log_odds);
-            review.error = review.log_odds - best.log_odds;
-        } else {
-            review.log_odds = best.log_odds;
-            review.risk = best.risk;
+        if let Some(loss) = loss {
+            // Giving up the last chance is a blunder, however slight that chance was.
+            review.error = review.error.max(BLUNDER);
+            review.mark = Mark::Blunder;
+            review.flaw = Some(Flaw::Loss(loss));
         }
+        review
     }
-    if let Some(loss) = step.loss.filter(|_| !step.is_doubtful) {
-        review.mark = Mark::Blunder;
-        review.kind = Some(Kind::Loss(loss));
-    }
-    review
-}
 
-/// A move is accused only if it is bad both at first sight and one block further ahead.
-fn weigh_move(
-    judge: &mut Judge,
-    step: &Step,
-    ranking: &Ranking,
-    played: &Grade,
-    review: &mut TurnReview,
-) {
-    let best = &ranking.grades[0];
-    review.log_odds = played.log_odds;
-    review.risk = played.risk;
-    review.error = played.log_odds - best.log_odds;
-    review.mark = Mark::Best;
-    if played.index == best.index {
-        return;
+    /// The same with the block's luck, which only a network can measure.
+    pub fn with_luck(judge: &mut Judge, step: &Step, moves: Option<&Moves>) -> Self {
+        let mut review = Self::new(judge, step, moves);
+        if let (Some(moves), true) = (moves, judge.has_network()) {
+            review.luck = Some(luck(judge, &step.pit, moves, review.assessment.best()));
+        }
+        review
     }
-    let own = judge.look_ahead(ranking, played);
-    let mut least = (own, played.placement.mv);
-    for other in review.alternatives.iter().filter(|other| other.index != played.index) {
-        let log_odds = judge.look_ahead(ranking, other);
-        if log_odds < least.0 {
-            least = (log_odds, other.placement.mv);
+
+    fn weigh(&mut self, pit: &Pit, moves: &Moves, played: &Grade, best: &Grade) {
+        self.log_odds = played.log_odds;
+        self.risk = played.risk;
+        self.error = played.log_odds - best.log_odds;
+        self.mark = Mark::of(self.error);
+        if self.mark > Mark::Good {
+            self.flaw = Some(Flaw::of(pit, &played.placement, &best.placement));
+            let counts = count_features(pit, moves);
+            let surplus =
+                |feature: usize| counts[played.index][feature] - counts[best.index][feature];
+            self.surplus = Some(Box::new(std::array::from_fn(surplus)));
         }
     }
-    review.best_ahead = Some(least.1).filter(|&mv| mv != best.placement.mv);
-    if least.1 == played.placement.mv {
-        review.error = 0.0;
-        return;
+
+    /// The better move, if the one played is bad.
+    pub fn better(&self) -> Option<&Grade> {
+        self.flaw?;
+        self.assessment.best()
     }
-    let is_high = 2 * step.top() > step.pit.size().height;
-    review.mark = Mark::of(review.error.min(own - least.0), played.risk, is_high);
-    if review.mark > Mark::Good {
-        review.kind = Some(Kind::of(&step.pit, &played.placement, &best.placement));
+
+    /// Whether the risk after it is large enough to care about.
+    pub fn is_at_stake(&self) -> bool {
+        self.risk.is_none_or(|risk| risk >= HARMLESS_RISK)
+    }
+
+    pub fn is_unlucky(&self) -> bool {
+        self.is_at_stake() && self.luck.is_some_and(|luck| luck <= -BAD_LUCK)
     }
 }
 
-/// A mean of logarithms, so that luck adds up to nothing in the long run.
-fn luck(judge: &mut Judge, step: &Step, moves: &Moves, best: Option<&Grade>) -> f64 {
-    let costs = judge.outlook(&step.pit);
-    let usual = costs.iter().flatten().next().map_or(0.0, |&cost| judge.log_odds(cost));
-    let all: Vec<f64> = costs
-        .iter()
-        .map(|cost| cost.map_or(judge.lost(usual), |cost| judge.log_odds(cost)))
-        .collect();
+/// Against a mean of logarithms, so that luck adds up to nothing in the long run.
+fn luck(judge: &mut Judge, pit: &Pit, moves: &Moves, best: Option<&Grade>) -> f64 {
+    let costs = judge.outlook(pit);
+    let all: Vec<f64> = costs.iter().map(|cost| judge.log_odds(cost.unwrap_or(1.0))).collect();
     let drawn = match judge.blocks.iter().position(|other| other.placements == moves.placements) {
         Some(index) => all[index],
-        None => best.map_or(judge.lost(usual), |best| best.log_odds),
+        None => best.map_or(judge.log_odds(1.0), |best| best.log_odds),
     };
     all.iter().sum::<f64>() / all.len().max(1) as f64 - drawn
 }
