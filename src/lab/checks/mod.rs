@@ -3,6 +3,7 @@
 pub mod bench;
 mod play_outs;
 pub mod reference;
+mod versions;
 
 #[cfg(test)]
 mod fuzz;

@@ -48,8 +48,8 @@ Play and watch:
 
 Measure a bot, ours or your own:
   arena      Play games, and count the losses
-  risk       Estimate losses that are too rare to count
-  grade      Compare slow bots by the quality of their moves
+  risk       Say how safe a bot is, and whether it beats another
+  grade      The same, by our judge's grades of its moves
   score      Keep standings of your bot's versions
 
 Make it stronger:

@@ -43,6 +43,28 @@ impl Monitor for Until<'_> {
     }
 }
 
+/// The monitor of one part of some work, which shows its progress as that of the whole.
+pub struct Part<'a> {
+    /// The share of the whole that comes before it, and its own.
+    pub from: f64,
+    pub share: f64,
+    pub outer: &'a dyn Monitor,
+}
+
+impl Monitor for Part<'_> {
+    fn should_stop(&self) -> bool {
+        self.outer.should_stop()
+    }
+
+    fn progress(&self, done: f64, status: String) {
+        self.outer.progress(self.from + self.share * done.min(1.0), status);
+    }
+
+    fn note(&self, message: String) {
+        self.outer.note(message);
+    }
+}
+
 /// What a measurement may spend, and the random numbers that are its own.
 #[derive(Clone, Copy)]
 pub struct Trial<'a> {

@@ -1,111 +1,142 @@
-//! A whole run of the arena, with how its players compare: case by case, overall, and by the sequential test.
+//! A whole run of the arena, with how its players compare: case by case, overall, and by the
+//! sequential test.
 
 use super::report::ArenaReport;
+use crate::lab::cli::shared::comparison::{self, Compared};
 use crate::lab::cli::shared::players::letters;
-use crate::lab::cli::shared::{self, comparison, paragraph, Typed};
+use crate::lab::cli::shared::{self, paragraph, Typed};
 use crate::lab::common::stats::{rank, time_to_settle, Comparison, Decision, Duel, Sprt};
 use crate::lab::common::text::{count, counted, shell_word};
-use crate::lab::measure::arena::{duels, letter, replay_name, Case, Difference, PartingTurn};
+use crate::lab::measure::arena::{duels, letter, replay_name, Difference, PartingTurn};
 use serde_json::{json, Value};
 use std::time::Duration;
+
+/// The flags that a suggested run does not take over.
+const BUDGETS: [&str; 5] = ["games", "blocks", "sprt", "save", "losses-only"];
+
+/// Where the first two players first answer differently.
+struct FirstParting {
+    case: usize,
+    turn: PartingTurn,
+}
 
 pub fn text(report: &ArenaReport) -> String {
     let entrants = &report.arena.entrants;
     if entrants.len() == 1 {
         return report.player_text(0) + &report.losses_text(0, |_| true);
     }
-    let others = 1..entrants.len();
-    let mut answers: Vec<String> = others
-        .clone()
-        .map(|it| comparison::sentence(["A", &letter(it).to_string()], &overall(report, 0, it)))
-        .collect();
-    answers.extend(report.arena.sprt.map(|sprt| sprt_text(report, sprt)));
-    let mut text = paragraph(answers.join(" ")) + &letters(entrants);
-    let mut all = Vec::new();
-    for other in others {
-        let mut rows: Vec<_> =
-            report.arena.cases.iter().map(Case::label).zip(by_case(report, other)).collect();
-        rows.extend((rows.len() > 1).then(|| ("overall".into(), overall(report, 0, other))));
-        text += &format!(
-            "\n{}",
-            comparison::rows("blocks per loss", ["A", &letter(other).to_string()], &rows)
-        );
-        all.extend(rows.into_iter().map(|(_, it)| it));
-    }
-    text += &(comparison::legend(&all) + "\n");
+    let mut text = paragraph(answer(report)) + &letters(entrants) + &tables(report) + "\n";
     if entrants.len() > 2 {
-        let order: Vec<String> =
-            rank(&to_first(report)).into_iter().map(|it| letter(it).into()).collect();
-        text += &paragraph(format!("From the best to the worst: {}.", order.join(", ")));
+        let order = rank(&to_first(report));
+        let names: Vec<String> = order.into_iter().map(|index| letter(index).into()).collect();
+        text += &paragraph(format!("From the best to the worst: {}.", names.join(", ")));
     }
     for index in 0..entrants.len() {
         let total = report.total(index);
-        text += &paragraph(format!(
-            "{}: {} {}",
-            letter(index),
-            report.outcome(&total),
-            report.remarks(&total)
-        ));
+        let outcome = report.outcome(&total);
+        text += &paragraph(format!("{}: {outcome} {}", letter(index), report.remarks(&total)));
     }
-    text.extend(parting(report).map(|(case, it)| {
-        let turn = it.turn + report.arena.start.as_ref().map_or(0, |start| start.turns_before);
-        paragraph(format!(
+    if let Some(FirstParting { case, turn }) = parting(report) {
+        let turns_before = report.arena.start.as_ref().map_or(0, |start| start.turns_before);
+        text += &paragraph(format!(
             "A and B first part in {}, game {}, at turn {}.",
             report.arena.cases[case],
-            it.game,
-            count(turn)
-        ))
-    }));
-    text.extend(
-        (0..entrants.len())
-            .map(|index| report.losses_text(index, |lost| lost.losing_turn.cause.is_fault())),
-    );
+            turn.game,
+            count(turns_before + turn.turn)
+        ));
+    }
+    for index in 0..entrants.len() {
+        text += &report.losses_text(index, |lost| lost.losing_turn.cause.is_fault());
+    }
     text
 }
 
-/// To see two saved games part, or else to settle what is open, or else to repeat a game that ended differently.
+fn answer(report: &ArenaReport) -> String {
+    let mut sentences = Vec::new();
+    for other in 1..report.arena.entrants.len() {
+        let names = ["A", &letter(other).to_string()];
+        sentences.push(comparison::sentence(names, &overall(report, 0, other)));
+    }
+    if let Some(sprt) = report.arena.sprt {
+        sentences.push(sprt_text(report, sprt));
+    }
+    sentences.join(" ")
+}
+
+fn tables(report: &ArenaReport) -> String {
+    let mut text = String::new();
+    let mut all = Vec::new();
+    for other in 1..report.arena.entrants.len() {
+        let mut rows = Vec::new();
+        for (case, comparison) in report.arena.cases.iter().zip(by_case(report, other)) {
+            rows.push(Compared { label: case.label(), comparison });
+        }
+        if rows.len() > 1 {
+            let comparison = overall(report, 0, other);
+            rows.push(Compared { label: "overall, by risk".into(), comparison });
+        }
+        text += &format!("\n{}", comparison::case_rows(["A", &letter(other).to_string()], &rows));
+        all.extend(rows.iter().map(|row| row.comparison));
+    }
+    text + &comparison::legend(&all)
+}
+
+/// The most useful command to run next.
 pub fn next_step(report: &ArenaReport, typed: Typed, took: Duration) -> String {
     let arena = report.arena;
+    let for_risk = typed
+        .clone()
+        .without(&BUDGETS)
+        .without(&["cancel-luck", "turns", "time"])
+        .for_command("risk");
     if arena.entrants.len() == 1 {
-        return String::new();
+        if !report.has_won_the_puzzle() {
+            return String::new();
+        }
+        let finish_line = "That is all that the puzzle asks. A submission may meet other blocks, \
+                           though. For the chance that it passes";
+        return shared::next_step(finish_line, for_risk.with_words(Vec::new()));
     }
-    if let Some((saving, (case, parting))) =
-        arena.save.as_ref().filter(|it| !it.losses_only).zip(parting(report))
-    {
-        let [first, second] = [0, 1].map(|it| {
-            shell_word(
-                &saving.folder.join(replay_name(arena, case, parting.seed, it)).to_string_lossy(),
-            )
-        });
-        return shared::next_step(
-            "To see both games there",
-            format!("blockout replay {first} {second}"),
-        );
+    if let Some(command) = replay_command(report) {
+        return shared::next_step("To see both games there", command);
     }
     let comparisons = &to_first(report)[1..];
-    let budgets = ["games", "blocks", "sprt", "save", "losses-only"];
-    if comparisons.iter().any(|it| it.ratio.low == 0.0 && it.ratio.high.is_none()) {
-        let estimate =
-            typed.without(&budgets).without(&["cancel-luck", "turns", "time"]).for_command("risk");
-        return shared::next_step("To estimate losses that are too rare to count", estimate);
+    if comparisons.iter().any(|comparison| !comparison.ratio.is_informative()) {
+        return shared::next_step("To compare players that lose too seldom to count", for_risk);
     }
-    if let Some(time) = time_to_settle(comparisons, took).filter(|_| arena.sprt.is_none()) {
-        return comparison::settle(typed.without(&budgets), time);
+    match time_to_settle(comparisons, took) {
+        Some(time) if arena.sprt.is_none() => comparison::settle(typed.without(&BUDGETS), time),
+        _ => record_a_difference(report, typed),
     }
-    let difference = report
-        .results(1)
-        .find_map(|(case, tally)| Some((case, tally.first_differences.values().next()?)));
-    difference.map_or(String::new(), |(case, it)| {
+}
+
+/// The command that opens two saved games where they part.
+fn replay_command(report: &ArenaReport) -> Option<String> {
+    let saving = report.arena.save.as_ref().filter(|saving| !saving.losses_only)?;
+    let FirstParting { case, turn } = parting(report)?;
+    let [first, second] = [0, 1].map(|entrant| {
+        let file = saving.folder.join(replay_name(report.arena, case, turn.seed, entrant));
+        shell_word(&file.to_string_lossy())
+    });
+    Some(format!("blockout replay {first} {second}"))
+}
+
+fn record_a_difference(report: &ArenaReport, typed: Typed) -> String {
+    for (case, tally) in report.results(1) {
+        let Some(difference) = tally.first_differences.values().next() else { continue };
         let again = typed
-            .without(&budgets)
+            .without(&BUDGETS)
             .without(&["time", "seed"])
-            .with_words(vec![case.with_seed(it.seed)]);
-        let again = again.with("turns", arena.turns.unwrap_or(0)).with("save", "games");
-        shared::next_step(
-            format!("To record a game in which A {}, and B {}", ending(it, 0), ending(it, 1)),
+            .with_words(vec![case.with_seed(difference.seed)])
+            .with("turns", report.arena.turns.unwrap_or(0))
+            .with("save", "games");
+        let [first, second] = [0, 1].map(|side| ending(difference, side));
+        return shared::next_step(
+            format!("To record a game in which A {first}, and B {second}"),
             again,
-        )
-    })
+        );
+    }
+    String::new()
 }
 
 fn overall(report: &ArenaReport, own: usize, other: usize) -> Comparison {
@@ -119,25 +150,31 @@ fn by_case(report: &ArenaReport, other: usize) -> Vec<Comparison> {
 
 /// Each player against the first.
 fn to_first(report: &ArenaReport) -> Vec<Comparison> {
-    (0..report.arena.entrants.len()).map(|it| overall(report, it, 0)).collect()
+    (0..report.arena.entrants.len()).map(|entrant| overall(report, entrant, 0)).collect()
 }
 
-/// The first case in which the first two players part.
-fn parting(report: &ArenaReport) -> Option<(usize, PartingTurn)> {
-    report.results(1).enumerate().find_map(|(case, (_, tally))| Some((case, tally.first_parting?)))
+/// It is in the first case that has one.
+fn parting(report: &ArenaReport) -> Option<FirstParting> {
+    for (case, tallies) in report.tallies.iter().enumerate() {
+        if let Some(turn) = tallies[1].first_parting {
+            return Some(FirstParting { case, turn });
+        }
+    }
+    None
 }
 
 fn ending(difference: &Difference, side: usize) -> String {
-    match difference.lost[side] {
-        true => format!("lost at turn {}", count(difference.blocks[side] + 1)),
-        false => "won".into(),
+    if difference.lost[side] {
+        format!("lost at turn {}", count(difference.blocks[side] + 1))
+    } else {
+        "won".into()
     }
 }
 
 fn sprt_text(report: &ArenaReport, sprt: Sprt) -> String {
     let duels = duels(report.tallies, 0, 1);
     let percent = sprt.percent();
-    let conclusion = match sprt.decide(sprt.log_likelihood_ratio(&duels)) {
+    let conclusion = match sprt.decide(&duels) {
         Decision::Accepted => {
             format!("finds that A is nearer to lasting {percent}% longer than to a tie")
         }
@@ -174,8 +211,13 @@ pub fn json(report: &ArenaReport, interrupted: bool) -> Value {
         json["ranking"] = ranking.into();
     }
     if let Some(sprt) = arena.sprt {
-        let llr = sprt.log_likelihood_ratio(&duels(report.tallies, 0, 1));
-        json["sprt"] = json!({"percent": sprt.percent(), "llr": llr, "bound": Sprt::BOUND, "decision": sprt.decide(llr)});
+        let duels = duels(report.tallies, 0, 1);
+        json["sprt"] = json!({
+            "percent": sprt.percent(),
+            "llr": sprt.log_likelihood_ratio(&duels),
+            "bound": Sprt::BOUND,
+            "decision": sprt.decide(&duels),
+        });
     }
     json
 }
@@ -186,11 +228,10 @@ fn duel_json(report: &ArenaReport, other: usize) -> Value {
         let mut differences = Vec::new();
         for difference in tally.first_differences.values() {
             let mut json = json!(difference);
-            json["repeat"] = json!([0, other].map(|it| report.repeat_command(
-                case,
-                &report.arena.entrants[it].flags,
-                difference.seed
-            )));
+            let repeat = |entrant: usize| {
+                report.repeat_command(case, &report.arena.entrants[entrant].flags, difference.seed)
+            };
+            json["repeat"] = json!([repeat(0), repeat(other)]);
             differences.push(json);
         }
         let mut json = comparison::json(case, &compared);

@@ -3,8 +3,10 @@
 use crate::lab::cli::shared::{loss_text, paragraph, remove_columns, row, table};
 use crate::lab::common::stats::{Estimate, MANY_LOSSES};
 use crate::lab::common::text::{count, counted, shell_word};
-use crate::lab::measure::arena::referee::{Loss, TURN_LIMIT};
-use crate::lab::measure::arena::{letter, Arena, Case, DepthReached, LostGame, Tallies, Tally};
+use crate::lab::measure::arena::referee::{Loss, TURNS_TO_WIN, TURN_LIMIT};
+use crate::lab::measure::arena::{
+    letter, Arena, Case, DepthReached, LostGame, Tallies, Tally, OFFICIAL_COUNT,
+};
 use serde_json::{json, Value};
 use std::time::Duration;
 
@@ -30,6 +32,22 @@ impl ArenaReport<'_> {
             total.merge(tally.clone());
         }
         total
+    }
+
+    /// Whether the first player won every game, and played each official case as CodinGame does.
+    pub fn has_won_the_puzzle(&self) -> bool {
+        let mut numbers: Vec<usize> =
+            self.arena.cases.iter().filter_map(|case| case.official).collect();
+        numbers.sort_unstable();
+        numbers.dedup();
+        let is_won = |tally: &Tally| {
+            tally.wins > 0
+                && tally.wins == tally.games()
+                && tally.answers.share_over(TURN_LIMIT) == 0.0
+        };
+        numbers.len() == OFFICIAL_COUNT
+            && self.arena.turns.is_some_and(|turns| turns >= TURNS_TO_WIN)
+            && self.results(0).all(|(_, tally)| is_won(tally))
     }
 
     pub fn player_text(&self, index: usize) -> String {

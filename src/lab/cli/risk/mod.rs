@@ -1,39 +1,40 @@
 //! `risk`.
 
-mod report;
+mod json;
 
+use super::shared::answer::AnswerReport;
 use super::shared::players::Players;
 use super::shared::run_flags::MeasureFlags;
 use super::shared::values::{self, Cases};
-use super::shared::{finish, finish_json, next_step, Notes, Typed};
-use crate::lab::common::files::{self};
-use crate::lab::common::monitor::{Monitor, Trial};
+use super::shared::{finish, finish_json, next_step, note, Notes, Typed};
+use crate::lab::common::files;
+use crate::lab::common::monitor::Trial;
+use crate::lab::common::stats::Method;
 use crate::lab::common::text::counted;
+use crate::lab::measure::arena::file_suffix;
 use crate::lab::measure::arena::referee::TURNS_TO_WIN;
-use crate::lab::measure::arena::{file_suffix, Case};
+use crate::lab::measure::compare::{Answer, Inquiry, SplittingOptions};
+use crate::lab::measure::grade::NoNetwork;
 use crate::lab::measure::judge::JudgeSource;
-use crate::lab::measure::risk::{
-    Danger, Findings, Splitting, Survey, Unfit, DEFAULT_WALKERS, MAX_REPLICAS,
-};
-use anyhow::{anyhow, Error, Result};
+use crate::lab::measure::risk::{Danger, Unfit, MAX_REPLICAS};
+use anyhow::{anyhow, ensure, Error, Result};
 use clap::{value_parser, Args};
-use report::RiskReport;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 use std::time::{Duration, Instant};
 
 const DEFAULT_TIME: Duration = Duration::from_secs(110);
 
-/// Estimate the chance to lose, even where losses are far too rare to count
+/// How safe is a bot, and is it better than another? It picks the method that suits the bot
 #[derive(Args)]
 #[command(after_help = "\
-With no case, it estimates the chance that a whole submission fails. Our bot does not look ahead unless \
-told to. A --bot gets the turns of many games in any order, so its answer must depend on the turn alone.
+With no case, it gives the chance that a submission passes. Our bot does not look ahead unless told \
+to.
 
 Examples:
-  blockout risk
-  blockout risk 6x6x6-extended --eval heuristic --time 20s --save lost
-  blockout risk 5x5x6-extended --against \"--eval heuristic\"")]
+  blockout risk --bot \"python3 bot.py\"
+  blockout risk 8 --bot \"python3 new.py\" --against \"python3 old.py\" --time 30s
+  blockout risk 6x6x6-extended --eval heuristic --time 20s --save lost")]
 pub struct Arguments {
     #[command(flatten)]
     cases: Cases,
@@ -43,18 +44,39 @@ pub struct Arguments {
     /// Write up to 10 typical lost games of each case into DIR
     #[arg(long, value_name = "DIR")]
     save: Option<PathBuf>,
+    /// Measure every case this way [default: a short pilot run chooses]
+    #[arg(long, ignore_case = true, hide_short_help = true)]
+    method: Option<Method>,
     /// Blocks that win a game
-    #[arg(long, value_name = "N", default_value_t = TURNS_TO_WIN, hide_short_help = true, value_parser = value_parser!(u64).range(1..))]
+    #[arg(
+        long,
+        value_name = "N",
+        default_value_t = TURNS_TO_WIN,
+        hide_short_help = true,
+        value_parser = value_parser!(u64).range(1..)
+    )]
     turns: u64,
-    /// Average N independent estimates for each case and player. With no --time, this repeats exactly
-    #[arg(long, value_name = "N", hide_short_help = true, value_parser = value_parser!(u64).range(1..=MAX_REPLICAS))]
+    /// Split, and average N independent estimates for each case and player. With no --time, this
+    /// repeats exactly
+    #[arg(
+        long,
+        value_name = "N",
+        hide_short_help = true,
+        value_parser = value_parser!(u64).range(1..=MAX_REPLICAS)
+    )]
     replicas: Option<u64>,
-    /// Games that each estimate follows at each level of danger. More is slower, and misses fewer ways to lose
-    #[arg(long, value_name = "N", default_value_t = DEFAULT_WALKERS, hide_short_help = true, value_parser = value_parser!(u32).range(2..=1000))]
-    walkers: u32,
-    /// What makes a pit look dangerous. Try another for a second opinion
-    #[arg(long, ignore_case = true, default_value = "shape", hide_short_help = true)]
-    danger: Danger,
+    /// Split, and follow N games at each level of danger. More is slower, and misses fewer ways to
+    /// lose [default: 16, or 8 in a short run]
+    #[arg(
+        long,
+        value_name = "N",
+        hide_short_help = true,
+        value_parser = value_parser!(u32).range(2..=1000)
+    )]
+    walkers: Option<u32>,
+    /// Split, by this measure of danger. Try another for a second opinion [default: shape]
+    #[arg(long, ignore_case = true, hide_short_help = true)]
+    danger: Option<Danger>,
     #[command(flatten)]
     measure: MeasureFlags,
     #[command(flatten)]
@@ -63,67 +85,81 @@ pub struct Arguments {
 
 impl Arguments {
     pub fn run(self, typed: Typed) -> Result<ExitCode> {
-        let survey = Survey {
-            cases: &self.cases.kinds()?,
-            entrants: &self.players.entrants()?,
-            judge: &JudgeSource::load(None, &Notes)?.player,
-            splitting: Splitting::for_game(self.turns, self.walkers, self.danger),
-            replicas: self.replicas,
+        let cases = self.cases.kinds()?;
+        let entrants = self.players.entrants()?;
+        let judge = JudgeSource::load(None, &Notes)?;
+        let inquiry = Inquiry {
+            method: self.method()?,
+            turns: self.turns,
+            splitting: SplittingOptions {
+                walkers: self.walkers,
+                danger: self.danger.unwrap_or(Danger::Shape),
+                replicas: self.replicas,
+            },
             keeps_games: self.save.is_some(),
+            ..Inquiry::new(&cases, &entrants, &judge)
         };
-        self.save.as_deref().map(files::check_folder).transpose()?;
+        if let Some(folder) = &self.save {
+            files::check_folder(folder)?;
+        }
         let terminal = self.measure.run.threads.start()?;
-        self.players.check(survey.cases)?;
-        let (start, seed) = (Instant::now(), self.measure.run.seed);
-        let time = self.time.or(self.replicas.is_none().then_some(DEFAULT_TIME));
-        let findings = survey
+        self.players.check(&cases)?;
+        let start = Instant::now();
+        let seed = self.measure.run.seed;
+        let time =
+            if self.replicas.is_some() { self.time } else { self.time.or(Some(DEFAULT_TIME)) };
+        let answer = inquiry
             .run(Trial { time, seed, monitor: &terminal })
-            .map_err(|it| point_to_arena(it, &typed))?;
+            .map_err(|error| offer_another_method(error, &typed))?;
         let interrupted = terminal.close();
-        let report = RiskReport { survey: &survey, findings: &findings };
-        match self.measure.json {
-            true => finish_json(report.json(seed, interrupted))?,
-            false => finish(&report.text(typed, start.elapsed()))?,
-        };
-        // Only now, so that a failure to save does not discard the estimate.
-        self.save.map(|folder| save(&folder, survey.cases, &findings, &Notes)).transpose()?;
+        if self.measure.json {
+            finish_json(json::report(&inquiry, &answer, seed, interrupted))?;
+        } else {
+            let report = AnswerReport { answer: &answer, entrants: &entrants, turns: self.turns };
+            finish(&report.text(typed, start.elapsed()))?;
+        }
+        // Only now, so that a failure to save does not discard the answer.
+        if let Some(folder) = &self.save {
+            save(folder, &answer, entrants.len())?;
+        }
         Ok(ExitCode::SUCCESS)
     }
+
+    fn method(&self) -> Result<Option<Method>> {
+        if self.replicas.is_none() && self.walkers.is_none() && self.danger.is_none() {
+            return Ok(self.method);
+        }
+        ensure!(
+            self.method.is_none_or(|method| method == Method::Splitting),
+            "--replicas, --walkers and --danger are for --method splitting"
+        );
+        Ok(Some(Method::Splitting))
+    }
 }
 
-fn point_to_arena(error: Error, typed: &Typed) -> Error {
-    if !error.is::<Unfit>() {
+/// Adds the way out, if the method that was asked for does not suit the bot or the case.
+pub(super) fn offer_another_method(error: Error, typed: &Typed) -> Error {
+    if !error.is::<Unfit>() && !error.is::<NoNetwork>() {
         return error;
     }
-    let count = typed
-        .clone()
-        .for_command("arena")
-        .without(&["replicas", "walkers", "danger", "time"])
-        .with("games", 1000);
-    let step = next_step(
-        "The estimator mixes the turns of many games. To count this bot's losses instead",
-        count,
-    );
-    anyhow!("{error}{}", step.trim_end())
+    let free =
+        typed.clone().for_command("risk").without(&["method", "replicas", "walkers", "danger"]);
+    anyhow!("{error}{}", next_step("To measure it by a method that suits it", free).trim_end())
 }
 
-fn save(
-    folder: &Path,
-    cases: &[Case],
-    findings: &[Vec<Findings>],
-    monitor: &dyn Monitor,
-) -> Result<()> {
+fn save(folder: &Path, answer: &Answer, entrants: usize) -> Result<()> {
     let mut saved = 0;
-    for (place, (case, findings)) in (1..).zip(cases.iter().zip(findings)) {
-        for (entrant, findings) in findings.iter().enumerate() {
-            for (number, game) in (1..).zip(&findings.losses.games) {
-                let name = format!("{place}-{case}-lost{number}{}.json", file_suffix(entrant));
-                game.record.save(&folder.join(name), monitor)?;
+    for (place, case) in (1..).zip(&answer.cases) {
+        for entrant in 0..entrants {
+            for (number, game) in (1..).zip(case.lost_games(entrant)) {
+                let name =
+                    format!("{place}-{}-lost{number}{}.json", case.case(), file_suffix(entrant));
+                game.save(&folder.join(name), &Notes)?;
                 saved += 1;
             }
         }
     }
-    monitor.note(match saved {
+    note(match saved {
         0 => "No game was lost, so no replay was saved.".into(),
         _ => format!("Saved {} in {}.", counted(saved, "lost game"), folder.display()),
     });

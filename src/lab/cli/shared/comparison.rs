@@ -1,19 +1,32 @@
 //! The one table and the one wording for two players side by side.
 
-use super::layout::{next_step, paragraph, row, table};
+use super::layout::{next_step, paragraph, remove_columns, row, table};
 use super::typed::Typed;
-use crate::lab::common::stats::{Comparison, Estimate, Measure, Verdict};
-use crate::lab::common::text::{counted, figure, printable, rough_time};
+use crate::lab::common::stats::{Comparison, Estimate, Method, Verdict};
+use crate::lab::common::text::{figure, listed, printable, rough_time, times};
 use crate::lab::measure::arena::Case;
-use serde_json::Value;
+use serde_json::{json, Value};
 use std::time::Duration;
 
 /// No longer run is advised.
 const LONGEST_ADVICE: Duration = Duration::from_secs(6 * 3600);
 
+/// A row of the table.
+pub struct Compared {
+    pub label: String,
+    pub comparison: Comparison,
+}
+
 /// The answer in a sentence.
 pub fn sentence([first, second]: [&str; 2], comparison: &Comparison) -> String {
     match comparison.verdict() {
+        Verdict::Better => {
+            format!("{first} is better than {second}: it lasts {}.", as_long(comparison.ratio))
+        }
+        Verdict::Worse => format!(
+            "{first} is worse than {second}, which lasts {}.",
+            as_long(comparison.ratio.reciprocal())
+        ),
         Verdict::Level if comparison.are_safe => {
             format!("{first} is level with {second}: both are too safe to matter.")
         }
@@ -22,128 +35,132 @@ pub fn sentence([first, second]: [&str; 2], comparison: &Comparison) -> String {
             "A difference between {first} and {second} is not shown: {}.",
             doubt([first, second], comparison)
         ),
-        verdict => format!("{first} is {verdict} than {second}."),
+    }
+}
+
+/// `ratio` is surely above 1.
+fn as_long(ratio: Estimate) -> String {
+    let (hedge, factor) = match ratio.value {
+        Some(value) if ratio.is_bounded() => ("about", value),
+        _ => ("at least", ratio.low),
+    };
+    if factor < 1.5 {
+        format!("{hedge} {:.0}% longer", (100.0 * (factor - 1.0)).max(1.0))
+    } else {
+        format!("{hedge} {} times as long", times(factor))
     }
 }
 
 fn doubt(names: [&str; 2], comparison: &Comparison) -> String {
-    let open: Vec<&str> = names
-        .into_iter()
-        .zip(comparison.figures.iter().flatten())
-        .filter(|(_, it)| !it.is_bounded())
-        .map(|it| it.0)
-        .collect();
-    let who = if let [name] = open[..] { name } else { "both" };
-    match comparison.measure {
-        _ if comparison.ratio.is_bounded() && open.is_empty() => "chance could explain it".into(),
-        Measure::Counted => format!("{who} lost too seldom to compare"),
-        Measure::Estimated => format!("there is no reliable figure for {who}"),
-        Measure::Graded => "too few moves were graded".into(),
+    let mut without_figure = Vec::new();
+    for (name, figure) in names.into_iter().zip(comparison.figures.iter().flatten()) {
+        if !figure.is_bounded() {
+            without_figure.push(name);
+        }
+    }
+    let who = if let [name] = without_figure[..] { name } else { "both" };
+    match comparison.method {
+        _ if comparison.ratio.is_bounded() && without_figure.is_empty() => {
+            "either may last longer".into()
+        }
+        Method::Count | Method::LowerRim => format!("{who} lost too seldom to compare"),
+        Method::Splitting => format!("there is no reliable figure for {who}"),
+        Method::Grades => "too few moves were graded".into(),
     }
 }
 
-/// A row for each comparison. `heading` stands above their labels.
-pub fn rows(
-    heading: &str,
-    [first, second]: [&str; 2],
-    comparisons: &[(String, Comparison)],
-) -> String {
-    let has_figures = comparisons.iter().any(|(_, it)| it.figures.is_some());
+/// `heading` stands above the labels.
+pub fn rows(heading: &str, [first, second]: [&str; 2], compared: &[Compared]) -> String {
     let mut rows =
-        vec![row![heading, printable(first), printable(second), "times as good (95%)", "verdict"]];
-    for (label, comparison) in comparisons {
-        let [own, other] = comparison
-            .figures
-            .map_or(Default::default(), |it| it.map(|it| cell(it, comparison.measure)));
+        vec![row![heading, printable(first), printable(second), "times as long (95%)", "verdict"]];
+    for Compared { label, comparison } in compared {
+        let mark = if comparison.method == Method::Count { "" } else { "~" };
+        let [own, other] = match comparison.figures {
+            Some(figures) => figures.map(|figure| length_cell(figure, mark)),
+            None => Default::default(),
+        };
         let ratio = match comparison.ratio {
-            ratio if ratio == Estimate::ONE => "1".into(),
-            ratio if ratio.low == 0.0 && ratio.high.is_none() => "-".into(),
-            ratio => ratio.to_string(),
+            Estimate::ONE => "1".into(),
+            ratio if ratio.is_bounded() => format!("{mark}{ratio}"),
+            ratio if ratio.is_informative() => ratio.to_string(),
+            _ => "-".into(),
         };
         rows.push(row![printable(label), own, other, ratio, comparison.verdict()]);
     }
-    for row in rows.iter_mut().filter(|_| !has_figures) {
-        row.drain(1..3);
+    if compared.iter().all(|row| row.comparison.figures.is_none()) {
+        remove_columns(&mut rows, 1..3);
     }
     table(rows)
 }
 
-fn cell(estimate: Estimate, measure: Measure) -> String {
-    match (estimate.value, measure) {
-        (Some(value), Measure::Estimated) => format!("~{}", figure(value)),
-        (Some(value), _) => figure(value),
-        (None, _) if estimate.low > 0.0 => format!("> {}", figure(estimate.low)),
-        (None, _) => "-".into(),
+/// The same, for rows that are cases.
+pub fn case_rows(names: [&str; 2], compared: &[Compared]) -> String {
+    let has_figures = compared.iter().any(|row| row.comparison.figures.is_some());
+    rows(if has_figures { "blocks per loss" } else { "case" }, names, compared)
+}
+
+fn length_cell(length: Estimate, mark: &str) -> String {
+    match length.value {
+        Some(value) => format!("{mark}{}", figure(value)),
+        None if length.low > 0.0 => format!("> {}", figure(length.low)),
+        None => "-".into(),
     }
 }
 
-/// What the figures of a measure are.
-pub fn unit(measure: Measure) -> &'static str {
-    if measure == Measure::Graded {
-        "mean error"
-    } else {
-        "blocks per loss"
+/// Which method gave the figures of which rows, and whether they are counts or estimates.
+pub fn methods(compared: &[Compared]) -> String {
+    let mut text = String::new();
+    for (method, words) in [
+        (Method::Count, "Counted"),
+        (Method::Splitting, "Estimated (~) by splitting"),
+        (Method::LowerRim, "Estimated (~) from a count under a lower rim"),
+        (Method::Grades, "Estimated (~) from our judge's grades"),
+    ] {
+        let mut labels = Vec::new();
+        for row in compared.iter().filter(|row| row.comparison.method == method) {
+            labels.push(row.label.trim().to_owned());
+        }
+        if labels.len() == compared.len() {
+            return paragraph(format!("{words}."));
+        }
+        if !labels.is_empty() {
+            text += &paragraph(format!("{words}: {}.", listed(&labels)));
+        }
     }
+    text
 }
 
-/// What a reader needs to know about the words and signs in these rows.
+/// What "level" means, if it is among the verdicts.
 pub fn legend<'a>(comparisons: impl IntoIterator<Item = &'a Comparison>) -> String {
     let mut sentences = Vec::new();
     for comparison in comparisons {
-        let level = match comparison.are_safe {
-            true => "Two players that are both too safe to matter are level.".into(),
-            false => {
-                format!("Level is within {:.0}% of a tie.", 100.0 * (comparison.margin() - 1.0))
-            }
+        let sentence = if comparison.are_safe {
+            "Two players that are both too safe to matter are level.".into()
+        } else {
+            format!("Level is within {:.0}% of a tie.", 100.0 * (comparison.margin() - 1.0))
         };
-        let measure = match comparison.measure {
-            Measure::Counted => None,
-            Measure::Estimated => Some("~ marks an estimate.".into()),
-            Measure::Graded => Some(
-                "The mean error is our judge's opinion of the moves, and lower is better.".into(),
-            ),
-        };
-        for sentence in
-            measure.into_iter().chain((comparison.verdict() == Verdict::Level).then_some(level))
-        {
-            if !sentences.contains(&sentence) {
-                sentences.push(sentence);
-            }
+        if comparison.verdict() == Verdict::Level && !sentences.contains(&sentence) {
+            sentences.push(sentence);
         }
     }
     if sentences.is_empty() {
-        String::new()
-    } else {
-        paragraph(sentences.join(" "))
+        return String::new();
     }
+    paragraph(sentences.join(" "))
 }
 
 /// The run again, with the time that would settle what it left open.
 pub fn settle(typed: Typed, time: Duration) -> String {
     if time > LONGEST_ADVICE {
-        return format!(
-            "\n{}",
-            paragraph("No run of a few hours would settle it. A lower pit shows more.")
-        );
+        let advice = "No run of a few hours would settle it. A lower pit shows more.";
+        return format!("\n{}", paragraph(advice));
     }
-    next_step(
-        format!("To settle it, in about {}", rough_time(time)),
-        typed.with("time", rough_time(time)),
-    )
-}
-
-/// The answer for several cases that have no total.
-pub fn tally([first, second]: [&str; 2], comparisons: &[(String, Comparison)]) -> String {
-    let mut parts = Vec::new();
-    for verdict in [Verdict::Better, Verdict::Worse, Verdict::Level, Verdict::NotShown] {
-        let cases = comparisons.iter().filter(|(_, it)| it.verdict() == verdict).count() as u64;
-        parts.extend((cases > 0).then(|| format!("{verdict} in {}", counted(cases, "case"))));
-    }
-    format!("{first} against {second}: {}.", parts.join(", "))
+    let time = rough_time(time);
+    next_step(format!("To settle it, in about {time}"), typed.with("time", &time))
 }
 
 pub fn json(case: &Case, comparison: &Comparison) -> Value {
-    let mut json = serde_json::json!(comparison);
+    let mut json = json!(comparison);
     json["case"] = case.to_string().into();
     json
 }

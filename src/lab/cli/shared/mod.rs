@@ -1,5 +1,6 @@
 //! What several commands need: their common flags, the terminal, and the parts of a report.
 
+pub mod answer;
 pub mod comparison;
 mod layout;
 pub mod learning;

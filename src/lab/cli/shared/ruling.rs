@@ -1,48 +1,50 @@
 //! The gate's findings, as tables.
 
-use super::comparison;
+use super::comparison::{self, Compared};
 use super::layout::paragraph;
 use super::loss::loss_text;
-use crate::lab::learn::gate::{Finding, Rival, Ruling};
+use crate::lab::common::stats::Verdict;
+use crate::lab::learn::gate::{Finding, Rival, RivalFinding, Ruling};
 
 /// The findings that share a table.
 struct FindingGroup<'a> {
-    heading: GroupHeading,
-    findings: Vec<&'a Finding>,
-}
-
-#[derive(PartialEq)]
-struct GroupHeading {
     rival: Rival,
     player: &'static str,
-    unit: &'static str,
+    findings: Vec<&'a Finding>,
 }
 
 /// A table for each rival and player. `output` is what the output's file is called.
 pub fn findings(ruling: &Ruling, output: &str) -> String {
     let mut text = String::new();
-    for FindingGroup { heading, findings } in groups(ruling) {
-        let rival = if heading.rival == Rival::Start { "the start" } else { output };
-        let rows: Vec<_> =
-            findings.iter().map(|finding| (finding.label(), finding.comparison)).collect();
-        text += &paragraph(format!("{}, against {rival}:", heading.player));
-        text += &comparison::rows(heading.unit, ["new", "old"], &rows);
+    for FindingGroup { rival, player, findings } in groups(ruling) {
+        let rival = if rival == Rival::Start { "the start" } else { output };
+        let mut rows = Vec::new();
+        for finding in &findings {
+            rows.push(Compared { label: finding.label(), comparison: finding.comparison });
+        }
+        text += &paragraph(format!("{player}, against {rival}:"));
+        text += &comparison::case_rows(["new", "old"], &rows);
+        text += &comparison::methods(&rows);
         for fault in findings.iter().filter_map(|finding| finding.fault.as_ref()) {
             text += &loss_text("It failed", fault, None);
         }
         text += "\n";
     }
-    text + &comparison::legend(ruling.findings.iter().map(|(_, finding)| &finding.comparison))
+    if ruling.verdict() == Verdict::Better && ruling.has_open_guard() {
+        text += &paragraph(
+            "Where a side effect is not shown, the gain outweighs the harm that is likely.",
+        );
+    }
+    text + &comparison::legend(ruling.findings.iter().map(|ruled| &ruled.finding.comparison))
 }
 
 fn groups(ruling: &Ruling) -> Vec<FindingGroup<'_>> {
     let mut groups = Vec::<FindingGroup>::new();
-    for (rival, finding) in &ruling.findings {
-        let unit = comparison::unit(finding.comparison.measure);
-        let heading = GroupHeading { rival: *rival, player: finding.player, unit };
-        match groups.iter_mut().find(|group| group.heading == heading) {
+    for &RivalFinding { rival, ref finding } in &ruling.findings {
+        let player = finding.player;
+        match groups.iter_mut().find(|group| group.rival == rival && group.player == player) {
             Some(group) => group.findings.push(finding),
-            None => groups.push(FindingGroup { heading, findings: vec![finding] }),
+            None => groups.push(FindingGroup { rival, player, findings: vec![finding] }),
         }
     }
     groups

@@ -9,6 +9,8 @@ use std::time::Duration;
 const MARGIN: f64 = 1.1;
 /// The margin for a side effect. It is wider, as a run has several to check in a part of its time.
 const SIDE_MARGIN: f64 = 1.25;
+/// Chance does not put a whole interval beyond this ratio, even in a run that looks at it often.
+const LOPSIDED: f64 = 2.0;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Verdict {
@@ -39,23 +41,27 @@ impl fmt::Display for Verdict {
     }
 }
 
-/// Where a comparison's figures come from.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Measure {
-    /// Blocks per loss, counted in the arena.
-    Counted,
-    /// Blocks per loss, from the estimator of rare losses.
-    Estimated,
-    /// The mean error of a move, from the judge. Lower is better.
-    Graded,
+/// How a player is measured.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum, serde::Serialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Method {
+    /// Count losses. It suits a bot that loses often enough, and the bot may keep state
+    Count,
+    /// Count losses with the same blocks in a lower pit. It suits a bot that loses too seldom
+    LowerRim,
+    /// Estimate rare losses. It suits a fast bot that answers from the turn alone
+    Splitting,
+    /// Let our judge grade each move. It suits a slow bot, in a pit that the judge covers
+    Grades,
 }
 
 #[derive(Clone, Copy, Debug)]
 pub struct Comparison {
-    pub measure: Measure,
-    /// The first player's, and the second's. A total over several cases has none.
+    pub method: Method,
+    /// The first player's blocks per loss, and the second's. An indirect method gives none, and
+    /// neither does a total over several cases.
     pub figures: Option<[Estimate; 2]>,
-    /// How many times as good the first player is.
+    /// How many times as long the first player lasts.
     pub ratio: Estimate,
     /// A side effect has the wider margin, and is worse only if it seems to lie beyond that.
     pub is_side_effect: bool,
@@ -64,8 +70,8 @@ pub struct Comparison {
 }
 
 impl Comparison {
-    pub fn new(measure: Measure, figures: Option<[Estimate; 2]>, ratio: Estimate) -> Self {
-        Self { measure, figures, ratio, is_side_effect: false, are_safe: false }
+    pub fn new(method: Method, figures: Option<[Estimate; 2]>, ratio: Estimate) -> Self {
+        Self { method, figures, ratio, is_side_effect: false, are_safe: false }
     }
 
     pub fn margin(&self) -> f64 {
@@ -90,6 +96,17 @@ impl Comparison {
         } else {
             Verdict::NotShown
         }
+    }
+
+    /// Whether one player surely lasts [`LOPSIDED`] times as long as the other.
+    pub fn is_lopsided(&self) -> bool {
+        self.ratio.low > LOPSIDED || self.ratio.high.is_some_and(|high| high * LOPSIDED < 1.0)
+    }
+
+    /// Whether a run that only wants the verdict may end here, however often it has looked.
+    pub fn is_decided(&self) -> bool {
+        let has_passed = matches!(self.verdict(), Verdict::Better | Verdict::Level);
+        self.is_lopsided() || self.is_side_effect && has_passed
     }
 
     fn is_slight_side_effect(&self) -> bool {
@@ -149,7 +166,7 @@ pub fn time_to_settle(comparisons: &[Comparison], took: Duration) -> Option<Dura
         }
         match comparison.samples_needed() {
             Some(factor) => factors.push(factor),
-            None if comparison.measure == Measure::Graded => factors.push(4.0),
+            None if comparison.method != Method::Count => factors.push(4.0),
             None => {}
         }
     }

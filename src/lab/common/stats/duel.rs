@@ -1,6 +1,9 @@
 //! Compares two players on the same games. Where they end alike, the luck of the draw cancels.
 
-use super::{Comparison, Estimate, GameRow, LogNormal, Measure, Strength, MANY_LOSSES};
+use super::{
+    weighted_by_risk, CaseRatio, Comparison, Estimate, GameRow, LogNormal, Method, Strength,
+    MANY_LOSSES,
+};
 use std::collections::BTreeMap;
 
 /// Two players in one case.
@@ -25,12 +28,6 @@ struct GamePair<'a> {
     second: Option<&'a GameRow>,
     /// The pair's share of the error of the ratio's logarithm.
     influence: f64,
-}
-
-/// A term of a sum over cases.
-pub(super) struct CaseTerm<'a> {
-    pub duel: &'a Duel,
-    pub standard_error: f64,
 }
 
 impl Duel {
@@ -143,51 +140,29 @@ impl Duel {
         Some(LogNormal { value, log_variance: self.log_variance })
     }
 
-    /// The ratio in a form that is finite with any losses, and can be averaged over cases.
-    fn smoothed_ratio(&self) -> LogNormal {
-        if let Some(ratio) = self.by_delta_method() {
-            return ratio;
-        }
-        let mut log_variance = 0.0;
-        if !self.is_identical {
-            for player in [&self.first, &self.second] {
-                log_variance +=
-                    (self.discordant(player) as f64 + 0.5) / (player.losses as f64 + 0.5).powi(2);
-            }
-        }
-        LogNormal { value: self.first.smoothed() / self.second.smoothed(), log_variance }
-    }
-
     /// The two players over some cases. In a single one, each has a figure too.
     pub fn comparison(cases: &[Self]) -> Comparison {
         let figures = match cases {
             [duel] => Some([duel.first.blocks_per_loss(), duel.second.blocks_per_loss()]),
             _ => None,
         };
-        Comparison::new(Measure::Counted, figures, Self::overall(cases))
+        Comparison::new(Method::Count, figures, Self::overall(cases))
     }
 
-    /// The geometric mean of the ratios, over the cases in which someone lost.
+    /// The ratio over several cases, weighted by their losses.
     pub fn overall(cases: &[Self]) -> Estimate {
-        let with_losses: Vec<&Self> = cases.iter().filter(|duel| duel.losses() > 0).collect();
-        let Some(first) = with_losses.first() else {
-            let are_identical = !cases.is_empty() && cases.iter().all(|duel| duel.is_identical);
-            return if are_identical { Estimate::ONE } else { Estimate::UNKNOWN };
-        };
-        let repeats_first =
-            |duel: &&Self| duel.ratio() == first.ratio() && duel.residuals == first.residuals;
-        if with_losses.iter().all(repeats_first) {
-            return first.ratio();
+        let ratios: Vec<CaseRatio> = cases.iter().map(Self::case_ratio).collect();
+        weighted_by_risk(&ratios, |a, b| cases[a].correlation(&cases[b]))
+    }
+
+    pub fn case_ratio(&self) -> CaseRatio {
+        let loss_rate =
+            |player: &Strength| player.losses as f64 / player.credited_blocks().max(1.0);
+        CaseRatio {
+            ratio: self.ratio(),
+            risk: loss_rate(&self.first) + loss_rate(&self.second),
+            risk_doubt: 2.0 / (self.losses().max(1) as f64).sqrt(),
         }
-        let count = with_losses.len() as f64;
-        let mut value = 1.0;
-        let mut terms = Vec::new();
-        for duel in with_losses {
-            let ratio = duel.smoothed_ratio();
-            value *= ratio.value.powf(1.0 / count);
-            terms.push(CaseTerm { duel, standard_error: ratio.log_variance.sqrt() / count });
-        }
-        LogNormal { value, log_variance: variance_of_sum(&terms) }.interval(u64::MAX)
     }
 
     pub(super) fn residual_variance(&self) -> f64 {
@@ -196,7 +171,7 @@ impl Duel {
 
     /// Cases share their seeds, so their games can be alike, or the very same. A negative
     /// correlation is taken for chance.
-    fn correlation(&self, other: &Self) -> f64 {
+    pub(super) fn correlation(&self, other: &Self) -> f64 {
         let mut covariance = 0.0;
         for (seed, residual) in &self.residuals {
             covariance += residual * other.residuals.get(seed).unwrap_or(&0.0);
@@ -208,17 +183,4 @@ impl Duel {
             0.0
         }
     }
-}
-
-/// The variance of a sum whose terms are correlated as their cases are.
-pub(super) fn variance_of_sum(terms: &[CaseTerm]) -> f64 {
-    let mut variance = 0.0;
-    for (index, term) in terms.iter().enumerate() {
-        variance += term.standard_error * term.standard_error;
-        for other in &terms[..index] {
-            let correlation = term.duel.correlation(other.duel);
-            variance += 2.0 * correlation * term.standard_error * other.standard_error;
-        }
-    }
-    variance
 }

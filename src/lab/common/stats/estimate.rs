@@ -50,6 +50,11 @@ impl Estimate {
         Self::new(value, self.high.map_or(0.0, f64::recip), self.low.recip())
     }
 
+    /// Whether its interval leaves out anything at all.
+    pub(crate) fn is_informative(self) -> bool {
+        self.low > 0.0 || self.high.is_some()
+    }
+
     /// Whether it has a value, and a bound on either side.
     pub(crate) fn is_bounded(self) -> bool {
         self.high.is_some() && (self.low > 0.0 || self.value == Some(0.0))
@@ -88,22 +93,6 @@ pub fn plain_mean(values: &[f64]) -> Estimate {
     Estimate::new(values.mean(), values.mean() - margin, values.mean() + margin)
 }
 
-/// The ratio of two means, from pairs of values. Fieller's interval holds each ratio r for which
-/// the mean of `numerator - r x denominator` could be 0, so it agrees with the interval of their
-/// difference.
-pub fn ratio_of_means(numerators: &[f64], denominators: &[f64]) -> Estimate {
-    let top = numerators.mean();
-    let bottom = denominators.mean();
-    let doubt = student(numerators.len() as u64).powi(2) / numerators.len() as f64;
-    // The ends of the interval are the roots of a r² - 2 b r + c.
-    let a = bottom * bottom - doubt * denominators.variance();
-    let b = top * bottom - doubt * numerators.covariance(denominators);
-    let c = top * top - doubt * numerators.variance();
-    let root = (b * b - a * c).max(0.0).sqrt();
-    let low = if c > 0.0 { c / (b + root) } else { 0.0 };
-    let high = if a > 0.0 { (b + root) / a } else { f64::INFINITY };
-    Estimate::new(top / bottom, low, high)
-}
 
 /// How many standard errors an interval reaches, by Student's t.
 pub(super) fn student(samples: u64) -> f64 {

@@ -1,6 +1,7 @@
 //! Wald's sequential probability ratio test.
 
-use super::duel::{variance_of_sum, CaseTerm, Duel};
+use super::duel::Duel;
+use super::overall::margin_of_sum;
 
 /// Tests "the first player lasts `ratio` times as long" against "they last equally long", with a 5%
 /// chance of either error.
@@ -40,17 +41,16 @@ impl Sprt {
     /// its variance. So a case that is there twice counts once.
     pub fn log_likelihood_ratio(self, cases: &[Duel]) -> f64 {
         let mut sum = 0.0;
-        let mut terms = Vec::new();
-        for duel in cases {
+        let mut errors = vec![0.0; cases.len()];
+        for (duel, error) in cases.iter().zip(&mut errors) {
             let Some(evidence) = self.evidence(duel) else { continue };
             sum += evidence.log_likelihood_ratio / evidence.dispersion;
-            let standard_error = duel.residual_variance().sqrt() / evidence.dispersion;
-            terms.push(CaseTerm { duel, standard_error });
+            *error = duel.residual_variance().sqrt() / evidence.dispersion;
         }
-        let independent: f64 =
-            terms.iter().map(|term| term.standard_error * term.standard_error).sum();
-        if independent > 0.0 {
-            sum * independent / variance_of_sum(&terms)
+        let if_independent = margin_of_sum(&errors, |_, _| 0.0);
+        let correlated = margin_of_sum(&errors, |a, b| cases[a].correlation(&cases[b]));
+        if correlated > 0.0 {
+            sum * (if_independent / correlated).powi(2)
         } else {
             sum
         }
@@ -72,10 +72,16 @@ impl Sprt {
         Some(CaseEvidence { log_likelihood_ratio, dispersion })
     }
 
-    pub fn decide(self, log_likelihood_ratio: f64) -> Decision {
-        if log_likelihood_ratio >= Self::BOUND {
+    /// Wald's test weighs two ratios near 1. Where the truth is far from both, each loss says little
+    /// for either, so a ratio that is lopsided beyond doubt decides too.
+    pub fn decide(self, cases: &[Duel]) -> Decision {
+        let log_likelihood_ratio = self.log_likelihood_ratio(cases);
+        let comparison = Duel::comparison(cases);
+        let is_far_better = comparison.is_lopsided() && comparison.ratio.low > 2.0 * self.ratio;
+        let is_far_worse = comparison.is_lopsided() && comparison.ratio.low < 1.0;
+        if log_likelihood_ratio >= Self::BOUND || is_far_better {
             Decision::Accepted
-        } else if log_likelihood_ratio <= -Self::BOUND {
+        } else if log_likelihood_ratio <= -Self::BOUND || is_far_worse {
             Decision::Rejected
         } else {
             Decision::Open

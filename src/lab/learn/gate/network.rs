@@ -47,7 +47,6 @@ impl Subject for NetworkSubject<'_> {
                 aim: if is_asked { Aim::Gain } else { Aim::Guard },
                 player: "The network",
                 cases: vec![case],
-                is_graded: false,
                 entrants: [candidate, rival].map(|network| {
                     Entrant::ours(Settings { network: network.clone(), ..self.player.clone() })
                 }),

@@ -1,4 +1,4 @@
-//! What a bot's new parameters must show: a smaller mean error of its moves, over all its cases.
+//! What a bot's new parameters must show: that it lasts longer, over all its cases.
 
 use super::check::{Aim, Check};
 use super::ruling::Subject;
@@ -35,7 +35,6 @@ impl Subject for ParametersSubject<'_> {
             aim: Aim::Gain,
             player: "Your bot",
             cases: self.cases.to_vec(),
-            is_graded: true,
             entrants: [new, old],
         }])
     }

@@ -54,7 +54,7 @@ impl Subject for Lasting {
             })
         });
         let cases = vec!["0;1 3 1;1 1 1 #".parse().unwrap()];
-        Ok(vec![Check { aim: Aim::Gain, player: "", cases, is_graded: false, entrants }])
+        Ok(vec![Check { aim: Aim::Gain, player: "", cases, entrants }])
     }
 
     fn judge(&self) -> &Settings {

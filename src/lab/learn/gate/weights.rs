@@ -152,8 +152,6 @@ impl WeightsSubject<'_> {
             aim,
             player: style.name(),
             cases: vec![case.clone()],
-            // A guard looks ahead, and so may be too slow to measure by its losses.
-            is_graded: aim == Aim::Guard && self.has_network_for(case),
             entrants: [entrant(&files.candidate), entrant(&files.rival)],
         }
     }

@@ -8,7 +8,7 @@ use crate::lab::common::random::random_stream;
 use crate::lab::learn::budget;
 use crate::lab::measure::arena::referee::Loss;
 use crate::lab::measure::arena::{Fault, Transcript};
-use crate::lab::measure::grade::{needs_whole_games, Exam, Marks, Sampler};
+use crate::lab::measure::grade::{grade_alone, needs_whole_games, GradedMoves, Sampler};
 use crate::lab::parameters::{Baseline, Parameters, UserBot};
 use anyhow::{bail, Result};
 use rayon::prelude::*;
@@ -43,6 +43,7 @@ impl<'a> TestSet<'a> {
         let entrant = bot.entrant(&bot.parameters)?;
         let mut replicas = REPLICAS.div_ceil(samplers.len()) as u64;
         if needs_whole_games(&[entrant], samplers[0].case(), monitor)? {
+            monitor.note("The bot keeps state, so it plays whole games, which tell less.".into());
             replicas = 0;
         }
         let cases = samplers.into_par_iter().map(|sampler| {
@@ -58,11 +59,11 @@ impl<'a> TestSet<'a> {
         let entrant = self.bot.entrant(&self.bot.parameters)?;
         let turns = if self.cases.len() > 1 { turns } else { 0 };
         let needs = self.cases.par_iter().map(|case| {
-            let mut graded = Exam::new(&case.sampler, &[], &entrant, seed);
-            if let Some(fault) = first_fault(graded.play(turns, monitor)?) {
+            let moves = grade_alone(&case.sampler, &[], &entrant, turns, seed, monitor)?;
+            if let Some(fault) = first_fault(&moves) {
                 bail!(FaultAtStart::new(self.bot, fault.clone()));
             }
-            Ok((graded.marks.risk + 1e-12).powf(0.25))
+            Ok((moves.risk + 1e-12).powf(0.25))
         });
         self.shares = budget::shares(&needs.collect::<Result<Vec<f64>>>()?, 0.0);
         Ok(())
@@ -104,14 +105,13 @@ impl<'a> TestSet<'a> {
         turns: usize,
         seed: u64,
         monitor: &dyn Monitor,
-    ) -> Result<Marks> {
+    ) -> Result<GradedMoves> {
         let entrant = self.bot.entrant(values)?;
-        let mut all = Marks::default();
+        let mut all = GradedMoves::default();
         for (case, turns) in self.parts(turns) {
-            let mut graded = Exam::new(&case.sampler, &case.starts, &entrant, seed);
-            graded.play(turns, monitor)?;
-            all.errors.extend(graded.marks.errors);
-            all.faults.extend(graded.marks.faults);
+            let moves = grade_alone(&case.sampler, &case.starts, &entrant, turns, seed, monitor)?;
+            all.errors.extend(moves.errors);
+            all.faults.extend(moves.faults);
         }
         if let Some(fault) = first_fault(&all) {
             self.faults.lock().expect("no thread panics").add(values, fault);
@@ -121,8 +121,8 @@ impl<'a> TestSet<'a> {
 }
 
 /// The bot's first fault, unless that is a single late answer, which may be the machine's doing.
-pub fn first_fault(marks: &Marks) -> Option<&Fault> {
-    match &marks.faults[..] {
+pub fn first_fault(moves: &GradedMoves) -> Option<&Fault> {
+    match &moves.faults[..] {
         [only] if only.cause == Loss::Timeout => None,
         faults => faults.first(),
     }

@@ -7,11 +7,10 @@ use crate::lab::common::bounds::Bounds;
 use crate::lab::common::monitor::{Monitor, Trial, Until};
 use crate::lab::common::stats::{plain_mean, Estimate};
 use crate::lab::learn::fit::{self, length, Dataset, Fit, Limits};
-use crate::lab::measure::arena::referee::TURNS_TO_WIN;
 use crate::lab::measure::arena::{Case, Entrant};
+use crate::lab::measure::compare::Inquiry;
 use crate::lab::measure::grade::Sampler;
 use crate::lab::measure::judge::JudgeSource;
-use crate::lab::measure::risk::{Danger, Findings, Splitting, Survey};
 use anyhow::Result;
 use rayon::prelude::*;
 
@@ -19,7 +18,6 @@ use std::time::{Duration, Instant};
 
 /// A feature pays if the fit's loss surely rises by more than this, in percent, without it.
 const PAYS: f64 = 0.02;
-const WALKERS: u32 = 8;
 /// The shares of the budget that go into the fit and into timing.
 const FIT_SHARE: f64 = 0.6;
 const TIMING_SHARE: f64 = 0.05;
@@ -191,22 +189,14 @@ impl FeatureStudy<'_> {
         for variant in &variants.switched {
             entrants.push(self.entrant(&variant.weights));
         }
-        let survey = Survey {
-            cases: std::slice::from_ref(self.case),
-            entrants: &entrants,
-            judge: &self.judge.player,
-            splitting: Splitting::for_game(TURNS_TO_WIN, WALKERS, Danger::Shape),
-            replicas: None,
-            keeps_games: false,
-        };
-        let mut findings: Vec<Findings> = survey.run(trial)?.remove(0);
-        let base = findings.remove(0).replicas;
+        let answer =
+            Inquiry::new(std::slice::from_ref(self.case), &entrants, self.judge).run(trial)?;
         let mut strengths = Vec::new();
-        for (variant, own) in variants.switched.iter().zip(findings) {
+        for (entrant, variant) in (1..).zip(&variants.switched) {
             let comparison = if variants.base_lacks(variant.feature) {
-                base.compare(&own.replicas)
+                answer.overall(0, entrant)
             } else {
-                own.replicas.compare(&base)
+                answer.overall(entrant, 0)
             };
             strengths.push(comparison.ratio);
         }

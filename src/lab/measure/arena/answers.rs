@@ -44,6 +44,14 @@ impl Answers {
         self.depths += other.depths;
     }
 
+    /// `None` before any game's second turn.
+    pub fn mean(&self) -> Option<Duration> {
+        if self.times.is_empty() {
+            return None;
+        }
+        Some(Duration::from_nanos(self.times.mean() as u64))
+    }
+
     pub fn median_ms(&self) -> f64 {
         self.times.value_at_quantile(0.5) as f64 / 1e6
     }

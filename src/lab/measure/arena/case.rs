@@ -16,7 +16,7 @@ const OFFICIAL_TESTS: [&str; 8] = [
     "4x4x10-basic",
     "6x6x6-extended",
 ];
-const OFFICIAL_COUNT: usize = 15;
+pub const OFFICIAL_COUNT: usize = 15;
 const HARD: [&str; 5] =
     ["3x3x6-basic", "3x3x12-extended", "4x4x6-extended", "5x5x6-extended", "10x1x10-classic"];
 
@@ -91,6 +91,12 @@ impl Case {
             }
         }
         Self::kinds(covered)
+    }
+
+    /// The same blocks in a lower pit. The referee would leave out those that are longer than it is
+    /// high, and that would make another game.
+    pub(crate) fn under_rim(&self, height: usize) -> Self {
+        Self { size: Size { height, ..self.size }, official: None, ..self.clone() }
     }
 
     /// How many of the official cases are of this one's kind.

@@ -4,6 +4,7 @@ use super::contestant::{Contestant, Reply, TimeLimits};
 use super::name;
 use super::referee::Loss;
 use crate::bot::belief::Memory;
+use crate::bot::clock::Limit;
 use crate::bot::player::Player;
 use crate::bot::settings::Settings;
 use crate::game::Turn;
@@ -69,6 +70,12 @@ impl<'a> Entrant<'a> {
     #[cfg(not(unix))]
     pub fn command(_: String, _: String, _: TimeLimits) -> Result<Self> {
         anyhow::bail!("--bot needs Linux, macOS or WSL")
+    }
+
+    /// Whether it plays in this process and, as far as we know, looks no block ahead.
+    pub fn is_greedy(&self) -> bool {
+        let looks_ahead = self.settings.as_ref().is_some_and(|own| own.limit != Limit::Depth(0));
+        self.command.is_none() && !looks_ahead
     }
 
     pub fn contestant(&self) -> Box<dyn Contestant> {

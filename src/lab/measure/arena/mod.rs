@@ -25,7 +25,7 @@ mod tally;
 mod transcript;
 
 pub use answers::DepthReached;
-pub use case::Case;
+pub use case::{Case, OFFICIAL_COUNT};
 pub use contestant::{Contestant, Reply, TimeLimits};
 pub use entrant::Entrant;
 pub use file_names::{file_suffix, in_arena_order, letter, replay_name};
@@ -35,5 +35,5 @@ pub use position::{Position, StartPosition};
 pub use setup::{Arena, GameStore, Saving, MAX_GAMES};
 pub use simulator::Simulator;
 pub use source::{files_in, Sources};
-pub use tally::{duels, Difference, LostGame, PartingTurn, Tallies, Tally};
+pub use tally::{duels, Difference, LostGame, PartingTurn, Tallies, Tally, KEPT_GAMES};
 pub use transcript::{FaultAt, Likeness, Transcript};

@@ -2,6 +2,7 @@
 //! only from what is known to be safe, and never by leaving out what looks secret.
 
 use super::source::files_in;
+use std::path::Path;
 
 const MAX_WORDS: usize = 3;
 const UNNAMED: &str = "a bot";
@@ -44,6 +45,32 @@ pub fn of_our_bot(flags: &str) -> String {
         name += word.rsplit(['/', '\\']).next().unwrap_or_default();
     }
     name
+}
+
+/// Whether a player's flags may be stored as they are: they name only a program on the PATH, and
+/// files by relative paths.
+pub fn are_shareable(flags: &str) -> bool {
+    let is_own_file = |word: &str| Path::new(word).is_relative() && Path::new(word).is_file();
+    let mut words = shlex::split(flags).unwrap_or_default().into_iter();
+    while let Some(flag) = words.next() {
+        let is_safe = match flag.as_str() {
+            "--bot" => {
+                let command = words.next().unwrap_or_default();
+                let (program, files) = command.split_once(' ').unwrap_or((&command, ""));
+                (is_on_path(program) || is_own_file(program))
+                    && files.split_whitespace().all(is_own_file)
+            }
+            "--params" | "--weights" | "--network" => {
+                words.next().is_some_and(|file| is_own_file(&file) || file == "shipped")
+            }
+            // A value that is joined to its flag may be anything.
+            _ => !flag.contains('='),
+        };
+        if !is_safe {
+            return false;
+        }
+    }
+    true
 }
 
 /// For a name that an earlier release stored, which may be a whole command or any part of one.

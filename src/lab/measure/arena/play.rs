@@ -46,6 +46,8 @@ pub struct FinishedGame {
     pub game: Game,
     pub outcome: Outcome,
     pub losing_turn: Option<LosingTurn>,
+    /// The heights of the stack before each turn, added up.
+    pub stack_heights: u64,
     luck: Luck,
     /// A hash of all the answers.
     moves: u32,
@@ -60,6 +62,7 @@ impl FinishedGame {
             game,
             outcome: Outcome::Stopped,
             losing_turn: None,
+            stack_heights: 0,
             luck: Luck::default(),
             moves: 0,
             first_answers: Vec::new(),
@@ -164,6 +167,7 @@ impl GameSetup<'_> {
         if let Some(meter) = &mut log.luck_meter {
             meter.add_draw(&mut played.luck, &pit, drawn);
         }
+        played.stack_heights += pit.layers().len() as u64;
         played.add_answer(reply.numbers(turn.block).unwrap_or(NO_ANSWER));
         let landing = reply.play(&mut played.game, turn.block);
         if let Err(cause) = landing {

@@ -17,7 +17,7 @@ pub const MAX_FILE_MIB: u64 = 512;
 /// The most stderr that a record keeps. Beyond it, the oldest turns lose theirs.
 const MAX_STDERR_BYTES: usize = 32 << 20;
 
-#[derive(Serialize, Deserialize)]
+#[derive(Clone, Serialize, Deserialize)]
 pub struct Record {
     /// A CASE argument with the game's seed.
     pub case: String,
@@ -88,7 +88,7 @@ pub struct RecordedStart {
     pub turn: u64,
 }
 
-#[derive(Serialize, Deserialize)]
+#[derive(Clone, Serialize, Deserialize)]
 pub struct RecordedTurn {
     /// An index into the case's blocks.
     pub block: usize,

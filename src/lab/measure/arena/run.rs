@@ -34,8 +34,9 @@ impl Arena<'_> {
             let end = all_games.min(played + SPRT_BATCH.max(played / 16));
             self.play(played..end, &status, &mut tallies)?;
             played = end;
-            status.log_likelihood_ratio = sprt.log_likelihood_ratio(&duels(&tallies, 0, 1));
-            if sprt.decide(status.log_likelihood_ratio) != Decision::Open {
+            let duels = duels(&tallies, 0, 1);
+            status.log_likelihood_ratio = sprt.log_likelihood_ratio(&duels);
+            if sprt.decide(&duels) != Decision::Open {
                 break;
             }
         }

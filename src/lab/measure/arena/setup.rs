@@ -27,6 +27,8 @@ pub struct Arena<'a> {
     pub sprt: Option<Sprt>,
     pub seed: i64,
     pub save: Option<Saving>,
+    /// Whether each tally keeps some whole lost games.
+    pub keeps_games: bool,
     /// The judge that measures the luck of each draw, if that is wanted.
     pub luck_source: Option<Settings>,
     /// The position that the games of the one case start from, instead of an empty pit.

@@ -4,7 +4,7 @@ use super::luck::LuckMeter;
 use super::play::{FinishedGame, GameSetup, TurnLog};
 use super::record::{Outcome, Record};
 use super::status::RunStatus;
-use super::{replay_name, Arena, Contestant, Tally};
+use super::{replay_name, Arena, Contestant, Tally, KEPT_GAMES};
 use crate::lab::common::monitor::{Monitor, Until};
 use crate::lab::common::random::random_stream;
 use anyhow::Result;
@@ -98,7 +98,8 @@ impl Stream<'_> {
             report: &|blocks| self.status.add_blocks(blocks),
         };
         let mut record = None;
-        if self.arena.save.is_some() {
+        let has_room = entrant.tally.lost_games.len() < KEPT_GAMES;
+        if self.arena.save.is_some() || self.arena.keeps_games && has_room {
             let player = &self.arena.entrants[entrant.index];
             record =
                 Some(Record::new(setup.case, Some(setup.seed), player).starting_at(setup.start));
@@ -115,6 +116,9 @@ impl Stream<'_> {
         self.store(number, &finished)?;
         if let Some(record) = record {
             self.save(&record, finished.seed, entrant.index)?;
+            if self.arena.keeps_games && record.outcome.is_loss() {
+                entrant.tally.lost_games.push(record);
+            }
         }
         entrant.time_left = entrant.time_left.map(|left| left.saturating_sub(started.elapsed()));
         Ok(Some(finished))

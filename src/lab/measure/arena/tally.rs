@@ -1,9 +1,9 @@
 //! What the arena keeps of one entrant's games in one case: a row for each, and a few examples.
 
 use super::answers::Answers;
-use super::losing_turn::LosingTurn;
+use super::losing_turn::{Fault, LosingTurn};
 use super::play::FinishedGame;
-use super::record::Outcome;
+use super::record::{Outcome, Record};
 use super::referee::Loss;
 use crate::lab::common::stats::{Duel, Estimate, GameRow, Strength};
 use serde::Serialize;
@@ -11,6 +11,8 @@ use std::collections::BTreeMap;
 
 /// How many games of a kind are described.
 const EXAMPLES: usize = 3;
+/// How many whole lost games of a case are kept.
+pub const KEPT_GAMES: usize = 10;
 
 /// For each case, each entrant's tally.
 pub type Tallies = Vec<Vec<Tally>>;
@@ -27,10 +29,16 @@ pub struct Tally {
     pub blocks: u64,
     pub wins: u64,
     pub layers: u64,
+    /// The heights of the stack before each turn, added up.
+    pub stack_heights: u64,
     pub causes: BTreeMap<Loss, u64>,
     pub answers: Answers,
     /// The first games that were lost, by their numbers.
     pub first_losses: BTreeMap<u64, LostGame>,
+    /// One fault of each cause.
+    pub faults: BTreeMap<Loss, Fault>,
+    /// Some whole lost games, if the arena keeps them.
+    pub lost_games: Vec<Record>,
     /// The first games that ended otherwise than the first entrant's did.
     pub first_differences: BTreeMap<u64, Difference>,
     pub first_parting: Option<PartingTurn>,
@@ -70,8 +78,12 @@ impl Tally {
         self.blocks += played.game.blocks();
         self.wins += u64::from(played.outcome == Outcome::Win);
         self.layers += played.game.layers();
+        self.stack_heights += played.stack_heights;
         if let Some(losing_turn) = played.losing_turn.clone() {
             *self.causes.entry(losing_turn.cause).or_default() += 1;
+            if losing_turn.cause.is_fault() {
+                self.faults.entry(losing_turn.cause).or_insert(losing_turn.clone());
+            }
             self.first_losses.insert(game, LostGame { game, seed: played.seed, losing_turn });
             keep_first(&mut self.first_losses);
         }
@@ -110,12 +122,18 @@ impl Tally {
         self.blocks += other.blocks;
         self.wins += other.wins;
         self.layers += other.layers;
+        self.stack_heights += other.stack_heights;
         for (cause, count) in other.causes {
             *self.causes.entry(cause).or_default() += count;
         }
         self.answers.merge(other.answers);
         self.first_losses.extend(other.first_losses);
         keep_first(&mut self.first_losses);
+        for (cause, fault) in other.faults {
+            self.faults.entry(cause).or_insert(fault);
+        }
+        self.lost_games.extend(other.lost_games);
+        self.lost_games.truncate(KEPT_GAMES);
         self.first_differences.extend(other.first_differences);
         keep_first(&mut self.first_differences);
     }

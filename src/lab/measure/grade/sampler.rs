@@ -73,7 +73,8 @@ impl<'a> Sampler<'a> {
         self.pits(Splitting { horizon: QUICK_TURNS, ..splitting }, None, random, monitor)
     }
 
-    /// The pits of one small replica of the estimator, whose walkers spread evenly over all degrees of danger.
+    /// The pits of one small replica of the estimator, whose walkers spread evenly over all
+    /// degrees of danger.
     fn pits(
         &self,
         splitting: Splitting,
@@ -86,7 +87,11 @@ impl<'a> Sampler<'a> {
         let mut network = self.source.player.network(*size, Some(set));
         let highest = (HIGHEST_STACK * size.height as f64).max(LOW_PIT) as usize;
         let mut pits = vec![Pit::empty(*size)];
-        let keep = &mut |pit: &Pit| pits.extend((pit.layers().len() <= highest).then_some(*pit));
+        let keep = &mut |pit: &Pit| {
+            if pit.layers().len() <= highest {
+                pits.push(*pit);
+            }
+        };
         let player: &mut dyn Evaluator = match player {
             Some(player) => player,
             None => &mut *own,

@@ -2,9 +2,7 @@
 
 use super::losses::Losses;
 use super::splitting::Replica;
-use super::summary::{Reliability, Replicas, Risk, TOO_SAFE};
-use crate::lab::common::stats::Estimate;
-use crate::lab::measure::arena::Case;
+use super::summary::Replicas;
 use std::time::Duration;
 
 /// The most replicas for each case and entrant. More would add nothing but memory.
@@ -48,9 +46,6 @@ impl Findings {
         Some(self.time.mul_f64((replicas / self.done).min(1e6)))
     }
 
-    /// Each job first gets a few replicas. From then on they share the time equally, except in a
-    /// submission. There it goes where a second narrows the total's interval most (Neyman's
-    /// allocation).
     pub(super) fn add(&mut self, run: ReplicaRun) {
         self.time += run.time;
         self.losses.merge(run.losses);
@@ -61,26 +56,4 @@ impl Findings {
             self.done += run.played.min(1.0);
         }
     }
-}
-
-/// An entrant's chance to lose any of the 15 official cases, if all their kinds were measured.
-pub fn submission(cases: &[Case], findings: &[Vec<Findings>], entrant: usize) -> Option<Estimate> {
-    let mut games = Vec::new();
-    for kind in Case::official_kinds() {
-        let case = cases.iter().position(|case| case.is_same_kind(&kind))?;
-        games.push((findings[case][entrant].replicas.risk(), kind.official_count()));
-    }
-    Some(Risk::any_loss(&games))
-}
-
-/// About how long a whole survey would need for the figures that it lacks, of which some may
-/// matter.
-pub fn time_for_figures(findings: &[Vec<Findings>]) -> Option<Duration> {
-    let all = findings.iter().flatten();
-    let lacking = all.clone().filter(|findings| {
-        let risk = findings.replicas.risk();
-        matches!(risk.reliability, Reliability::TooFew | Reliability::Disagree)
-            && !risk.is_under(TOO_SAFE)
-    });
-    Some(lacking.filter_map(Findings::time_needed).max()? * all.count() as u32)
 }

@@ -37,6 +37,8 @@ pub fn estimate_risk<P: Player + 'static>(
         splitting: Splitting::for_game(TURNS_TO_WIN, DEFAULT_WALKERS, Danger::Shape),
         replicas: Some(replicas),
         keeps_games: false,
+        is_submission: false,
+        is_enough: &|_| false,
     };
     let trial = Trial { time: None, seed, monitor: &Silent };
     let findings = survey.run(trial).expect("only commands can fail");

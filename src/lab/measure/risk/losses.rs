@@ -2,11 +2,8 @@
 
 use crate::lab::measure::arena::record::Record;
 use crate::lab::measure::arena::referee::Loss;
-use crate::lab::measure::arena::Fault;
+use crate::lab::measure::arena::{Fault, KEPT_GAMES};
 use std::collections::BTreeMap;
-
-/// How many lost games of a case are kept.
-const KEPT_GAMES: usize = 10;
 
 #[derive(Default)]
 pub struct Losses {

@@ -9,16 +9,18 @@ mod plan;
 pub mod probe;
 mod refereed;
 mod splitting;
+mod submission;
 mod summary;
 mod survey;
 
 pub use danger::Danger;
 pub use direct::Direct;
-pub use findings::{submission, time_for_figures, Findings, MAX_REPLICAS};
+pub use findings::{Findings, MAX_REPLICAS};
 pub use library::estimate_risk;
 pub use probe::Unfit;
 pub use splitting::{Replica, Splitting, DEFAULT_WALKERS};
-pub use summary::{Reliability, Risk};
+pub use submission::{CostliestCase, Submission};
+pub use summary::{Reliability, Risk, TOO_SAFE};
 pub use survey::Survey;
 
 #[cfg(test)]

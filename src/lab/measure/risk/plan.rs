@@ -1,6 +1,6 @@
 //! Chooses the replica that a survey needs next.
 
-use super::findings::{submission, Findings, ReplicaRun};
+use super::findings::{Findings, ReplicaRun};
 use crate::lab::common::stats::FEWEST_VALUES;
 use crate::lab::measure::arena::Case;
 
@@ -25,19 +25,19 @@ enum Need {
 pub struct Plan {
     /// For each case, each entrant's findings.
     pub findings: Vec<Vec<Findings>>,
-    /// How often a submission plays each case, if the cases make one up.
+    /// How often a submission plays each case, if the time is to go where it narrows their total.
     games: Option<Vec<usize>>,
     most_replicas: u64,
 }
 
 impl Plan {
-    pub fn new(cases: &[Case], entrants: usize, most_replicas: u64) -> Self {
+    pub fn new(cases: &[Case], entrants: usize, most_replicas: u64, is_submission: bool) -> Self {
         let mut findings = Vec::new();
         for _ in cases {
             findings.push((0..entrants).map(|_| Findings::default()).collect());
         }
         let mut games = None;
-        if submission(cases, &findings, 0).is_some() {
+        if is_submission {
             games = Some(cases.iter().map(Case::official_count).collect());
         }
         Self { findings, games, most_replicas }
@@ -89,8 +89,8 @@ impl Plan {
         }
     }
 
-    /// After an error, the other threads find nothing left to start.
-    pub fn abandon(&mut self) {
+    /// From now on, the threads find nothing left to start.
+    pub fn end(&mut self) {
         self.most_replicas = 0;
     }
 

@@ -78,6 +78,12 @@ impl Splitting {
         Self { turns: horizon, horizon, walkers, danger, lightest: 1e-140 }
     }
 
+    /// About how many moves a replica takes. The number of bins grows with the pit's height.
+    pub fn moves(self, size: Size) -> f64 {
+        let turns = self.horizon.max(settling_turns(size));
+        4.0 * f64::from(self.walkers) * size.height as f64 * turns as f64
+    }
+
     /// `None` if the monitor stopped it. `visit` sees each pit that a walker reaches.
     pub fn replica<P: Policy>(
         self,

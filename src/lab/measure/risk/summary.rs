@@ -4,8 +4,9 @@ use super::danger::LEVELS;
 use super::splitting::Replica;
 use crate::bot::evaluator::network::NEGLIGIBLE;
 use crate::lab::common::stats::{
-    rough_bound, skewed_mean, values_needed, Comparison, Estimate, Measure, FEWEST_VALUES,
+    rough_bound, skewed_mean, values_needed, Comparison, Estimate, Method, FEWEST_VALUES,
 };
+use crate::lab::measure::arena::Tally;
 use serde::Serialize;
 
 /// Between two players that both lose a game less often than this, no difference matters.
@@ -120,7 +121,7 @@ impl Replicas {
         }
         let figures = Some([own.reliable_length(), others.reliable_length()]);
         let are_safe = own.is_under(TOO_SAFE) && others.is_under(TOO_SAFE);
-        Comparison { are_safe, ..Comparison::new(Measure::Estimated, figures, ratio) }
+        Comparison { are_safe, ..Comparison::new(Method::Splitting, figures, ratio) }
     }
 
     /// About how many replicas it would take for them to agree.
@@ -130,6 +131,23 @@ impl Replicas {
 }
 
 impl Risk {
+    /// From games that were really played. It has no replicas.
+    pub(crate) fn counted(tally: &Tally) -> Self {
+        let losses = tally.losses();
+        let mut chance = Estimate::proportion(losses, tally.wins);
+        if losses == 0 {
+            chance.value = None;
+        }
+        Self {
+            loss_chance: chance,
+            blocks_per_loss: tally.blocks_per_loss(),
+            at_most: chance.high,
+            reliability: if losses == 0 { Reliability::NoLoss } else { Reliability::Agree },
+            replicas: 0,
+            replica_range: [0.0; 2],
+        }
+    }
+
     /// Whether the chance is shown to be under a limit.
     pub(crate) fn is_under(&self, limit: f64) -> bool {
         self.at_most.is_some_and(|most| most < limit)
@@ -158,56 +176,5 @@ impl Risk {
     /// How far above its estimate the chance may lie.
     pub(crate) fn margin(&self) -> f64 {
         (self.at_most.unwrap_or(1.0) - self.loss_chance.value.unwrap_or(0.0)).max(0.0)
-    }
-
-    /// The chance to lose any of some games, each given with how often it is played. If the cases
-    /// that are not reliable could double it, it has no upper end.
-    pub(crate) fn any_loss(games: &[(Self, usize)]) -> Estimate {
-        let mut log_of_winning = 0.0;
-        let mut sum_of_chances = 0.0;
-        let mut below = TotalMargin::default();
-        let mut above = TotalMargin::default();
-        for (risk, count) in games {
-            let count = *count as f64;
-            let chance = risk.loss_chance.value.unwrap_or(0.0);
-            log_of_winning += count * (-chance).ln_1p();
-            sum_of_chances += chance * count;
-            let upper_margin = if risk.at_most.is_some() { risk.margin() } else { f64::INFINITY };
-            below.add(count * (chance - risk.loss_chance.low), risk.reliability);
-            above.add(count * upper_margin, risk.reliability);
-        }
-        let chance = -f64::exp_m1(log_of_winning);
-        // On the scale of the sum of the chances, which a game that is surely lost leaves finite.
-        let low = (chance * (1.0 - below.total() / sum_of_chances)).max(0.0);
-        let mut estimate = Estimate { value: None, low, high: None };
-        if chance > 0.0 {
-            estimate.value = Some(chance);
-        }
-        let doubt = above.unreliable;
-        if doubt <= chance.max(NEGLIGIBLE) || chance > 0.5 && doubt.is_finite() {
-            estimate.high = Some((chance + above.total()).min(1.0));
-        }
-        estimate
-    }
-}
-
-/// One side of the interval of a sum. Reliable margins add in squares, and the others in full.
-#[derive(Default)]
-struct TotalMargin {
-    reliable_squares: f64,
-    unreliable: f64,
-}
-
-impl TotalMargin {
-    fn add(&mut self, margin: f64, reliability: Reliability) {
-        if reliability == Reliability::Agree {
-            self.reliable_squares += margin.powi(2);
-        } else {
-            self.unreliable += margin;
-        }
-    }
-
-    fn total(&self) -> f64 {
-        self.reliable_squares.sqrt() + self.unreliable
     }
 }

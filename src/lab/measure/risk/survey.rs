@@ -3,7 +3,6 @@
 use super::findings::{Findings, ReplicaRun, MAX_REPLICAS};
 use super::losses::Losses;
 use super::plan::{Plan, ReplicaJob};
-use super::probe;
 use super::refereed::Refereed;
 use super::splitting::Splitting;
 use crate::bot::settings::Settings;
@@ -24,18 +23,21 @@ pub struct Survey<'a> {
     /// The most replicas for each case and entrant. The run ends by this or by its trial's time.
     pub replicas: Option<u64>,
     pub keeps_games: bool,
+    /// Whether the cases are part of a submission, whose total matters more than each of them.
+    pub is_submission: bool,
+    /// Ends the run early, once it holds for the findings of each case.
+    pub is_enough: &'a (dyn Fn(&[Findings]) -> bool + Sync),
 }
 
 impl Survey<'_> {
+    /// Each command must have passed the probe.
+    ///
     /// For each case, each entrant's findings. If the monitor stops it, those so far.
     pub fn run(&self, trial: Trial) -> Result<Vec<Vec<Findings>>> {
         let start = Instant::now();
         let until = trial.until();
-        for entrant in self.entrants.iter().filter(|entrant| entrant.command.is_some()) {
-            probe::check(entrant, &self.cases[0], &until)?;
-        }
-        let plan =
-            Plan::new(self.cases, self.entrants.len(), self.replicas.unwrap_or(MAX_REPLICAS));
+        let most_replicas = self.replicas.unwrap_or(MAX_REPLICAS);
+        let plan = Plan::new(self.cases, self.entrants.len(), most_replicas, self.is_submission);
         let plan = Mutex::new(plan);
         let results = rayon::broadcast(|_| self.work(&plan, trial, start, &until));
         results.into_iter().collect::<Result<()>>()?;
@@ -54,8 +56,11 @@ impl Survey<'_> {
             let Some(job) = plan.lock().expect("no thread panics").next() else { break };
             let result = self.run_replica(job, trial.seed, until);
             let mut plan = plan.lock().expect("no thread panics");
-            let run = result.inspect_err(|_| plan.abandon())?;
+            let run = result.inspect_err(|_| plan.end())?;
             plan.add(job, run);
+            if plan.findings.iter().all(|case| (self.is_enough)(case)) {
+                plan.end();
+            }
             let by_time = trial.time.map_or(0.0, |time| start.elapsed().div_duration_f64(time));
             trial.monitor.progress(plan.share_done().max(by_time), "estimating".into());
         }

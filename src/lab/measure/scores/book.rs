@@ -44,6 +44,9 @@ pub struct Version {
     /// A checksum of its parameters and flags. A version from an earlier release has none.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub settings: Option<u64>,
+    /// The flags that choose it, if they hold nothing private.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub flags: Option<String>,
 }
 
 #[derive(Clone, Serialize, Deserialize)]

@@ -60,6 +60,7 @@ fn read_database(bytes: &[u8]) -> Result<Book> {
             repeats: Some(moves.is_some()),
             sources: Sources::default(),
             settings: None,
+            flags: None,
         }))?;
     }
     for entry in tables.open_table(GAMES)?.iter()? {

@@ -10,7 +10,7 @@ use super::identity::{settings_of, sources_of};
 use super::store::Store;
 use crate::lab::common::monitor::Monitor;
 use crate::lab::measure::arena::referee::Loss;
-use crate::lab::measure::arena::{Entrant, Fault, Likeness, Sources};
+use crate::lab::measure::arena::{name, Entrant, Fault, Likeness, Sources};
 use anyhow::{bail, ensure, Result};
 use rayon::prelude::*;
 use std::collections::BTreeSet;
@@ -114,6 +114,7 @@ impl Scorer<'_, '_> {
             repeats: None,
             sources: at_the_start.clone().steady(&sources_of(self.entrant)),
             settings: Some(settings_of(self.entrant, &self.store.book.conditions.cases()?)),
+            flags: Some(self.entrant.flags.clone()).filter(|flags| name::are_shareable(flags)),
         }))?;
         for game in played {
             self.store.add(game.into_entry(self.name))?;

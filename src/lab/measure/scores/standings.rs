@@ -8,6 +8,7 @@ use std::collections::BTreeMap;
 pub struct Standing {
     pub name: String,
     pub player: String,
+    pub flags: Option<String>,
     pub games: u64,
     pub losses: u64,
     /// Its crashes, timeouts and illegal answers, by cause.
@@ -42,6 +43,7 @@ impl Standings {
             versions.push(Standing {
                 name: version.name.clone(),
                 player: version.player.clone(),
+                flags: version.flags.clone(),
                 games: games.len() as u64,
                 losses: games.values().filter(|game| game.row.lost).count() as u64,
                 faults: count_faults(games),
