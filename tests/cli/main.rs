@@ -11,6 +11,7 @@ mod fixed_games;
 mod gate;
 mod layers;
 mod lost_work;
+mod methods;
 mod names;
 mod outputs;
 mod own_bot;

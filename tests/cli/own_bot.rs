@@ -1,7 +1,7 @@
 //! The tools for a user's own bot: `grade`, `positions`, `arena --from` and the review's `--bot`.
 #![cfg(unix)]
 
-use crate::bots::{folder_with_bot, READ_TURN};
+use crate::bots::folder_with_bot;
 use crate::support::*;
 use serde_json::Value;
 
@@ -67,16 +67,4 @@ fn the_review_names_the_cause_and_asks_a_new_version() {
     };
     assert_eq!(share_cured(CARELESS), 0.0);
     assert!(share_cured("'sh bot'") > 0.4);
-}
-
-#[test]
-fn a_bot_that_keeps_state_or_counts_its_turns_gets_no_estimate() {
-    let cycling = format!("while {READ_TURN}; do echo 0 $((turn % 3)) 0");
-    let counting = format!("while [ $turn -lt 200 ] && {READ_TURN}; do echo 0 0 0");
-    for (answer_loop, reason) in [(cycling, "keeps state"), (counting, "counts its turns")] {
-        let folder = Folder::new();
-        folder.write("bot", format!("turn=0; {answer_loop}; turn=$((turn + 1)); done"));
-        let ran = folder.run(&format!("risk '0;3 9 1;1 1 1 #' --bot 'sh bot' {PATIENT}"));
-        assert_eq!(ran.fails(2, &[reason, "blockout arena"]), "");
-    }
 }

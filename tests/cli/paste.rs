@@ -158,6 +158,45 @@ fn a_whole_literal_is_replaced_in_functional_languages() {
 }
 
 #[test]
+fn the_type_of_a_number_comes_from_its_whole_statement() {
+    assert_pasted(
+        "bot.cpp",
+        &[
+            "double w[] = {",
+            "    «4¦3.5», // tune: pos",
+            "};",
+            "double a = (double)«4¦-1.37»; // tune: neg",
+            "double b = e ? strtod(e, 0) : «4.0¦3.5»; // tune: pos",
+        ],
+    );
+    assert_pasted("bot.rs", &["let a = «4¦3.5» as f64; // tune: pos"]);
+    assert_pasted("bot.go", &["a := float64(«4¦3.5») // tune: pos"]);
+    assert_pasted("bot.pl", &["$a = $ENV{a} // «4¦3.5»; # tune: pos"]);
+    for (file, source) in [
+        ("bot.cpp", "unsigned w[] = {\n  4, // tune: pos\n};"),
+        ("bot.cpp", "const int A =\n  4; // tune: pos"),
+        ("bot.py", "a = int(\n  4  # tune: pos\n)"),
+        ("bot.py", "\na = np.array([4], dtype=int)  # tune: pos"),
+        ("bot.js", "\nconst w = new Int32Array([4]); // tune: pos"),
+    ] {
+        let (folder, ran) = paste(file, source);
+        ran.fails(2, &[&format!("{file}: line 2: "), "`:whole`"]);
+        assert!(!folder.has("copy"), "{source}");
+    }
+}
+
+#[test]
+fn a_mark_in_text_that_is_not_code_is_left_alone() {
+    let marked = "double a = «4.0¦3.5»; // tune: pos";
+    assert_pasted("bot.cpp", &["/*", "a = 1.0; // tune: pos", "*/", marked]);
+    assert_pasted("bot.cpp", &["#if 0", "a = 1.0; // tune: pos", "#endif", marked]);
+    assert_pasted(
+        "bot.py",
+        &["\"\"\"", "a = 1  # tune: pos", "\"\"\"", "a = «4¦3.5»  # tune: pos"],
+    );
+}
+
+#[test]
 fn a_line_that_is_not_certain_is_refused_with_a_way_to_write_it() {
     let fraction = "as in `4.0`, with a type for fractions, or tune it as `:whole`";
     for (file, line, message) in [

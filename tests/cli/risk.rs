@@ -44,7 +44,7 @@ fn blocks_per_loss_in_a_tall_pit_do_not_depend_on_the_length_of_a_game() {
 #[test]
 fn no_loss_is_not_a_chance_of_0() {
     let run = |flags| Folder::new().run(&format!("risk {ONE_CELL} --replicas 4 {flags}"));
-    has(&run("").ok(), &["no way to lose was found"]);
+    has(&run("").ok(), &["fewer than 1 in"]);
     assert!(run("--json").json()["cases"][0]["loss_chance"]["value"].is_null());
 }
 
@@ -52,7 +52,8 @@ fn no_loss_is_not_a_chance_of_0() {
 fn with_no_case_it_measures_a_submission() {
     let json = Folder::new().json("risk --eval heuristic --replicas 1 --walkers 2");
     assert_eq!(array(&json["cases"]).len(), 8);
-    assert!(json["submission"].is_object() && json["submission"]["high"].is_null(), "{json}");
+    // One replica bounds nothing, so the pilot's count does.
+    assert!((1e-3..0.5).contains(&number(&json["submission"]["high"])), "{json}");
 }
 
 #[test]
@@ -88,7 +89,7 @@ fn too_few_replicas_give_no_verdict_and_say_what_it_would_take() {
 #[test]
 fn a_game_too_short_to_lose_is_worded_as_that() {
     let text = Folder::new().run("risk 3x3x6-extended --turns 1 --replicas 4 --walkers 2").ok();
-    has(&text, &["games of 1 block.", "no way to lose was found"]);
+    has(&text, &["A game has 1 block.", "fewer than 1 in"]);
     assert!(!text.contains('?'), "{text}");
 }
 

@@ -248,3 +248,9 @@ fn the_page_on_replays() {
 fn the_page_on_your_own_bot() {
     walk("docs/own-bot.md");
 }
+
+#[test]
+fn the_page_on_features_has_the_list_that_the_source_gives() {
+    let list = Folder::new().run("features --list").ok();
+    assert!(project_file("docs/features.md").ends_with(&list), "renew it from `features --list`");
+}

@@ -3,7 +3,6 @@
 use crate::bot::agent::Agent;
 use crate::bot::clock::Limit;
 use crate::bot::evaluator::heuristic::Heuristic;
-use crate::bot::evaluator::network::Network;
 use crate::bot::evaluator::{Candidate, Evaluator};
 use crate::bot::moves::Moves;
 use crate::bot::player::Player;
@@ -42,6 +41,9 @@ pub struct Version {
     pub damage: f64,
     /// Decides which weights are off, and which way.
     pub seed: u64,
+    /// A seed by which it breaks ties. Versions that differ only in this are equally strong, but
+    /// play other games.
+    pub ties: Option<u64>,
 }
 
 /// What `risk` says of two versions.
@@ -84,21 +86,26 @@ impl Version {
         let random = &mut random_stream(self.seed, 0);
         let mut damaged =
             |weight: f64| weight * (self.damage * random.random_range(-1.0..1.0)).exp();
-        let depth = Limit::Depth(usize::from(self.build == Build::PlainAhead));
         match self.build {
-            Build::Plain | Build::PlainAhead => {
-                Agent::with_evaluator(Plain(Plain::SOUND.map(damaged)), depth)
-            }
+            Build::Plain | Build::PlainAhead => self.around(Plain(Plain::SOUND.map(damaged))),
             Build::Features => {
                 let weights = shipped.weights.weights(case.size, Some(&case.set)).map(&mut damaged);
-                Agent::with_evaluator(Heuristic::new(&weights), depth)
+                self.around(Heuristic::new(&weights))
             }
-            Build::Blurred => {
-                let network =
-                    shipped.network(case.size, Some(&case.set)).expect("it covers the case");
-                Agent::with_evaluator(Blurred { network, version: self }, depth)
-            }
+            Build::Blurred => self
+                .around(shipped.network(case.size, Some(&case.set)).expect("it covers the case")),
         }
+    }
+
+    fn around(self, evaluator: impl Evaluator + Clone + 'static) -> Agent {
+        let limit = Limit::Depth(usize::from(self.build == Build::PlainAhead));
+        let noise = match (self.build, self.ties) {
+            (Build::Blurred, _) => self.damage,
+            (_, Some(_)) => 1e-9,
+            (_, None) => return Agent::with_evaluator(evaluator, limit),
+        };
+        let seed = self.seed ^ self.ties.unwrap_or(0) << 32;
+        Agent::with_evaluator(Noisy { evaluator, noise, seed }, limit)
     }
 }
 
@@ -181,24 +188,35 @@ impl Evaluator for Plain {
     }
 }
 
+/// Multiplies the costs of another evaluator's best moves by random factors.
 #[derive(Clone)]
-struct Blurred {
-    network: Network,
-    version: Version,
+struct Noisy<E> {
+    evaluator: E,
+    /// The logarithm of the greatest factor.
+    noise: f64,
+    seed: u64,
 }
 
-impl Evaluator for Blurred {
+impl<E: Evaluator> Evaluator for Noisy<E> {
     fn cost(&mut self, pit: &Pit, placement: &Placement) -> f64 {
-        self.network.cost(pit, placement)
+        self.evaluator.cost(pit, placement)
     }
 
-    /// The noise depends on the turn alone, so that the bot keeps no state.
+    fn move_cost(&mut self, pit: &Pit, placement: &Placement) -> f64 {
+        self.evaluator.move_cost(pit, placement)
+    }
+
+    fn loss_beside(&self, best: f64) -> f64 {
+        self.evaluator.loss_beside(best)
+    }
+
+    /// The noise depends on the pit alone, so that the bot keeps no state.
     fn rank(&mut self, pit: &Pit, moves: &Moves, count: usize, ranked: &mut Vec<Candidate>) {
-        self.network.rank(pit, moves, count.max(8), ranked);
+        self.evaluator.rank(pit, moves, count.max(8), ranked);
         let key = pit.layers().iter().fold(0, |key: u64, layer| key.rotate_left(13) ^ layer);
-        let random = &mut random_stream(self.version.seed, key);
+        let random = &mut random_stream(self.seed, key);
         for candidate in ranked.iter_mut() {
-            candidate.cost *= (self.version.damage * random.random_range(-1.0..1.0)).exp();
+            candidate.cost *= (self.noise * random.random_range(-1.0..1.0)).exp();
         }
         ranked.sort_by(|a, b| a.cost.total_cmp(&b.cost));
     }

@@ -54,7 +54,7 @@ pub struct Arguments {
     /// Save only the games that were lost
     #[arg(long, requires = "save", hide_short_help = true)]
     losses_only: bool,
-    /// Stop after so many blocks for each case and player
+    /// Stop after N blocks for each case and player
     #[arg(
         long,
         value_name = "N",

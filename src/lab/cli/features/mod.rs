@@ -4,7 +4,7 @@ use super::shared::player_flags::{BotFlags, Eval, GREEDY};
 use super::shared::run_flags::MeasureFlags;
 use super::shared::values::{self, Cases};
 use super::shared::{finish, finish_json, paragraph, remove_columns, row, table, Notes};
-use crate::bot::evaluator::heuristic::FEATURE_NAMES;
+use crate::bot::evaluator::heuristic::{feature_meaning, FEATURE_NAMES};
 use crate::lab::learn::worth::{FeatureStudy, Refit, Worth};
 use crate::lab::measure::judge::JudgeSource;
 use anyhow::Result;
@@ -26,6 +26,9 @@ Examples:
 pub struct Arguments {
     #[command(flatten)]
     cases: Cases,
+    /// Only list the features, each with its meaning
+    #[arg(long, exclusive = true)]
+    list: bool,
     /// Judge only these features, and spend the rest of the time on their blocks per loss
     #[arg(long, value_name = "FEATURE,...", value_delimiter = ',', value_parser = values::feature)]
     only: Vec<usize>,
@@ -44,6 +47,9 @@ pub struct Arguments {
 
 impl Arguments {
     pub fn run(self) -> Result<ExitCode> {
+        if self.list {
+            return finish(&list());
+        }
         let case = &self.cases.one_or("6x6x6-extended")?;
         let flags =
             BotFlags { eval: Some(self.eval), weights: self.weights, ..BotFlags::default() };
@@ -64,8 +70,17 @@ impl Arguments {
             let features: Value = worths.iter().map(to_json).collect();
             return finish_json(json!({"case": case.to_string(), "features": features}));
         }
-        finish(&text(&worths))
+        finish(&text(&worths, judge.covers(case.size, &case.set)))
     }
+}
+
+/// As a Markdown table, which `docs/features.md` holds.
+fn list() -> String {
+    let mut text = String::from("| feature | counts |\n| --- | --- |\n");
+    for (feature, name) in FEATURE_NAMES.iter().enumerate() {
+        text += &format!("| `{name}` | {} |\n", feature_meaning(feature));
+    }
+    text
 }
 
 fn to_json(worth: &Worth) -> Value {
@@ -79,7 +94,7 @@ fn to_json(worth: &Worth) -> Value {
     })
 }
 
-fn text(worths: &[Worth]) -> String {
+fn text(worths: &[Worth], is_covered: bool) -> String {
     let has_fit = worths.iter().any(|worth| worth.refit.is_some());
     let has_strength = !has_fit || worths.iter().any(|worth| worth.strength_without.is_bounded());
     let mut rows = vec![row![
@@ -103,6 +118,8 @@ fn text(worths: &[Worth]) -> String {
     if has_fit {
         legend += "Misfit is how much worse the heuristic ranks moves without the feature, once \
                    the others have adapted. ";
+    } else if is_covered {
+        legend += "The time was too short for a fit, so the other weights stay as they are. ";
     } else {
         legend += "No network covers this case, so the other weights stay as they are. A `-` \
                    needs more --time. ";

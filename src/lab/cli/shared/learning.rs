@@ -135,13 +135,13 @@ impl LearningRun<'_> {
                 comparison::settle(again, advice::time_to_judge(ruling, self.time))
             }
         };
-        let tables = findings(ruling, &files::name(self.output));
+        let tables = findings(ruling, &self.output_name());
         format!("{}\n{details}{tables}{step}{last_lines}", paragraph(answer))
     }
 
     fn answer(&self, ruling: &Ruling) -> String {
         let noun = self.noun;
-        let output = files::name(self.output);
+        let output = self.output_name();
         let rival = match ruling.deciding_rival() {
             Rival::Start => "the start".into(),
             Rival::Output => format!("what {output} holds"),
@@ -155,6 +155,14 @@ impl LearningRun<'_> {
             Verdict::NotShown => {
                 format!("Not shown: the time was too short to judge the new {noun}.")
             }
+        }
+    }
+
+    fn output_name(&self) -> String {
+        if self.output == Path::new("-") {
+            "standard output".into()
+        } else {
+            files::name(self.output)
         }
     }
 

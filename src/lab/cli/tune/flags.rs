@@ -26,7 +26,7 @@ pub struct Arguments {
     /// How long to run, such as 90s or 5m [default: 2m]
     #[arg(long, value_parser = values::duration)]
     pub time: Option<Duration>,
-    /// Stop after so many rounds of the search in each case, which repeats exactly
+    /// Stop after N rounds of the search in each case, which repeats exactly
     #[arg(
         long,
         value_name = "N",

@@ -93,7 +93,6 @@ pub fn plain_mean(values: &[f64]) -> Estimate {
     Estimate::new(values.mean(), values.mean() - margin, values.mean() + margin)
 }
 
-
 /// How many standard errors an interval reaches, by Student's t.
 pub(super) fn student(samples: u64) -> f64 {
     let freedom = (samples.clamp(2, 1000) - 1) as f64;

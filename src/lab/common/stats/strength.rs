@@ -95,11 +95,6 @@ impl Strength {
         let value = self.blocks as f64 / self.losses as f64;
         Estimate::new(value, odds(share.high.unwrap_or(1.0)), odds(share.low))
     }
-
-    /// Blocks per loss, nudged so that it is finite and positive.
-    pub fn smoothed(&self) -> f64 {
-        (self.blocks as f64 + 0.5) / (self.losses as f64 + 0.5)
-    }
 }
 
 fn plain(games: &[GameRow], blocks: u64, losses: u64) -> Rate {

@@ -66,7 +66,8 @@ fn intervals_hold_the_truth_about_95_times_in_100() {
             let lost = Games::default().add(count, random, [80.0, 160.0], 0.0);
             held[0] += usize::from(holds(Strength::of(&won.first).blocks_per_loss(), 100.0));
             held[1] += usize::from(holds(won.duel().ratio(), 2.0));
-            held[2] += usize::from(holds(Duel::overall(&[won.duel(), lost.duel()]), 1.0));
+            let overall = (1.0 / 50.0 + 1.0 / 160.0) / (1.0 / 100.0 + 1.0 / 80.0);
+            held[2] += usize::from(holds(Duel::overall(&[won.duel(), lost.duel()]), overall));
         }
         assert!(held.iter().all(|held| (368..=396).contains(held)), "{held:?}");
     }
@@ -117,7 +118,7 @@ fn the_sequential_test_errs_about_once_in_20_either_way() {
             while decision == Decision::Open {
                 let batch = 8.max(games.first.len() / 16);
                 games = games.add(batch, random, means, alike);
-                decision = sprt.decide(sprt.log_likelihood_ratio(&[games.duel()]));
+                decision = sprt.decide(&[games.duel()]);
             }
             errors += usize::from(decision == wrong);
         }
@@ -214,7 +215,8 @@ fn lucky_games(count: u32, seed: u64) -> Vec<GameRow> {
 
 #[test]
 fn without_the_luck_the_estimate_holds_the_truth_and_is_nearer_than_a_plain_count() {
-    let truth = Strength::of(&lucky_games(400_000, 0)).smoothed();
+    let plain_count = |strength: &Strength| strength.blocks as f64 / strength.losses as f64;
+    let truth = plain_count(&Strength::of(&lucky_games(400_000, 0)));
     let mut held = 0;
     let mut error_without_luck = 0.0;
     let mut plain_error = 0.0;
@@ -222,7 +224,7 @@ fn without_the_luck_the_estimate_holds_the_truth_and_is_nearer_than_a_plain_coun
         let strength = Strength::of(&lucky_games(100, seed));
         held += usize::from(holds(strength.blocks_per_loss(), truth));
         error_without_luck += (strength.blocks_per_loss().value.unwrap() / truth).ln().powi(2);
-        plain_error += (strength.smoothed() / truth).ln().powi(2);
+        plain_error += (plain_count(&strength) / truth).ln().powi(2);
     }
     assert!((364..=396).contains(&held), "{held}");
     assert!(4.0 * error_without_luck < plain_error, "{error_without_luck} against {plain_error}");
@@ -238,30 +240,40 @@ fn each_verdict_needs_its_own_evidence() {
         (0.99, 3.0, false, Verdict::NotShown),
         (0.0, f64::INFINITY, true, Verdict::Level),
     ] {
-        let comparison = Comparison::new(Measure::Estimated, None, Estimate::new(1.0, low, high));
+        let comparison = Comparison::new(Method::Splitting, None, Estimate::new(1.0, low, high));
         assert_eq!(Comparison { are_safe, ..comparison }.verdict(), verdict, "{low} to {high}");
     }
 }
 
 #[test]
-fn a_ratio_of_means_holds_the_truth_and_agrees_with_their_difference() {
+fn a_case_that_seldom_loses_does_not_dilute_one_that_does() {
     let random = &mut random_stream(7, 0);
-    let mut held = 0;
-    for _ in 0..400 {
-        let [mut tops, mut bottoms, mut differences] = [(); 3].map(|()| Vec::new());
-        for _ in 0..20 {
-            let shared = random.random_range(0.5..1.5);
-            let [top, bottom] =
-                [1.2, 1.0].map(|mean| mean * shared * random.random_range(0.5..1.5));
-            tops.push(top);
-            bottoms.push(bottom);
-            differences.push(top - bottom);
-        }
-        let ratio = ratio_of_means(&tops, &bottoms);
-        assert_eq!(ratio.low > 1.0, plain_mean(&differences).low > 0.0);
-        held += usize::from(holds(ratio, 1.2));
+    let risky = Games::default().add(400, random, [150.0, 50.0], 0.0).duel();
+    let safe = Games::default().add(400, random, [10_000.0; 2], 0.0).duel();
+    let overall = Duel::overall(&[risky, safe]);
+    assert!(overall.low > 2.3 && holds(overall, 2.97), "{overall}");
+}
+
+#[test]
+fn a_case_that_nothing_is_known_of_widens_the_whole_as_far_as_its_risk_goes() {
+    let known = CaseRatio { ratio: Estimate::new(2.0, 1.8, 2.2), risk: 1.0, risk_doubt: 0.1 };
+    let low_beside = |risk| {
+        let unknown = CaseRatio { ratio: Estimate::UNKNOWN, risk, risk_doubt: 1.0 };
+        weighted_by_risk(&[known, unknown], |_, _| 0.0).low
+    };
+    assert!(low_beside(0.01) > 1.7);
+    assert!(low_beside(1.0) < 1.0);
+}
+
+#[test]
+fn the_sequential_test_ends_at_once_for_a_lopsided_pair() {
+    let random = &mut random_stream(8, 0);
+    for (means, decision) in
+        [([6000.0, 50.0], Decision::Accepted), ([50.0, 6000.0], Decision::Rejected)]
+    {
+        let games = Games::default().add(16, random, means, 0.0);
+        assert_eq!(Sprt { ratio: 1.1 }.decide(&[games.duel()]), decision);
     }
-    assert!((368..=396).contains(&held), "{held}");
 }
 
 #[test]
@@ -271,7 +283,7 @@ fn a_side_effect_is_worse_only_beyond_its_margin() {
         (0.85, 0.75, 0.96, Verdict::NotShown),
         (0.7, 0.5, 0.98, Verdict::Worse),
     ] {
-        let comparison = Comparison::new(Measure::Graded, None, Estimate::new(value, low, high));
+        let comparison = Comparison::new(Method::Count, None, Estimate::new(value, low, high));
         assert_eq!(comparison.verdict(), Verdict::Worse);
         assert_eq!(Comparison { is_side_effect: true, ..comparison }.verdict(), verdict);
     }

@@ -2,14 +2,13 @@
 
 use super::check::{Aim, Check};
 use super::*;
-use crate::bot::clock::Limit;
 use crate::bot::player::Player;
-use crate::bot::settings::Settings;
 use crate::game::{Move, Turn};
 use crate::lab::common::monitor::{Silent, Trial};
 use crate::lab::common::random::{random_stream, Random};
 use crate::lab::common::stats::Verdict;
 use crate::lab::measure::arena::Entrant;
+use crate::lab::measure::judge::JudgeSource;
 use anyhow::Result;
 use rand::Rng;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
@@ -31,7 +30,7 @@ impl Player for Planted {
 /// Its files hold a planted player's blocks per loss.
 struct Lasting {
     start: f64,
-    judge: Settings,
+    judge: JudgeSource,
 }
 
 impl Subject for Lasting {
@@ -57,13 +56,13 @@ impl Subject for Lasting {
         Ok(vec![Check { aim: Aim::Gain, player: "", cases, entrants }])
     }
 
-    fn judge(&self) -> &Settings {
+    fn judge(&self) -> &JudgeSource {
         &self.judge
     }
 }
 
 fn times_taken(runs: u64, candidate: f64, output: Option<f64>) -> usize {
-    let subject = Lasting { start: 10.0, judge: Settings::shipped(Limit::Depth(0)) };
+    let subject = Lasting { start: 10.0, judge: JudgeSource::shipped() };
     let mut taken = 0;
     for seed in 0..runs {
         let trial = Trial { time: None, seed, monitor: &Silent };

@@ -80,7 +80,7 @@ fn heuristic_weights(case: &Case, entrant: &Entrant) -> Option<BTreeMap<String, 
     Some(named)
 }
 
-#[derive(Serialize, Deserialize)]
+#[derive(Clone, Serialize, Deserialize)]
 pub struct RecordedStart {
     /// As the protocol writes it.
     pub pit: String,

@@ -1,11 +1,12 @@
 //! The grades' intervals, against the mean over many seeds.
 
-use super::Grading;
+use super::{Grading, Sampler};
 use crate::bot::clock::Limit;
 use crate::bot::settings::Settings;
 use crate::lab::common::monitor::{Silent, Trial};
 use crate::lab::common::stats::Estimate;
 use crate::lab::measure::arena::Entrant;
+use crate::lab::measure::judge::JudgeSource;
 
 const RUNS: u64 = 20;
 
@@ -36,19 +37,20 @@ fn intervals_cover_over_many_seeds() {
         let weights = text.parse().unwrap();
         Entrant::ours(Settings { weights, network: Default::default(), ..judge.clone() })
     });
-    let cases = &["3x3x4-basic".parse().unwrap()];
-    // The first player is far better, so as a side effect each run ends after its first round.
-    let grading = Grading { judge, cases, entrants, is_side_effect: true };
+    let source = JudgeSource::of_player(judge.clone());
+    let grading = Grading {
+        sampler: &Sampler::new(&source, &"3x3x4-basic".parse().unwrap()).unwrap(),
+        entrants,
+        has_whole_games: false,
+        is_enough: &|grades| grades.batches() >= 8,
+    };
     let mut errors = Vec::new();
     let mut differences = Vec::new();
-    let mut ratios = Vec::new();
     for seed in 0..RUNS {
         let grades = grading.run(Trial { time: None, seed, monitor: &Silent }).unwrap();
-        errors.push(grades.error(None, 1));
-        differences.push(grades.difference(None, 1, 0));
-        ratios.push(grades.compare(None, 1, 0).ratio);
+        errors.push(grades.error(1));
+        differences.push(grades.difference(1, 0));
     }
     assert_cover(&errors);
     assert_cover(&differences);
-    assert_cover(&ratios);
 }

@@ -7,8 +7,8 @@ use crate::bot::ranking::best_move;
 use crate::game::Pit;
 use crate::lab::common::monitor::Silent;
 use crate::lab::common::random::random_stream;
-use crate::lab::common::stats::Verdict;
-use crate::lab::measure::arena::Simulator;
+use crate::lab::common::stats::{Estimate, Verdict};
+use crate::lab::measure::arena::{Case, Simulator};
 use std::collections::BTreeMap;
 
 const TURNS: u64 = 20;
@@ -139,11 +139,18 @@ fn a_ratio_and_a_total_inherit_the_doubt_of_their_parts() {
     for doubtful in [replicas(&BLIND, 0.0), replicas(&[1e-3; 3], 0.0), replicas(&[0.0; 9], 0.0)] {
         assert_eq!(sound.compare(&doubtful).verdict(), Verdict::NotShown);
         assert_eq!(doubtful.compare(&sound).verdict(), Verdict::NotShown);
-        assert_eq!(Risk::any_loss(&[(sound.risk(), 2), (doubtful.risk(), 1)]).high, None);
+        assert!(failure(&sound, &doubtful).high.unwrap() > 1e-3);
     }
     assert_eq!(replicas(&[0.0; 9], 1e-14).compare(&sound).verdict(), Verdict::Better);
-    let total = Risk::any_loss(&[(sound.risk(), 2), (replicas(&[0.0; 9], 1e-11).risk(), 2)]);
-    assert!((total.value.unwrap() / 3.5e-9 - 1.0).abs() < 1e-6, "{total}");
-    let sound_alone = Risk::any_loss(&[(sound.risk(), 2)]);
-    assert!(total.high.unwrap() > sound_alone.high.unwrap() + 4e-10, "{total}");
+    let total = failure(&sound, &replicas(&[0.0; 9], 1e-11));
+    assert!((total.value.unwrap() / (13.0 * 1.75e-9) - 1.0).abs() < 1e-6, "{total}");
+    let with_a_safer_case = failure(&sound, &replicas(&[0.0; 9], 1e-14));
+    assert!(total.high.unwrap() > with_a_safer_case.high.unwrap() + 4e-10, "{total}");
+}
+
+/// The chance that a submission fails, with the same risk in every kind but the last.
+fn failure(usual: &Replicas, last: &Replicas) -> Estimate {
+    let mut risks = [usual.risk(); 8];
+    risks[7] = last.risk();
+    Submission::of(&Case::official_kinds(), &risks).unwrap().failure
 }
