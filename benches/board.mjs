@@ -4,43 +4,54 @@ import { browser, cleanUp, startBoard } from "../tests/browser/support.mjs";
 
 const SAMPLES = 60;
 
-const { server, address } = await startBoard(
-  ["8", "--time", "10m"],
-  process.env.BLOCKOUT ?? "target/release/blockout",
-);
-const page = await browser.newPage();
+const binary = process.env.BLOCKOUT ?? "target/release/blockout";
+const { server, address } = await startBoard(["8", "--time", "10m"], binary);
+const page = await browser.newPage({ viewport: { width: 1280, height: 800 } });
 await page.goto(address);
-await page.click("#rules button");
-await page.click("#tuning summary");
-await page.locator("#ranking button").first().waitFor();
+await page.click("#rules .close");
 
-/** Milliseconds from an action until an element has changed and the next frame has begun. */
-const time = (action, id) =>
+/** Milliseconds from an action until a condition holds at the start of a frame. */
+const time = (action, condition) =>
   page.evaluate(`new Promise((resolve) => {
-  const start = performance.now();
-  const observer = new MutationObserver(() => { observer.disconnect(); requestAnimationFrame(() => resolve(performance.now() - start)); });
-  observer.observe(document.getElementById("${id}"), { childList: true });
-  ${action};
-})`);
+    const start = performance.now();
+    const look = () => (${condition}) ? resolve(performance.now() - start) : requestAnimationFrame(look);
+    ${action};
+    requestAnimationFrame(look);
+  })`);
 
-for (const load of ["idle", "while measuring"]) {
-  const times = { grade: [], ranking: [] };
+function report(name, times) {
+  times.sort((a, b) => a - b);
+  const [median, slowest] = [times[SAMPLES / 2], times.at(-1)].map(Math.round);
+  console.log(`${name}: median ${median} ms, slowest of ${SAMPLES} ${slowest} ms`);
+}
+
+async function timeGrades(load) {
+  const times = [];
   for (let sample = 0; sample < SAMPLES; sample++) {
-    const slide = `const slider = document.querySelector("[name=slopes]"); slider.value = ${-0.1 - sample / 500}; slider.oninput()`;
-    times.ranking.push(await time(slide, "ranking"));
-    if (load !== "idle" && sample === 0) await page.click("#measure");
-    await page.click("#ranking button");
-    await page.waitForTimeout(100);
-    times.grade.push(await time('document.getElementById("drop").click()', "summary"));
-    if ((await page.textContent("#drop")) !== "Drop") await page.click("#drop");
-    await page.waitForTimeout(100);
-  }
-  for (const [name, all] of Object.entries(times)) {
-    all.sort((a, b) => a - b);
-    console.log(
-      `${name}, ${load}: median ${all[SAMPLES / 2].toFixed(0)} ms, slowest of ${SAMPLES} ${all.at(-1).toFixed(0)} ms`,
+    await page.keyboard.press("h");
+    await page.getByText("The green move is best").waitFor();
+    await page.keyboard.press("h");
+    times.push(
+      await time(
+        'document.getElementById("drop").click()',
+        'document.getElementById("coach").textContent !== "…"',
+      ),
     );
   }
+  report(`grade, ${load}`, times);
 }
+
+await timeGrades("idle");
+await page.click("#tab-tuning");
+await page.locator("#ranking button").first().waitFor();
+const rankings = [];
+for (let sample = 0; sample < SAMPLES; sample++) {
+  const slide = `const slider = document.querySelector("[name=slopes]"); slider.value = ${-0.1 - sample / 500}; slider.oninput()`;
+  rankings.push(await time(slide, 'document.getElementById("ranking").ariaBusy === "false"'));
+}
+report("ranking", rankings);
+await page.click("#measure");
+await page.click("#tab-moves");
+await timeGrades("while measuring");
 server.kill();
 await cleanUp();

@@ -1,132 +1,253 @@
-// Drives the board in a real browser, against the real server.
+// Playing on the board: the keys, the pointer, the coach and the panels.
 
 import assert from "node:assert/strict";
-import { execFileSync } from "node:child_process";
-import { once } from "node:events";
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { after, test } from "node:test";
-import { BLOCKOUT, browser, cleanUp, folder, startBoard } from "./support.mjs";
+import {
+  download,
+  hasBlock,
+  held,
+  holdBack,
+  isInSight,
+  open,
+  PHONE,
+  playHint,
+  press,
+  run,
+  sees,
+} from "./board-support.mjs";
+import { cleanUp, folder } from "./support.mjs";
 
 after(cleanUp);
 
-const run = (flags, input) =>
-  execFileSync(BLOCKOUT, flags, { encoding: "utf8", input, stdio: "pipe" });
-const held = (page) => page.getAttribute("#pit", "data-held");
-const sees = (page, id, text) => page.locator(id, { hasText: text }).waitFor({ state: "attached" });
+const shadow = async (page) =>
+  (await page.getAttribute("#pit", "data-shadow"))
+    .split(" ")
+    .map((cell) => cell.split(",").map(Number));
+const movesListed = (page) => page.locator("#move-list .chip").count();
 
-/** Opens a board, closes the rules that a first visit shows, and fails the test on any error in a script. */
-async function open(t, flags, options = {}) {
-  const { server, address } = await startBoard(flags);
-  const context = await browser.newContext(options);
-  context.setDefaultTimeout(60_000);
-  const page = await context.newPage();
-  const problems = [];
-  page.on("pageerror", (error) => problems.push(error.message));
-  t.after(() =>
-    context
-      .close()
-      .then(() => server.kill())
-      .then(() => assert.deepEqual(problems, [])),
+async function paste(page, text) {
+  await page.click("#open-set-up");
+  await page.fill("#pasted", text);
+  await page.click("#use-text");
+}
+
+/** Stands a bar on end in the middle of a low pit, which the coach stops for. */
+async function openForBlunder(t) {
+  const opened = await open(t, ["5x5x6-extended@1"]);
+  await paste(
+    opened.page,
+    `5 6 5 ${".".repeat(150)}\n3\n0 1 5 1 #####\n1 5 1 1 #####\n2 1 1 5 #####`,
   );
-  await page.goto(address);
-  await page.locator("#set-blocks canvas").first().waitFor();
-  await page.keyboard.press("Enter");
-  return { page, server, address };
+  await sees(opened.page, "#title", "pasted");
+  await hasBlock(opened.page);
+  while ((await shadow(opened.page)).every(([, y]) => y === 0)) await press(opened.page, "c");
+  return opened;
 }
 
-async function press(page, keys) {
-  for (const key of keys.split(" ")) await page.keyboard.press(key);
-}
-
-async function download(page, id) {
-  const [file] = await Promise.all([page.waitForEvent("download"), page.click(id)]);
-  const path = join(folder, file.suggestedFilename());
-  await file.saveAs(path);
-  return path;
-}
-
-test("a game by keyboard is coached, undone, kept through a reload, and saved when the server is gone", async (t) => {
-  const { page, server, address } = await open(t, ["3x3x6-extended@1"]);
-  assert.equal(await page.getAttribute("#pit", "data-candidate"), "0");
-  await press(page, "?");
-  await sees(page, "#coach", "Our bot would play");
-  assert.notEqual(await page.getAttribute("#pit", "data-candidate"), "0");
-  await press(page, "Space");
-  await sees(page, "#coach", "Turn 1:");
-  await press(page, "u");
-  await sees(page, "#coach", "Your move");
-  await press(page, "y");
-  await sees(page, "#summary", "1 block");
-  const other = await page.context().newPage();
-  await other.goto(address);
-  await sees(other, "#summary", "0 blocks");
-  await other.close();
-  await page.reload();
-  await sees(page, "#summary", "1 block");
-  await press(page, "Space ".repeat(24).trim());
-  await page.click("#last");
+test("a whole game is played by keyboard, and every hint is graded best", async (t) => {
+  const { page } = await open(t, ["4x4x6-basic@6"]);
+  await page.focus("#open-new-game");
+  await press(page, "Enter");
+  await page.fill("#length", "8");
+  await press(page, "Enter");
+  await sees(page, "#heading", "Turn 1 of 8");
+  for (let turn = 0; turn < 8; turn++) await playHint(page);
+  await sees(page, "#heading", "Won, with 8 blocks");
   await sees(page, "#rival", "On the same blocks, our bot");
-  await sees(page, "#remarks", "the bot's fault");
-  await page.click("#bad-turn");
-  assert.notEqual(await page.getAttribute("#pit", "data-candidate"), "0");
-  server.kill("SIGINT");
-  await once(server, "exit");
-  await press(page, "u");
-  await sees(page, "#notice", "server is gone");
-  assert.match(run(["replay", await download(page, "#save"), "--verify"]), /loss: The pit is full/);
+  await sees(page, "#remarks", "no bad move");
+  assert.equal(await page.locator("#move-list .best").count(), 8);
+  assert.ok(await isInSight(page, "#rival"));
 });
 
-test("the keys reach every rotation that fits, and the arrows follow the camera", async (t) => {
-  const { page } = await open(t, ["10x1x20-tetris"]);
-  for (const [block, count] of [
-    ["10 4 1 " + ".".repeat(40) + "\n1\n0 1 1 1 #", 1],
-    [run(["replay", "replays/6x6x6-extended.json", "--turn", "3", "--input"]), null],
-  ]) {
-    await page.click("#open-set-up");
-    await page.fill("#pasted", block);
-    await page.click("#use-position");
-    await page.locator("#set-up").waitFor({ state: "hidden" });
-    const reached = new Set();
-    for (let step = 0, random = 1; step < (count ? 6 : 160); step++) {
-      random = (random * 16807) % 2147483647;
-      await press(page, "qwe"[random % 3]);
-      reached.add((await held(page)).split(" ")[0]);
-    }
-    assert.equal(reached.size, count ?? Number(block.split("\n")[1]));
-  }
-  await press(page, "ArrowLeft ".repeat(6).trim());
-  assert.equal((await held(page)).split(" ")[1], "0");
-  await page.mouse.move(600, 300);
-  await page.mouse.down();
-  await page.mouse.move(200, 300);
-  await page.mouse.up();
+test("the coach shows the better move, no slip gets past it, and another try is a variation", async (t) => {
+  const { page } = await openForBlunder(t);
+  page.on("download", () => assert.fail("a key downloaded a file"));
+  await press(page, "Space Space Space");
+  await sees(page, "#coach", "The green move is better");
+  await press(page, "s ArrowLeft");
+  await page.locator("#pit[data-candidate='5']").waitFor();
+  assert.match(await page.textContent("#coach"), /times as likely/);
+  assert.equal(await movesListed(page), 1);
+  await page.click("#try-again");
+  await playHint(page);
+  await sees(page, "#move-list .best", "best");
+  await page.click("#move-list .aside");
+  await sees(page, "#coach", "The green move is better");
+  await press(page, "Enter");
+  await sees(page, "#heading", "Turn 2 of");
+});
+
+test("a held key, a double click and Space on a button drop no second block", async (t) => {
+  const { page } = await open(t, ["5x5x12-simple@1"]);
+  await playHint(page);
+  await hasBlock(page);
   await press(page, "ArrowLeft");
-  assert.equal((await held(page)).split(" ")[1], "1");
+  await page.keyboard.down("Space");
+  await sees(page, "#heading", "Turn 3 of");
+  await hasBlock(page);
+  await press(page, "ArrowRight");
+  for (let repeat = 0; repeat < 5; repeat++) await page.keyboard.down("Space");
+  await page.keyboard.up("Space");
+  assert.equal(await movesListed(page), 2);
+  await page.dblclick("#drop");
+  await sees(page, "#heading", "Turn 4 of");
+  await hasBlock(page);
+  const place = await held(page);
+  await page.click("#pit", { button: "right", position: { x: 200, y: 100 } });
+  assert.equal(await held(page), place);
+  await press(page, "ArrowLeft");
+  await page.focus("#tab-moves");
+  await press(page, "Space");
+  assert.equal(await movesListed(page), 3);
 });
 
-test("a replay is taken over on its own blocks, by hand and by a bot, and left again", async (t) => {
-  const file = "replays/5x5x12-extended.json";
-  const { page } = await open(t, [file, "--turn", "195"]);
-  await press(page, "t");
-  await sees(page, "#coach", "Your move");
-  await page.click("#copy");
-  await sees(page, "#copied", "5 12 5");
-  assert.equal(
-    await page.textContent("#copied"),
-    run(["replay", file, "--turn", "195", "--input"]),
+test("the turns reach every rotation, follow the view, and four of one change nothing", async (t) => {
+  const { page } = await open(t, ["8"]);
+  const input = run(["replay", "replays/6x6x6-extended.json", "--turn", "3", "--input"]);
+  await paste(page, input);
+  await sees(page, "#title", "pasted");
+  await hasBlock(page);
+  const reached = new Set();
+  for (let step = 0, random = 1; step < 160; step++) {
+    random = (random * 16807) % 2147483647;
+    await press(page, "qwe"[random % 3]);
+    reached.add((await held(page)).split(" ")[0]);
+  }
+  assert.equal(reached.size, Number(input.split("\n")[1]));
+  await press(page, "ArrowLeft ".repeat(6).trim());
+  for (const key of "qaweds") {
+    const place = await held(page);
+    await press(page, `${key} ${key} ${key} ${key}`);
+    assert.equal(await held(page), place);
+  }
+  // A spin is about the line of sight: from above it keeps each cube's height, from the orbit its depth.
+  const spread = async (axis) => {
+    const values = (await shadow(page)).map((cell) => cell[axis]);
+    return String(values.map((value) => value - Math.min(...values)).sort());
+  };
+  for (const axis of [1, 2]) {
+    const before = await spread(axis);
+    await press(page, "e");
+    assert.equal(await spread(axis), before);
+    await press(page, "v");
+  }
+});
+
+test("a tap puts the shadow on its tile", async (t) => {
+  const { page } = await open(t, ["5x5x6-2 1 1 ##"], PHONE);
+  await hasBlock(page);
+  const { width, height } = await page.locator("#pit").boundingBox();
+  const reached = new Set();
+  for (let x = 60; x < width; x += 22) {
+    for (let y = 20; y < height; y += 44) {
+      await page.tap("#pit", { position: { x, y } });
+      for (const [tileX, , tileZ] of await shadow(page)) reached.add(`${tileX} ${tileZ}`);
+    }
+  }
+  assert.equal(reached.size, 25);
+  await page.tap("#pit", { position: { x: width / 2 + 28, y: height / 2 } });
+  assert.ok((await shadow(page)).some(([x, , z]) => x === 2 && z === 2));
+  assert.equal(await movesListed(page), 0);
+  for (const id of ["#pit", "#coach", "#drop", "#tab-tuning", "#open-rules"])
+    assert.ok(await isInSight(page, id), id);
+});
+
+test("in Tetris left and right work from any side", async (t) => {
+  const { page } = await open(t, ["10x1x20-tetris@1"]);
+  await hasBlock(page);
+  await press(page, "v");
+  for (let swipe = 0; swipe < 4; swipe++) {
+    await page.mouse.move(300, 300);
+    await page.mouse.down();
+    await page.mouse.move(440, 300);
+    await page.mouse.up();
+    const place = await held(page);
+    await press(page, "ArrowLeft");
+    assert.notEqual(await held(page), place);
+    await press(page, "ArrowRight");
+    assert.equal(await held(page), place);
+  }
+});
+
+test("keys go by their place, show the layout's letters, and can be rebound", async (t) => {
+  const azerty = `Object.defineProperty(navigator, "keyboard", { value: { getLayoutMap: async () => new Map([["KeyQ", "a"]]) } })`;
+  const { page } = await open(t, ["5x5x12-3 1 1 ###"], { script: azerty });
+  await sees(page, "#tip-up kbd", "A");
+  await hasBlock(page);
+  const place = await held(page);
+  await page.dispatchEvent("body", "keydown", { code: "KeyE", key: "у" });
+  assert.notEqual(await held(page), place);
+  await sees(page, "#spin-left kbd", "У");
+  await page.click("#open-keys");
+  await page.click("#bindings [name=drop]");
+  await press(page, "k Escape");
+  await page.reload();
+  await hasBlock(page);
+  await press(page, "Space k");
+  await sees(page, "#heading", "Turn 2 of");
+  await press(page, "Control+z");
+  await sees(page, "#heading", "Turn 1 of");
+  await press(page, "Control+y");
+  await sees(page, "#heading", "Turn 2 of");
+});
+
+test("a jump or a new game stops a player that plays on, whenever its answer comes", async (t) => {
+  const { page } = await open(t, ["4x4x6-basic@6"]);
+  for (let turn = 0; turn < 3; turn++) await playHint(page);
+  const release = await holdBack(page, "advice");
+  await page.click("#tab-players");
+  await page.click("#play-on-ours");
+  await press(page, "Home");
+  release();
+  await sees(page, "#advice-ours", "risk");
+  await page.click("#tab-moves");
+  assert.deepEqual(
+    [await page.textContent("#heading"), await movesListed(page)],
+    ["Turn 1 of 200", 3],
   );
-  await page.click("#players summary");
+
+  await page.click("#tab-players");
   await page.click("#play-on-heuristic");
-  await sees(page, "#summary", "6 blocks");
-  await sees(page, "#summary", "win");
-  const blocks = (path) => JSON.parse(readFileSync(path, "utf8")).turns.map((turn) => turn.block);
-  assert.deepEqual(blocks(await download(page, "#save")), blocks(file).slice(194));
-  await page.click("#real-game");
-  await sees(page, "#heading", "Turn 195 of 200");
+  await page.click("#open-new-game");
+  assert.equal(await page.inputValue("#case"), "4x4x6-basic");
+  await page.selectOption("#official", { index: 1 });
+  assert.equal(await page.inputValue("#layers"), "8");
+  await page.click("#start");
+  await sees(page, "#title", "3x3x8-simple");
+  await sees(page, "#advice-heuristic", "risk");
+  assert.equal(await page.textContent("#heading"), "Turn 1 of 200");
+  assert.ok(await page.isHidden("#stop"));
 });
 
-test("sliders change the ranking, and are measured and downloaded", async (t) => {
+test("a position is set up with the block that it had, and a pasted one is never misread", async (t) => {
+  const { page } = await open(t, ["3x3x8-flat@3"]);
+  await hasBlock(page);
+  const input = async () => {
+    await page.click("#tab-players");
+    await page.click("#copy");
+    return page.textContent("#copied");
+  };
+  const [, ...block] = (await input()).split("\n");
+  await page.click("#open-set-up");
+  await page.fill("#pasted", "left over");
+  await page.click("[aria-label='x 1, y 0, z 2']");
+  assert.ok(await isInSight(page, "#block-choice label:last-child"));
+  await page.click("#use-ticks");
+  await page.locator("#pit[data-cubes='1']").waitFor();
+  assert.deepEqual((await input()).split("\n").slice(1), block);
+
+  const turns = run(["replay", "replays/3x3x8-flat.json", "--turn", "20", "--input", "--history"]);
+  await paste(page, turns.split("\n").slice(0, -2).join("\n"));
+  await sees(page, "#set-up-error", "cut off");
+  await page.fill("#pasted", run(["replay", "replays/3x3x8-flat.json", "--turn", "20", "--input"]));
+  assert.equal(await page.textContent("#set-up-error"), "");
+  await page.click("#use-text");
+  await sees(page, "#caveat", "The set is assumed to be");
+});
+
+test("sliders change the ranking and the players' rows, and a verdict goes with its values", async (t) => {
   const { page } = await open(t, [
     "replays/4x4x6-extended-loss.json",
     "--turn",
@@ -134,22 +255,33 @@ test("sliders change the ranking, and are measured and downloaded", async (t) =>
     "--time",
     "4s",
   ]);
-  await page.click("#tuning summary");
+  await page.click("#tab-players");
+  await sees(page, "#advice-heuristic", "risk");
+  const usual = await page.textContent("#advice-heuristic");
+  await page.click("#tab-tuning");
   await sees(page, "#gaps", "heuristic's choice");
-  const best = await page.textContent("#ranking button");
   await page.fill("[aria-label='holes, as a number']", "90");
   await press(page, "Tab");
   await sees(page, "#gaps", "holes: ");
-  assert.notEqual(await page.textContent("#ranking button"), best);
-  await page.click("#measure");
-  await sees(page, "#measure", "Stop");
+  await page.dblclick("#measure");
   await sees(page, "#verdict", "Worse");
+  assert.ok(await isInSight(page, "#verdict td:last-child"));
+  assert.equal(await page.textContent("#tuning-error"), "");
   const weights = await download(page, "#download");
   assert.match(readFileSync(weights, "utf8"), /\[4x4x6-extended\][^[]*holes = 90/);
-  assert.match(
-    run(["arena", "4x4x6-extended", "--eval", "heuristic", "--weights", weights]),
-    /Won 0 of 1/,
-  );
+  await page.click("#tab-players");
+  await sees(page, "#advice-heuristic", "risk");
+  assert.notEqual(await page.textContent("#advice-heuristic"), usual);
+  await page.click("#tab-tuning");
+  await page.click("#reset-sliders");
+  assert.equal(await page.textContent("#verdict"), "");
+
+  await page.fill("[aria-label='holes, as a number']", "1e99");
+  await press(page, "Tab");
+  await sees(page, "#tuning-error", "expected a number");
+  assert.ok(await isInSight(page, "#tuning-error"));
+  await page.click("#reset-sliders");
+  assert.equal(await page.textContent("#tuning-error"), "");
 });
 
 test("a user's bot gets its sliders' values, and its crash or hang is shown", async (t) => {
@@ -171,9 +303,9 @@ test("a user's bot gets its sliders' values, and its crash or hang is shown", as
     "--first-timeout-ms",
     "2000",
   ]);
-  await page.click("#players summary");
+  await page.click("#tab-players");
   await sees(page, "#advice pre", "<b>calm</b>");
-  await page.click("#tuning summary");
+  await page.click("#tab-tuning");
   await page.selectOption("#whose", "bot");
   await page.fill("[name=x]", "2");
   await sees(page, "#ranking", "0 2 0");
@@ -184,31 +316,6 @@ test("a user's bot gets its sliders' values, and its crash or hang is shown", as
     await page.selectOption("[name=mood]", mood);
     await sees(page, "#ranking", failure);
   }
-  await page.click("#drop");
-  await sees(page, "#advice-bot", "failed: the bot exited");
-});
-
-test("on a phone, a position is set up and played by touch", async (t) => {
-  const { page } = await open(t, ["8"], { viewport: { width: 390, height: 844 }, hasTouch: true });
-  await page.tap("#open-new-game");
-  await page.selectOption("#official", { index: 1 });
-  await page.tap("#start");
-  await sees(page, "#title", "3x3x8-simple");
-  await page.tap("#open-set-up");
-  await page.tap("[aria-label='x 1, y 0, z 2']");
-  await page.tap("#use-position");
-  await page.locator("#pit[data-cubes='1']").waitFor();
-  const before = await held(page);
-  await page.tap("#pit", { position: { x: 20, y: 300 } });
-  assert.notEqual(await held(page), before);
-  await page.tap("#drop");
-  await sees(page, "#summary", "1 block");
-  const [pit, drop] = await Promise.all(
-    ["#pit", "#drop"].map((id) => page.locator(id).boundingBox()),
-  );
-  assert.ok(pit.height > 300 && drop.y + drop.height < 844);
-  assert.deepEqual(
-    await page.$eval("html", (html) => [html.scrollWidth, html.scrollHeight]),
-    [390, 844],
-  );
+  await page.click("#tab-players");
+  await sees(page, "#failure-bot", "failed: the bot exited");
 });

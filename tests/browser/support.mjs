@@ -22,7 +22,8 @@ export const cleanUp = () => browser.close().then(() => rmSync(folder, { recursi
 
 /** Starts `blockout board`, and returns its process and its address. */
 export async function startBoard(flags, binary = BLOCKOUT) {
-  const server = spawn(binary, ["board", "--no-open", ...flags], {
+  const port = flags.includes("--port") ? [] : ["--port", "0"];
+  const server = spawn(binary, ["board", "--no-open", ...port, ...flags], {
     stdio: ["ignore", "pipe", "ignore"],
   });
   const [address] = await once(createInterface(server.stdout), "line");

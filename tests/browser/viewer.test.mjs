@@ -77,6 +77,9 @@ test("buttons, keys and the timeline move through the game", async (t) => {
   assert.equal(await page.textContent("#play"), "Pause");
   await page.keyboard.press("Space");
   assert.equal(await page.textContent("#play"), "Play");
+  await page.focus("#speed");
+  await page.keyboard.press("Home");
+  assert.deepEqual([await heading(page), await page.inputValue("#speed")], ["Turn 1 of 200", "1"]);
   await page.selectOption("#speed", "64");
   await page.click("#play");
   await page.getByText("After turn 200").waitFor();
@@ -105,6 +108,7 @@ test("the camera and the view options change the picture", async (t) => {
   await page.keyboard.press("r");
   assert.equal(await pixels(page), start);
   const changes = [
+    () => page.keyboard.press("v"),
     () => drag("left"),
     () => drag("right"),
     () => page.dispatchEvent("#pit", "wheel", { deltaY: 200 }),
@@ -273,7 +277,7 @@ test("a crash shows the end of its stderr, and a gap is named", async (t) => {
   assert.ok(
     await page.$eval(
       "#stderr",
-      (it) => it.scrollTop > 0 && it.scrollTop + it.clientHeight >= it.scrollHeight - 1,
+      (box) => box.scrollTop > 0 && box.scrollTop + box.clientHeight >= box.scrollHeight - 1,
     ),
   );
 });

@@ -226,10 +226,11 @@ impl<E: Evaluator> Evaluator for Noisy<E> {
 pub fn data(name: &str, versions: &[Version]) {
     use crate::lab::measure::grade::*;
     let case: Case = name.parse().unwrap();
+    let real = case.clone();
     let run = |case: &Case, v: Version, secs: f64| {
         Arena {
             cases: vec![case.clone()],
-            entrants: vec![v.entrant(case, Duration::ZERO)],
+            entrants: vec![v.entrant(&real, Duration::ZERO)],
             time: Some(Duration::from_secs_f64(secs)),
             turns: Some(200),
             seed: 99,
@@ -256,7 +257,7 @@ pub fn data(name: &str, versions: &[Version]) {
             }
             println!(
                 "{}",
-                serde_json::json!({"case": name, "i": i, "v": format!("{v:?}"), "blocks": t.blocks, "losses": t.losses(), "stack": t.stack_heights as f64 / (t.blocks + t.losses()) as f64, "rims": rims})
+                serde_json::json!({"case": name, "i": i, "v": format!("{v:?}"), "blocks": t.blocks, "losses": t.losses(), "stack": t.solid_cells as f64 / case.size.floor.cells() as f64 / (t.blocks + t.losses()) as f64, "rims": rims})
             );
         }
         if i % 2 == 1 && std::env::var("ONLY_GRADES").is_ok() {

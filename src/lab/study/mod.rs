@@ -3,6 +3,7 @@
 pub mod board;
 pub mod commentary;
 pub mod explain;
+mod html;
 pub mod page;
 pub mod parting;
 pub mod picture;

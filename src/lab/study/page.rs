@@ -1,53 +1,29 @@
 //! One HTML file with the viewer, some games and their reviews, which works offline.
 //!
 //! A long game has to stay small. So the page gets a few numbers for each turn and only some of the
-//! pits, and works out the others. `viewer/game.js` describes the fields.
+//! pits, and works out the others. `web/replay/game.js` describes the fields.
 
 use super::commentary;
+use super::html::{self, data_element};
 use super::parting::Parting;
-use super::replay::{Replay, Step};
+use super::replay::{Ending, Replay, Step};
 use super::review::{Conclusion, Mark, Review, TurnReview, THOROUGH_TURNS};
 use crate::game::Placement;
-use crate::lab::common::text::{without_escapes, without_folders};
-use percent_encoding::{utf8_percent_encode, NON_ALPHANUMERIC};
+use crate::lab::common::text::{times, without_escapes, without_folders};
+use crate::lab::measure::arena::record::Outcome;
 use serde::Serialize;
-use serde_json::{json, Map, Value};
+use serde_json::{json, Value};
 use std::collections::{BTreeMap, HashMap};
 
-macro_rules! modules {
-    ($($name:literal),*) => { &[$(($name, include_str!(concat!("../../web/", $name)))),*] };
-}
-type Modules = &'static [(&'static str, &'static str)];
-
-const MODULES: Modules = modules!(
-    "camera.js",
-    "dom.js",
-    "game.js",
-    "list.js",
-    "main.js",
-    "panel.js",
-    "playback.js",
-    "renderer.js",
-    "scene.js",
-    "timeline.js"
-);
-const BOARD_MODULES: Modules = modules!(
-    "board/hand.js",
-    "board/main.js",
-    "board/players.js",
-    "board/server.js",
-    "board/setup.js",
-    "board/sliders.js",
-    "board/state.js"
-);
 const TURNS_PER_PIT: usize = 100;
 
 #[derive(Default, Serialize)]
-pub struct PageGame<'a> {
+struct PageGame<'a> {
     title: String,
     player: Option<String>,
     summary: String,
     is_lost: bool,
+    is_won: bool,
     remarks: Vec<String>,
     decisive: Vec<usize>,
     collapse: Option<usize>,
@@ -60,6 +36,8 @@ pub struct PageGame<'a> {
     gaps: Vec<usize>,
     unlucky: Vec<usize>,
     moves: Vec<Option<usize>>,
+    bases: Vec<usize>,
+    clears: Vec<u8>,
     heights: Vec<usize>,
     risks: Vec<Option<i32>>,
     verdicts: Vec<u8>,
@@ -73,10 +51,16 @@ struct Details<'a> {
     stderr: String,
     loss: Option<String>,
     comment: String,
-    luck: Option<f64>,
-    error: f64,
-    alternatives: Vec<(usize, Option<i32>)>,
+    /// The factors by which the block and the move changed the odds of a loss.
+    luck: Option<String>,
+    error: Option<String>,
+    alternatives: Vec<Alternative>,
 }
+
+/// A move that the judge looked at: its placement, the layer where it lands, and its risk. It has
+/// no keys, as a page has very many.
+#[derive(Serialize)]
+struct Alternative(usize, usize, Option<i32>);
 
 /// Each game is an element of its own, which the page reads only when it is shown.
 #[derive(Default)]
@@ -88,7 +72,8 @@ pub struct Page {
 
 impl Page {
     pub fn new(parting: Option<&Parting>) -> Self {
-        let parting = parting.map(|it| json!({"index": it.turn - 1, "sentences": it.sentences()}));
+        let parting = parting
+            .map(|parting| json!({"index": parting.turn - 1, "sentences": parting.sentences()}));
         Self { parting, ..Self::default() }
     }
 
@@ -106,49 +91,13 @@ impl Page {
     }
 
     pub fn html(self) -> String {
-        self.with_modules(MODULES, "main.js")
+        let contents = json!({"list": self.list, "parting": self.parting});
+        html::REPLAY.with_data(&(data_element("contents", &contents) + &self.games))
     }
-
-    /// The same page with the board's controls, which need its server.
-    pub fn board_html(mut self, board: Value) -> String {
-        self.games += &data_element("board-contents", &board);
-        self.games += &format!("<style>\n{}</style>", include_str!("../../web/board/style.css"));
-        let page = self.with_modules(&[MODULES, BOARD_MODULES].concat(), "board/main.js");
-        page.replace("<!-- the board -->", include_str!("../../web/board/panel.html"))
-    }
-
-    fn with_modules(self, modules: &[(&str, &str)], main: &str) -> String {
-        // Modules cannot be loaded from a file's neighbours, but they can from data URLs.
-        let mut imports = Map::new();
-        for (name, code) in modules {
-            let url = format!(
-                "data:text/javascript;charset=utf-8,{}",
-                utf8_percent_encode(code, NON_ALPHANUMERIC)
-            );
-            imports.insert(format!("viewer/{name}"), Value::from(url));
-        }
-        let head = format!(
-            "<style>\n{}</style>\n<script type=\"importmap\">{}</script>\n<script type=\"module\">import \"viewer/{main}\";</script>\n{}{}",
-            include_str!("../../web/style.css"),
-            json!({ "imports": imports }),
-            data_element("contents", &json!({"list": self.list, "parting": self.parting})),
-            self.games,
-        );
-        include_str!("../../web/index.html").replace("<!-- style, modules and games -->", &head)
-    }
-}
-
-fn data_element(id: &str, data: &impl Serialize) -> String {
-    let json = serde_json::to_string(data).expect("every key is a string or a number");
-    // No text of a game may end the element.
-    format!(
-        "<script id=\"{id}\" type=\"application/json\">{}</script>\n",
-        json.replace('<', "\\u003c")
-    )
 }
 
 impl<'a> PageGame<'a> {
-    pub fn new(replay: &'a Replay, review: &Review) -> Self {
+    fn new(replay: &'a Replay, review: &Review) -> Self {
         let conclusion = Conclusion::new(replay, review);
         let mut remarks = commentary::remarks(replay, review, &conclusion);
         remarks.push(format!("In all it had {}.", commentary::of_totals(&conclusion.totals)));
@@ -157,6 +106,7 @@ impl<'a> PageGame<'a> {
             player: replay.player.clone(),
             summary: replay.summary(),
             is_lost: conclusion.blame().is_some(),
+            is_won: matches!(replay.ending, Ending::Known(Outcome::Win)),
             remarks,
             collapse: conclusion.collapse(),
             decisive: conclusion.decisive,
@@ -165,12 +115,10 @@ impl<'a> PageGame<'a> {
             ..Self::default()
         };
         // The earlier turns of a long game get details only for their last mistakes.
-        let mistakes = (0..review.turns.len())
-            .rev()
-            .filter(|&index| review.turns[index].mark >= Mark::Mistake);
-        for index in
-            mistakes.take(THOROUGH_TURNS).chain((0..review.turns.len()).rev().take(THOROUGH_TURNS))
-        {
+        let newest_first = (0..review.turns.len()).rev();
+        let mistakes =
+            newest_first.clone().filter(|&index| review.turns[index].mark >= Mark::Mistake);
+        for index in mistakes.take(THOROUGH_TURNS).chain(newest_first.take(THOROUGH_TURNS)) {
             let details = game.details(&replay.steps[index], &review.turns[index]);
             game.details.insert(index, details);
         }
@@ -193,26 +141,30 @@ impl<'a> PageGame<'a> {
         }
         let played = step.placement.map(|placement| self.placement_index(&placement));
         self.moves.push(played);
+        let base = step.placement.map_or(0, |placement| step.pit.landing(&placement));
+        self.bases.push(base);
+        self.clears.push(step.full_layers().iter().map(|y| 1 << (y - base)).sum());
         self.heights.push(step.result().map_or(step.top(), |(after, _)| after.layers().len()));
         self.risks.push(turn.risk.map(risk_code));
         self.verdicts.push(turn.mark as u8);
     }
 
     fn details(&mut self, step: &'a Step, turn: &TurnReview) -> Details<'a> {
-        let alternatives = turn
-            .assessment
-            .grades
-            .iter()
-            .map(|it| (self.placement_index(&it.placement), it.risk.map(risk_code)));
+        let mut alternatives = Vec::new();
+        for grade in &turn.assessment.grades {
+            let placement = self.placement_index(&grade.placement);
+            let base = step.pit.landing(&grade.placement);
+            alternatives.push(Alternative(placement, base, grade.risk.map(risk_code)));
+        }
         Details {
             answer: step.answer.as_deref(),
             ms: step.ms,
             stderr: without_folders(&without_escapes(&step.stderr)),
             loss: step.loss.map(|loss| loss.to_string()),
             comment: commentary::of_turn(turn),
-            luck: turn.luck.map(tenths),
-            error: tenths(turn.error),
-            alternatives: alternatives.collect(),
+            luck: turn.luck.map(|luck| times((-luck).exp2())),
+            error: turn.risk.map(|_| times(turn.error.exp2())),
+            alternatives,
         }
     }
 
@@ -228,10 +180,6 @@ impl<'a> PageGame<'a> {
 /// Hundredths of a power of ten below 1. Only a lost game has 0.
 pub fn risk_code(risk: f64) -> i32 {
     ((-100.0 * risk.log10()).round() as i32).max((risk < 1.0).into())
-}
-
-fn tenths(value: f64) -> f64 {
-    (value * 10.0).round() / 10.0 + 0.0
 }
 
 pub fn hex(layers: &[u64]) -> String {

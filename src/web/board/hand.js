@@ -1,100 +1,96 @@
-// The block in hand. It only ever steps from one of the server's moves to another.
+// The block in the user's hand. It only ever steps from one of the server's moves to another.
 
-import { state } from "viewer/board/state.js";
-import { parseLayers, vector } from "viewer/game.js";
-import { camera, project } from "viewer/playback.js";
-import { cube } from "viewer/scene.js";
+import { boxOf, cellsOf, parseLayers } from "#web/scene/geometry.js";
 
 /**
- * @typedef {import("viewer/board/state.js").Move} Move
- * @typedef {import("viewer/game.js").Vector} Vector
+ * @typedef {import("#web/board/server.js").Move} Move
+ * @typedef {import("#web/scene/geometry.js").Vector} Vector
+ * @typedef {import("#web/scene/camera.js").Direction} Direction
+ * @typedef {{move: Move, cells: Vector[], centre: Vector}} Place
  */
 
-/** How far above the stack the block hovers. */
-const HOVER = 2;
+export class Hand {
+  /**
+   * @param {import("#web/board/server.js").Block} block
+   * @param {Vector} size Of the pit.
+   */
+  constructor(block, size) {
+    this.block = block;
+    /** @type {Place[]} */
+    this.places = block.moves.map((move) => {
+      const cells = cellsOf(parseLayers(move.layers), size[0]);
+      return { move, cells, centre: boxOf(cells).centre };
+    });
+    /**
+     * Where the user wants the block. A turn leaves it alone, so four turns end where they began.
+     * @type {Vector}
+     */
+    this.anchor = [size[0] / 2, 0, size[2] / 2];
+    this.held = nearest(this.placesOf(block.moves[0].rotation), this.anchor);
+    this.hold(this.held);
+  }
 
-/** @type {?Move} */
-let held = null;
+  /** @param {number} rotation */
+  placesOf(rotation) {
+    return this.places.filter((place) => place.move.rotation === rotation);
+  }
 
-const moves = () => state.shown?.hand?.moves ?? [];
+  /** @param {Place} [place] */
+  hold(place) {
+    if (!place) return;
+    this.held = place;
+    this.anchor = place.centre;
+  }
 
-/** @type {(move: Move) => Vector[]} */
-export const cellsOf = (move) => state.game?.cellsOf(parseLayers(move.layers)) ?? [];
+  /** @param {string} [answer] */
+  holdAnswer(answer) {
+    this.hold(this.places.find((place) => place.move.answer === answer));
+  }
 
-/** @type {(move: Move) => Vector} */
-function centreOf(move) {
-  const cells = cellsOf(move);
-  const [x, y, z] = [0, 1, 2].map(
-    (axis) => cells.reduce((sum, cell) => sum + cell[axis], 0) / cells.length,
-  );
-  return vector(x, y, z);
+  /** @param {Direction} direction */
+  shift({ axis, sign }) {
+    const { move, centre } = this.held;
+    const sideways = 2 - axis;
+    /** @type {(place: Place) => boolean} */
+    const isOneStep = (place) =>
+      place.centre[axis] === centre[axis] + sign && place.centre[sideways] === centre[sideways];
+    this.hold(this.placesOf(move.rotation).find(isOneStep));
+  }
+
+  /**
+   * Where a turn by the right-hand rule leads, if anywhere.
+   * @param {Direction} direction
+   */
+  turning({ axis, sign }) {
+    return this.block.turns[this.held.move.rotation][axis][sign > 0 ? 0 : 1];
+  }
+
+  /** @param {number} rotation */
+  turnTo(rotation) {
+    this.held = nearest(this.placesOf(rotation), this.anchor);
+  }
+
+  nextRotation() {
+    const later = this.places.find((place) => place.move.rotation > this.held.move.rotation);
+    this.turnTo((later ?? this.places[0]).move.rotation);
+  }
+
+  /**
+   * Puts a cube over a tile of the floor, or as near to it as the walls allow.
+   * @type {(x: number, z: number) => void}
+   */
+  cover(x, z) {
+    const places = this.placesOf(this.held.move.rotation);
+    const covering = places.filter(({ cells }) =>
+      cells.some((cell) => cell[0] === x && cell[2] === z),
+    );
+    this.hold(nearest(covering.length ? covering : places, [x + 0.5, 0, z + 0.5]));
+  }
 }
 
-/** @type {(rotation: number, distance: (centre: Vector) => number) => Move} */
-function nearest(rotation, distance) {
-  const all = moves()
-    .filter((move) => move.rotation === rotation)
-    .map((move) => ({ move, away: distance(centreOf(move)) }));
-  return all.sort((a, b) => a.away - b.away)[0].move;
-}
-
-/** @type {(from: Vector) => (centre: Vector) => number} */
-const overFloor = (from) => (centre) => Math.hypot(centre[0] - from[0], centre[2] - from[2]);
-
-/** A new block starts in the middle. */
-export function heldMove() {
-  const [width, , depth] = state.game?.size ?? [0, 0, 0];
-  if (!held || !moves().includes(held))
-    held = nearest(moves()[0].rotation, overFloor([(width - 1) / 2, 0, (depth - 1) / 2]));
-  return held;
-}
-
-/** @param {string} answer */
-export function hold(answer) {
-  held = moves().find((move) => move.answer === answer) ?? held;
-}
-
-/** @param {number} direction On the screen, in quarter turns from the right: 1 is towards the viewer. */
-export function shift(direction) {
-  const { rotation, x, z } = heldMove();
-  const [dx, dz] = [
-    [1, 0],
-    [0, 1],
-    [-1, 0],
-    [0, -1],
-  ][(direction - Math.round(camera.yaw / (Math.PI / 2))) & 3];
-  held =
-    moves().find((move) => move.rotation === rotation && move.x === x + dx && move.z === z + dz) ??
-    held;
-}
-
-/** @param {?number} [rotation] */
-function turnTo(rotation) {
-  if (typeof rotation === "number") held = nearest(rotation, overFloor(centreOf(heldMove())));
-}
-
-/** @type {(axis: number, direction: number) => void} */
-export const turn = (axis, direction) =>
-  turnTo(state.shown?.hand?.turns[heldMove().rotation][axis][direction]);
-
-export const nextRotation = () =>
-  turnTo((moves().find((move) => move.rotation > heldMove().rotation) ?? moves()[0]).rotation);
-
-/** @type {(x: number, y: number) => void} To the place that is drawn nearest to a point of the canvas. */
-export function pointAt(x, y) {
-  const onCanvas = project();
-  held = nearest(heldMove().rotation, (centre) =>
-    Math.hypot(onCanvas(centre)[0] - x, onCanvas(centre)[1] - y),
-  );
-}
-
-/** @param {number} stack Its height. Returns the block above it, and its shadow where it will land. */
-export function cubesInHand(stack) {
-  const move = heldMove();
-  const cells = cellsOf(move);
-  const lift = Math.max(1, stack + HOVER - cells[0][1]);
-  return cells.flatMap(([x, y, z]) => [
-    cube(move.fits ? "landing" : "overflow", [x, y, z]),
-    cube("played", [x, y + lift, z]),
-  ]);
+/** @type {(places: Place[], point: Vector) => Place} */
+function nearest(places, point) {
+  /** @type {(place: Place) => number} */
+  const distance = ({ centre }) => Math.hypot(centre[0] - point[0], centre[2] - point[2]);
+  return places.reduce((best, place) => (distance(place) < distance(best) ? place : best));
 }

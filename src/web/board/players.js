@@ -1,103 +1,65 @@
-// What each player would do in the position on the board, and letting one play on.
+// "Ask the players": what each would do in the current position, and letting one play on.
 
-import { hold } from "viewer/board/hand.js";
-import { ask, coalesced, guarded } from "viewer/board/server.js";
-import { valuesOf } from "viewer/board/sliders.js";
-import { given, isOpen, play, position, state } from "viewer/board/state.js";
-import { element, make, onClick, rowButton, show } from "viewer/dom.js";
-import { riskPhrase } from "viewer/game.js";
-import { draw } from "viewer/playback.js";
+import { app, given } from "#web/board/app.js";
+import { valuesOf } from "#web/board/tuning.js";
+import { element, make, show } from "#web/common/dom.js";
+import { riskPhrase } from "#web/common/words.js";
 
-/** @typedef {import("viewer/board/state.js").Move & {failure?: string, stderr: string}} Advice */
+/** @typedef {import("#web/board/game.js").Answer<import("#web/board/server.js").Advice>} AdviceAnswer */
 
 /** @type {Record<string, string>} */
-const NAMES = { ours: "Our bot", heuristic: "The heuristic", ...(given.bot && { bot: given.bot }) };
-/** Between two moves of a bot that plays on, in milliseconds. */
-const PACE = 150;
+const NAMES = { ours: "Our bot", heuristic: "The heuristic" };
+if (given.bot) NAMES.bot = given.bot;
+/** Between two moves of a player that plays on. */
+const PACE_MS = 150;
 
-const box = element("players", HTMLDetailsElement);
-/** @type {?object} Stands for the run of a bot that plays on. */
-let run = null;
+/** @type {(who: string) => AdviceAnswer} Each player has a topic, so one that hangs holds up no other. */
+const adviceOf = (who) =>
+  app.game.answer(`advice ${who}`, "advice", { who, values: valuesOf(who) });
 
-/** @type {(who: string) => Promise<Advice>} */
-const adviceOf = (who) => ask("advice", { position: position(), who, values: valuesOf(who) });
+const rows = Object.entries(NAMES).map(([who, name]) => {
+  const answer = make("button", { id: `advice-${who}`, onclick: () => pick(who) });
+  const playOn = make("button", { id: `play-on-${who}`, onclick: () => togglePlay(who) });
+  const failure = make("p", { id: `failure-${who}`, role: "alert" });
+  const stderr = make("pre", {});
+  const row = make("div", { className: "player" }, answer, playOn);
+  element("advice", HTMLElement).append(row, failure, stderr);
+  return { who, name, answer, playOn, failure, stderr };
+});
 
-/** @param {import("viewer/board/state.js").Move} move */
-export function advise(move) {
-  state.advised = move;
-  draw();
-}
-
-export async function hint() {
-  const advice = await adviceOf("ours");
-  show(
-    "coach",
-    `Our bot would play ${advice.answer}, the green one${riskPhrase(advice.risk ?? null)}.`,
-    "candidate",
-  );
-  advise(advice);
-}
-
-export function stopPlaying() {
-  run = null;
-  element("stop-playing", HTMLElement).hidden = true;
+/** @param {string} who */
+function pick(who) {
+  app.visit.shownPlayer = who;
+  app.hand?.holdAnswer(adviceOf(who).value?.move?.answer);
+  app.render();
 }
 
 /** @param {string} who */
-async function playOn(who) {
-  const own = (run = {});
-  element("stop-playing", HTMLElement).hidden = false;
-  try {
-    do {
-      const advice = await adviceOf(who);
-      if (run !== own) return;
-      if (advice.failure) throw new Error(`${NAMES[who]} failed: ${advice.failure}`);
-      await play(advice.answer);
-      await new Promise((resolve) => setTimeout(resolve, PACE));
-    } while (run === own && isOpen());
-  } finally {
-    if (run === own) stopPlaying();
-  }
+function togglePlay(who) {
+  if (app.game.run?.who === who) return app.game.stop();
+  const pause = () => new Promise((resolve) => setTimeout(resolve, PACE_MS));
+  app.game.playOn(who, () => valuesOf(who), /** @type {() => Promise<void>} */ (pause));
 }
 
-/** Each player has a row of its own, so that one that hangs holds up no other. */
-const refreshers = Object.entries(NAMES).map(([who, name]) => {
-  const [answer, stderr] = [
-    make("div", { className: "rows", id: `advice-${who}` }),
-    make("pre", { hidden: true }),
-  ];
-  const playOnButton = make(
-    "button",
-    { id: `play-on-${who}`, onclick: guarded(() => playOn(who)) },
-    "Play on",
-  );
-  playOnButton.setAttribute("aria-label", `${name} plays on`);
-  element("advice", HTMLElement).append(
-    make("div", { className: "player" }, answer, playOnButton),
-    stderr,
-  );
-  return coalesced(async () => {
-    answer.replaceChildren(rowButton([name, "…"], "", () => {}));
-    /** @type {Advice} */
-    const advice = await adviceOf(who).catch((error) => ({
-      ...error,
-      failure: error.message,
-      stderr: "",
-    }));
-    const pick = () => {
-      hold(advice.answer);
-      advise(advice);
-    };
-    answer.replaceChildren(
-      advice.failure
-        ? make("p", { className: "blunder" }, `${name} failed: ${advice.failure}`)
-        : rowButton([name, advice.answer + riskPhrase(advice.risk ?? null)], "", pick),
-    );
-    Object.assign(stderr, { textContent: advice.stderr, hidden: who !== "bot" || !advice.stderr });
-  });
-});
-
-export const refreshPlayers = () => box.open && refreshers.forEach((refresh) => refresh());
-
-box.addEventListener("toggle", refreshPlayers);
-onClick("stop-playing", stopPlaying);
+/** Returns the move that is to be drawn in the pit. */
+export function showPlayers() {
+  const { game, hand, visit } = app;
+  for (const { who, name, answer, playOn, failure, stderr } of rows) {
+    const isPlaying = game.run?.who === who;
+    const advice = hand && (!game.run || isPlaying) ? adviceOf(who) : null;
+    const move = advice?.value?.move;
+    const cause = advice?.error ?? advice?.value?.failure;
+    let text = advice && !cause ? "…" : "";
+    if (move) text = move.answer + riskPhrase(move.risk);
+    answer.replaceChildren(make("span", {}, name), " ", make("span", {}, text));
+    answer.disabled = !move;
+    playOn.textContent = isPlaying ? "Stop" : "Play on";
+    playOn.ariaLabel = `${playOn.textContent}: ${name}`;
+    playOn.disabled = game.current.outcome.result !== "stopped";
+    failure.textContent = cause ? `${name} failed: ${cause}` : "";
+    stderr.textContent = who === "bot" ? (advice?.value?.stderr ?? "") : "";
+  }
+  show("players-note", game.isLookingBack ? "Go on, or try again, to ask the players." : "");
+  if (!hand || !visit.shownPlayer) return null;
+  return adviceOf(visit.shownPlayer).value?.move ?? null;
+}

@@ -4,7 +4,7 @@
 use super::report::ArenaReport;
 use crate::lab::cli::shared::comparison::{self, Compared};
 use crate::lab::cli::shared::players::letters;
-use crate::lab::cli::shared::{self, paragraph, Typed};
+use crate::lab::cli::shared::{self, paragraph, table, Typed};
 use crate::lab::common::stats::{rank, time_to_settle, Comparison, Decision, Duel, Sprt};
 use crate::lab::common::text::{count, counted, shell_word};
 use crate::lab::measure::arena::{duels, letter, replay_name, Difference, PartingTurn};
@@ -75,7 +75,10 @@ fn tables(report: &ArenaReport) -> String {
             let comparison = overall(report, 0, other);
             rows.push(Compared { label: "overall, by risk".into(), comparison });
         }
-        text += &format!("\n{}", comparison::case_rows(["A", &letter(other).to_string()], &rows));
+        text += &format!(
+            "\n{}",
+            table(comparison::case_rows(["A", &letter(other).to_string()], &rows))
+        );
         all.extend(rows.iter().map(|row| row.comparison));
     }
     text + &comparison::legend(&all)

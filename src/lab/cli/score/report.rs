@@ -65,7 +65,7 @@ fn comparisons(ranked: &[&Standing], first: &Standing, lead: &Comparison) -> Str
     format!(
         "{}\n{}{}\n",
         paragraph(comparison::sentence([best, second], lead)),
-        comparison::rows("versions", ["blocks per loss", "the other's"], &rows),
+        table(comparison::rows("versions", ["blocks per loss", "the other's"], &rows)),
         comparison::legend(rows.iter().map(|row| &row.comparison))
     )
 }

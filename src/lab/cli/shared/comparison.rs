@@ -1,6 +1,6 @@
 //! The one table and the one wording for two players side by side.
 
-use super::layout::{next_step, paragraph, remove_columns, row, table};
+use super::layout::{next_step, paragraph, remove_columns, row};
 use super::typed::Typed;
 use crate::lab::common::stats::{Comparison, Estimate, Method, Verdict};
 use crate::lab::common::text::{figure, listed, printable, rough_time, times};
@@ -70,7 +70,7 @@ fn doubt(names: [&str; 2], comparison: &Comparison) -> String {
 }
 
 /// `heading` stands above the labels.
-pub fn rows(heading: &str, [first, second]: [&str; 2], compared: &[Compared]) -> String {
+pub fn rows(heading: &str, [first, second]: [&str; 2], compared: &[Compared]) -> Vec<Vec<String>> {
     let mut rows =
         vec![row![heading, printable(first), printable(second), "times as long (95%)", "verdict"]];
     for Compared { label, comparison } in compared {
@@ -90,11 +90,11 @@ pub fn rows(heading: &str, [first, second]: [&str; 2], compared: &[Compared]) ->
     if compared.iter().all(|row| row.comparison.figures.is_none()) {
         remove_columns(&mut rows, 1..3);
     }
-    table(rows)
+    rows
 }
 
 /// The same, for rows that are cases.
-pub fn case_rows(names: [&str; 2], compared: &[Compared]) -> String {
+pub fn case_rows(names: [&str; 2], compared: &[Compared]) -> Vec<Vec<String>> {
     let has_figures = compared.iter().any(|row| row.comparison.figures.is_some());
     rows(if has_figures { "blocks per loss" } else { "case" }, names, compared)
 }

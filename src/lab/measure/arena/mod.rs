@@ -3,6 +3,7 @@
 mod answers;
 mod case;
 mod contestant;
+mod deal;
 mod entrant;
 #[cfg(unix)]
 mod external;
@@ -27,6 +28,7 @@ mod transcript;
 pub use answers::DepthReached;
 pub use case::{Case, OFFICIAL_COUNT};
 pub use contestant::{Contestant, Reply, TimeLimits};
+pub use deal::{Deal, MAX_DEAL_TURNS};
 pub use entrant::Entrant;
 pub use file_names::{file_suffix, in_arena_order, letter, replay_name};
 pub use library::{measure, Measurement};

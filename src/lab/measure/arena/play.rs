@@ -6,7 +6,7 @@ use super::luck::LuckMeter;
 use super::record::{Outcome, Record, RecordedTurn, MAX_TURNS};
 use super::referee::{JavaRandom, Loss};
 use super::{Case, LosingTurn, Position, StartPosition};
-use crate::game::{Game, Turn};
+use crate::game::{Game, Pit, Turn};
 use crate::lab::common::monitor::Monitor;
 use crate::lab::common::stats::{GameRow, Luck};
 use anyhow::Result;
@@ -46,8 +46,8 @@ pub struct FinishedGame {
     pub game: Game,
     pub outcome: Outcome,
     pub losing_turn: Option<LosingTurn>,
-    /// The heights of the stack before each turn, added up.
-    pub stack_heights: u64,
+    /// The cubes and holes of the pit before each turn, added up.
+    pub solid_cells: u64,
     luck: Luck,
     /// A hash of all the answers.
     moves: u32,
@@ -62,7 +62,7 @@ impl FinishedGame {
             game,
             outcome: Outcome::Stopped,
             losing_turn: None,
-            stack_heights: 0,
+            solid_cells: 0,
             luck: Luck::default(),
             moves: 0,
             first_answers: Vec::new(),
@@ -167,7 +167,7 @@ impl GameSetup<'_> {
         if let Some(meter) = &mut log.luck_meter {
             meter.add_draw(&mut played.luck, &pit, drawn);
         }
-        played.stack_heights += pit.layers().len() as u64;
+        played.solid_cells += solid_cells(&pit);
         played.add_answer(reply.numbers(turn.block).unwrap_or(NO_ANSWER));
         let landing = reply.play(&mut played.game, turn.block);
         if let Err(cause) = landing {
@@ -208,4 +208,15 @@ impl GameSetup<'_> {
         }
         losing_turn
     }
+}
+
+/// The heights of a pit's columns, added up.
+fn solid_cells(pit: &Pit) -> u64 {
+    let mut solid = 0;
+    let mut cells = 0;
+    for layer in pit.layers().iter().rev() {
+        solid |= layer;
+        cells += u64::from(solid.count_ones());
+    }
+    cells
 }

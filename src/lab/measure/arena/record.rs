@@ -1,7 +1,7 @@
 //! Our own replay file, as the arena writes it. `docs/formats.md` describes it.
 
 use super::referee::{Landing, Loss};
-use super::{name, Case, Entrant, StartPosition};
+use super::{name, Case, Deal, Entrant, StartPosition};
 use crate::bot::evaluator::heuristic::FEATURE_NAMES;
 use crate::lab::common::files::{self, Format, Output};
 use crate::lab::common::monitor::Monitor;
@@ -27,6 +27,9 @@ pub struct Record {
     /// Where it starts, if not from an empty pit.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub start: Option<RecordedStart>,
+    /// For a game from the board: which blocks come after its last turn, and when it is won.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub deal: Option<Deal>,
     /// A name that holds nothing private.
     pub player: String,
     /// The weights that it played by, if it was our heuristic alone.
@@ -142,6 +145,7 @@ impl Record {
             case: case.with_seed(seed.unwrap_or(0)),
             seeded: seed.is_some(),
             start: None,
+            deal: None,
             player: player.into(),
             weights: None,
             surplus_turn: None,

@@ -29,8 +29,8 @@ pub struct Tally {
     pub blocks: u64,
     pub wins: u64,
     pub layers: u64,
-    /// The heights of the stack before each turn, added up.
-    pub stack_heights: u64,
+    /// The cubes and holes of the pit before each turn, added up.
+    pub solid_cells: u64,
     pub causes: BTreeMap<Loss, u64>,
     pub answers: Answers,
     /// The first games that were lost, by their numbers.
@@ -78,7 +78,7 @@ impl Tally {
         self.blocks += played.game.blocks();
         self.wins += u64::from(played.outcome == Outcome::Win);
         self.layers += played.game.layers();
-        self.stack_heights += played.stack_heights;
+        self.solid_cells += played.solid_cells;
         if let Some(losing_turn) = played.losing_turn.clone() {
             *self.causes.entry(losing_turn.cause).or_default() += 1;
             if losing_turn.cause.is_fault() {
@@ -122,7 +122,7 @@ impl Tally {
         self.blocks += other.blocks;
         self.wins += other.wins;
         self.layers += other.layers;
-        self.stack_heights += other.stack_heights;
+        self.solid_cells += other.solid_cells;
         for (cause, count) in other.causes {
             *self.causes.entry(cause).or_default() += count;
         }

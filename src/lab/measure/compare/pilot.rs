@@ -78,7 +78,6 @@ impl Pilot {
 /// on average. The two numbers are fitted to counted games.
 fn length_under_rim(tally: &Tally, height: usize) -> f64 {
     let turns = (tally.blocks + tally.losses()) as f64;
-    let mean_stack =
-        (tally.stack_heights as f64 + USUAL_STACK * USUAL_TURNS) / (turns + USUAL_TURNS);
+    let mean_stack = (tally.solid_cells as f64 + USUAL_STACK * USUAL_TURNS) / (turns + USUAL_TURNS);
     (5.0 * height as f64 / mean_stack - 2.0).clamp(2.0, 60.0).exp()
 }

@@ -1,24 +1,23 @@
 //! What a player would do in a position, and why the heuristic ranks its moves as it does.
 
-use super::coach::drawn_move;
+use super::drawn::DrawnMove;
 use super::setup::Board;
 use super::sliders::Values;
 use crate::bot::clock::Limit;
 use crate::bot::evaluator::heuristic::{Weights, FEATURE_NAMES};
 use crate::bot::evaluator::Evaluator;
+use crate::bot::moves::Moves;
 use crate::bot::settings::Settings;
 use crate::game::{Placement, Turn};
 use crate::lab::common::monitor::Monitor;
 use crate::lab::common::text::{without_escapes, without_folders};
 use crate::lab::measure::arena::Entrant;
 use crate::lab::study::explain::counts;
-use crate::lab::study::page::risk_code;
 use crate::lab::study::replay::opinion::Opinion;
 use crate::lab::study::replay::{placement_of, Replay};
 use crate::lab::study::review::Reviewer;
 use anyhow::{Context, Result};
-use serde::Deserialize;
-use serde_json::{json, Value};
+use serde::{Deserialize, Serialize};
 
 const RANKED: usize = 5;
 
@@ -30,7 +29,32 @@ pub enum Who {
     Bot,
 }
 
-/// A turn of a game, with the judge for it.
+/// A player's move, or else why it has none.
+#[derive(Serialize)]
+pub struct Advice {
+    #[serde(rename = "move")]
+    mv: Option<DrawnMove>,
+    failure: Option<String>,
+    stderr: String,
+}
+
+#[derive(Serialize)]
+pub struct HeuristicRanking {
+    moves: Vec<DrawnMove>,
+    /// What puts the move in hand behind the first, the costliest first.
+    gaps: Vec<FeatureGap>,
+}
+
+#[derive(Serialize)]
+struct FeatureGap {
+    feature: &'static str,
+    /// Its count for the move in hand, and for the first.
+    own: i32,
+    best: i32,
+    cost: f64,
+}
+
+/// The open turn of a game, with the judge for it.
 pub struct Advisor<'a> {
     board: &'a Board,
     replay: &'a Replay,
@@ -40,12 +64,14 @@ pub struct Advisor<'a> {
 }
 
 impl<'a> Advisor<'a> {
-    pub fn new(board: &'a Board, replay: &'a Replay, index: usize) -> Result<Self> {
-        let turn = replay.turn(index).context("this turn has no block")?;
-        Ok(Self { board, replay, index, turn, reviewer: Reviewer::new(replay, &board.judge) })
+    /// The replay's last step is the open turn.
+    pub fn new(board: &'a Board, replay: &'a Replay) -> Self {
+        let index = replay.steps.len() - 1;
+        let turn = replay.turn(index).expect("an open turn has a block");
+        Self { board, replay, index, turn, reviewer: Reviewer::new(replay, &board.judge) }
     }
 
-    pub fn ask(&self, who: Who, values: &Values, monitor: &dyn Monitor) -> Result<Value> {
+    pub fn ask(&self, who: Who, values: &Values, monitor: &dyn Monitor) -> Result<Advice> {
         let entrant = match who {
             Who::Ours => Entrant::ours(self.board.ours.clone()),
             Who::Heuristic => Entrant::ours(self.heuristic(values)?),
@@ -56,37 +82,48 @@ impl<'a> Advisor<'a> {
         };
         let Opinion { reply, placement, stderr } =
             self.replay.ask(self.index, &entrant, monitor)?.context("the board is closing")?;
-        let mut advice = match placement {
-            Ok(placement) => self.graded(&[placement]).remove(0),
-            Err(cause) => json!({"failure": format!("{cause} ({})", reply.detail())}),
-        };
-        advice["stderr"] = without_folders(&without_escapes(&stderr)).into();
-        Ok(advice)
+        Ok(Advice {
+            mv: placement.ok().map(|placement| self.graded(&[placement]).remove(0)),
+            failure: placement.err().map(|cause| format!("{cause} ({})", reply.detail())),
+            stderr: without_folders(&without_escapes(&stderr)),
+        })
     }
 
-    /// The heuristic's best moves, and what each feature takes from the `picked` one beside the first.
-    pub fn rank(&self, values: &Values, picked: Option<&str>) -> Result<Value> {
+    /// The heuristic's best moves, and how the `picked` one compares with the first.
+    pub fn rank(&self, values: &Values, picked: Option<&str>) -> Result<HeuristicRanking> {
         let pit = self.turn.pit;
-        let moves = self.reviewer.moves(self.index).context("this turn has no block")?;
         let mut heuristic = self.heuristic(values)?.heuristic(pit.size(), None);
         let mut ranked = Vec::new();
-        heuristic.rank(pit, moves, RANKED, &mut ranked);
-        let best: Vec<Placement> = ranked.iter().map(|it| moves.placements[it.placement]).collect();
-        let picked = picked
-            .and_then(|answer| placement_of(self.turn, answer).ok())
-            .filter(|it| pit.fits(it));
-        let weights = values.weights(self.start_weights())?;
-        let gaps = best.first().zip(picked).map(|(first, picked)| {
-            let [ahead, behind] = [first, &picked].map(|it| counts(pit, it));
-            let mut gaps = Vec::new();
-            for (feature, name) in FEATURE_NAMES.iter().enumerate() {
-                let gap = weights[feature] * f64::from(behind[feature] - ahead[feature]);
-                gaps.extend((gap != 0.0).then_some((gap, name, behind[feature], ahead[feature])));
+        heuristic.rank(pit, self.moves(), RANKED, &mut ranked);
+        let placements = &self.moves().placements;
+        let best: Vec<Placement> =
+            ranked.iter().map(|candidate| placements[candidate.placement]).collect();
+        let picked = picked.and_then(|answer| placement_of(self.turn, answer).ok());
+        let gaps = match (best.first(), picked) {
+            (Some(first), Some(picked)) if pit.fits(&picked) => {
+                self.gaps(&picked, first, &values.weights(self.start_weights())?)
             }
-            gaps.sort_by(|a, b| a.0.total_cmp(&b.0));
-            gaps
-        });
-        Ok(json!({"moves": self.graded(&best), "gaps": gaps}))
+            _ => Vec::new(),
+        };
+        Ok(HeuristicRanking { moves: self.graded(&best), gaps })
+    }
+
+    fn gaps(&self, picked: &Placement, first: &Placement, weights: &Weights) -> Vec<FeatureGap> {
+        let own = counts(self.turn.pit, picked);
+        let best = counts(self.turn.pit, first);
+        let mut gaps = Vec::new();
+        for (index, feature) in FEATURE_NAMES.into_iter().enumerate() {
+            let cost = weights[index] * f64::from(best[index] - own[index]);
+            if cost > 0.0 {
+                gaps.push(FeatureGap { feature, own: own[index], best: best[index], cost });
+            }
+        }
+        gaps.sort_by(|a, b| b.cost.total_cmp(&a.cost));
+        gaps
+    }
+
+    fn moves(&self) -> &Moves {
+        self.reviewer.moves(self.index).expect("an open turn has a block")
     }
 
     fn start_weights(&self) -> &Weights {
@@ -105,15 +142,11 @@ impl<'a> Advisor<'a> {
     }
 
     /// Each with the judge's risk, where a network applies.
-    fn graded(&self, placements: &[Placement]) -> Vec<Value> {
-        let Some(moves) = self.reviewer.moves(self.index) else { return Vec::new() };
-        let mut judge = self.reviewer.judge();
-        let ranking = judge.assess(self.turn.pit, moves, placements);
+    fn graded(&self, placements: &[Placement]) -> Vec<DrawnMove> {
+        let assessment = self.reviewer.judge().assess(self.turn.pit, self.moves(), placements);
         let graded = |placement: &Placement| {
-            let mut drawn = drawn_move(self.turn.pit, placement);
-            let risk = ranking.of(placement.mv).map_or(Some(1.0), |grade| grade.risk);
-            drawn["risk"] = json!(risk.map(risk_code));
-            drawn
+            let risk = assessment.of(placement.mv).map_or(Some(1.0), |grade| grade.risk);
+            DrawnMove::new(self.turn.pit, placement).with_risk(risk)
         };
         placements.iter().map(graded).collect()
     }

@@ -1,154 +1,100 @@
-//! A game as the page keeps it: where it starts, and the answers so far.
+//! One line of the page's tree: a deal, and the answers so far.
 
-use crate::game::{Game, Pit, Turn};
-use crate::lab::common::files::Format;
-use crate::lab::measure::arena::record::{Outcome, Record, RecordedTurn};
-use crate::lab::measure::arena::referee::{self, JavaRandom, TURNS_TO_WIN};
-use crate::lab::measure::arena::{Case, StartPosition};
-use crate::lab::measure::judge::JudgeSource;
-use crate::lab::study::replay::Replay;
-use crate::lab::study::review::Reviewer;
-use anyhow::{anyhow, ensure, Result};
-use serde::{Deserialize, Serialize};
+use crate::game::{Game, Turn};
+use crate::lab::measure::arena::record::{Outcome, Record, RecordedStart, RecordedTurn};
+use crate::lab::measure::arena::referee::{self, JavaRandom};
+use crate::lab::measure::arena::{Case, Deal};
+use crate::lab::study::replay::{Replay, RECALLED_TURNS};
+use anyhow::{ensure, Context, Result};
+use serde::Deserialize;
 
-/// A game that is taken over gets at most so many of the blocks that really came.
-const MAX_BLOCKS: usize = 2000;
-const MAX_TURNS_BEFORE: u64 = 1_000_000;
 const PLAYER: &str = "hand";
 
-#[derive(Clone, Serialize, Deserialize)]
-#[serde(deny_unknown_fields)]
+#[derive(Clone, Deserialize)]
 pub struct Line {
-    /// A CASE argument with a seed.
-    case: String,
-    start: Option<LineStart>,
-    answers: Vec<String>,
+    pub deal: Deal,
+    pub answers: Vec<String>,
 }
 
-#[derive(Clone, Serialize, Deserialize)]
-struct LineStart {
-    /// As the protocol writes it.
-    pit: String,
-    turns_before: u64,
-    /// Indices of the case's blocks. The seed draws the later ones.
-    blocks: Vec<usize>,
-}
-
-/// A turn of the page's game, or with no line, of the recorded one. The first turn is 1.
-#[derive(Deserialize)]
-pub struct LinePosition {
-    pub line: Option<Line>,
-    pub turn: usize,
+/// A line after the referee has played it.
+pub struct PlayedLine {
+    pub case: Case,
+    pub record: Record,
+    /// The game after its last answer, and the index of the block that comes next.
+    pub game: Game,
+    pub next_block: usize,
 }
 
 impl Line {
-    /// A case with no seed gets a random one.
-    pub fn new(case: &Case) -> Self {
-        let seed = case.seed.unwrap_or_else(|| rand::random_range(0..1_000_000));
-        Self { case: case.with_seed(seed), start: None, answers: Vec::new() }
+    pub fn whole(&self) -> Result<PlayedLine> {
+        self.play(0)
     }
 
-    /// From a turn of a game, on the blocks that came there.
-    pub(super) fn taken_over(replay: &Replay, turn: usize, judge: &JudgeSource) -> Result<Self> {
-        let (case, StartPosition { pit, turns_before, mut blocks, .. }) =
-            Reviewer::new(replay, judge).position(turn)?;
-        blocks.truncate(MAX_BLOCKS);
-        let start = Some(LineStart { pit: pit.to_string(), turns_before, blocks });
-        Ok(Self { start, ..Self::new(&case) })
+    /// Its record has only the turns that our bot recalls, so a long game is as quick as a short one.
+    pub fn recent(&self) -> Result<PlayedLine> {
+        self.play(self.answers.len().saturating_sub(RECALLED_TURNS))
     }
 
-    /// From the last turn in a text from CodinGame's console. If it can be one of this line's
-    /// case, it is, as one turn does not tell the set.
-    pub(super) fn pasted(&self, text: &str, judge: &JudgeSource) -> Result<Self> {
-        let replay = Replay::parse(text)?;
-        let case = self.case()?;
-        let turn = replay.turn(replay.steps.len() - 1).filter(|it| it.pit.size() == case.size);
-        let block = turn.and_then(|turn| case.number_of(turn.block));
-        match turn.zip(block) {
-            Some((turn, block)) => self.set_up(turn.pit.to_string(), block),
-            None => Self::taken_over(&replay, replay.steps.len(), judge),
-        }
-    }
-
-    /// The same case, from a pit with a block.
-    pub(super) fn set_up(&self, pit: String, block: usize) -> Result<Self> {
-        let start = Some(LineStart { pit, turns_before: 0, blocks: vec![block] });
-        Ok(Self { start, ..Self::new(&self.case()?) })
-    }
-
-    pub(super) fn case(&self) -> Result<Case> {
-        self.case.parse().map_err(|cause| anyhow!("the case: {cause}"))
-    }
-
-    pub(super) fn start(&self, case: &Case) -> Result<Option<StartPosition>> {
-        let Some(LineStart { pit, turns_before, blocks }) = self.start.clone() else {
-            return Ok(None);
-        };
-        let pit: Pit = pit.parse().map_err(|cause| anyhow!("the pit: {cause}"))?;
-        ensure!(pit.size() == case.size, "the pit has another size than the case");
-        ensure!(
-            !pit.layers().contains(&case.size.floor.full_layer()),
-            "a full layer would have cleared"
-        );
-        ensure!(
-            blocks.iter().all(|&block| block < case.blocks.len()),
-            "the case has no such block"
-        );
-        ensure!(
-            blocks.len() <= MAX_BLOCKS && turns_before <= MAX_TURNS_BEFORE,
-            "the game is too long"
-        );
-        Ok(Some(StartPosition { pit, turns_before, history: Vec::new(), blocks }))
-    }
-
-    /// After how many of its blocks it is won: at the official length, or else where the real game ends.
-    pub(super) fn length(&self) -> u64 {
-        self.start.as_ref().map_or(TURNS_TO_WIN, |start| {
-            TURNS_TO_WIN.saturating_sub(start.turns_before).max(start.blocks.len() as u64).max(1)
-        })
-    }
-
-    pub(super) fn replay(&self) -> Result<Replay> {
-        Ok(self.open(&self.case()?)?.0)
-    }
-
-    /// The replay, and the text of its file. Unless the game is over, the replay's last step is the
-    /// turn that waits for a move.
-    pub(super) fn open(&self, case: &Case) -> Result<(Replay, String)> {
-        let (record, pit, block) = self.play(case)?;
-        let (file, goes_on) = (record.to_json(), record.outcome == Outcome::Stopped);
-        let open_turn = goes_on.then_some(Turn { pit: &pit, block: &case.blocks[block] });
-        Ok((Replay::with_open_turn(record, open_turn)?, file))
-    }
-
-    /// The record so far, the pit after it, and the next block.
-    fn play(&self, case: &Case) -> Result<(Record, Pit, usize)> {
-        let start = self.start(case)?;
+    /// The record leaves out the first `skipped` turns.
+    fn play(&self, skipped: usize) -> Result<PlayedLine> {
+        let case = self.deal.case()?;
+        let start = self.deal.start(&case)?;
         let seed = case.seed.unwrap_or(0);
-        let mut record = Record::named(case, Some(seed), PLAYER).starting_at(start.as_ref());
-        let mut game =
-            start.as_ref().map_or(Game::new(case.size), |start| Game::from_pit(start.pit));
-        let mut blocks = JavaRandom::new(seed).blocks(case.blocks.len(), start.as_ref());
-        for answer in &self.answers {
+        let mut record = Record::named(&case, Some(seed), PLAYER);
+        if self.deal.pit.is_some() {
+            record = record.starting_at(Some(&start));
+        }
+        record.seeded &= self.deal.blocks.is_empty() && skipped == 0;
+        let mut game = Game::from_pit(start.pit);
+        let mut blocks = JavaRandom::new(seed).blocks(case.blocks.len(), Some(&start));
+        let mut next_block = || blocks.next().expect("the seed draws without end");
+        for (index, answer) in self.answers.iter().enumerate() {
             ensure!(record.outcome == Outcome::Stopped, "the game is over");
-            let drawn = blocks.next().unwrap_or(0);
+            if index == skipped && skipped > 0 {
+                let turn = start.turns_before + index as u64 + 1;
+                record.start = Some(RecordedStart { pit: game.pit().to_string(), turn });
+            }
+            let drawn = next_block();
             let block = &case.blocks[drawn];
-            let landing = referee::parse_answer(block, answer)
-                .and_then(|it| referee::play(&mut game, block, it));
-            let answer = Some(answer.clone());
-            record.push(RecordedTurn {
-                block: drawn,
-                answer,
-                landing: landing.ok(),
-                ms: None,
-                stderr: String::new(),
-            });
+            let numbers = referee::parse_answer(block, answer);
+            let landing = numbers.and_then(|numbers| referee::play(&mut game, block, numbers));
+            if index >= skipped {
+                record.push(RecordedTurn {
+                    block: drawn,
+                    answer: Some(answer.clone()),
+                    landing: landing.ok(),
+                    ms: None,
+                    stderr: String::new(),
+                });
+            }
             match landing {
                 Err(cause) => record.outcome = Outcome::Loss { cause, detail: String::new() },
-                Ok(_) if game.blocks() == self.length() => record.outcome = Outcome::Win,
+                Ok(_) if game.blocks() == self.deal.length => record.outcome = Outcome::Win,
                 Ok(_) => {}
             }
         }
-        Ok((record, *game.pit(), blocks.next().unwrap_or(0)))
+        let next_block = next_block();
+        Ok(PlayedLine { case, record, game, next_block })
+    }
+}
+
+impl PlayedLine {
+    /// The turn that waits for a move, unless the game is over.
+    pub fn open_turn(&self) -> Option<Turn<'_>> {
+        if self.record.outcome != Outcome::Stopped {
+            return None;
+        }
+        Some(Turn { pit: self.game.pit(), block: &self.case.blocks[self.next_block] })
+    }
+
+    /// Its last step is the open turn, if there is one.
+    pub fn replay(&self) -> Result<Replay> {
+        Replay::with_open_turn(self.record.clone(), self.open_turn())
+    }
+
+    /// The same, for a question about the open turn.
+    pub fn open_replay(&self) -> Result<Replay> {
+        self.open_turn().context("the game is over")?;
+        self.replay()
     }
 }

@@ -8,14 +8,17 @@ use crate::bot::settings::Settings;
 use crate::lab::common::monitor::{Monitor, Trial};
 use crate::lab::learn::gate::{rule, ParametersSubject, Subject, WeightsSubject};
 use crate::lab::measure::arena::Case;
-use anyhow::Result;
+use anyhow::{ensure, Result};
 use serde::Serialize;
-use std::sync::Mutex;
+use serde_json::Value;
+use std::sync::{Mutex, MutexGuard};
 
 /// The text of the file that the sliders stand for.
 pub fn file(board: &Board, case: &Case, who: Who, values: &Values) -> Result<String> {
     if let Who::Bot = who {
-        return Ok(values.parameters(&board.bot()?.parameters)?.to_string());
+        let parameters = &board.bot()?.parameters;
+        ensure!(!parameters.0.is_empty(), "start the board with --params to tune your bot");
+        return Ok(values.parameters(parameters)?.to_string());
     }
     let mut file = board.weights.clone();
     let weights = values.weights(file.weights.weights(case.size, Some(&case.set)))?;
@@ -24,42 +27,52 @@ pub fn file(board: &Board, case: &Case, who: Who, values: &Values) -> Result<Str
 }
 
 #[derive(Clone, Default, Serialize)]
-pub struct Progress {
+pub struct GateProgress {
     done: f64,
     is_stopped: bool,
-    /// Once it has ended.
-    pub result: Option<String>,
+    /// Once it has ended: the ruling, or else why there is none.
+    ruling: Option<Value>,
+    failure: Option<String>,
 }
 
 #[derive(Default)]
-pub struct GateRun(Mutex<Progress>);
+pub struct GateRun(Mutex<GateProgress>);
 
 impl GateRun {
-    pub fn state(&self) -> Progress {
-        self.change(|progress| progress.clone())
+    pub fn progress_so_far(&self) -> GateProgress {
+        self.state().clone()
+    }
+
+    pub fn is_running(&self) -> bool {
+        let state = self.state();
+        state.ruling.is_none() && state.failure.is_none()
     }
 
     pub fn stop(&self) {
-        self.change(|progress| progress.is_stopped = true);
+        self.state().is_stopped = true;
+    }
+
+    pub fn run(&self, board: &Board, case: Case, who: Who, candidate: &str) {
+        let result = self.rule_apart(board, case, who, candidate);
+        let mut state = self.state();
+        match result {
+            _ if state.is_stopped => state.failure = Some("Stopped before a verdict.".into()),
+            Ok(ruling) => state.ruling = Some(ruling),
+            Err(error) => state.failure = Some(format!("It cannot be measured: {error:#}")),
+        }
     }
 
     /// On threads of its own, so that no question waits behind it. One core is left to the page.
-    pub fn run(&self, board: &Board, case: Case, who: Who, candidate: &str) {
-        let pool = rayon::ThreadPoolBuilder::new()
-            .num_threads(rayon::current_num_threads().max(2) - 1)
-            .build();
-        let result = pool
-            .map_err(Into::into)
-            .and_then(|pool| pool.install(|| self.rule(board, case, who, candidate)));
-        let text = result.unwrap_or_else(|error| format!("It cannot be measured: {error:#}"));
-        self.change(|it| {
-            it.result = Some(if it.is_stopped { "Stopped before a verdict.".into() } else { text })
-        });
+    fn rule_apart(&self, board: &Board, case: Case, who: Who, candidate: &str) -> Result<Value> {
+        let threads = rayon::current_num_threads().max(2) - 1;
+        let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build()?;
+        pool.install(|| self.rule(board, case, who, candidate))
     }
 
-    fn rule(&self, board: &Board, case: Case, who: Who, candidate: &str) -> Result<String> {
+    fn rule(&self, board: &Board, case: Case, who: Who, candidate: &str) -> Result<Value> {
         let trial = Trial { time: Some(board.gate_time), seed: rand::random(), monitor: self };
-        let (cases, judge) = (&[case], &board.judge);
+        let cases = &[case];
+        let judge = &board.judge;
         let ruling = if let Who::Bot = who {
             let subject = ParametersSubject { bot: board.bot()?.clone(), cases, judge };
             rule(&subject, &subject.read(candidate)?, None, trial)?
@@ -75,17 +88,17 @@ impl GateRun {
         Ok((board.describe)(&ruling))
     }
 
-    fn change<T>(&self, change: impl FnOnce(&mut Progress) -> T) -> T {
-        change(&mut self.0.lock().expect("no thread panics"))
+    fn state(&self) -> MutexGuard<'_, GateProgress> {
+        self.0.lock().expect("no thread panics")
     }
 }
 
 impl Monitor for GateRun {
     fn should_stop(&self) -> bool {
-        self.change(|progress| progress.is_stopped)
+        self.state().is_stopped
     }
 
     fn progress(&self, done: f64, _: String) {
-        self.change(|progress| progress.done = done);
+        self.state().done = done;
     }
 }

@@ -1,44 +1,42 @@
 //! What the command line gives the board. Nothing that the page sends can add to it.
 
-use super::line::{Line, LinePosition};
+use super::opening::Opening;
 use crate::bot::settings::Settings;
 use crate::lab::common::files::WeightsText;
 use crate::lab::learn::gate::Ruling;
 use crate::lab::measure::judge::JudgeSource;
 use crate::lab::parameters::UserBot;
-use crate::lab::study::replay::Replay;
-use crate::lab::study::review::Review;
 use anyhow::{Context, Result};
-use std::borrow::Cow;
+use serde::Serialize;
+use serde_json::Value;
 use std::time::Duration;
 
 pub struct Board {
-    /// The game that the page opens with, unless there is a `real` one.
-    pub first: Line,
-    /// A recorded game, and the turn at which it opens.
-    pub real: Option<(Replay, Review, usize)>,
+    pub invitation: Invitation,
     pub judge: JudgeSource,
     /// Our bot, and the text of its weights.
     pub ours: Settings,
     pub weights: WeightsText,
     pub bot: Option<UserBot>,
-    /// How long the gate gets, and its ruling in words.
+    /// How long the gate gets, and its ruling for the page.
     pub gate_time: Duration,
-    pub describe: fn(&Ruling) -> String,
+    pub describe: fn(&Ruling) -> Value,
+}
+
+/// The game that the command asks for.
+#[derive(Serialize)]
+pub struct Invitation {
+    pub opening: Opening,
+    /// The same for the same case or file, so that the page can go on with the game that it kept.
+    /// `None` if the command names no game, and any will do.
+    pub key: Option<String>,
+    /// Whether the command names the turn too.
+    pub has_turn: bool,
+    /// What the bot of a recorded game wrote in each of the opening's turns.
+    pub stderr: Vec<String>,
 }
 
 impl Board {
-    /// The game that a position is in, and the index of its turn.
-    pub(super) fn open(&self, position: &LinePosition) -> Result<(Cow<'_, Replay>, usize)> {
-        let replay = match &position.line {
-            Some(line) => Cow::Owned(line.replay()?),
-            None => Cow::Borrowed(&self.real.as_ref().context("no replay is open")?.0),
-        };
-        let index = replay.index_of(position.turn)?;
-        replay.turn(index).context("the file lacks the block of this turn")?;
-        Ok((replay, index))
-    }
-
     pub(super) fn bot(&self) -> Result<&UserBot> {
         self.bot.as_ref().context("the board was started with no --bot")
     }

@@ -2,6 +2,7 @@
 
 use crate::bot::evaluator::heuristic::{feature_meaning, Weights, FEATURE_NAMES};
 use crate::game::quote;
+use crate::lab::common::text::number;
 use crate::lab::parameters::{Parameters, Range, Value};
 use anyhow::{anyhow, Context, Result};
 use serde::{Deserialize, Serialize};
@@ -20,7 +21,7 @@ pub struct Slider {
 }
 
 pub fn of_weights(weights: &Weights) -> Vec<Slider> {
-    let reach = 2.0 * weights.iter().fold(1.0, |most: f64, it| most.max(it.abs())).ceil();
+    let reach = 2.0 * weights.iter().map(|weight| weight.abs()).fold(1.0, f64::max).ceil();
     let slider = |(feature, weight): (usize, &f64)| Slider {
         name: FEATURE_NAMES[feature].into(),
         meaning: feature_meaning(feature),
@@ -42,15 +43,13 @@ pub fn of_parameters(parameters: &Parameters) -> Vec<Slider> {
         sliders.push(match (&parameter.range, &parameter.value) {
             (&Range::Numbers { bounds, is_whole, is_log }, &Value::Number(value)) => {
                 let reach = 3.0 * value.abs().max(1.0);
-                let usual = if is_log {
+                let [low, high] = if is_log {
                     [value / 100.0, value * 100.0]
                 } else {
                     [value - reach, value + reach]
                 };
-                let bounds = [bounds.low, bounds.high];
-                let bounds =
-                    [0, 1]
-                        .map(|end| if bounds[end].is_finite() { bounds[end] } else { usual[end] });
+                let finite_or = |end: f64, usual: f64| if end.is_finite() { end } else { usual };
+                let bounds = [finite_or(bounds.low, low), finite_or(bounds.high, high)];
                 Slider { bounds, is_whole, is_log, ..slider }
             }
             (Range::Words(words), _) => Slider { words: words.clone(), ..slider },
@@ -71,8 +70,7 @@ impl Values {
         for (name, text) in &self.0 {
             let feature = FEATURE_NAMES.iter().position(|known| known == name);
             let feature = feature.with_context(|| format!("unknown feature {}", quote(name)))?;
-            weights[feature] = crate::lab::common::text::number(text)
-                .map_err(|cause| anyhow!("{name}: {cause}"))?;
+            weights[feature] = number(text).map_err(|cause| anyhow!("{name}: {cause}"))?;
         }
         Ok(weights)
     }
@@ -80,7 +78,7 @@ impl Values {
     pub fn parameters(&self, start: &Parameters) -> Result<Parameters> {
         let mut parameters = start.clone();
         for (name, text) in &self.0 {
-            let parameter = parameters.0.iter_mut().find(|it| it.name == *name);
+            let parameter = parameters.0.iter_mut().find(|parameter| parameter.name == *name);
             let parameter =
                 parameter.with_context(|| format!("unknown parameter {}", quote(name)))?;
             parameter.value =

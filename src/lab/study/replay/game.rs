@@ -6,6 +6,7 @@ use crate::game::{Block, BlockSet, Pit, Placement, Size, Turn};
 use crate::lab::common::text::counted;
 use crate::lab::measure::arena::record::{Outcome, MAX_TURNS};
 use crate::lab::measure::arena::referee::{self, Loss};
+use crate::lab::measure::arena::Deal;
 use anyhow::{ensure, Result};
 use std::collections::HashMap;
 use std::fmt;
@@ -44,6 +45,11 @@ impl Step {
         let Some(placement) = &self.placement else { return 0 };
         let layer = y.checked_sub(self.pit.landing(placement));
         layer.and_then(|layer| placement.layers().get(layer)).copied().unwrap_or(0)
+    }
+
+    /// The layers that the move fills, from the floor up.
+    pub fn full_layers(&self) -> Vec<usize> {
+        self.placement.map_or(Vec::new(), |placement| full_layers(&self.pit, &placement))
     }
 
     /// The layers in use once the block has landed, before any clear.
@@ -92,6 +98,8 @@ pub struct Replay {
     pub set: Option<BlockSet>,
     pub seed: Option<i32>,
     pub player: Option<String>,
+    /// What a game from the board hangs from.
+    pub deal: Option<Deal>,
     /// The weights of our heuristic, if it played alone.
     pub weights: Option<Weights>,
     /// The first turn to which the bot gave more than one line.
@@ -214,4 +222,15 @@ impl Replay {
 
 pub fn placement_of(turn: Turn, answer: &str) -> Result<Placement, Loss> {
     referee::placement(turn, referee::parse_answer(turn.block, answer)?)
+}
+
+/// The layers that a move fills, from the floor up. One that overflows clears none.
+pub fn full_layers(pit: &Pit, placement: &Placement) -> Vec<usize> {
+    let mut full = Vec::new();
+    for (y, cubes) in (pit.landing(placement)..).zip(placement.layers()) {
+        if pit.fits(placement) && pit.layer(y) | cubes == pit.size().floor.full_layer() {
+            full.push(y);
+        }
+    }
+    full
 }

@@ -8,4 +8,5 @@ mod pasted;
 mod rerun;
 mod start;
 
-pub use game::{placement_of, Disagreement, Ending, Replay, Step};
+pub use game::{full_layers, placement_of, Disagreement, Ending, Replay, Step};
+pub use start::RECALLED_TURNS;

@@ -53,8 +53,10 @@ pub fn read(record: Record) -> Result<Replay> {
 /// All that a record says about its game as a whole.
 fn without_turns(record: &Record, case: &Case, seed: i32) -> Replay {
     let origin = match &record.start {
+        Some(start) if start.turn == 1 => "from a position that was set up".into(),
         Some(start) => format!("from turn {} of another game", start.turn),
         None if record.seeded => format!("seed {seed}"),
+        None if record.deal.is_some() => "on the blocks of another game".into(),
         None => "found by splitting".into(),
     };
     let mut replay = Replay {
@@ -63,6 +65,7 @@ fn without_turns(record: &Record, case: &Case, seed: i32) -> Replay {
         surplus_turn: record.surplus_turn,
         ending: Ending::Known(record.outcome.clone()),
         set: Some(case.set.clone()),
+        deal: record.deal.clone(),
         ..Replay::default()
     };
     if record.seeded {

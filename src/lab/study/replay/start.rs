@@ -7,7 +7,7 @@ use anyhow::{anyhow, bail, ensure, Result};
 use std::ops::Range;
 
 /// How many turns before a position our bot is shown, to learn the set from.
-const RECALLED_TURNS: usize = 12;
+pub const RECALLED_TURNS: usize = 12;
 
 /// The indices of the turns that a player is shown before the one at `index`.
 pub(super) fn recalled_turns(index: usize) -> Range<usize> {
@@ -58,6 +58,7 @@ impl Replay {
         if self.set.as_ref() != Some(set) {
             // A seed draws other blocks from another set.
             self.seed = None;
+            self.deal = None;
         }
         self.set = Some(set.clone());
         Ok(self)

@@ -67,7 +67,7 @@ impl AnswerReport<'_> {
             if rows.len() > 1 {
                 rows.push(Compared { label: "overall, by risk".into(), comparison: overall });
             }
-            tables += &format!("\n{}{methods}", comparison::case_rows(names, &rows));
+            tables += &format!("\n{}{methods}", table(comparison::case_rows(names, &rows)));
             all.extend(rows.iter().map(|row| row.comparison));
         }
         let mut text = paragraph(answers.join(" ")) + &letters(self.entrants) + &tables;

@@ -1,12 +1,12 @@
 // The replay page: which game and turn it shows, as its address says.
 
-import { element } from "viewer/dom.js";
-import { contents, storedGame } from "viewer/game.js";
-import { showList } from "viewer/list.js";
-import { currentTurn, isAtEnd, openGames, page, pause, pauseAt } from "viewer/playback.js";
+import { element } from "#web/common/dom.js";
+import { contents, storedGame } from "#web/replay/game.js";
+import { showList } from "#web/replay/list.js";
+import { currentTurn, isAtEnd, onPause, openGames, pause, pauseAt } from "#web/replay/playback.js";
 
 const HAS_LIST = contents.list.length > 1 && !contents.parting;
-/** Safari allows 100 changes of the address in 30 seconds. After so many, the next waits for a lull. */
+/** Safari allows 100 changes of the address in 30 seconds. After half of those, the next waits for a lull. */
 const BURST = { changes: 50, milliseconds: 30_000, lull: 1000 };
 
 /** The open game's place in the list, and how far the list was scrolled. */
@@ -19,19 +19,16 @@ let waiting = 0;
 /** A game is one entry in the history, however many turns are seen. */
 function writeAddress() {
   changes = changes.slice(-BURST.changes).concat(performance.now());
-  history.replaceState(
-    null,
-    "",
-    `#${HAS_LIST ? `game=${place + 1}&` : ""}turn=${isAtEnd() ? "end" : currentTurn() + 1}`,
-  );
+  const game = HAS_LIST ? `game=${place + 1}&` : "";
+  history.replaceState(null, "", `#${game}turn=${isAtEnd() ? "end" : currentTurn() + 1}`);
 }
 
-page.onPause = () => {
+onPause(() => {
   clearTimeout(waiting);
   const isBusy = performance.now() - (changes.at(-BURST.changes) ?? -Infinity) < BURST.milliseconds;
   if (isBusy) waiting = setTimeout(writeAddress, BURST.lull);
   else writeAddress();
-};
+});
 
 function followAddress() {
   clearTimeout(waiting);
@@ -46,12 +43,8 @@ function followAddress() {
   }
   if (wanted !== place) openGames((contents.parting ? [0, 1] : [wanted]).map(storedGame));
   place = wanted;
-  const turn = address.get("turn");
-  pauseAt(
-    turn === "end"
-      ? Infinity
-      : (Math.floor(Number(turn)) || (contents.parting?.index ?? 0) + 1) - 1,
-  );
+  const turn = address.get("turn") === "end" ? Infinity : Math.floor(Number(address.get("turn")));
+  pauseAt(turn ? turn - 1 : (contents.parting?.index ?? 0));
 }
 
 history.scrollRestoration = "manual";

@@ -1,14 +1,17 @@
 // The stack's height, the risk and the marks over a stretch of the game, with a cursor to drag.
 
-import { cleanContext, element, show } from "viewer/dom.js";
-import { clamp, number, riskPhrase, roundNumber } from "viewer/game.js";
+import { cleanContext, element, show } from "#web/common/dom.js";
+import { number, riskPhrase, roundNumber } from "#web/common/words.js";
+import { clamp } from "#web/scene/geometry.js";
 
 const FEWEST_TURNS = 10;
 /** Room for the scales and the marks, in pixels. */
 const MARGIN = { left: 22, right: 58, top: 13, bottom: 15 };
 const TICK_SPACING = 80;
+/** A finger that has moved no further than this may yet become a pinch. */
+const STEADY = 12;
 
-/** @typedef {import("viewer/game.js").Game} Game */
+/** @typedef {import("#web/replay/game.js").Game} Game */
 
 export class Timeline {
   /** @type {Game[]} */
@@ -35,21 +38,12 @@ export class Timeline {
     });
     canvas.addEventListener("pointermove", (event) => {
       const from = fingers.get(event.pointerId);
-      if (fingers.size === 2 && from !== undefined)
-        this.pinch(event.pointerId, from, event.offsetX);
-      else if (
-        from !== undefined &&
-        !this.isPinched &&
-        Math.abs(event.offsetX - from) > (event.pointerType === "touch" ? 12 : -1)
-      )
-        seek(this.turnAt(event.offsetX));
+      if (from !== undefined) this.drag(event, from, seek);
       this.describe(event.offsetX);
     });
-    canvas.addEventListener(
-      "pointerup",
-      (event) =>
-        event.pointerType === "touch" && !this.isPinched && seek(this.turnAt(event.offsetX)),
-    );
+    canvas.addEventListener("pointerup", (event) => {
+      if (event.pointerType === "touch" && !this.isPinched) seek(this.turnAt(event.offsetX));
+    });
     canvas.addEventListener("lostpointercapture", (event) => fingers.delete(event.pointerId));
     canvas.addEventListener("pointerleave", () => show("hover", ""));
     canvas.addEventListener("wheel", (event) => {
@@ -69,6 +63,14 @@ export class Timeline {
     this.showTurns(0, this.turns);
   }
 
+  /** @type {(event: PointerEvent, from: number, seek: (index: number) => void) => void} */
+  drag(event, from, seek) {
+    const isSteadyFinger =
+      event.pointerType === "touch" && Math.abs(event.offsetX - from) <= STEADY;
+    if (this.fingers.size === 2) this.pinch(event.pointerId, from, event.offsetX);
+    else if (!this.isPinched && !isSteadyFinger) seek(this.turnAt(event.offsetX));
+  }
+
   /** @type {(finger: number, from: number, to: number) => void} */
   pinch(finger, from, to) {
     const other = [...this.fingers].find(([id]) => id !== finger)?.[1] ?? from;
@@ -76,15 +78,16 @@ export class Timeline {
     this.zoom((Math.abs(to - other) + 1) / (Math.abs(from - other) + 1), this.turnAt(other));
   }
 
-  get isCursorInView() {
-    return this.cursor >= this.first && this.cursor < this.first + this.span;
+  /** @param {number} index */
+  isInView(index) {
+    return index >= this.first && index < this.first + this.span;
   }
 
   /**
    * @param {number} factor
    * @param {number} index The turn that stays in its place.
    */
-  zoom(factor, index = this.isCursorInView ? this.cursor : this.first + this.span / 2) {
+  zoom(factor, index = this.isInView(this.cursor) ? this.cursor : this.first + this.span / 2) {
     const span = clamp(
       (factor > 1 ? Math.floor : Math.ceil)(this.span / factor),
       Math.min(FEWEST_TURNS, this.turns),
@@ -106,7 +109,7 @@ export class Timeline {
   /** @param {number} index The view follows, if the turn is outside it. */
   moveCursor(index) {
     this.cursor = index;
-    this.showTurns(this.isCursorInView ? this.first : index - this.span / 2, this.span);
+    this.showTurns(this.isInView(this.cursor) ? this.first : index - this.span / 2, this.span);
   }
 
   get width() {
@@ -139,12 +142,11 @@ export class Timeline {
     const texts = this.games.map((game) => {
       const { risks, unlucky, heights } = game.data;
       if (index >= game.turns) return "over";
-      return `stack ${heights[index]}${riskPhrase(risks[index])}, ${game.verdictOf(index)}${unlucky.includes(index) ? ", bad luck" : ""}`;
+      const luck = unlucky.includes(index) ? ", bad luck" : "";
+      return `stack ${heights[index]}${riskPhrase(risks[index])}, ${game.verdictOf(index)}${luck}`;
     });
-    show(
-      "hover",
-      `Turn ${number(index + 1)}: ${texts.length > 1 ? `A ${texts[0]}; B ${texts[1]}` : texts[0]}`,
-    );
+    const text = texts.length > 1 ? `A ${texts[0]}; B ${texts[1]}` : texts[0];
+    show("hover", `Turn ${number(index + 1)}: ${text}`);
     const label = element("hover", HTMLElement);
     label.style.left = `${clamp(x - label.offsetWidth / 2, 0, this.canvas.clientWidth - label.offsetWidth)}px`;
   }
@@ -184,29 +186,23 @@ export class Timeline {
     for (const bins of curves) {
       context.beginPath();
       context.moveTo(MARGIN.left, this.y(0));
-      bins.forEach(({ height }, index) =>
-        [0, 1].forEach((end) =>
-          context.lineTo(
-            MARGIN.left + (index + end) * this.binWidth,
-            this.y(height / game.size[1]),
-          ),
-        ),
-      );
+      for (const [index, { height }] of bins.entries()) {
+        const y = this.y(height / game.size[1]);
+        context.lineTo(MARGIN.left + index * this.binWidth, y);
+        context.lineTo(MARGIN.left + (index + 1) * this.binWidth, y);
+      }
       context.lineTo(MARGIN.left + bins.length * this.binWidth, this.y(0));
       context.fill();
     }
     context.fillStyle = colour("stack");
     context.textAlign = "right";
-    [0, 1].forEach((share) =>
-      context.fillText(String(share * game.size[1]), MARGIN.left - 4, this.y(share)),
-    );
+    context.fillText("0", MARGIN.left - 4, this.y(0));
+    context.fillText(String(game.size[1]), MARGIN.left - 4, this.y(1));
 
-    if (game.data.risks[0] !== null)
-      this.drawRisks(
-        context,
-        curves.map((bins) => bins.map(({ risk }) => risk)),
-        [colour("risk"), colour("other-risk")],
-      );
+    if (game.data.risks[0] !== null) {
+      const risks = curves.map((bins) => bins.map((bin) => bin.risk));
+      this.drawRisks(context, risks, [colour("risk"), colour("other-risk")]);
+    }
     this.drawTicks(context, colour("muted"));
     this.drawMarks(context, colour);
     context.fillStyle = "#fff";
@@ -271,7 +267,7 @@ export class Timeline {
   drawMarks(context, colour) {
     const inView = this.games
       .flatMap((game) => game.marks)
-      .filter(({ index }) => index >= this.first && index < this.first + this.span);
+      .filter((mark) => this.isInView(mark.index));
     for (const kind of ["luck", "mistake", "blunder", "gap"]) {
       context.fillStyle = colour(kind);
       const pixels = new Set(
@@ -284,11 +280,9 @@ export class Timeline {
     }
     context.fillStyle = "#fff";
     context.textAlign = "center";
-    const worst = this.games
-      .filter((game) => game.isLost)
-      .flatMap((game) => game.data.decisive.slice(0, 1));
-    worst
-      .filter((index) => index >= this.first && index < this.first + this.span)
-      .forEach((index) => context.fillText("▼", this.x(index + 0.5), MARGIN.top + 6));
+    for (const game of this.games.filter((game) => game.isLost)) {
+      const [worst] = game.data.decisive;
+      if (this.isInView(worst)) context.fillText("▼", this.x(worst + 0.5), MARGIN.top + 6);
+    }
   }
 }

@@ -1,8 +1,8 @@
-// Playback, and the controls that the replay page and the board share.
+// Playback, and its buttons and keys.
 
-import { Camera } from "viewer/camera.js";
-import { element, onClick, save, show } from "viewer/dom.js";
-import { clamp, contents, number } from "viewer/game.js";
+import { blurFocus, element, enable, make, onClick, save, show } from "#web/common/dom.js";
+import { number } from "#web/common/words.js";
+import { contents } from "#web/replay/game.js";
 import {
   captionOf,
   followMarks,
@@ -10,43 +10,32 @@ import {
   showGame,
   showMarks,
   showTurn,
-} from "viewer/panel.js";
-import { drawPit, pictureOf, projection } from "viewer/renderer.js";
-import { LANDED, sceneAt } from "viewer/scene.js";
-import { Timeline } from "viewer/timeline.js";
+} from "#web/replay/panel.js";
+import { Timeline } from "#web/replay/timeline.js";
+import { Camera } from "#web/scene/camera.js";
+import { cubesOf, cubesOfDrop, LANDED } from "#web/scene/cubes.js";
+import { clamp } from "#web/scene/geometry.js";
+import { followGestures } from "#web/scene/gestures.js";
+import { drawPit } from "#web/scene/renderer.js";
 
 const TURNS_PER_SECOND = 1.5;
 const ENDING_TURNS = 100;
 
 /**
- * @typedef {import("viewer/game.js").Game} Game
- * @typedef {import("viewer/scene.js").Cube} Cube
+ * @typedef {import("#web/replay/game.js").Game} Game
+ * @typedef {import("#web/replay/game.js").Alternative} Alternative
  * @typedef {(event: KeyboardEvent) => void} Action
  */
 
-/** What the page around the playback adds to it. */
-export const page = {
-  /** The user has paused at a turn. */
-  onPause() {},
-  /** Another turn has come into the panel. */
-  onTurn() {},
-  /** @type {(cubes: Cube[]) => Cube[]} */
-  decorate: (cubes) => cubes,
-  /** @type {(event: KeyboardEvent) => Action | undefined} Comes before the playback's own keys. */
-  actionOf: () => undefined,
-};
-
 const pits = ["pit", "other-pit"].map((id) => element(id, HTMLCanvasElement));
-const [holes, xray, spread, slice, turnInput, withLuck] = [
-  "holes",
-  "xray",
-  "spread",
-  "slice",
-  "turn",
-  "with-luck",
-].map((id) => element(id, HTMLInputElement));
+const holes = element("holes", HTMLInputElement);
+const xray = element("xray", HTMLInputElement);
+const spread = element("spread", HTMLInputElement);
+const slice = element("slice", HTMLInputElement);
+const turnInput = element("turn", HTMLInputElement);
+const withLuck = element("with-luck", HTMLInputElement);
 const speed = element("speed", HTMLSelectElement);
-export const camera = new Camera();
+const camera = new Camera();
 const timeline = new Timeline(goTo);
 
 /** @type {Game[]} One, or two on the same blocks. */
@@ -58,28 +47,33 @@ let turns = 0;
 let position = LANDED;
 /** @type {?number} The animation frame that is asked for, while playing. */
 let animation = null;
-/** @type {?number} The placement that is shown beside the one played. */
+/** @type {?Alternative} The move that is shown beside the one played. */
 let candidate = null;
 let turnInPanel = -1;
 
-export const isPaused = () => animation === null;
+let afterPause = () => {};
+
+/** @param {() => void} listener It is told whenever the user pauses at a turn. */
+export const onPause = (listener) => (afterPause = listener);
 export const isAtEnd = () => position === turns;
 export const currentTurn = () => Math.min(Math.floor(position), turns - 1);
 const marks = () => games[side].marks.filter(({ kind }) => withLuck.checked || kind !== "luck");
 
-const badTurn = () =>
-  contents.parting?.index ??
-  games[side].data.decisive[0] ??
-  (games[side].isLost ? games[side].turns - 1 : null);
+function badTurn() {
+  const game = games[side];
+  return contents.parting?.index ?? game.data.decisive[0] ?? (game.isLost ? game.turns - 1 : null);
+}
+
 const options = () => ({
-  holes: holes.checked,
-  xray: xray.checked,
+  marksHoles: holes.checked,
+  seesThrough: xray.checked,
   spread: spread.valueAsNumber,
   slice: slice.valueAsNumber,
+  sky: 2,
 });
 
-/** Where on the first pit's canvas a point of the pit is. */
-export const project = () => projection(pits[0], camera, games[0].size, options());
+/** An upright pit, as in Tetris, is best seen from the front. */
+const resetCamera = () => camera.reset(games[0].size, games[0].size[2] > 1);
 
 /** @param {Game[]} opened The view stays as it is if their pit has the last one's size. */
 export function openGames(opened) {
@@ -91,7 +85,7 @@ export function openGames(opened) {
   turnInput.max = String(turns);
   turnInput.style.width = `calc(${turnInput.max.length}ch + 40px)`;
   withLuck.checked = games.every((game) => game.marks.every(({ kind }) => kind === "luck"));
-  if (isNewSize) camera.reset(games[0].size);
+  if (isNewSize) resetCamera();
   timeline.open(games);
   describeSide(0);
 }
@@ -102,17 +96,14 @@ function describeSide(newSide) {
   turnInPanel = -1;
   showGame(games[side], goTo);
   showMarks(marks(), goTo);
-  show(
-    "bad-turn",
-    contents.parting ? "Where they part" : badTurn() === null ? "No bad turn" : "Bad turn",
-  );
-  element("bad-turn", HTMLButtonElement).disabled = badTurn() === null;
-  ["side-a", "side-b"].forEach((id, index) =>
-    element(id, HTMLElement).setAttribute("aria-pressed", String(index === side)),
-  );
+  const hasBadTurn = badTurn() !== null;
+  show("bad-turn", contents.parting ? "Where they part" : hasBadTurn ? "Bad turn" : "No bad turn");
+  enable("bad-turn", hasBadTurn);
+  element("side-a", HTMLElement).ariaPressed = String(side === 0);
+  element("side-b", HTMLElement).ariaPressed = String(side === 1);
 }
 
-export function draw() {
+function draw() {
   if (!games.length || document.body.classList.contains("listing")) return;
   const index = currentTurn();
   const game = games[side];
@@ -123,44 +114,35 @@ export function draw() {
     turnInPanel = isOver ? turns : index;
     candidate = game.betterMove(own);
     showTurn(game, own, choose);
-    if (index >= game.turns)
-      show(
-        "comment",
-        `${nameOf(side)} ended at turn ${number(game.turns)}. ${nameOf(1 - side)} plays on.`,
-      );
-    else if (isOver) show("comment", "The game is over.");
+    if (index >= game.turns) {
+      const ended = `${nameOf(side)} ended at turn ${number(game.turns)}.`;
+      show("comment", `${ended} ${nameOf(1 - side)} plays on.`);
+    } else if (isOver) {
+      show("comment", "The game is over.");
+    }
     followMarks(index);
     timeline.moveCursor(index);
     turnInput.valueAsNumber = index + 1;
-    page.onTurn();
   }
   games.forEach(drawSide);
-  markCandidate(candidate ?? game.data.moves[own]);
-  show(
-    "heading",
-    position === turns
-      ? `After turn ${number(turns)}`
-      : `Turn ${number(index + 1)} of ${number(turns)}`,
-  );
+  markCandidate(candidate?.[0] ?? game.data.moves[own]);
+  const turnText = `Turn ${number(index + 1)} of ${number(turns)}`;
+  show("heading", isAtEnd() ? `After turn ${number(turns)}` : turnText);
   show("play", animation === null ? "Play" : "Pause");
   show("slice-count", slice.value);
+  element("pits", HTMLElement).classList.toggle("down", camera.looksDown);
 }
 
 /** @type {(game: Game, which: number) => void} */
 function drawSide(game, which) {
   const index = Math.min(currentTurn(), game.turns - 1);
+  const cubes = cubesOfDrop(game.drop(index), Math.min(position - index, 1));
   const other = which === side ? candidate : game.betterMove(index);
-  const hasGhost =
-    animation === null &&
-    (position < game.turns || game.isLost) &&
-    other !== game.data.moves[index];
-  drawPit(
-    pits[which],
-    camera,
-    game.size,
-    page.decorate(sceneAt(game, index, Math.min(position - index, 1), hasGhost ? other : null)),
-    options(),
-  );
+  const isAtRest = animation === null && (position < game.turns || game.isLost);
+  if (isAtRest && other && other[0] !== game.data.moves[index]) {
+    cubes.push(...cubesOf("candidate", game.cellsOfAlternative(other)));
+  }
+  drawPit(pits[which], camera, cubes, options());
   show(["side-a", "side-b"][which], `${nameOf(which)}: ${captionOf(game, currentTurn())}`);
 }
 
@@ -168,10 +150,10 @@ function drawSide(game, which) {
 const nameOf = (which) =>
   "AB"[which] + (games[which].data.player ? ` (${games[which].data.player})` : "");
 
-/** @param {number} placement */
-function choose(placement) {
+/** @param {Alternative} alternative */
+function choose(alternative) {
   goTo(Math.min(currentTurn(), games[side].turns - 1));
-  candidate = placement;
+  candidate = alternative;
   draw();
 }
 
@@ -193,7 +175,7 @@ export function pauseAt(index) {
 /** @param {number} index */
 function goTo(index) {
   pauseAt(index);
-  page.onPause();
+  afterPause();
 }
 
 /** @param {number} since The time of the last frame. */
@@ -215,7 +197,7 @@ function togglePlay() {
 /** @type {(count: number) => void} */
 const step = (count) => goTo(Math.floor(position) + count);
 
-/** @param {import("viewer/game.js").Mark} [mark] */
+/** @param {import("#web/replay/game.js").Mark} [mark] */
 const goToMark = (mark) => mark && goTo(mark.index);
 
 /** @param {number} steps */
@@ -223,13 +205,23 @@ function changeSpeed(steps) {
   speed.selectedIndex = clamp(speed.selectedIndex + steps, 0, speed.length - 1);
 }
 
+/** The pits side by side, each under a line of text. */
 function savePicture() {
   const turn = currentTurn() + 1;
-  const href = pictureOf(
-    pits.slice(0, games.length),
-    games.map((game) => `${game.data.title}, turn ${number(turn)}`),
-  );
-  save(`blockout-turn-${turn}.png`, href);
+  const { width, height } = pits[0];
+  const strip = 28 * devicePixelRatio;
+  const picture = make("canvas", { width: games.length * width, height: height + strip });
+  const context = /** @type {CanvasRenderingContext2D} */ (picture.getContext("2d"));
+  context.fillStyle = "#10141f";
+  context.fillRect(0, 0, picture.width, picture.height);
+  context.fillStyle = "#e7ebf4";
+  context.font = `${strip / 2}px system-ui, sans-serif`;
+  for (const [place, game] of games.entries()) {
+    const caption = `${game.data.title}, turn ${number(turn)}`;
+    context.drawImage(pits[place], place * width, strip);
+    context.fillText(caption, place * width + strip / 3, 0.7 * strip, width - strip);
+  }
+  save(`blockout-turn-${turn}.png`, picture.toDataURL());
 }
 
 /** @type {(action: () => void) => () => void} */
@@ -260,7 +252,8 @@ const BUTTONS = {
     goTo(turns - 1);
     timeline.showTurns(turns, ENDING_TURNS);
   },
-  reset: thenDraw(() => camera.reset(games[0].size)),
+  reset: thenDraw(resetCamera),
+  "other-view": thenDraw(() => camera.reset(camera.size, !camera.isOrbiting)),
   "side-a": thenDraw(() => describeSide(0)),
   "side-b": thenDraw(() => describeSide(1)),
   picture: savePicture,
@@ -284,7 +277,7 @@ const KEYS = {
   h: () => holes.click(),
   x: () => xray.click(),
   r: BUTTONS.reset,
-  s: savePicture,
+  v: BUTTONS["other-view"],
 };
 
 /**
@@ -295,17 +288,13 @@ function actionOf(event) {
   const { target, key } = event;
   /** @type {(selector: string) => boolean} */
   const isIn = (selector) => target instanceof Element && target.matches(selector);
-  const isTyping =
-    isIn("textarea, select, dialog *, input[type=text], input[type=number]:not(#turn)") &&
-    !isIn("dialog:not([open]) *");
   const isWorking =
+    (isIn("select") && (key.startsWith("Arrow") || key === " ")) ||
     (isIn("input:not([type=checkbox])") && key.startsWith("Arrow")) ||
     (isIn("input[type=checkbox], summary") && key === " ");
-  if (isTyping || isWorking || event.altKey || document.body.classList.contains("listing"))
-    return undefined;
-  return (
-    page.actionOf(event) ?? (event.ctrlKey || event.metaKey ? undefined : KEYS[key.toLowerCase()])
-  );
+  const isChord = event.altKey || event.ctrlKey || event.metaKey;
+  if (isWorking || isChord || document.body.classList.contains("listing")) return undefined;
+  return KEYS[key.toLowerCase()];
 }
 
 addEventListener("keydown", (event) => {
@@ -317,36 +306,36 @@ addEventListener("keydown", (event) => {
   action(event);
 });
 // After a click, Space plays again.
-addEventListener(
-  "click",
-  ({ target, detail }) =>
-    detail > 0 &&
-    target instanceof Element &&
-    target.closest("label:has([type=checkbox]), summary") &&
-    setTimeout(() => blurFocus()),
-);
-const blurFocus = () =>
-  document.activeElement instanceof HTMLElement && document.activeElement.blur();
+addEventListener("click", ({ target, detail }) => {
+  const takesSpace =
+    target instanceof Element && target.closest("label:has([type=checkbox]), summary");
+  if (detail > 0 && takesSpace) setTimeout(blurFocus);
+});
 // A button is pressed when Space goes up.
-addEventListener("keyup", (event) => actionOf(event) && event.preventDefault());
-Object.entries(BUTTONS).forEach(([id, action]) => onClick(id, action));
-[holes, xray, spread, slice].forEach((input) => input.addEventListener("input", draw));
+addEventListener("keyup", (event) => {
+  if (actionOf(event)) event.preventDefault();
+});
+for (const [id, action] of Object.entries(BUTTONS)) onClick(id, action);
+for (const input of [holes, xray, spread, slice]) input.addEventListener("input", draw);
 withLuck.addEventListener(
   "input",
   thenDraw(() => describeSide(side)),
 );
-speed.addEventListener("change", () => speed.blur());
-turnInput.addEventListener("focus", () => animation !== null && togglePlay());
+speed.addEventListener("change", blurFocus);
+turnInput.addEventListener("focus", () => {
+  if (animation !== null) togglePlay();
+});
 turnInput.addEventListener("change", () => {
   goTo(clamp(Math.floor(turnInput.valueAsNumber || 1), 1, turns) - 1);
   turnInput.valueAsNumber = currentTurn() + 1;
 });
-turnInput.addEventListener("keyup", (event) => event.key === "Enter" && turnInput.blur());
+turnInput.addEventListener("keyup", (event) => {
+  if (event.key === "Enter") blurFocus();
+});
 addEventListener(
   "resize",
   thenDraw(() => games.length && timeline.draw()),
 );
-pits.forEach((pit) => camera.follow(pit, draw));
-element("view-box", HTMLDetailsElement).open = !matchMedia(
-  "(max-width: 720px), (max-height: 500px)",
-).matches;
+for (const pit of pits) followGestures(pit, camera, draw);
+const isSmallScreen = matchMedia("(max-width: 720px), (max-height: 500px)").matches;
+element("view-box", HTMLDetailsElement).open = !isSmallScreen;

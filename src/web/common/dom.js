@@ -22,6 +22,27 @@ export function show(id, text, className = "") {
   target.className = className;
 }
 
+/** @type {(id: string, isShown: boolean) => void} */
+export function reveal(id, isShown) {
+  element(id, HTMLElement).hidden = !isShown;
+}
+
+/** @type {(id: string, isEnabled: boolean) => void} */
+export function enable(id, isEnabled) {
+  element(id, HTMLButtonElement).disabled = !isEnabled;
+}
+
+/** @type {(id: string, children: (Node | string)[]) => void} */
+export function fill(id, children) {
+  element(id, HTMLElement).replaceChildren(...children);
+}
+
+/**
+ * The JSON that the page carries in an element.
+ * @param {string} id
+ */
+export const readData = (id) => JSON.parse(element(id, HTMLScriptElement).text);
+
 /**
  * A button with a cell for each text.
  * @param {string[]} texts
@@ -73,4 +94,8 @@ export function cleanContext(canvas) {
   context.font = "11px system-ui, sans-serif";
   context.textBaseline = "middle";
   return context;
+}
+
+export function blurFocus() {
+  if (document.activeElement instanceof HTMLElement) document.activeElement.blur();
 }

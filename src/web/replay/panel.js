@@ -1,11 +1,13 @@
 // The text beside the pit: the turns that mattered, the turn's numbers and candidates, and the marks.
 
-import { element, rowButton, show } from "viewer/dom.js";
-import { contents, merge, number, riskPhrase, riskText } from "viewer/game.js";
+import { element, fill, reveal, rowButton, show } from "#web/common/dom.js";
+import { counted, number, riskPhrase, riskText } from "#web/common/words.js";
+import { contents } from "#web/replay/game.js";
 
 /**
- * @typedef {import("viewer/game.js").Game} Game
- * @typedef {import("viewer/game.js").Mark} Mark
+ * @typedef {import("#web/replay/game.js").Game} Game
+ * @typedef {import("#web/replay/game.js").Mark} Mark
+ * @typedef {import("#web/replay/game.js").Alternative} Alternative
  */
 
 /** A long game lists only its last marks. The buttons reach them all. */
@@ -26,7 +28,7 @@ export function showGame(game, goTo) {
   const { title, summary, remarks, decisive, collapse } = game.data;
   document.title = `BlockOut: ${title}`;
   show("title", title);
-  show("summary", summary, /layers?, (win|loss)/.exec(summary)?.[1]);
+  show("summary", summary, game.isLost ? "loss" : game.data.is_won ? "win" : "");
   show("remarks", remarks.join("\n"));
   show("decisive-heading", game.isLost ? "The turns that decided it" : "The worst turns");
   /** @type {(index: number, text: string, kind: string) => HTMLElement} */
@@ -37,7 +39,7 @@ export function showGame(game, goTo) {
       ? row(index, "bad luck", "luck")
       : row(index, game.verdictOf(index), game.verdictOf(index)),
   );
-  if (collapse !== null) rows.push(row(collapse, "never calm again", "risk"));
+  if (collapse !== null) rows.push(row(collapse, "never safe again", "risk"));
   if (contents.parting) rows.unshift(row(contents.parting.index, "the games part", "candidate"));
   element("decisive", HTMLElement).replaceChildren(...rows);
 }
@@ -48,14 +50,9 @@ export function showGame(game, goTo) {
  */
 export function showMarks(marks, goTo) {
   const listed = marks.slice(-LISTED_MARKS);
-  show(
-    "mark-count",
-    listed.length < marks.length
-      ? `the last ${listed.length} of ${number(marks.length)}`
-      : listed.length
-        ? `${listed.length} in all`
-        : "none",
-  );
+  let count = listed.length ? `${listed.length} in all` : "none";
+  if (listed.length < marks.length) count = `the last ${listed.length} of ${number(marks.length)}`;
+  show("mark-count", count);
   const rows = listed.map(({ index, kind }) => {
     const row = rowButton([`Turn ${number(index + 1)}`, MARK_NAMES[kind]], kind, () => goTo(index));
     row.dataset.index = String(index);
@@ -81,56 +78,69 @@ export function followMarks(index) {
 /**
  * @param {Game} game
  * @param {number} index
- * @param {(placement: number) => void} choose Called with the candidate that the user picks.
+ * @param {(alternative: Alternative) => void} choose Called with the candidate that the user picks.
  */
 export function showTurn(game, index, choose) {
-  const { details: all, moves, placements, risks } = game.data;
-  const details = all[index];
+  const { moves, placements, risks } = game.data;
+  const details = game.data.details[index];
   const move = moves[index];
   const isLost = Boolean(details?.loss) || (index === game.turns - 1 && game.isLost);
-  const sentences = [
-    isLost ? `The game is lost here${details?.loss ? `: ${details.loss}` : ""}.` : "",
-    details?.comment ??
-      `Verdict: ${game.verdictOf(index)}. In a game this long, only the ending and the mistakes have details.`,
-    game.data.gaps.includes(index) ? "Turns are missing after this one." : "",
-  ];
-  show("comment", sentences.join(" ").trim(), isLost ? "blunder" : game.verdictOf(index));
+  show("comment", commentOn(game, index, isLost), isLost ? "blunder" : game.verdictOf(index));
   show("parting", contents.parting?.index === index ? contents.parting.sentences.join("\n") : "");
   show("answer", details?.answer ?? (move === null ? "none" : placements[move][0]));
   show("time", typeof details?.ms === "number" ? `${details.ms} ms` : "unknown");
   show("height", stackText(game, index));
   show("risk", isLost ? "lost" : riskText(risks[index]));
-  show(
-    "luck",
-    typeof details?.luck === "number"
-      ? `${["−", "", "+"][Math.sign(details.luck) + 1]}${Math.abs(details.luck).toFixed(1)}`
-      : "unknown",
-  );
+  show("luck", details?.luck ? `×${details.luck}` : "unknown");
   show(
     "error",
-    details && game.verdictOf(index) !== "unknown" ? details.error.toFixed(1) : "unknown",
+    details?.error && game.verdictOf(index) !== "unknown" ? `×${details.error}` : "unknown",
   );
-  show("stderr", details?.stderr ?? "");
-  element("stderr-section", HTMLElement).hidden = !details?.stderr;
-  element("stderr-section", HTMLElement).className = isLost ? "urgent" : "";
-  // A crash usually says why at the end.
-  const stderr = element("stderr", HTMLElement);
-  stderr.scrollTop = /^\s+at /m.test(details?.stderr ?? "") ? 0 : stderr.scrollHeight;
+  showStderr(details?.stderr ?? "", isLost);
+  showCandidates(game, index, choose);
+}
 
-  const rows = (details?.alternatives ?? []).map(([placement, risk], rank) => {
-    const role = [rank === 0 ? "best" : "", placement === move ? "played" : ""]
-      .filter(Boolean)
-      .join(", ");
-    const row = rowButton(
-      [placements[placement][0], role, risk === null ? `rank ${rank + 1}` : riskText(risk)],
-      "",
-      () => choose(placement),
-    );
+/** @type {(game: Game, index: number, isLost: boolean) => string} */
+function commentOn(game, index, isLost) {
+  const details = game.data.details[index];
+  const sentences = [];
+  if (isLost) sentences.push(`The game is lost here${details?.loss ? `: ${details.loss}` : ""}.`);
+  if (details) {
+    sentences.push(details.comment);
+  } else {
+    sentences.push(`Verdict: ${game.verdictOf(index)}.`);
+    sentences.push("In a game this long, only the ending and the mistakes have details.");
+  }
+  if (game.data.gaps.includes(index)) sentences.push("Turns are missing after this one.");
+  return sentences.join(" ");
+}
+
+/** @type {(text: string, isLost: boolean) => void} */
+function showStderr(text, isLost) {
+  show("stderr", text);
+  reveal("stderr-section", text !== "");
+  element("stderr-section", HTMLElement).className = isLost ? "urgent" : "";
+  // A crash usually says why at the end, but a stack trace says it first.
+  const stderr = element("stderr", HTMLElement);
+  stderr.scrollTop = /^\s+at /m.test(text) ? 0 : stderr.scrollHeight;
+}
+
+/** @type {(game: Game, index: number, choose: (alternative: Alternative) => void) => void} */
+function showCandidates(game, index, choose) {
+  const alternatives = game.data.details[index]?.alternatives ?? [];
+  const rows = alternatives.map((alternative, rank) => {
+    const [placement, , risk] = alternative;
+    const roles = [];
+    if (rank === 0) roles.push("best");
+    if (placement === game.data.moves[index]) roles.push("played");
+    const [answer] = game.data.placements[placement];
+    const figure = risk === null ? `rank ${rank + 1}` : riskText(risk);
+    const row = rowButton([answer, roles.join(", "), figure], "", () => choose(alternative));
     row.dataset.placement = String(placement);
     return row;
   });
-  element("candidates", HTMLElement).replaceChildren(...rows);
-  element("candidates-section", HTMLElement).hidden = !rows.length;
+  fill("candidates", rows);
+  reveal("candidates-section", rows.length > 0);
 }
 
 /** @param {?number} placement */
@@ -148,17 +158,14 @@ export function markCandidate(placement) {
 export function captionOf(game, index) {
   if (index >= game.turns) return game.data.summary;
   const move = game.data.moves[index];
-  return `${move === null ? "no move" : game.data.placements[move][0]}${riskPhrase(game.data.risks[index])}`;
+  const answer = move === null ? "no move" : game.data.placements[move][0];
+  return answer + riskPhrase(game.data.risks[index]);
 }
 
 /** @type {(game: Game, index: number) => string} */
 function stackText(game, index) {
-  const pit = game.pitBefore(index);
-  const landed = merge(pit, game.dropped(pit, game.data.moves[index]));
-  const cleared = landed.filter((layer) => layer === game.fullLayer).length;
+  const { overflows, clears } = game.drop(index);
   const text = `${game.data.heights[index]} of ${game.size[1]}`;
-  if (landed.length > game.size[1]) return `${text}, over the rim`;
-  return cleared
-    ? `${text}, once ${cleared === 1 ? "1 layer clears" : `${cleared} layers clear`}`
-    : text;
+  if (overflows) return `${text}, over the rim`;
+  return clears.length ? `${text}, after clearing ${counted(clears.length, "layer")}` : text;
 }
