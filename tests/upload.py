@@ -49,17 +49,17 @@ def build(program, source, opt_level):
     return shlex.quote(str(program))
 
 
-def check_play(program, upload, opt_level):
-    """Builds an upload, lets it play by the clock, and returns the command that runs it."""
-    # A player may change the time in the editor. A short one keeps this check quick.
-    quick = edited(upload, "const TURN_MS: u64 = 100;", "const TURN_MS: u64 = 10;")
-    bot = build(program, quick, opt_level)
-    # With no optimisation, a move takes a thousand times as long.
-    turns = "200" if opt_level else "40"
-    table = arena("2", "8", "--turns", turns, "--bot", bot, *PATIENT)
-    print(f"{program.name}, opt-level={opt_level}\n{table}")
+def with_turn_ms(upload, time):
+    """A player may change the time in the editor."""
+    return edited(upload, "const TURN_MS: u64 = 100;", f"const TURN_MS: u64 = {time};")
+
+
+def check_unoptimised(program, upload):
+    """A move then takes a thousand times as long, and a short backstop keeps this check quick."""
+    bot = build(program, with_turn_ms(upload, 10), opt_level=0)
+    table = arena("2", "8", "--turns", "40", "--bot", bot, *PATIENT)
+    print(f"{program.name}, unoptimised\n{table}")
     assert "Won 2 of 2 games" in table
-    return bot
 
 
 def check_default_upload(scratch):
@@ -72,7 +72,8 @@ def check_default_upload(scratch):
         assert setting in upload[:2000], f"the upload does not open with {setting}"
     for unwanted in ['#[doc="', "#[doc(", "#[test]", "cfg(test)", 'feature="lab"']:
         assert unwanted not in upload, f"the upload holds {unwanted}"
-    check_play(scratch / "network", upload, opt_level=0)
+    check_unoptimised(scratch / "network", upload)
+    check_same_moves(scratch, upload)
 
 
 def check_heuristic_upload(scratch):
@@ -83,28 +84,26 @@ def check_heuristic_upload(scratch):
     comment = re.search(r"/// (.*)\n *fn hole_layers", features)[1]
     assert comment in upload, "the features have lost their comments"
     assert len(upload) <= MOST_CHARACTERS, "there is too little room to edit it and stay readable"
-    for opt_level in [0, 3]:
-        check_play(scratch / "heuristic", upload, opt_level)
+    check_unoptimised(scratch / "heuristic", upload)
+    check_same_moves(scratch, upload, "--eval", "heuristic")
 
 
 def answers(folder, *player):
-    """Those of each game, in five kinds of case."""
-    arena("1", "2", "4", "7", "8", "--turns", "40", "--save", folder, *player)
+    """Those of each game, in five official cases and a dangerous one."""
+    arena("1", "2", "4", "7", "8", "3x3x8-extended", "--turns", "40", "--save", folder, *player)
     games = [json.loads(file.read_text()) for file in sorted(folder.iterdir())]
     return [[turn["answer"] for turn in game["turns"]] for game in games]
 
 
-def check_optimised_upload(scratch, copy):
-    """One build plays both by the clock and at depth 1, which any argument selects in this copy."""
-    main = copy / "src/bin/upload.rs"
-    clock = "Limit::Time(Duration::from_millis(TURN_MS))"
-    choice = f"if std::env::args().len() > 1 {{ Limit::Depth(1) }} else {{ {clock} }}"
-    main.write_text(edited(main.read_text(encoding="utf-8"), clock, choice), encoding="utf-8")
-    bot = check_play(scratch / "network", bundle(copy), opt_level=3)
-    uploaded = answers(scratch / "uploaded", "--bot", f"{bot} fixed", *PATIENT)
-    built_in = answers(scratch / "built-in", "--depth", "1")
-    assert len(built_in) == 5 and uploaded == built_in, "the upload moves differently"
-    print("At depth 1 the upload makes the same moves as the built-in bot.")
+def check_same_moves(scratch, upload, *flags):
+    """With its backstop out of reach, a compiled upload plays as `--as-uploaded` does."""
+    bot = build(scratch / "optimised", with_turn_ms(upload, 20000), opt_level=3)
+    folder = Path(tempfile.mkdtemp(dir=scratch))
+    uploaded = answers(folder / "uploaded", "--bot", bot, *PATIENT)
+    built_in = answers(folder / "built-in", "--as-uploaded", *flags)
+    assert len(built_in) == 6 and uploaded == built_in, "the upload moves differently"
+    assert built_in != answers(folder / "depth-1", "--depth", "1", *flags)
+    print("It makes the same moves as --as-uploaded", *flags)
 
 
 def check_typo_is_refused(copy):
@@ -139,7 +138,6 @@ def main():
         check_heuristic_upload(scratch)
         copy = scratch / "copy"
         shutil.copytree(".", copy, ignore=shutil.ignore_patterns("target", "node_modules", ".git"))
-        check_optimised_upload(scratch, copy)
         check_typo_is_refused(copy)
         check_published_controllers(scratch)
 

@@ -11,7 +11,7 @@ use std::time::Duration;
 /// `true` copies each turn to the console, for `blockout replay`.
 const ECHO_INPUT: bool = false;
 
-/// The most milliseconds for a turn. CodinGame allows 150. A safe pit gets a tenth.
+/// The most milliseconds for a turn. CodinGame allows 150.
 const TURN_MS: u64 = 100;
 
 /// The weights, for each floor and set of blocks. A higher score is better, only the proportions
@@ -19,9 +19,9 @@ const TURN_MS: u64 = 100;
 const WEIGHTS: &str = include_str!("../../weights/heuristic.txt");
 
 fn main() -> ExitCode {
-    let limit = Limit::Time(Duration::from_millis(TURN_MS));
+    let limit = Limit::Work(Duration::from_millis(TURN_MS));
     match WEIGHTS.parse() {
         Ok(weights) => answer_turns(&mut Agent::with_weights(weights, limit), ECHO_INPUT),
-        Err(error) => refuse("WEIGHTS, weights/heuristic.txt", error),
+        Err(cause) => refuse("WEIGHTS, weights/heuristic.txt", cause),
     }
 }

@@ -1,6 +1,4 @@
-//! blockout: a bot for CodinGame's BlockOut puzzle.
-//!
-//! It has CJK characters, so copy it as UTF-8.
+//! blockout, a bot for BlockOut. Copy it as UTF-8.
 
 use blockout::{answer_turns, refuse, Agent, Limit};
 use std::process::ExitCode;
@@ -9,19 +7,19 @@ use std::time::Duration;
 /// `true` copies each turn to the console, for `blockout replay`.
 const ECHO_INPUT: bool = false;
 
-/// The most milliseconds for a turn. CodinGame allows 150. A safe pit gets a tenth.
+/// The most milliseconds for a turn. CodinGame allows 150.
 const TURN_MS: u64 = 100;
 
 /// The heuristic's weights, which pick the network's candidates.
 const WEIGHTS: &str = include_str!("../../weights/heuristic.txt");
 
 fn main() -> ExitCode {
-    let limit = Limit::Time(Duration::from_millis(TURN_MS));
+    let limit = Limit::Work(Duration::from_millis(TURN_MS));
     match (WEIGHTS.parse(), include_str!("../../weights/network.txt").parse()) {
         (Ok(weights), Ok(network)) => {
             answer_turns(&mut Agent::with_network(weights, network, limit), ECHO_INPUT)
         }
-        (Err(error), _) => refuse("WEIGHTS, weights/heuristic.txt", error),
-        (_, Err(error)) => refuse("weights/network.txt", error),
+        (Err(cause), _) => refuse("WEIGHTS, weights/heuristic.txt", cause),
+        (_, Err(cause)) => refuse("weights/network.txt", cause),
     }
 }

@@ -31,11 +31,22 @@ pub enum Limit {
     Time(Duration),
     /// The number of unknown blocks to look ahead, whatever the clock says. 0 is greedy.
     Depth(usize),
+    /// A budget of placements, which grows with the pit's danger and with how close the best moves
+    /// are. The uploads play so. The time is a backstop, which only a slow build or a stalled
+    /// machine reaches, so the same blocks give the same game anywhere else.
+    Work(Duration),
 }
 
 impl Limit {
+    /// The uploads' rule with no backstop, so that a busy machine cannot change a game.
+    #[cfg(feature = "lab")]
+    pub(crate) const AS_UPLOADED: Self = Self::Work(Duration::MAX);
+
     pub(super) fn is_up(self, clock: &dyn Clock, is_safe: bool) -> bool {
-        let divisor = if is_safe { SAFE_DIVISOR } else { 1 };
-        matches!(self, Self::Time(budget) if clock.spent() >= budget / divisor)
+        match self {
+            Self::Time(time) if is_safe => clock.spent() >= time / SAFE_DIVISOR,
+            Self::Time(time) | Self::Work(time) => clock.spent() >= time,
+            Self::Depth(_) => false,
+        }
     }
 }

@@ -4,6 +4,10 @@
 //! the best ones is kept. The tree grows in rounds, each with twice the effort of the last. A node
 //! is expanded once it gets an effort of 1, and shares its effort out among the blocks. Within a
 //! beam, the evaluator says what share of the effort each candidate deserves.
+//!
+//! Under a limit of work, the rounds go only as deep as the turn's budget pays for. As in a chess
+//! engine's time management, that budget is a soft limit, after which no round begins, and a hard
+//! limit ends a round that has grown far beyond it.
 
 use super::clock::{Clock, Limit};
 use super::evaluator::{Candidate, Evaluator, CHILD_CANDIDATES, ROOT_CANDIDATES};
@@ -16,8 +20,12 @@ use std::sync::Arc;
 /// How many placements are searched of the block in hand, and of each later one.
 const ROOT_BEAM: usize = 8;
 const BEAM: usize = 3;
-/// The best move is an easy move when no other deserves this share of its effort.
+/// The best move is an easy move when the others deserve less than this share of its effort.
 const EASY_MOVE: f64 = 1e-3;
+/// The budget of a pit in the greatest danger, in placements, and the hard limit of every turn.
+const MOST_WORK: usize = 2_500_000;
+/// Ranking a block's best placements takes as long as looking at this many more.
+const RANKING_WORK: usize = 200;
 /// Bounds the memory, at 16 bytes a node.
 const MAX_NODES: usize = 1 << 21;
 /// Only a tree that has stopped growing gets this far.
@@ -53,7 +61,7 @@ pub struct Buffers {
     ranked: Vec<Candidate>,
 }
 
-/// The time or the memory ran out in the middle of a round.
+/// The time, the work or the memory ran out in the middle of a round.
 struct Interrupted;
 
 pub struct Search<'a, E: ?Sized> {
@@ -66,6 +74,8 @@ pub struct Search<'a, E: ?Sized> {
     loss: f64,
     is_safe: bool,
     max_depth: usize,
+    /// How much more the hard limit allows, in placements.
+    work_left: usize,
     so_far: SearchResult,
 }
 
@@ -87,6 +97,7 @@ impl<'a, E: Evaluator + ?Sized> Search<'a, E> {
             buffers,
             is_safe: false,
             max_depth: 0,
+            work_left: if matches!(limit, Limit::Work(_)) { MOST_WORK } else { usize::MAX },
             so_far,
         }
     }
@@ -127,24 +138,29 @@ impl<'a, E: Evaluator + ?Sized> Search<'a, E> {
         first: Candidate,
     ) -> SearchResult {
         let mut result = SearchResult { best: Some(first), ..self.so_far };
-        let (max_depth, rounds) = match self.limit {
-            Limit::Depth(0) => return result,
-            // Enough effort to get that deep after every block, and on more than one line.
-            Limit::Depth(depth) => {
-                (depth, MAX_ROUNDS.min(4 + (depth - 1) * (4 * self.blocks.len()).ilog2() as usize))
-            }
-            Limit::Time(_) => (MAX_ROUNDS, MAX_ROUNDS),
-        };
+        if self.limit == Limit::Depth(0) {
+            return result;
+        }
         self.buffers.nodes.clear();
         // Growing would copy the nodes in the middle of a turn. Untouched memory costs nothing.
         self.buffers.nodes.reserve(MAX_NODES);
         push_beam(&mut self.buffers.nodes, &self.buffers.root, ROOT_BEAM, self.loss);
-        for round in 1..rounds + 1 {
-            let Some(best) = result.best.filter(|best| !self.is_easy_move(best.cost)) else {
-                break;
+        for round in 1..MAX_ROUNDS + 1 {
+            let Some(best) = result.best else { break };
+            let after = moves.after(real_pit, best.placement);
+            let rivalry = self.rivalry(best.cost);
+            let depth = match self.limit {
+                Limit::Depth(depth) => depth,
+                Limit::Time(_) => MAX_ROUNDS,
+                Limit::Work(_) => self.affordable_depth(&after, rivalry),
             };
-            self.is_safe = self.evaluator.is_safe(&moves.after(real_pit, best.placement));
-            self.max_depth = max_depth.min(round);
+            // Enough effort to get that deep after every block, and on more than one line.
+            let doublings = (4 * self.blocks.len()).ilog2() as usize;
+            if rivalry < EASY_MOVE || depth == 0 || round > 4 + (depth - 1) * doublings {
+                break;
+            }
+            self.is_safe = self.evaluator.is_safe(&after);
+            self.max_depth = depth.min(round);
             if self.refine_beam(0..ROOT_BEAM, pit, moves, (1_u64 << round) as f64, 0).is_err() {
                 break;
             }
@@ -168,16 +184,39 @@ impl<'a, E: Evaluator + ?Sized> Search<'a, E> {
         self.best(beam).map_or(self.loss, |best| best.cost)
     }
 
-    fn is_easy_move(&self, cheapest: f64) -> bool {
-        let mut contenders = 0;
+    /// The effort that the other moves deserve together, where the best one's is 1.
+    fn rivalry(&self, cheapest: f64) -> f64 {
+        let mut effort = -1.0;
         for node in &self.buffers.nodes[..ROOT_BEAM] {
-            if node.placement.is_some()
-                && self.evaluator.effort_share(node.cost, cheapest) > EASY_MOVE
-            {
-                contenders += 1;
+            if node.placement.is_some() {
+                effort += self.evaluator.effort_share(node.cost, cheapest);
             }
         }
-        contenders < 2
+        effort
+    }
+
+    /// How deep this turn's budget lets the search look, or 0 once it is spent. The best move
+    /// leaves the pit `after`.
+    fn affordable_depth(&mut self, after: &Pit, rivalry: f64) -> usize {
+        let closeness = rivalry.min(1.0).sqrt();
+        let budget = MOST_WORK as f64 * self.evaluator.danger(after) * closeness;
+        if (MOST_WORK - self.work_left) as f64 > budget {
+            return 0;
+        }
+        // The first block ahead is tried as soon as one move can be followed. Each further one
+        // multiplies the lines of all the rivals.
+        let mut work = 0.0;
+        for moves in self.blocks {
+            work += (moves.placements.len() + RANKING_WORK) as f64;
+        }
+        let mut lines = 1.0 + rivalry;
+        let mut depth = 0;
+        while work <= budget {
+            depth += 1;
+            work *= lines * self.blocks.len().max(2) as f64;
+            lines = 1.0;
+        }
+        depth
     }
 
     /// A max node: searches the placements of one block in `pit`, `depth` unknown blocks ahead.
@@ -244,14 +283,15 @@ impl<'a, E: Evaluator + ?Sized> Search<'a, E> {
             let Buffers { nodes, ranked, .. } = self.buffers;
             self.evaluator.rank(pit, moves, CHILD_CANDIDATES, ranked);
             self.so_far.placements += moves.placements.len();
+            self.work_left = self.work_left.saturating_sub(moves.placements.len() + RANKING_WORK);
             push_beam(nodes, ranked, BEAM, self.loss);
         }
         Ok(start as u32)
     }
 
     fn check_limits(&self) -> Result<(), Interrupted> {
-        if self.limit.is_up(self.clock, self.is_safe) || self.buffers.nodes.len() + BEAM > MAX_NODES
-        {
+        let is_full = self.buffers.nodes.len() + BEAM > MAX_NODES;
+        if is_full || self.work_left == 0 || self.limit.is_up(self.clock, self.is_safe) {
             return Err(Interrupted);
         }
         Ok(())

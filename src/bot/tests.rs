@@ -6,7 +6,7 @@ use super::evaluator::network::model::{Header, Model, Width, MAX_WEIGHT};
 use super::evaluator::network::{Network, NetworkFile};
 use super::evaluator::{Candidate, Evaluator, CHILD_CANDIDATES, ROOT_CANDIDATES};
 use super::moves::Moves;
-use super::search::{Buffers, Search};
+use super::search::{Buffers, Search, SearchResult};
 use super::settings::Settings;
 use super::simd::Isa;
 use crate::game::{Block, BlockSet, Floor, Move, Pit, Placement, Shape, Size, Turn};
@@ -374,36 +374,41 @@ impl Clock for TickingClock {
     }
 }
 
-struct TimedSearch {
-    depth: usize,
-    ticks: u64,
-}
-
-fn search_for(budget: u64, settings: &Settings, pit: &str) -> TimedSearch {
-    let block = &Block::in_space("2 2 2 ##...#.#".parse().unwrap());
-    let limit = Limit::Time(Duration::from_millis(budget));
-    let mut agent = Settings { limit, ..settings.clone() }.into_agent();
-    let clock = TickingClock::default();
-    let (_, result) = agent.decide(Turn { pit: &pit.parse().unwrap(), block }, &clock);
-    assert!(result.best.is_some());
-    TimedSearch { depth: result.depth, ticks: clock.ticks.get() }
-}
-
 #[test]
 fn the_search_takes_a_tenth_of_its_time_in_a_safe_pit_and_all_of_it_in_danger() {
+    let clock_of = |ms| Limit::Time(Duration::from_millis(ms));
     let safe = format!("5 12 5 {}", ".".repeat(300));
     let slice = format!("{}###{}", "##.#.#.##".repeat(2), ".".repeat(15));
     let full_of_holes = format!("3 12 3 {}", slice.repeat(3));
     for network in [NetworkFile::default(), SHIPPED.network.clone()] {
         let settings = Settings { network, ..SHIPPED.clone() };
-        assert_eq!(search_for(4000, &settings, &safe).ticks, 400);
+        assert_eq!(search_within(clock_of(4000), &settings, &safe).1, 400);
         let depths = [1, 400, 60_000].map(|budget| {
-            let search = search_for(budget, &settings, &full_of_holes);
-            assert_eq!(search.ticks, budget);
+            let (search, ticks) = search_within(clock_of(budget), &settings, &full_of_holes);
+            assert_eq!(ticks, budget);
             search.depth
         });
         assert!(depths[0] == 0 && depths.is_sorted_by(|a, b| a < b), "{depths:?}");
     }
+}
+
+/// Returns the result, and how often the clock was read.
+fn search_within(limit: Limit, settings: &Settings, pit: &str) -> (SearchResult, u64) {
+    let block = &Block::in_space("2 2 2 ##...#.#".parse().unwrap());
+    let mut agent = Settings { limit, ..settings.clone() }.into_agent();
+    let clock = TickingClock::default();
+    let (_, result) = agent.decide(Turn { pit: &pit.parse().unwrap(), block }, &clock);
+    assert!(result.best.is_some());
+    (result, clock.ticks.get())
+}
+
+#[test]
+fn a_slow_machine_is_stopped_by_the_uploads_backstop() {
+    let slice = format!("{}###{}", "##.#.#.##".repeat(2), ".".repeat(15));
+    let full_of_holes = format!("3 12 3 {}", slice.repeat(3));
+    let ticks = |limit| search_within(limit, &SHIPPED, &full_of_holes).1;
+    assert!(ticks(Limit::AS_UPLOADED) > 20);
+    assert_eq!(ticks(Limit::Work(Duration::from_millis(20))), 20);
 }
 
 #[test]

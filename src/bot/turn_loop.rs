@@ -2,7 +2,7 @@
 
 use super::player::Player;
 use crate::game::{read_turn, LineReader, Move, Turn};
-use std::fmt::{format, Arguments, Display};
+use std::fmt::Display;
 use std::io::{stderr, stdout, ErrorKind, Write};
 use std::process::ExitCode;
 use std::time::Instant;
@@ -15,12 +15,12 @@ pub fn answer_turns(player: &mut dyn Player, echo_input: bool) -> ExitCode {
         let mv = match answer(player, &mut lines, echo_input) {
             Ok(Some(mv)) => mv,
             Ok(None) => return ExitCode::SUCCESS,
-            Err(cause) => return refuse("standard input", lines.error(cause)),
+            Err(cause) => return refuse("standard input", lines.locate(cause)),
         };
         match writeln!(stdout(), "{mv}") {
             Ok(()) => {}
-            Err(error) if error.kind() == ErrorKind::BrokenPipe => return ExitCode::SUCCESS,
-            Err(error) => return refuse("standard output", error),
+            Err(cause) if cause.kind() == ErrorKind::BrokenPipe => return ExitCode::SUCCESS,
+            Err(cause) => return refuse("standard output", cause),
         }
     }
 }
@@ -35,23 +35,23 @@ fn answer(
     let (pit, block) = read_turn(&first_line, lines)?;
     let turn = Turn { pit: &pit, block: &block };
     if echo_input {
-        log(format_args!("{turn}"));
+        log(format!("{turn}"));
     }
     let mv = player.choose(turn, start);
     // CodinGame shows what stderr got before the answer with this turn.
     if let Some(comment) = player.comment() {
-        log(format_args!("{comment}\n"));
+        log(format!("{comment}\n"));
     }
     Ok(Some(mv))
 }
 
 /// Says on stderr what is wrong with a file, and returns the exit code for bad input.
 pub fn refuse(file: &str, cause: impl Display) -> ExitCode {
-    log(format_args!("error: {file}: {cause}\n"));
+    log(format!("error: {file}: {cause}\n"));
     ExitCode::from(2)
 }
 
 /// A closed stderr is no reason to stop playing.
-fn log(text: Arguments) {
-    let _ = stderr().write_all(format(text).as_bytes());
+fn log(text: String) {
+    let _ = stderr().write_all(text.as_bytes());
 }

@@ -60,7 +60,7 @@ impl<'a> LineReader<'a> {
             if bytes.trim_ascii().contains(&b'\r') {
                 return Err("a line ends in CR alone; save the text with LF or CRLF".into());
             }
-            if read.map_err(|error| format!("{error}"))? > MAX_LINE_BYTES {
+            if read.map_err(|cause| format!("{cause}"))? > MAX_LINE_BYTES {
                 return Err(format!("the line is longer than {MAX_LINE_BYTES} bytes"));
             }
             let text = std::str::from_utf8(&bytes).map_err(|_| "the text is not UTF-8")?;
@@ -92,7 +92,7 @@ impl<'a> LineReader<'a> {
     }
 
     /// An error at the line that was read last.
-    pub fn error(&self, cause: String) -> InputError {
+    pub fn locate(&self, cause: String) -> InputError {
         InputError { line: self.line.max(1), cause }
     }
 }

@@ -76,10 +76,10 @@ fn no_grade_depends_on_the_weights_under_test() {
 }
 
 #[test]
-fn with_no_network_there_is_no_grade_and_the_printed_command_counts_losses() {
+fn with_no_network_there_is_no_grade_and_the_printed_command_compares() {
     let folder = Folder::new();
     let refusal = folder.run("grade 7x7x4-extended --eval heuristic --against '--depth 1'");
-    let count = next_step(&refusal.stderr).replace("2m", "0.1s");
+    let count = format!("{} --time 0.1s", next_step(&refusal.stderr));
     assert_eq!(refusal.fails(2, &["no network covers 7x7x4-extended"]), "");
     let report = folder.run(count.strip_prefix("blockout ").unwrap()).ok();
     has(&report, &["7x7x4-extended", "B: blockout --depth 1 --eval heuristic"]);
@@ -103,6 +103,7 @@ fn a_slip_in_a_file_of_ours_is_an_error_and_no_silent_fall_back() {
     for (file, text) in [
         ("heuristic.txt", "blockout weights 3\n[3x3]\nholes = -1"),
         ("heuristic.txt", "blokout_weights 3"),
+        ("heuristic.txt", ""),
         ("heuristic.txt", "[3x3]\nholes = -1"),
         ("network.txt", "network 2\nmodel 3x3 32\nend"),
         ("Heuristic.txt.txt", WEAK),
@@ -110,4 +111,22 @@ fn a_slip_in_a_file_of_ours_is_an_error_and_no_silent_fall_back() {
         let path = format!("weights/{file}");
         Folder::new().write(&path, text).run("arena 1").fails(2, &[&path]);
     }
+}
+
+#[test]
+fn as_uploaded_it_looks_further_ahead_in_danger_and_repeats_its_games() {
+    for eval in ["network", "heuristic"] {
+        let play = |case: &str| {
+            Folder::new()
+                .first_case(&format!("arena {case} --turns 80 --as-uploaded --eval {eval}"))
+        };
+        let safe = play("5x5x12-basic@1");
+        let dangerous = play("3x3x6-flat@1");
+        let depth = |case: &serde_json::Value| number(&case["depth_reached"]["mean"]);
+        assert!(depth(&dangerous) > depth(&safe) + 0.5, "{dangerous}\n{safe}");
+        assert_eq!(play("3x3x6-flat@1")["depth_reached"], dangerous["depth_reached"]);
+    }
+    let duel = Folder::new().run("arena 1 --turns 5 --as-uploaded --against '--eval heuristic'");
+    has(&duel.ok(), &["B: blockout --as-uploaded --eval heuristic"]);
+    Folder::new().run("arena --as-uploaded --depth 1").fails(2, &["cannot be used with"]);
 }

@@ -97,9 +97,14 @@ pub trait Evaluator {
         1.0
     }
 
-    /// Whether a pit needs only a short look-ahead.
+    /// The share of the most work that a pit deserves, from 0 to 1.
+    fn danger(&mut self, pit: &Pit) -> f64 {
+        (pit.layers().len() as f64 / pit.size().height as f64).powi(2)
+    }
+
+    /// Whether a search by the clock takes only a little of its time in a pit.
     fn is_safe(&mut self, pit: &Pit) -> bool {
-        2 * pit.layers().len() <= pit.size().height
+        self.danger(pit) <= 0.25
     }
 
     /// A cost in words, for the bot's line on stderr.

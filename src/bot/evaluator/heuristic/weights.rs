@@ -190,7 +190,7 @@ impl FromStr for WeightsFile {
     fn from_str(text: &str) -> Result<Self, InputError> {
         let mut lines = LineReader::new(text);
         let mut file = Self { shortlist: 0, sections: Vec::new() };
-        file.read(&mut lines).map_err(|cause| lines.error(cause))?;
+        file.read(&mut lines).map_err(|cause| lines.locate(cause))?;
         Ok(file)
     }
 }

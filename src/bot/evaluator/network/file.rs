@@ -58,6 +58,7 @@ impl NetworkFile {
         let version = lines.expect_format(FORMAT, VERSION)?;
         while let Some(line) = lines.next_line()? {
             let mut header = start_header(&line)?;
+            #[cfg(feature = "lab")]
             if self.model(header.floor).is_some() {
                 return Err("this floor has two models".into());
             }
@@ -79,7 +80,7 @@ impl FromStr for NetworkFile {
     fn from_str(text: &str) -> Result<Self, InputError> {
         let mut lines = LineReader::new(text);
         let mut file = Self::default();
-        file.read(&mut lines).map_err(|cause| lines.error(cause))?;
+        file.read(&mut lines).map_err(|cause| lines.locate(cause))?;
         Ok(file)
     }
 }

@@ -22,8 +22,6 @@ use std::sync::Arc;
 /// How sharply the search turns away from a candidate that is behind. At this value, a gap as
 /// large as the network's usual error leaves it about a third of the effort.
 const FOCUS: f64 = 100.0;
-/// Below this risk, a long search has nothing to gain.
-const SAFE_RISK: f64 = 3e-5;
 /// From this risk on, a pit needs all the room that it has.
 const TROUBLE: f64 = 0.01;
 
@@ -115,8 +113,9 @@ impl Evaluator for Network {
         (cheapest / cost).powf(FOCUS / (0.1 - cheapest.ln()))
     }
 
-    fn is_safe(&mut self, pit: &Pit) -> bool {
-        self.risk(pit) < SAFE_RISK
+    /// A tenth of the work for each factor of 100,000 below trouble.
+    fn danger(&mut self, pit: &Pit) -> f64 {
+        (self.risk(pit) / TROUBLE).powf(0.2).min(1.0)
     }
 
     fn describe(&self, cost: f64) -> String {

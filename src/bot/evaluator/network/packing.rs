@@ -27,6 +27,7 @@ pub fn unpack(text: &str, count: usize, missing: Range<usize>) -> Result<Vec<i16
             weights.push(if shift == ZEROS { 0 } else { bits.read_weight(shift, width)? });
         }
     }
+    #[cfg(feature = "lab")]
     if bits.chars.next().is_some() {
         return Err("this model has more weights than heads".into());
     }

@@ -12,7 +12,7 @@ use std::process::ExitCode;
 /// Answer the referee's turns on standard input and output
 #[derive(Args)]
 #[command(after_help = "\
-It thinks for up to 100 ms a turn, as the upload does.
+It thinks for up to 100 ms a turn, unless a flag says otherwise.
 
 Examples:
   blockout replay replays/3x3x8-flat.json --turn 9 --input | blockout play

@@ -160,8 +160,10 @@ impl Arguments {
             !(has_judge && (self.verify || self.input)),
             "no bot takes part in --verify or --input; drop its flags"
         );
-        let has_limit = self.judge.depth.is_some() || self.judge.time_ms.is_some();
-        ensure!(self.explain || !has_limit, "--depth and --time-ms are for --explain alone");
+        ensure!(
+            self.explain || !self.judge.has_limit(),
+            "--depth, --time-ms and --as-uploaded are for --explain alone"
+        );
         let has_report = self.review || self.explain || self.files.len() == 2;
         ensure!(
             has_report || !self.json,

@@ -29,7 +29,7 @@ pub enum Eval {
 
 #[derive(Args, Clone, Default, PartialEq)]
 pub struct BotFlags {
-    /// Our bot thinks for up to N milliseconds a turn, as the upload does with 100
+    /// Our bot thinks for up to N milliseconds a turn
     #[arg(
         long,
         hide_short_help = true,
@@ -41,6 +41,10 @@ pub struct BotFlags {
     /// Our bot looks N blocks ahead, whatever the clock says, so games repeat exactly
     #[arg(long, value_name = "N", value_parser = value_parser!(u8).range(..=6))]
     pub depth: Option<u8>,
+    /// Our bot plays as the upload does: it looks further ahead the greater the danger, and games
+    /// repeat exactly
+    #[arg(long, conflicts_with_all = ["time_ms", "depth"])]
+    pub as_uploaded: bool,
     /// What our bot plays by [default: the network, wherever it is trained]
     #[arg(long, ignore_case = true)]
     pub eval: Option<Eval>,
@@ -56,10 +60,16 @@ pub struct BotFlags {
 }
 
 impl BotFlags {
+    /// Whether a flag says how far to look ahead.
+    pub fn has_limit(&self) -> bool {
+        self.as_uploaded || self.depth.is_some() || self.time_ms.is_some()
+    }
+
     fn limit(&self, default: Limit) -> Limit {
         match (self.time_ms, self.depth) {
             (Some(ms), _) => Limit::Time(Duration::from_millis(ms)),
             (None, Some(depth)) => Limit::Depth(depth.into()),
+            (None, None) if self.as_uploaded => Limit::AS_UPLOADED,
             (None, None) => default,
         }
     }
@@ -87,6 +97,7 @@ impl BotFlags {
         let mut flags = match self.limit(GREEDY) {
             Limit::Time(time) => format!("--time-ms {}", time.as_millis()),
             Limit::Depth(depth) => format!("--depth {depth}"),
+            Limit::Work(_) => "--as-uploaded".into(),
         };
         if self.eval == Some(Eval::Heuristic) {
             flags += " --eval heuristic";

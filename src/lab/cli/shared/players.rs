@@ -54,7 +54,7 @@ pub struct Players {
     first: PlayerFlags,
     /// Compare with another player: a command, or flags such as "--eval heuristic"
     ///
-    /// It inherits --eval and --depth or --time-ms, and with only --params it inherits --bot. May
+    /// It inherits --eval and how far to look ahead, and with only --params it inherits --bot. May
     /// be given several times.
     #[arg(long, value_name = "PLAYER", allow_hyphen_values = true)]
     pub against: Vec<String>,
@@ -129,7 +129,8 @@ impl Players {
         }
         let first = &self.first.built_in;
         let own = &mut player.built_in;
-        if own.depth.is_none() && own.time_ms.is_none() {
+        if !own.has_limit() {
+            own.as_uploaded = first.as_uploaded;
             own.depth = first.depth;
             own.time_ms = first.time_ms;
         }

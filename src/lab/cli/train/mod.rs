@@ -47,6 +47,9 @@ pub struct Arguments {
     /// Cover only these cases, and drop the old model's other sets and heights
     #[arg(long, hide_short_help = true)]
     drop_others: bool,
+    /// Test the result just as the upload plays, and not at depth 0. It needs far more time
+    #[arg(long, conflicts_with = "judge", hide_short_help = true)]
+    as_uploaded: bool,
     /// Train the judge's own network, which also learns the pits that careless players leave
     #[arg(long, conflicts_with = "weights", hide_short_help = true)]
     judge: bool,
@@ -85,7 +88,12 @@ impl Arguments {
             "a run trains the model of one floor; train each floor in turn, with --from"
         );
         let network = self.learning.start_file().map(Into::into);
-        let old = BotFlags { weights: self.weights, network, ..BotFlags::default() };
+        let old = BotFlags {
+            weights: self.weights,
+            network,
+            as_uploaded: self.as_uploaded,
+            ..BotFlags::default()
+        };
         let mut old = old.settings(GREEDY)?;
         let judge = JudgeSource::load(None, &Notes)?;
         if self.judge {

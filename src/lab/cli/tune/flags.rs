@@ -73,6 +73,9 @@ pub struct Ours {
     /// Tune for a player that looks N blocks ahead, which is far slower [default: 0]
     #[arg(long, value_name = "N", value_parser = value_parser!(u8).range(..=6))]
     pub depth: Option<u8>,
+    /// Test the result in both uploads just as they play, and not at depth 1. It needs more time
+    #[arg(long, hide_short_help = true)]
+    pub as_uploaded: bool,
     /// Leave out the features that weigh 0 at the start
     #[arg(long, hide_short_help = true)]
     pub keep_zeros: bool,

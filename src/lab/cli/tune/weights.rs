@@ -28,6 +28,7 @@ pub fn tune(arguments: &Arguments, run: LearningRun) -> Result<ExitCode> {
         is_from_zero: learning.is_from_zero(),
         has_network: ours.eval == Some(Eval::Network),
         depth: ours.depth.unwrap_or(0).into(),
+        is_tested_as_uploaded: ours.as_uploaded,
         judge: JudgeSource::load(None, &Notes)?,
         constraints: constraints(arguments).map_err(|cause| anyhow!(cause))?,
         generations: arguments.generations,

@@ -3,6 +3,7 @@
 
 use super::check::{Aim, Check};
 use super::ruling::Subject;
+use crate::bot::clock::Limit;
 use crate::bot::evaluator::network::NetworkFile;
 use crate::bot::settings::Settings;
 use crate::lab::measure::arena::{Case, Entrant};
@@ -37,6 +38,8 @@ impl Subject for NetworkSubject<'_> {
                 cases.extend(Case::covered_by(header));
             }
         }
+        let is_as_uploaded = self.player.limit == Limit::AS_UPLOADED;
+        let player = if is_as_uploaded { "The network as uploaded" } else { "The network" };
         let mut checks = Vec::new();
         for case in Case::kinds(cases) {
             if candidate.model(case.size.floor) == rival.model(case.size.floor) {
@@ -45,7 +48,7 @@ impl Subject for NetworkSubject<'_> {
             let is_asked = self.cases.iter().any(|asked| asked.is_same_kind(&case));
             checks.push(Check {
                 aim: if is_asked { Aim::Gain } else { Aim::Guard },
-                player: "The network",
+                player,
                 cases: vec![case],
                 entrants: [candidate, rival].map(|network| {
                     Entrant::ours(Settings { network: network.clone(), ..self.player.clone() })

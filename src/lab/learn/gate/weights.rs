@@ -13,7 +13,6 @@ use crate::lab::measure::arena::{Case, Entrant};
 use crate::lab::measure::judge::JudgeSource;
 use anyhow::Result;
 
-const LOOK_AHEAD: Limit = Limit::Depth(1);
 /// The height that stands for a section that names none.
 const USUAL_HEIGHT: usize = 6;
 
@@ -22,6 +21,9 @@ pub struct WeightsSubject<'a> {
     pub cases: &'a [Case],
     /// The player that the weights are for, with the weights that the run began with.
     pub player: Settings,
+    /// Whether the uploads are tried just as they play. Else depth 1 stands for them, which is
+    /// several times as quick to measure.
+    pub is_as_uploaded: bool,
     /// Its network is the default upload's.
     pub judge: &'a JudgeSource,
 }
@@ -46,11 +48,13 @@ impl PlayStyle {
     }
 
     fn name(self) -> &'static str {
-        match self.evaluation {
-            Evaluation::Heuristic if self.looks_ahead() => "The heuristic with look-ahead",
-            Evaluation::Heuristic => "The heuristic",
-            Evaluation::Network if self.looks_ahead() => "The network with look-ahead",
-            Evaluation::Network => "The network",
+        match (self.evaluation, self.limit) {
+            (Evaluation::Heuristic, Limit::Depth(0)) => "The heuristic",
+            (Evaluation::Heuristic, Limit::Work(_)) => "The heuristic as uploaded",
+            (Evaluation::Heuristic, _) => "The heuristic with look-ahead",
+            (Evaluation::Network, Limit::Depth(0)) => "The network",
+            (Evaluation::Network, Limit::Work(_)) => "The network as uploaded",
+            (Evaluation::Network, _) => "The network with look-ahead",
         }
     }
 }
@@ -84,6 +88,7 @@ impl Subject for WeightsSubject<'_> {
 
     fn checks(&self, candidate: &WeightsFile, rival: &WeightsFile) -> Result<Vec<Check>> {
         let files = FilePair { candidate: candidate.clone(), rival: rival.clone() };
+        let look_ahead = if self.is_as_uploaded { Limit::AS_UPLOADED } else { Limit::Depth(1) };
         let mut checks = Vec::new();
         for case in self.changed_cases(&files) {
             let tuned_for = self.style_tuned_for(&case);
@@ -91,10 +96,11 @@ impl Subject for WeightsSubject<'_> {
                 checks.push(self.check(Aim::Gain, &case, style, &files));
             }
             for &evaluation in self.evaluations_of(&case) {
-                let is_measured_as_gain = tuned_for
-                    .is_some_and(|style| style.evaluation == evaluation && style.looks_ahead());
+                let is_measured_as_gain = !self.is_as_uploaded
+                    && tuned_for
+                        .is_some_and(|style| style.evaluation == evaluation && style.looks_ahead());
                 if !is_measured_as_gain {
-                    let style = PlayStyle { evaluation, limit: LOOK_AHEAD };
+                    let style = PlayStyle { evaluation, limit: look_ahead };
                     checks.push(self.check(Aim::Guard, &case, style, &files));
                 }
             }

@@ -29,6 +29,7 @@ pub struct Tuning {
     /// The player to tune for: with the network or without, and how far it looks ahead.
     pub has_network: bool,
     pub depth: usize,
+    pub is_tested_as_uploaded: bool,
     pub judge: JudgeSource,
     pub constraints: Constraints,
     /// The most generations for each case.
@@ -56,7 +57,12 @@ impl Tuning {
             }
         }
         let player = Settings { weights: start.weights, ..self.player(&[0.0; FEATURE_COUNT]) };
-        Ok(WeightsSubject { cases: &self.cases, player, judge: &self.judge })
+        Ok(WeightsSubject {
+            cases: &self.cases,
+            player,
+            is_as_uploaded: self.is_tested_as_uploaded,
+            judge: &self.judge,
+        })
     }
 
     pub fn weights_of(&self, case: &Case) -> Weights {

@@ -42,6 +42,7 @@ fn words_of_our_bot(settings: &Settings, cases: &[Case]) -> Vec<String> {
     let mut words = vec![match settings.limit {
         Limit::Depth(depth) => format!("depth {depth}"),
         Limit::Time(time) => format!("{} ms", time.as_millis()),
+        Limit::Work(_) => "as uploaded".into(),
     }];
     for case in cases {
         let weights = settings.weights.weights(case.size, Some(&case.set));

@@ -82,7 +82,8 @@ impl GateRun {
                 limit: Limit::Depth(0),
                 ..board.ours.clone()
             };
-            let subject = WeightsSubject { cases, player, judge };
+            let is_as_uploaded = board.ours.limit == Limit::AS_UPLOADED;
+            let subject = WeightsSubject { cases, player, is_as_uploaded, judge };
             rule(&subject, &subject.read(candidate)?, None, trial)?
         };
         Ok((board.describe)(&ruling))

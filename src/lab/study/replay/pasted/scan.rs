@@ -171,7 +171,7 @@ fn whole_turn(lines: &[&str]) -> Result<(Pit, Block), InputError> {
     let text = lines[..lines.len().min(2 + MAX_ROTATIONS.min(count))].join("\n");
     let mut reader = LineReader::new(&text);
     let turn = reader.expect_line("the pit").and_then(|pit| read_turn(&pit, &mut reader));
-    turn.map_err(|cause| reader.error(cause))
+    turn.map_err(|cause| reader.locate(cause))
 }
 
 /// The pit of a turn that is cut off. Without a count after it, it is a bot's own drawing.
