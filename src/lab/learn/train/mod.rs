@@ -2,6 +2,7 @@
 
 mod actor;
 mod backup;
+mod best_stage;
 mod descent;
 mod first_weights;
 mod migrate;

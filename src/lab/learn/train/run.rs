@@ -61,7 +61,10 @@ impl Learner for Training {
             has_heads && header.floor == self.floor(),
             "its network lacks a head for these cases"
         );
-        let is_in_range = state.weights.iter().all(|weight| weight.abs() <= MAX_WEIGHT.into());
+        let kept = state.best_stage.best_weights();
+        ensure!(kept.is_empty() || kept.len() == count, "it has the wrong number of weights");
+        let is_in_range =
+            state.weights.iter().chain(kept).all(|weight| weight.abs() <= MAX_WEIGHT.into());
         ensure!(is_in_range && state.samples < 1 << 48, "a value is out of range");
         Ok(())
     }

@@ -1,5 +1,6 @@
 //! The state of a training run, as far as it is worth keeping across a kill.
 
+use super::best_stage::BestStage;
 use super::first_weights::first_weights;
 use super::quantisation::Quantisation;
 use super::training::Training;
@@ -22,6 +23,9 @@ pub struct TrainingState {
     pub characters: usize,
     /// Chosen for good when the first weights are fixed.
     pub quantisation: Option<Quantisation>,
+    /// Emptied when the first weights are fixed.
+    #[serde(default)]
+    pub best_stage: BestStage,
 }
 
 impl TrainingState {
@@ -48,6 +52,7 @@ impl TrainingState {
             sensitivity,
             characters,
             quantisation: None,
+            best_stage: BestStage::default(),
         }
     }
 

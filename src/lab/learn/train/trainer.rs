@@ -2,6 +2,7 @@
 
 use super::actor::{Actor, Sample};
 use super::backup::Backup;
+use super::best_stage::BestStage;
 use super::descent::Descent;
 use super::quantisation::Quantisation;
 use super::replay_buffer::ReplayBuffer;
@@ -75,7 +76,7 @@ impl Trainer {
             let weights = Quantisation::FINEST.round(&self.descent.weights);
             let model = Arc::new(Model::new(self.header.clone(), weights));
             if self.exploring_time <= start.elapsed().mul_f64(EXPLORING_SHARE) {
-                self.explore(&model, session);
+                self.explore(&model, &mut state.best_stage, session);
             }
             self.round(&model, state, session.spent(), session.monitor);
             session.advance(state, session.spent(), format!("{} samples", count(state.samples)))?;
@@ -85,7 +86,7 @@ impl Trainer {
 
     /// Renews one task's starting pits. Each task has its turn first. After that it is a random
     /// actor's task, so that tasks get new pits as often as they get samples.
-    fn explore(&mut self, model: &Arc<Model>, session: &mut Session) {
+    fn explore(&mut self, model: &Arc<Model>, stages: &mut BestStage, session: &mut Session) {
         let start = Instant::now();
         let index = if self.explorations < self.tasks.len() {
             self.explorations
@@ -97,10 +98,31 @@ impl Trainer {
             task.starts = pits;
             if replica.loss_rate > 0.0 {
                 session.plot(&task.case().to_string(), replica.loss_rate.recip());
+                stages.add_replica(index, replica.loss_rate);
             }
         }
         self.explorations += 1;
         self.exploring_time += start.elapsed();
+    }
+
+    /// Before the first weights are fixed, goes back to the best stage if the run has drifted. The
+    /// rest of the run then refines and quantises those weights.
+    fn undo_drift(
+        &mut self,
+        state: &mut TrainingState,
+        spent: f64,
+        is_due: bool,
+        monitor: &dyn Monitor,
+    ) {
+        state.best_stage.advance(spent, &self.descent.weights);
+        if !is_due {
+            return;
+        }
+        if let Some(weights) = std::mem::take(&mut state.best_stage).weights_before_drift() {
+            monitor.note("The model has drifted, so the run ends from its best stage.".into());
+            self.descent.weights.copy_from_slice(weights);
+            state.weights.copy_from_slice(weights);
+        }
     }
 
     /// One thread learns from the earlier rounds while the others play this one.
@@ -112,6 +134,9 @@ impl Trainer {
         monitor: &dyn Monitor,
     ) {
         let schedule = Schedule::at(spent, self.first_model);
+        if state.quantisation.is_none() {
+            self.undo_drift(state, spent, schedule.fixed > 0.0, monitor);
+        }
         // An old checkpoint brings no sensitivities, and without them the steps would suit no
         // weight.
         if schedule.fixed > 0.0 && self.descent.sensitivity()[0] > 0.0 {
