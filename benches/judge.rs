@@ -1,4 +1,4 @@
-//! The judge's risk against the share of play-outs that are lost: `cargo bench --bench judge`.
+//! The judge's risk against the share of play-outs that are lost: `cargo bench --bench judge [-- SEED]`.
 
 use blockout::bench::{play_outs, PlayedOut, WeakPlayer};
 
@@ -16,11 +16,11 @@ const CASES: [&str; 9] = [
 /// For each case and player.
 const GAMES: u64 = 16;
 const PLAY_OUTS: u32 = 60;
-const SEED: u64 = 1;
 /// The edges of the bands of risk.
 const EDGES: [f64; 7] = [0.0, 0.01, 0.03, 0.1, 0.3, 0.9, 1.01];
 
 fn main() {
+    let seed = std::env::args().find_map(|word| word.parse().ok()).unwrap_or(1);
     let mut by_player = WeakPlayer::ALL.map(|_| Vec::new());
     print!("{:16} pits dangerous missed false", "risk / lost, %");
     for band in EDGES.windows(2) {
@@ -31,7 +31,7 @@ fn main() {
         let case = name.parse().expect("the benchmark names real cases");
         let mut of_case = Vec::new();
         for (player, pits) in WeakPlayer::ALL.into_iter().zip(&mut by_player) {
-            let played = play_outs(&case, player, GAMES, PLAY_OUTS, SEED);
+            let played = play_outs(&case, player, GAMES, PLAY_OUTS, seed);
             pits.extend(&played);
             of_case.extend(played);
         }

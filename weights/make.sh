@@ -1,11 +1,11 @@
 #!/usr/bin/env bash
 # The method behind the shipped weights: one more round of it, from the files in this folder.
 #
-# Run it in an empty folder, with `blockout` on the PATH. It takes about three hours on two cores, and
-# leaves heuristic.txt and network.txt. Budgets are times, so no two runs end alike. A section plays
+# Run it in an empty folder, with `blockout` on the PATH. It takes about five hours on two cores, and
+# leaves the three files. Budgets are times, so no two runs end alike. A section plays
 # more pits than it is tuned on, so compare them all with `blockout risk --against "--weights shipped --network shipped"` before you ship it.
 set -euo pipefail
-cp --no-clobber "$(dirname "$0")"/{heuristic,network}.txt .
+cp --no-clobber "$(dirname "$0")"/{heuristic,network,judge-network}.txt .
 
 # Tunes a section on one case. `tune` writes only sections that have their case's name, so it gets
 # that name meanwhile.
@@ -40,3 +40,17 @@ train $(times 5 5x5x6-extended) 5x5x12-extended --time 15m
 # This pit is often lost slowly, over some 70 blocks, which takes long to learn.
 train $(times 15 6x6x6-extended) 6x6x9-extended --drop-others --heights 6-12 --time 100m
 train $(times 5 10x1x10-classic) $(times 3 10x1x20-classic) 10x1x20-tetris --time 10m
+
+# The judge's network. It is never uploaded, so its size hardly matters. Hold the result to play-outs
+# with `cargo bench --bench judge`.
+judge() {
+  blockout train "$@" --judge --characters 50000 --from judge-network.txt -o judge-network.txt
+  # It is there to judge, so it is kept even where the gate finds it the weaker player.
+  if [ -f judge-network.txt.last ]; then mv judge-network.txt.last judge-network.txt; fi
+}
+
+judge $(times 4 3x3x6-basic) $(times 4 3x3x12-extended) $(times 4 3x3x8-flat) --time 10m
+judge $(times 8 4x4x6-extended) $(times 2 4x4x12-extended) $(times 3 4x4x10-basic) --time 15m
+judge $(times 5 5x5x6-extended) $(times 5 5x5x12-extended) 5x5x12-flat 5x5x12-basic --time 45m
+judge $(times 12 6x6x6-extended) 6x6x9-extended 6x6x12-extended --time 20m
+judge $(times 4 10x1x10-classic) $(times 3 10x1x20-classic) $(times 3 10x1x20-tetris) --time 10m

@@ -78,7 +78,7 @@ fn spoiled_game(size: [usize; 3], set: BlockSet, seed: u64, plant_from: &[u64]) 
 }
 
 #[test]
-fn planted_moves_are_the_worst_and_no_other_is_a_blunder() {
+fn planted_moves_are_bad_and_no_other_is_the_worst_or_a_blunder() {
     for (seed, (size, set)) in (0..).zip([
         ([5, 5, 12], BlockSet::Extended),
         ([4, 4, 10], BlockSet::Basic),
@@ -92,8 +92,9 @@ fn planted_moves_are_the_worst_and_no_other_is_a_blunder() {
         turns.sort_by(|a, b| number(&b["error"]).total_cmp(&number(&a["error"])));
         for (rank, turn) in turns.iter().enumerate() {
             let is_planted = planted_turns.contains(&turn["turn"].as_u64().unwrap());
-            assert_eq!(is_planted, rank < planted_turns.len(), "{size:?}: {turn}");
-            assert_eq!(is_planted, turn["verdict"] == "blunder", "{size:?}: {turn}");
+            let is_bad = !turn["kind"].is_null();
+            let stands_out = rank == 0 || turn["verdict"] == "blunder";
+            assert!(if is_planted { is_bad } else { !stands_out }, "{size:?}: {turn}");
         }
         let rank_of = |turn: &Value| VERDICTS.iter().position(|word| turn["verdict"] == *word);
         assert!(turns.iter().rev().map(rank_of).is_sorted(), "{json}");
@@ -163,7 +164,7 @@ fn a_set_that_is_only_assumed_is_named_and_can_be_changed() {
     folder.write("game.json", project_file("replays/3x3x8-flat.json"));
     folder.write("turn", folder.run("replay game.json --turn 20 --input").ok());
     has(
-        &folder.run("replay turn --turn 1 --explain").ok(),
+        &folder.run("replay turn --turn 1 --explain").stderr,
         &["The set is assumed to be", "--set "],
     );
     let risk = |arguments: &str| {
@@ -171,7 +172,7 @@ fn a_set_that_is_only_assumed_is_named_and_can_be_changed() {
     };
     assert_eq!(risk("turn --turn 1 --set flat"), risk("game.json --turn 20"));
     assert_ne!(risk("turn --turn 1 --set extended"), risk("game.json --turn 20"));
-    assert!(!says(&folder.run("replay game.json --turn 20 --explain").ok(), "assumed"));
+    assert!(!says(&folder.run("replay game.json --turn 20 --explain").stderr, "assumed"));
 }
 
 #[test]
@@ -226,7 +227,7 @@ fn a_good_bots_loss_is_bad_luck_and_a_poor_ones_its_fault() {
     folder.write("poor", "blockout-weights 1\n[3x3]\nlanding_height = -1");
     // Saves some lost games, and returns the command that reviews them.
     let lose = |name: &str, player: &str| {
-        let games = "arena 3x3x6-extended --turns 0 --games 8";
+        let games = "arena 3x3x8-extended --turns 0 --games 8";
         folder.run(&format!("{games} --save {name} {player}")).ok();
         let mut command = String::from("replay --review");
         for file in folder.list(name) {

@@ -2,7 +2,7 @@
 //! It is not part of the API.
 
 pub use super::play_outs::{play_outs, PlayedOut, WeakPlayer};
-pub use super::versions::{compare, data, Build, Said, Version};
+pub use super::versions::{compare, Build, Said, Version};
 
 use crate::bot::clock::Limit;
 use crate::bot::evaluator::heuristic::Heuristic;

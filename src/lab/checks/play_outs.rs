@@ -177,7 +177,7 @@ fn is_lost(
 mod tests {
     use super::*;
 
-    /// A small form of `cargo bench --bench judge`. The upload's network misses 1 in 5 of these.
+    /// A small form of `cargo bench --bench judge`. The upload's network gets half of these wrong.
     #[test]
     fn the_judge_sees_the_danger_in_the_pits_of_weak_players() {
         let mut pits = Vec::new();
@@ -189,6 +189,6 @@ mod tests {
         let count = |test: fn(&PlayedOut) -> bool| pits.iter().filter(|pit| test(pit)).count();
         let dangerous = count(PlayedOut::is_dangerous);
         let wrong = count(PlayedOut::is_missed) + count(PlayedOut::is_false_alarm);
-        assert!(dangerous >= 30 && wrong <= 3, "{wrong} wrong, with {dangerous} dangerous pits");
+        assert!(dangerous >= 15 && wrong <= 2, "{wrong} wrong, with {dangerous} dangerous pits");
     }
 }

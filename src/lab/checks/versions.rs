@@ -76,7 +76,7 @@ impl Version {
         all.blocks_per_loss()
     }
 
-    pub(crate) fn entrant(self, case: &Case, wait: Duration) -> Entrant<'static> {
+    fn entrant(self, case: &Case, wait: Duration) -> Entrant<'static> {
         let shipped = Settings::shipped(Limit::Depth(0));
         let case = case.clone();
         Entrant::in_process(move || Waiting { agent: self.agent(&shipped, &case), wait })
@@ -219,60 +219,5 @@ impl<E: Evaluator> Evaluator for Noisy<E> {
             candidate.cost *= (self.noise * random.random_range(-1.0..1.0)).exp();
         }
         ranked.sort_by(|a, b| a.cost.total_cmp(&b.cost));
-    }
-}
-
-/// temporary
-pub fn data(name: &str, versions: &[Version]) {
-    use crate::lab::measure::grade::*;
-    let case: Case = name.parse().unwrap();
-    let real = case.clone();
-    let run = |case: &Case, v: Version, secs: f64| {
-        Arena {
-            cases: vec![case.clone()],
-            entrants: vec![v.entrant(&real, Duration::ZERO)],
-            time: Some(Duration::from_secs_f64(secs)),
-            turns: Some(200),
-            seed: 99,
-            ..Arena::default()
-        }
-        .run(&Silent)
-        .unwrap()
-        .remove(0)
-        .remove(0)
-    };
-    let judge = JudgeSource::shipped();
-    let entrants: Vec<_> = versions.iter().map(|v| v.entrant(&case, Duration::ZERO)).collect();
-    let sampler = Sampler::new(&judge, &case).unwrap();
-    for (i, &v) in versions.iter().enumerate() {
-        if std::env::var("ONLY_GRADES").is_err() {
-            let mut t = run(&case, v, 1.0);
-            if t.losses() < 150 {
-                t = run(&case, v, (200.0 / t.losses().max(1) as f64).min(12.0));
-            }
-            let mut rims = Vec::new();
-            for h in 4..case.size.height.min(8) {
-                let r = run(&case.under_rim(h), v, 0.7);
-                rims.push((h, r.blocks, r.losses()));
-            }
-            println!(
-                "{}",
-                serde_json::json!({"case": name, "i": i, "v": format!("{v:?}"), "blocks": t.blocks, "losses": t.losses(), "stack": t.solid_cells as f64 / case.size.floor.cells() as f64 / (t.blocks + t.losses()) as f64, "rims": rims})
-            );
-        }
-        if i % 2 == 1 && std::env::var("ONLY_GRADES").is_ok() {
-            let g = Grading {
-                sampler: &sampler,
-                entrants: &entrants[i - 1..=i],
-                has_whole_games: false,
-                is_enough: &|_| false,
-            }
-            .run(Trial { time: None, seed: i as u64, monitor: &Silent })
-            .unwrap();
-            println!(
-                "{}",
-                serde_json::json!({"case": name, "i": i, "errors": [g.error(0), g.error(1)], "diff": g.difference(1, 0), "moves": g.moves})
-            );
-        }
     }
 }

@@ -4,6 +4,7 @@ use super::replay::Replay;
 use super::review::THOROUGH_TURNS;
 use super::review::{Blame, Conclusion, Flaw, Mark, Reason, Review, Totals, TurnReview};
 use crate::lab::common::text::{count, counted, listed, rarity, times};
+use crate::lab::measure::arena::referee::Loss;
 
 /// From this risk on, a factor says little, so the words give both risks.
 const HIGH_RISK: f64 = 0.1;
@@ -21,6 +22,9 @@ pub fn of_turn(turn: &TurnReview) -> String {
 pub fn of_move(turn: &TurnReview) -> String {
     let article = if turn.mark == Mark::Inaccuracy { "An" } else { "A" };
     match (turn.mark, turn.flaw) {
+        (_, Some(Flaw::Loss(Loss::Overflow))) => {
+            "A blunder: it overflows, and another move fits.".into()
+        }
         (mark, Some(flaw @ Flaw::Loss(_))) => format!("{article} {mark}: it {flaw}."),
         (mark, Some(flaw)) => format!("{article} {mark}: it {flaw}.{}", harm(turn)),
         (Mark::Unknown, _) => "The move is not known, or may be meant for another turn.".into(),
@@ -77,7 +81,7 @@ pub fn remarks(replay: &Replay, review: &Review, conclusion: &Conclusion) -> Vec
         remarks.push(format!("Luck is measured in the last {turns} turns only."));
     }
     if replay.lacks_start() {
-        remarks.push("The start of the game is missing from the file.".into());
+        remarks.push("The file begins in the middle of a game.".into());
     }
     if replay.steps.iter().any(|step| step.is_before_gap) {
         remarks.push("Some turns are missing from the file.".into());
@@ -90,7 +94,7 @@ pub fn of_judge(review: &Review) -> Option<String> {
     if !review.has_network {
         return Some(
             "The judge does not cover this pit, so there are no figures. The grades are the \
-             heuristic's rough opinion. `blockout train` covers a pit."
+             heuristic's rough opinion. `blockout train` can teach it this pit."
                 .into(),
         );
     }
@@ -108,7 +112,7 @@ pub fn of_set(review: &Review) -> Option<String> {
     ))
 }
 
-fn of_ending(conclusion: &Conclusion) -> String {
+pub fn of_ending(conclusion: &Conclusion) -> String {
     match &conclusion.reason {
         Reason::NotLost => "The game was not lost.".into(),
         Reason::Unknown => "The file does not say how the game ended.".into(),
@@ -123,7 +127,9 @@ fn of_ending(conclusion: &Conclusion) -> String {
             format!("The last answer lost the game, and no block did: {cause}.")
         }
         Reason::Fault(None) => "The last answer lost the game: it was late or malformed.".into(),
-        Reason::LastMove => "The last move lost the game: it overflows when another fits.".into(),
+        Reason::LastMove => {
+            "The last move lost the game: it overflows, and another move fits.".into()
+        }
         Reason::StartMissing => {
             "The pit is in trouble from the file's first turn on, so the cause cannot be told."
                 .into()

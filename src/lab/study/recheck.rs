@@ -20,6 +20,8 @@ pub struct Recheck {
     pub old_verdict: Mark,
     pub new: Option<String>,
     pub new_verdict: Mark,
+    #[serde(skip)]
+    pub new_error: f64,
     pub cured: bool,
     pub comment: String,
 }
@@ -45,6 +47,7 @@ pub fn recheck(
             old_verdict: review.turns[index].mark,
             new: reply.line(),
             new_verdict: new.mark,
+            new_error: new.error,
             cured: new.flaw.is_none(),
             comment: commentary::of_turn(&new),
         }))

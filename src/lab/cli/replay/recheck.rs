@@ -24,7 +24,7 @@ pub fn text(rechecks: &[Recheck]) -> String {
         left.len(),
         table(rows)
     );
-    left.sort_by_key(|recheck| std::cmp::Reverse(recheck.new_verdict));
+    left.sort_by(|a, b| b.new_error.total_cmp(&a.new_error));
     for Recheck { file, turn, new, comment, .. } in left.iter().take(LISTED) {
         let answer = new.as_deref().map_or("no answer".into(), quote);
         text += &item(format!("{file}, turn {turn}, now {answer}: {comment}"));

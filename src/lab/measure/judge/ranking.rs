@@ -67,6 +67,8 @@ pub struct Judge {
     evaluator: Box<dyn Evaluator>,
     /// The heuristic's score for one doubling, unless a network judges.
     score_unit: Option<f64>,
+    /// The factor from a network's odds of a loss to those that are reported.
+    pub(super) calibration: f64,
     /// The moves of each block that may come.
     pub blocks: Vec<Arc<Moves>>,
     ranked: Vec<Candidate>,
@@ -87,7 +89,14 @@ impl Judge {
             score_unit = Some(length / SCORE_DOUBLINGS);
         }
         let evaluator = settings.evaluator(size, set);
-        Self { evaluator, score_unit, blocks, ranked: Vec::new(), buffers: Buffers::default() }
+        Self {
+            evaluator,
+            score_unit,
+            calibration: 1.0,
+            blocks,
+            ranked: Vec::new(),
+            buffers: Buffers::default(),
+        }
     }
 
     pub fn has_network(&self) -> bool {
@@ -162,8 +171,14 @@ impl Judge {
     }
 
     fn grade(&self, placement: Placement, index: usize, cost: f64) -> Grade {
-        let risk = if self.has_network() { Some(cost.min(CERTAIN)) } else { None };
+        let odds = self.odds(cost);
+        let risk = if self.has_network() { Some(odds / (1.0 + odds)) } else { None };
         Grade { placement, index, log_odds: self.log_odds(cost), risk }
+    }
+
+    fn odds(&self, cost: f64) -> f64 {
+        let risk = cost.min(CERTAIN);
+        self.calibration * risk / (1.0 - risk)
     }
 
     /// For each block that may come, the cost of its best move, unless every move overflows.
@@ -192,7 +207,7 @@ impl Judge {
     pub fn log_odds(&self, cost: f64) -> f64 {
         match self.score_unit {
             Some(unit) => cost / unit,
-            None => (cost.min(CERTAIN) / (1.0 - cost.min(CERTAIN))).log2(),
+            None => self.odds(cost).log2(),
         }
     }
 

@@ -22,6 +22,10 @@ pub const OWN_NETWORK_PATH: &str = "weights/judge-network.txt";
 /// depends on the weights under test.
 const WEIGHTS: &str = include_str!("../../../../weights/judge.txt");
 
+/// The network discounts slow losses, and expects better play than our bot's in a ruined pit. So its
+/// odds are too low by about this factor (Platt scaling, fitted to `benches/judge.rs` on seed 7).
+const OWN_CALIBRATION: f64 = 2.5;
+
 static OWN_NETWORK: LazyLock<NetworkFile> = LazyLock::new(|| {
     let text = include_str!("../../../../weights/judge-network.txt");
     text.parse().expect("weights/judge-network.txt is valid")
@@ -65,17 +69,22 @@ impl JudgeSource {
         Settings { network: OWN_NETWORK.clone(), ..self.player.clone() }
     }
 
-    /// The settings whose network judges a pit. A head for this very set beats one for a larger set.
-    fn settings(&self, size: Size, set: Option<&BlockSet>) -> Settings {
-        let (Some(set), true) = (set, self.has_own_network) else { return self.player.clone() };
+    /// A head for this very set beats one for a larger set.
+    fn uses_own_network(&self, size: Size, set: Option<&BlockSet>) -> bool {
+        let (Some(set), true) = (set, self.has_own_network) else { return false };
         let fit_of = |network: &NetworkFile| {
             let model = network.model(size.floor)?;
             Some(model.header.coverage[model.head_for(size, set)?].set == *set)
         };
-        if fit_of(&self.player.network) > fit_of(&OWN_NETWORK) {
-            self.player.clone()
-        } else {
+        fit_of(&OWN_NETWORK) >= fit_of(&self.player.network)
+    }
+
+    /// The settings whose network judges a pit.
+    fn settings(&self, size: Size, set: Option<&BlockSet>) -> Settings {
+        if self.uses_own_network(size, set) {
             self.own_settings()
+        } else {
+            self.player.clone()
         }
     }
 
@@ -85,6 +94,10 @@ impl JudgeSource {
 
     /// `blocks` has the moves of each block that may come.
     pub fn judge(&self, size: Size, set: Option<&BlockSet>, blocks: Vec<Arc<Moves>>) -> Judge {
-        Judge::new(&self.settings(size, set), size, set, blocks)
+        let mut judge = Judge::new(&self.settings(size, set), size, set, blocks);
+        if self.uses_own_network(size, set) {
+            judge.calibration = OWN_CALIBRATION;
+        }
+        judge
     }
 }

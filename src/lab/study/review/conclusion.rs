@@ -149,14 +149,14 @@ fn reason_of_overflow(replay: &Replay, review: &Review) -> Reason {
 }
 
 /// For each bad move, how much of its harm was never made good: the doublings from the best move's
-/// risk to the least risk that the game ever had again.
+/// odds of a loss to the least that the game ever had again.
 fn lasting_harms(turns: &[TurnReview]) -> Vec<f64> {
     let mut harms = vec![0.0; turns.len()];
-    let mut least_later: f64 = 1.0;
+    let mut least_later = f64::INFINITY;
     for (turn, harm) in turns.iter().zip(&mut harms).rev() {
-        least_later = least_later.min(turn.risk.unwrap_or(1.0));
-        if let Some(best) = turn.better().and_then(|best| best.risk) {
-            *harm = (least_later / best).log2();
+        least_later = least_later.min(turn.log_odds);
+        if let Some(best) = turn.better() {
+            *harm = least_later - best.log_odds;
         }
     }
     harms
