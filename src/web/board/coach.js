@@ -9,6 +9,8 @@ import { number, riskPhrase } from "#web/common/words.js";
 const NOT_KEPT =
   "This browser cannot keep the game: its storage is blocked or full. Save the game before you leave, or delete old ones under Games.";
 
+const OVERFLOW = "The pit is full";
+
 /** @type {Record<string, "right" | "up" | "near">} */
 const TURNS = {
   "tip-up": "right",
@@ -34,6 +36,7 @@ export function showCoach() {
   const isOver = current.outcome.result !== "stopped";
   document.title = `BlockOut: ${setting.title}`;
   document.body.classList.toggle("over", isOver);
+  document.body.classList.toggle("looking-back", game.isLookingBack);
   show("title", setting.title);
   show("heading", heading(), current.outcome.result);
   show("coach", position.error ?? comment(), position.error ? "blunder" : (current.verdict ?? ""));
@@ -71,7 +74,8 @@ function comment() {
   if (!position) return "…";
   const sentences = [];
   const { cause } = game.current.outcome;
-  if (cause) sentences.push(`${cause}.`);
+  if (cause) sentences.push(cause === OVERFLOW ? "The block sticks out of the pit." : `${cause}.`);
+  else if (position.last && game.openBlock) sentences.push("The turn before:");
   if (position.last) sentences.push(position.last.comment);
   else sentences.push("Your move. Turn the block, put it in its place, and drop it.");
   if (position.last?.better && (game.isLookingBack || cause))
@@ -88,7 +92,9 @@ function hintText() {
   if (!hint) return "";
   if (hint.value === null) return "Every move overflows.";
   if (!hint.value) return hint.error ?? "…";
-  return `The green move is best${riskPhrase(hint.value.risk)}. Ask again to take it.`;
+  const isHeld = app.hand?.held.move.answer === hint.value.answer;
+  const next = isHeld ? "You hold it, so drop it." : "Ask again to line it up.";
+  return `The green move is best${riskPhrase(hint.value.risk)}. ${next}`;
 }
 
 /** @param {boolean} isOver */

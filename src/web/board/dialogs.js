@@ -87,7 +87,7 @@ function followParts() {
 function showGames() {
   const rows = summaries().map(({ id, title, moves, result, time }) => {
     const when = new Date(time).toLocaleString([], { dateStyle: "short", timeStyle: "short" });
-    const state = `${counted(moves, "move")}, ${RESULTS[result]}, ${when}`;
+    const state = `${counted(moves, "move")} tried, last line ${RESULTS[result]}, ${when}`;
     const open = rowButton([title, state], "", () => openGame(id));
     open.ariaCurrent = String(id === app.kept.id);
     const remove = make(

@@ -142,6 +142,7 @@ function showRanking(answer) {
 
 /** @param {Gap[]} gaps */
 function gapText(gaps) {
+  if (app.hand && !app.hand.held.move.landing) return "Your move sticks out of the pit.";
   if (!gaps.length) return "No feature puts your move behind the heuristic's choice.";
   const lines = ["What puts your move behind the heuristic's choice:"];
   for (const { feature, own, best, cost } of gaps.slice(0, SHOWN_GAPS)) {

@@ -85,10 +85,12 @@ pub fn review(line: &Line, judge: &JudgeSource, monitor: &dyn Monitor) -> Result
     let review = Reviewer::new(&replay, judge).game(monitor);
     let conclusion = Conclusion::new(&replay, &review);
     let mut remarks = Vec::new();
-    if conclusion.blame().is_some() {
-        remarks = commentary::remarks(&replay, &review, &conclusion);
+    if conclusion.collapse().is_some() {
+        remarks.push(commentary::of_ending(&conclusion));
     }
-    remarks.push(format!("In all it had {}.", commentary::of_totals(&conclusion.totals)));
+    if conclusion.collapse() != Some(0) {
+        remarks.push(format!("The whole game had {}.", commentary::of_totals(&conclusion.totals)));
+    }
     Ok(GameReview { remarks, decisive: conclusion.decisive })
 }
 

@@ -8,7 +8,7 @@ use crate::lab::study::replay::{Replay, RECALLED_TURNS};
 use anyhow::{ensure, Context, Result};
 use serde::Deserialize;
 
-const PLAYER: &str = "hand";
+const PLAYER: &str = "a player on the board";
 
 #[derive(Clone, Deserialize)]
 pub struct Line {
