@@ -1,6 +1,6 @@
 //! Holds `risk --against` to long counts: `cargo bench --bench compare [-- METHOD]`.
 //!
-//! None of these versions was used to fit the conversions. It takes about half an hour.
+//! None of these versions was used to fit the conversions. It takes about 20 minutes.
 
 use blockout::bench::Build::{Blurred, Features, Plain, PlainAhead};
 use blockout::bench::{compare, Build, Said, Version};
@@ -11,18 +11,17 @@ const TIME: Duration = Duration::from_secs(20);
 /// What a slow bot takes for a move.
 const WAIT: Duration = Duration::from_millis(5);
 /// The losses that each version's truth is counted over.
-const LOSSES: u64 = 300;
+const LOSSES: u64 = 200;
 
 /// Three versions of one bot in one case, by their damage.
-const FAMILIES: [(&str, Build, [f64; 3]); 8] = [
-    ("5x5x6-extended", Plain, [0.2, 0.8, 1.6]),
-    ("5x5x6-extended", Features, [0.8, 1.2, 1.8]),
-    ("5x5x6-extended", Blurred, [1.6, 2.0, 2.6]),
-    ("6x6x6-extended", Plain, [0.5, 1.0, 1.6]),
-    ("3x3x7-basic", Features, [0.6, 1.1, 1.8]),
-    ("3x3x7-basic", PlainAhead, [0.3, 1.0, 2.0]),
-    ("10x1x10-classic", Blurred, [0.8, 1.1, 1.5]),
-    ("7x7x6-extended", Plain, [1.0, 1.5, 2.0]),
+const FAMILIES: [(&str, Build, [f64; 3]); 7] = [
+    ("5x5x6-extended", Features, [0.35, 0.45, 0.7]),
+    ("5x5x7-extended", Plain, [0.3, 0.8, 1.3]),
+    ("6x6x6-extended", Blurred, [1.6, 1.8, 2.2]),
+    ("3x3x7-basic", Features, [0.2, 0.5, 0.7]),
+    ("4x4x6-basic", PlainAhead, [0.3, 1.0, 1.5]),
+    ("10x1x10-classic", Features, [0.3, 0.6, 0.9]),
+    ("7x7x6-extended", Plain, [0.3, 0.8, 1.3]),
 ];
 /// The pairs of each family, by their places, and whether both wait. The last two are equal.
 const PAIRS: [([usize; 2], bool); 6] = [
@@ -48,7 +47,7 @@ fn main() {
     let method = std::env::args().skip(1).find(|word| !word.starts_with('-'));
     // Equal, under 1.5, from 1.5, and from 3.
     let mut tallies: [Tally; 4] = Default::default();
-    for (family, (name, build, damages)) in (1..).zip(FAMILIES) {
+    for (family, (name, build, damages)) in (21..).zip(FAMILIES) {
         let case: Case = name.parse().expect("the benchmark names real cases");
         let versions = [0, 1, 2].map(|place| Version {
             build,

@@ -76,7 +76,10 @@ fn a_case_that_is_there_twice_counts_once() {
     let flags = "--games 8 --sprt 1 --against '--weights weak'";
     let once = folder().json(&format!("{GAMES} {flags}"));
     let twice = folder().json(&format!("{GAMES} 3x3x6-extended {flags}"));
-    assert_eq!(once["overall"], twice["overall"]);
+    for end in ["low", "value", "high"] {
+        let [once, twice] = [&once, &twice].map(|json| number(&json["overall"]["ratio"][end]));
+        assert!((once / twice - 1.0).abs() < 1e-9, "{once} {twice}");
+    }
     let ratio = number(&once["sprt"]["llr"]) / number(&twice["sprt"]["llr"]);
     assert!((ratio - 1.0).abs() < 1e-9, "{twice}");
 }

@@ -107,7 +107,11 @@ fn parent(module: &str) -> &str {
 /// Turns `a::{b,c}` into `a::b` and `a::c`.
 fn expand(tree: &str) -> Vec<String> {
     let Some((prefix, names)) = tree.split_once('{') else { return vec![tree.into()] };
-    names.trim_end_matches('}').split(',').map(|name| format!("{prefix}{name}")).collect()
+    names
+        .trim_end_matches('}')
+        .split_terminator(',')
+        .map(|name| format!("{prefix}{name}"))
+        .collect()
 }
 
 fn level(module: &str) -> Option<usize> {

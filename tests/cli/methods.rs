@@ -120,3 +120,25 @@ fn score_stores_no_flags_that_may_be_private() {
     folder.run(&score).ok();
     assert!(!folder.read("scores.db").contains("hunter2"));
 }
+
+#[test]
+fn a_case_that_goes_the_other_way_is_named_in_the_answer() {
+    let folder = Folder::new();
+    let [good, poor] = ["landing_height = -1\nholes = -3\nslopes = -1", "landing_height = -1"];
+    folder.write("a", format!("blockout-weights 1\n[3x3]\n{poor}\n[10x1]\n{good}"));
+    folder.write("b", format!("blockout-weights 1\n[3x3]\n{good}\n[10x1]\n{poor}"));
+    let players = "--eval heuristic --weights a --against '--weights b'";
+    let report = folder.run(&format!("arena 3x3x8-flat 10x1x8-classic --games 60 {players}")).ok();
+    has(&report, &["But A is "]);
+}
+
+#[test]
+fn a_bot_that_builds_towers_to_avoid_holes_is_not_graded_above_one_that_outlasts_it() {
+    let folder = Folder::new();
+    let shared = "blockout-weights 1\n[4x4]\nlanding_height = -1\nslopes = -0.4";
+    folder.write("towers", format!("{shared}\nholes = -5\nhole_layers = -4"));
+    folder.write("plain", format!("{shared}\nholes = -0.5"));
+    let players = "--eval heuristic --weights towers --against '--weights plain'";
+    let json = compare(&folder, &format!("4x4x10-basic {players} --method grades"));
+    assert_eq!(json["overall"]["finding"], "worse", "{json}");
+}

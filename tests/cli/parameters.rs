@@ -178,6 +178,7 @@ fn a_candidate_obeys_holds_and_ranges() {
     has(&folder.read("params.txt"), &["holes = -3\nheight = -1\nblockout_range_holes = -3..0\n"]);
     has(next_step(&report), &["blockout paste", "--run"]);
     folder.write("candidate", "HOLES = -9").run(&test).fails(2, &["spelled holes"]);
+    folder.write("candidate", "hoels = -9").run(&test).fails(2, &["hoels, which is none of"]);
 }
 
 #[test]

@@ -34,7 +34,7 @@ fn results_depend_on_the_seed_and_not_on_the_threads() {
 #[test]
 fn blocks_per_loss_in_a_tall_pit_do_not_depend_on_the_length_of_a_game() {
     let lasts = |turns: u64| {
-        let flags = format!("--eval heuristic --replicas 1 --walkers 2 --turns {turns}");
+        let flags = format!("--eval heuristic --replicas 4 --walkers 2 --turns {turns}");
         let case = Folder::new().first_case(&format!("risk 3x3x20-extended {flags}"));
         number(&case["blocks_per_loss"]["value"])
     };
@@ -80,7 +80,7 @@ fn a_weaker_opponent_is_found_worse() {
 fn too_few_replicas_give_no_verdict_and_say_what_it_would_take() {
     let duel = "risk 3x3x6-basic --replicas 2 --walkers 2 --against '--eval heuristic'";
     let text = Folder::new().run(duel).ok();
-    has(&text, &["not shown", "no reliable figure"]);
+    has(&text, &["is not shown", "Counted."]);
     has(next_step(&text), &["blockout risk 3x3x6-basic ", "--against='--eval heuristic' --time "]);
     assert!(!next_step(&text).contains("--replicas"), "{text}");
     assert!(!text.contains("is better"), "{text}");

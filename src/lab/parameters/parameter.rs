@@ -176,7 +176,8 @@ impl fmt::Display for Range {
 impl fmt::Display for Value {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         match self {
-            Self::Number(number) => number.fmt(f),
+            // Adding zero turns -0 into 0.
+            Self::Number(number) => (number + 0.0).fmt(f),
             Self::Word(word) => word.fmt(f),
         }
     }

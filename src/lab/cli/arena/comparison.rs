@@ -55,7 +55,8 @@ fn answer(report: &ArenaReport) -> String {
     let mut sentences = Vec::new();
     for other in 1..report.arena.entrants.len() {
         let names = ["A", &letter(other).to_string()];
-        sentences.push(comparison::sentence(names, &overall(report, 0, other)));
+        let cases = case_rows(report, other);
+        sentences.push(comparison::sentence_over(names, &overall(report, 0, other), &cases));
     }
     if let Some(sprt) = report.arena.sprt {
         sentences.push(sprt_text(report, sprt));
@@ -63,14 +64,16 @@ fn answer(report: &ArenaReport) -> String {
     sentences.join(" ")
 }
 
+fn case_rows(report: &ArenaReport, other: usize) -> Vec<Compared> {
+    let cases = report.arena.cases.iter().zip(by_case(report, other));
+    cases.map(|(case, comparison)| Compared { label: case.label(), comparison }).collect()
+}
+
 fn tables(report: &ArenaReport) -> String {
     let mut text = String::new();
     let mut all = Vec::new();
     for other in 1..report.arena.entrants.len() {
-        let mut rows = Vec::new();
-        for (case, comparison) in report.arena.cases.iter().zip(by_case(report, other)) {
-            rows.push(Compared { label: case.label(), comparison });
-        }
+        let mut rows = case_rows(report, other);
         if rows.len() > 1 {
             let comparison = overall(report, 0, other);
             rows.push(Compared { label: "overall, by risk".into(), comparison });
@@ -179,7 +182,7 @@ fn sprt_text(report: &ArenaReport, sprt: Sprt) -> String {
     let percent = sprt.percent();
     let conclusion = match sprt.decide(&duels) {
         Decision::Accepted => {
-            format!("finds that A is nearer to lasting {percent}% longer than to a tie")
+            format!("rules out a tie, in favour of a gain of {percent}% or more")
         }
         Decision::Rejected => format!("finds that A does not last {percent}% longer"),
         Decision::Open if duels.iter().all(|duel| duel.losses() == 0) => {

@@ -53,7 +53,7 @@ pub struct Arguments {
         value_name = "N",
         default_value_t = TURNS_TO_WIN,
         hide_short_help = true,
-        value_parser = value_parser!(u64).range(1..)
+        value_parser = game_length
     )]
     turns: u64,
     /// Split, and average N independent estimates for each case and player. With no --time, this
@@ -164,4 +164,11 @@ fn save(folder: &Path, answer: &Answer, entrants: usize) -> Result<()> {
         _ => format!("Saved {} in {}.", counted(saved, "lost game"), folder.display()),
     });
     Ok(())
+}
+
+fn game_length(text: &str) -> Result<u64, &'static str> {
+    match text.trim().parse() {
+        Ok(turns @ 1..) => Ok(turns),
+        _ => Err("a chance to lose needs a game of 1 block or more"),
+    }
 }

@@ -19,7 +19,6 @@ use std::time::Duration;
 
 /// Low pits, in which a decent bot still loses often enough to count.
 const CASES: [&str; 2] = ["4x4x6-extended@0", "5x5x6-extended@0"];
-const USUAL_FILE: &str = "scores.db";
 const TURNS: u64 = 500;
 const GAMES: u32 = 50;
 
@@ -90,7 +89,7 @@ pub struct Arguments {
     )]
     rename: Vec<String>,
     /// Where the results are kept; FILE.svg plots them
-    #[arg(long, value_name = "FILE", default_value = USUAL_FILE, hide_short_help = true)]
+    #[arg(long, value_name = "FILE", default_value = report::USUAL_FILE, hide_short_help = true)]
     file: PathBuf,
     #[command(flatten)]
     threads: Threads,

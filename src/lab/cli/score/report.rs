@@ -1,6 +1,5 @@
 //! The standings as tables or as JSON.
 
-use super::USUAL_FILE;
 use crate::lab::cli::shared::comparison::{self, Compared};
 use crate::lab::cli::shared::{self, paragraph, row, table};
 use crate::lab::common::stats::{Comparison, Verdict};
@@ -9,6 +8,8 @@ use crate::lab::measure::scores::{Book, FaultCount, Standing, Standings};
 use anyhow::Result;
 use serde_json::{json, Value};
 use std::path::Path;
+
+pub const USUAL_FILE: &str = "scores.db";
 
 /// No longer match is advised than this many times the games so far.
 const MOST_TIMES_THE_GAMES: f64 = 100.0;

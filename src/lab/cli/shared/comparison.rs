@@ -17,6 +17,18 @@ pub struct Compared {
     pub comparison: Comparison,
 }
 
+impl Compared {
+    /// Its label, without the number of an official case.
+    fn name(&self) -> String {
+        match self.label.trim().split_once(' ') {
+            Some((number, name)) if number.parse::<u8>().is_ok() && name.contains('-') => {
+                name.into()
+            }
+            _ => self.label.trim().into(),
+        }
+    }
+}
+
 /// The answer in a sentence.
 pub fn sentence([first, second]: [&str; 2], comparison: &Comparison) -> String {
     match comparison.verdict() {
@@ -36,6 +48,22 @@ pub fn sentence([first, second]: [&str; 2], comparison: &Comparison) -> String {
             doubt([first, second], comparison)
         ),
     }
+}
+
+/// The same for a whole of several cases. It names those that go the other way, as a submission
+/// must win each.
+pub fn sentence_over(names: [&str; 2], overall: &Comparison, cases: &[Compared]) -> String {
+    let opposite =
+        if overall.verdict() == Verdict::Worse { Verdict::Better } else { Verdict::Worse };
+    let mut labels = Vec::new();
+    for case in cases.iter().filter(|case| case.comparison.verdict() == opposite) {
+        labels.push(case.name());
+    }
+    let sentence = sentence(names, overall);
+    if labels.is_empty() {
+        return sentence;
+    }
+    format!("{sentence} But {} is {opposite} in {}.", names[0], listed(&labels))
 }
 
 /// `ratio` is surely above 1.
@@ -118,7 +146,7 @@ pub fn methods(compared: &[Compared]) -> String {
     ] {
         let mut labels = Vec::new();
         for row in compared.iter().filter(|row| row.comparison.method == method) {
-            labels.push(row.label.trim().to_owned());
+            labels.push(row.name());
         }
         if labels.len() == compared.len() {
             return paragraph(format!("{words}."));

@@ -3,11 +3,14 @@
 use super::check::{Aim, Check, Finding};
 use crate::lab::common::monitor::{Trial, Until};
 use crate::lab::common::random::random_stream;
-use crate::lab::common::stats::Verdict;
+use crate::lab::common::stats::{Comparison, Estimate, Verdict};
 use crate::lab::measure::judge::JudgeSource;
 use anyhow::Result;
 use rand::Rng;
 use std::time::{Duration, Instant};
+
+/// The ratio that is feared of a guard that gave no figure.
+const UNMEASURED_GUARD: f64 = 0.1;
 
 /// A kind of file that the gate rules on.
 pub trait Subject {
@@ -82,12 +85,11 @@ impl Ruling {
         Some(worse.rival)
     }
 
-    /// An open guard does not hold up a gain that is far greater than any harm that it leaves
-    /// possible: at least its square.
+    /// An open guard does not hold up a gain that outweighs the harm that it suggests.
     fn holds_up(&self, ruled: &RivalFinding) -> bool {
         let Finding { aim, comparison, .. } = &ruled.finding;
         let gain = self.least_gain(ruled.rival).unwrap_or(0.0);
-        let is_outweighed = *aim == Aim::Guard && comparison.ratio.low * gain.sqrt() >= 1.0;
+        let is_outweighed = *aim == Aim::Guard && gain * feared_ratio(comparison) >= 1.0;
         ruled.verdict() == Verdict::NotShown && !is_outweighed
     }
 
@@ -100,6 +102,18 @@ impl Ruling {
                 && ruled.verdict() == Verdict::Better
         });
         gains.map(|ruled| ruled.finding.comparison.ratio.low).reduce(f64::max)
+    }
+}
+
+/// What an open guard's ratio is taken to be: halfway from its value down to its interval's end, less
+/// the harm that counts as level. The end itself will not do, as that of grades stays far down
+/// however long they run.
+fn feared_ratio(comparison: &Comparison) -> f64 {
+    match comparison.ratio {
+        Estimate { value: Some(value), low, .. } if low > 0.0 => {
+            (value * low).sqrt() * comparison.margin()
+        }
+        _ => UNMEASURED_GUARD,
     }
 }
 

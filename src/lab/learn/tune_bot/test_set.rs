@@ -8,7 +8,7 @@ use crate::lab::common::random::random_stream;
 use crate::lab::learn::budget;
 use crate::lab::measure::arena::referee::Loss;
 use crate::lab::measure::arena::{Fault, Transcript};
-use crate::lab::measure::grade::{grade_alone, needs_whole_games, GradedMoves, Sampler};
+use crate::lab::measure::grade::{grade_briefly, needs_whole_games, GradedMoves, Sampler};
 use crate::lab::parameters::{Baseline, Parameters, UserBot};
 use anyhow::{bail, Result};
 use rayon::prelude::*;
@@ -59,7 +59,7 @@ impl<'a> TestSet<'a> {
         let entrant = self.bot.entrant(&self.bot.parameters)?;
         let turns = if self.cases.len() > 1 { turns } else { 0 };
         let needs = self.cases.par_iter().map(|case| {
-            let moves = grade_alone(&case.sampler, &[], &entrant, turns, seed, monitor)?;
+            let moves = grade_briefly(&case.sampler, &[], &entrant, turns, seed, monitor)?;
             if let Some(fault) = first_fault(&moves) {
                 bail!(FaultAtStart::new(self.bot, fault.clone()));
             }
@@ -109,7 +109,7 @@ impl<'a> TestSet<'a> {
         let entrant = self.bot.entrant(values)?;
         let mut all = GradedMoves::default();
         for (case, turns) in self.parts(turns) {
-            let moves = grade_alone(&case.sampler, &case.starts, &entrant, turns, seed, monitor)?;
+            let moves = grade_briefly(&case.sampler, &case.starts, &entrant, turns, seed, monitor)?;
             all.errors.extend(moves.errors);
             all.faults.extend(moves.faults);
         }

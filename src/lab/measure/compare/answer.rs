@@ -2,7 +2,9 @@
 
 use super::conversion;
 use super::pilot::Pilot;
-use crate::lab::common::stats::{weighted_by_risk, CaseRatio, Comparison, Duel, Estimate, Method};
+use crate::lab::common::stats::{
+    weighted_by_risk, CaseRatio, Comparison, Duel, Estimate, Method, Verdict,
+};
 use crate::lab::measure::arena::record::Record;
 use crate::lab::measure::arena::referee::Loss;
 use crate::lab::measure::arena::{Case, Fault, Tally};
@@ -122,7 +124,8 @@ impl CaseAnswer {
         }
     }
 
-    /// By the chosen method, or by the pilot's count if only that says anything.
+    /// By the chosen method, or by the pilot's count if only that says anything, or if it refutes an
+    /// indirect method.
     pub fn compare(&self, own: usize, other: usize) -> Comparison {
         let counted = Duel::comparison(&[self.duel(own, other)]);
         let chosen = match &self.evidence {
@@ -137,6 +140,10 @@ impl CaseAnswer {
             }
             Evidence::Grades(grades) => compare_grades(grades, &self.pilot, own, other),
         };
+        let is_indirect = matches!(chosen.method, Method::LowerRim | Method::Grades);
+        if is_indirect && refutes(&counted, &chosen) {
+            return counted;
+        }
         if chosen.ratio.is_informative() || chosen.are_safe || !counted.ratio.is_informative() {
             chosen
         } else {
@@ -214,6 +221,17 @@ impl CaseAnswer {
             _ => self.counted(entrant).lost_games.iter().collect(),
         }
     }
+}
+
+/// Whether a count shows a difference that an estimate does not, or leaves no room for the estimate.
+fn refutes(counted: &Comparison, estimated: &Comparison) -> bool {
+    let is_shown = matches!(counted.verdict(), Verdict::Better | Verdict::Worse);
+    let is_below = |one: Estimate, other: Estimate| one.high.is_some_and(|high| high < other.low);
+    let are_apart =
+        is_below(counted.ratio, estimated.ratio) || is_below(estimated.ratio, counted.ratio);
+    // A few games that end alike give a ratio of exactly 1, which says little.
+    is_shown && counted.verdict() != estimated.verdict()
+        || are_apart && counted.ratio != Estimate::ONE
 }
 
 pub(super) fn compare_grades(

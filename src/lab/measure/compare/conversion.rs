@@ -8,18 +8,22 @@ use crate::lab::measure::grade::Grades;
 
 /// Under a rim of this height all players last about equally long. From there the logarithm of a
 /// game's length grows in a straight line with the height.
-const COMMON_RIM: f64 = 2.7;
+const COMMON_RIM: f64 = 2.5;
 /// The logarithm of the blocks that they last there.
 const COMMON_LOG_LENGTH: f64 = 3.5;
+/// No longer games were counted for the fit, so the slope grows no further.
+const LONGEST_FITTED: f64 = 1e5;
 /// By how much that logarithm's growth falls, as a share, when the error grows by a share.
 const ELASTICITY: f64 = 2.3;
 /// The error that even the best player has, in effect: the judge is not perfect either.
-const ERROR_FLOOR: f64 = 0.05;
+const ERROR_FLOOR: f64 = 0.1;
+/// Grades overstate a ratio whose logarithm is beyond about this, so it is compressed from there.
+const GRADES_KNEE: f64 = 2.5;
 /// The slope of either line may be off by this factor.
 const SLOPE_DOUBT: f64 = 1.6;
 /// How far the logarithm of a ratio may be off however long the run: a lower rim rewards other
 /// virtues than the real one, and the judge overlooks some.
-const RIM_BIAS: f64 = 0.2;
+const RIM_BIAS: f64 = 0.3;
 const GRADES_BIAS: f64 = 0.4;
 
 /// The logarithm of a ratio, with the margins of its interval.
@@ -71,6 +75,10 @@ pub fn from_grades(grades: &Grades, bot: usize, other: usize, length: f64) -> Es
     let lead = grades.difference(other, bot);
     let margin = (others - own - lead.low) / (ERROR_FLOOR + (own + others) / 2.0);
     let value = ((ERROR_FLOOR + others) / (ERROR_FLOOR + own)).ln();
-    let slope = ELASTICITY * (length.ln() - COMMON_LOG_LENGTH).max(0.5);
-    LogRatio { value, below: margin, above: margin }.converted(slope, GRADES_BIAS)
+    let slope = ELASTICITY * (length.min(LONGEST_FITTED).ln() - COMMON_LOG_LENGTH).max(0.5);
+    let compressed = |value: f64| GRADES_KNEE * (slope * value / GRADES_KNEE).asinh();
+    let middle = compressed(value);
+    let below = middle - compressed(value - margin);
+    let above = compressed(value + margin) - middle;
+    LogRatio { value: middle, below, above }.converted(1.0, GRADES_BIAS)
 }

@@ -59,7 +59,8 @@ impl Pilot {
         if tally.losses() >= SOME_LOSSES {
             return blocks / tally.losses() as f64;
         }
-        length_under_rim(tally, self.case.size.height).max(blocks / (tally.losses() + 1) as f64)
+        self.length_under_rim(tally, self.case.size.height)
+            .max(blocks / (tally.losses() + 1) as f64)
     }
 
     /// The players' guessed losses per block, added up.
@@ -69,15 +70,17 @@ impl Pilot {
 
     /// A guess at the weakest player's blocks per loss under another rim.
     pub fn shortest_under_rim(&self, height: usize) -> f64 {
-        let lengths = self.tallies.iter().map(|tally| length_under_rim(tally, height));
+        let lengths = self.tallies.iter().map(|tally| self.length_under_rim(tally, height));
         lengths.fold(f64::INFINITY, f64::min)
     }
-}
 
-/// The chance that a stack reaches a height falls exponentially, the faster the lower the stack is
-/// on average. The two numbers are fitted to counted games.
-fn length_under_rim(tally: &Tally, height: usize) -> f64 {
-    let turns = (tally.blocks + tally.losses()) as f64;
-    let mean_stack = (tally.solid_cells as f64 + USUAL_STACK * USUAL_TURNS) / (turns + USUAL_TURNS);
-    (5.0 * height as f64 / mean_stack - 2.0).clamp(2.0, 60.0).exp()
+    /// The chance that a stack reaches a height falls exponentially: the faster, the lower the stack is
+    /// on average, and the more room the floor has. The two numbers are fitted to counted games.
+    fn length_under_rim(&self, tally: &Tally, height: usize) -> f64 {
+        let turns = (tally.blocks + tally.losses()) as f64;
+        let cells = self.case.size.floor.cells() as f64;
+        let stacks = tally.solid_cells as f64 / cells;
+        let mean_stack = (stacks + USUAL_STACK * USUAL_TURNS) / (turns + USUAL_TURNS);
+        (1.8 + 0.55 * cells.ln() * height as f64 / mean_stack).min(60.0).exp()
+    }
 }

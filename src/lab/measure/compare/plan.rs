@@ -1,6 +1,7 @@
 //! Chooses each case's method and its share of the time, from the pilot.
 
 use super::pilot::Pilot;
+use crate::bot::clock::Limit;
 use crate::bot::settings::Settings;
 use crate::game::Size;
 use crate::lab::common::stats::{Duel, Method, Verdict};
@@ -14,17 +15,20 @@ const COUNTABLE: u64 = 2000;
 /// The fewest replicas of each case and player that are worth starting.
 const FEWEST_REPLICAS: f64 = 6.0;
 /// With this many losses of the weaker player, a count says more than an indirect method.
-const ENOUGH_LOSSES: f64 = 60.0;
+const ENOUGH_LOSSES: f64 = 40.0;
 /// With this many under a lower rim, that count says more than grades.
 const ENOUGH_UNDER_RIM: f64 = 150.0;
-/// Under a lower rim than this, a game is about fitting the first few blocks.
-const LOWEST_RIM: usize = 4;
+/// Under a lower rim than this, a game is about fitting the first few blocks. At 4, counts put some
+/// versions in the wrong order.
+const LOWEST_RIM: usize = 5;
 /// In a comparison, the share of the time that all cases get alike. The rest goes by their risk.
 const EQUAL_SHARE: f64 = 1.0 / 3.0;
 /// With no limit of time, the moves that a player is taken to have in each case: our bot without
 /// look-ahead, and any other.
 const FAST_MOVES: f64 = 1e8;
 const SLOW_MOVES: f64 = 4000.0;
+/// A pilot sees calm pits, which the upload answers at once. In danger it takes about this long.
+const UPLOAD_IN_DANGER: Duration = Duration::from_millis(2);
 
 pub struct Planner<'a> {
     pub pilots: &'a [Pilot],
@@ -55,7 +59,12 @@ impl Planner<'_> {
             };
         };
         let threads_each = rayon::current_num_threads() as f64 / self.entrants.len() as f64;
-        self.share(pilot) * threads_each * time.div_duration_f64(pilot.move_time())
+        let mut move_time = pilot.move_time();
+        let mut ours = self.entrants.iter().filter_map(|entrant| entrant.settings.as_ref());
+        if ours.any(|settings| settings.limit == Limit::AS_UPLOADED) {
+            move_time = move_time.max(UPLOAD_IN_DANGER);
+        }
+        self.share(pilot) * threads_each * time.div_duration_f64(move_time)
     }
 
     /// How many replicas there is time for, in each of the cases that lose too seldom to count.
@@ -82,12 +91,23 @@ impl Planner<'_> {
             return Method::Count;
         }
         let Case { size, set, .. } = &pilot.case;
-        let can_grade = self.judge.covers(*size, set);
+        let can_grade = self.judge.covers(*size, set) && !self.may_outplay_judge(&pilot.case);
         match self.rim(pilot) {
             Some(rim) if !can_grade || self.is_rim_enough(pilot, rim) => Method::LowerRim,
             _ if can_grade => Method::Grades,
             _ => Method::Count,
         }
+    }
+
+    /// Grades would favour whichever of two networks, or of two depths, is more like the judge.
+    fn may_outplay_judge(&self, case: &Case) -> bool {
+        let mut networks = Vec::new();
+        for settings in self.entrants.iter().filter_map(|entrant| entrant.settings.as_ref()) {
+            if settings.network(case.size, Some(&case.set)).is_some() {
+                networks.push((settings.network.model(case.size.floor), settings.limit));
+            }
+        }
+        networks.iter().any(|network| *network != networks[0])
     }
 
     fn is_count_enough(&self, pilot: &Pilot) -> bool {

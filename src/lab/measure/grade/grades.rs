@@ -4,7 +4,7 @@
 //! samples. Each batch therefore draws from a replica of its own, and the intervals rest on the
 //! batches' means (cluster sampling).
 
-use super::graded_play::{GradedMoves, ROLLOUT};
+use super::graded_play::GradedMoves;
 use crate::lab::common::stats::{plain_mean, Estimate};
 use crate::lab::measure::arena::Fault;
 
@@ -34,10 +34,9 @@ impl Grades {
         all
     }
 
-    /// Takes each bot's moves, as far as all of them have finished a rollout.
+    /// Takes each bot's moves, as far as all of them have played.
     pub(super) fn add_batch(&mut self, batch: Vec<GradedMoves>) {
-        let fewest = batch.iter().map(|moves| moves.errors.len()).min().unwrap_or(0);
-        let shared = fewest / ROLLOUT * ROLLOUT;
+        let shared = batch.iter().map(|moves| moves.errors.len()).min().unwrap_or(0);
         self.moves += shared as u64;
         for (bot, moves) in batch.into_iter().enumerate() {
             if shared > 0 {

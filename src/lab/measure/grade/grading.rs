@@ -1,6 +1,6 @@
 //! Grades some bots in one case, batch after batch on all cores.
 
-use super::graded_play::{GradedMoves, GradedPlay, ROLLOUT};
+use super::graded_play::{GradedMoves, GradedPlay, LONG_ROLLOUT};
 use super::grades::Grades;
 use super::sampler::Sampler;
 use crate::lab::common::monitor::{Monitor, Trial};
@@ -16,10 +16,13 @@ use std::time::Instant;
 const BATCH_TIME: u32 = 8;
 /// In a short run it ends sooner, so that each thread finishes this many.
 const FEWEST_BATCHES: u32 = 8;
-const MOST_ROLLOUTS: usize = 100;
-/// With no limit of time: the batches of a run, and the rollouts of a batch.
+/// The bots take it in turns to play this many moves, so that all have played alike whenever the
+/// time runs out.
+const STINT: usize = 10;
+const MOST_STINTS: usize = 100;
+/// With no limit of time: the batches of a run, and the stints of a batch.
 const FIXED_BATCHES: u64 = 32;
-const FIXED_ROLLOUTS: usize = 10;
+const FIXED_STINTS: usize = 10;
 /// How many turns show whether a bot keeps state.
 const PROBED_TURNS: usize = 15;
 
@@ -77,25 +80,20 @@ impl Grading<'_> {
             starts = self.sampler.starts(&mut random_stream(seed, 1), monitor);
             length = length.map(|length| length.min(began.elapsed() * BATCH_TIME));
         }
-        let bots_per_game = if self.has_whole_games || std::env::var("UNPAIRED").is_ok() {
-            1
-        } else {
-            self.entrants.len()
-        };
         let mut plays = Vec::new();
-        for entrants in self.entrants.chunks(bots_per_game) {
-            plays.push(GradedPlay::new(self.sampler, &starts, entrants, seed));
+        for entrant in self.entrants {
+            plays.push(GradedPlay::new(self.sampler, &starts, LONG_ROLLOUT, entrant, seed));
         }
-        let rollouts = if time.is_some() { MOST_ROLLOUTS } else { FIXED_ROLLOUTS };
-        for _ in 0..rollouts {
-            // In turns, so that all have played alike whenever the time runs out.
+        let stints = if time.is_some() { MOST_STINTS } else { FIXED_STINTS };
+        for stint in 1..=stints {
             for play in &mut plays {
-                play.play(ROLLOUT, monitor)?;
+                play.play(STINT, monitor)?;
             }
-            if length.is_some_and(|length| began.elapsed() > length) {
+            let has_whole_rollouts = (stint * STINT).is_multiple_of(LONG_ROLLOUT);
+            if has_whole_rollouts && length.is_some_and(|length| began.elapsed() > length) {
                 break;
             }
         }
-        Ok(plays.into_iter().flat_map(GradedPlay::into_moves).collect())
+        Ok(plays.into_iter().map(|play| play.moves).collect())
     }
 }

@@ -8,7 +8,7 @@ mod grades;
 mod grading;
 mod sampler;
 
-pub use graded_play::{grade_alone, GradedMoves};
+pub use graded_play::{grade_briefly, GradedMoves};
 pub use grades::Grades;
 pub use grading::{needs_whole_games, Grading};
 pub use sampler::{NoNetwork, Sampler};

@@ -1,11 +1,10 @@
 //! How safe one player is.
 
-use super::AnswerReport;
 use crate::bot::evaluator::network::NEGLIGIBLE;
 use crate::lab::cli::shared::layout::{paragraph, row, table};
 use crate::lab::common::stats::Method;
 use crate::lab::common::text::{counted, figure, one_in};
-use crate::lab::measure::compare::CaseAnswer;
+use crate::lab::measure::compare::{Answer, CaseAnswer};
 use crate::lab::measure::grade::Grades;
 use crate::lab::measure::risk::{CostliestCase, Reliability, Risk, Submission};
 
@@ -14,67 +13,62 @@ const VAGUE: f64 = 4.0;
 /// From this chance of failing on, percentages are plainer than "1 in".
 const COMMON: f64 = 0.02;
 
-impl AnswerReport<'_> {
-    pub(super) fn alone(&self) -> String {
-        if let Some(figures) = self.indirect_figures() {
-            return format!("{}\n{figures}", paragraph(self.indirect_answer()));
-        }
-        let mut rows =
-            vec![row!["case", "chance to lose (95%)", "blocks per loss (95%)", "method"]];
-        let mut legend = vec![format!("A game has {}.", counted(self.turns, "block"))];
-        for case in &self.answer.cases {
-            let risk = case.risk(0);
-            let is_counted = case.method_for(0) == Method::Count;
-            let length = if is_counted { risk.blocks_per_loss } else { risk.reliable_length() };
-            rows.push(row![
-                case.case().label(),
-                loss_chance(&risk),
-                if length.low > 0.0 { length.to_string() } else { "-".into() },
-                if is_counted { "count" } else { "split" }
-            ]);
-            for remark in remarks(case) {
-                if !legend.contains(&remark) {
-                    legend.push(remark);
-                }
+/// `turns` is the number of blocks that wins a game.
+pub(super) fn report(answer: &Answer, turns: u64) -> String {
+    let mut rows = vec![row!["case", "chance to lose (95%)", "blocks per loss (95%)", "method"]];
+    let mut legend = vec![format!("A game has {}.", counted(turns, "block"))];
+    for case in &answer.cases {
+        let risk = case.risk(0);
+        let is_counted = case.method_for(0) == Method::Count;
+        let length = if is_counted { risk.blocks_per_loss } else { risk.reliable_length() };
+        rows.push(row![
+            case.case().label(),
+            loss_chance(&risk),
+            if length.low > 0.0 { length.to_string() } else { "-".into() },
+            if is_counted { "count" } else { "split" }
+        ]);
+        for remark in remarks(case) {
+            if !legend.contains(&remark) {
+                legend.push(remark);
             }
         }
-        let answer = match self.answer.submission(0) {
-            Some(submission) => verdict(&submission),
-            None => self.riskiest_case(),
-        };
-        format!("{}\n{}{}", paragraph(answer), table(rows), paragraph(legend.join(" ")))
     }
+    let headline = match answer.submission(0) {
+        Some(submission) => verdict(&submission),
+        None => riskiest_case(answer),
+    };
+    format!("{}\n{}{}", paragraph(headline), table(rows), paragraph(legend.join(" ")))
+}
 
-    fn indirect_answer(&self) -> String {
-        let graded: Vec<&Grades> =
-            self.answer.cases.iter().filter_map(CaseAnswer::grades).collect();
-        if graded.is_empty() {
-            return "Under a lower rim it lasts as below. That compares versions, and gives no chance \
+pub(super) fn indirect_headline(answer: &Answer) -> String {
+    let graded: Vec<&Grades> = answer.cases.iter().filter_map(CaseAnswer::grades).collect();
+    if graded.is_empty() {
+        return "Under a lower rim it lasts as below. That compares versions, and gives no chance \
                     to lose in the real pit."
-                .into();
-        }
-        let error = self.indirect_cell(Grades::pooled(1, graded).error(0));
-        format!("By our judge, its mean error is {error}, and lower is better.")
+            .into();
     }
+    let error = Grades::pooled(1, graded).error(0);
+    let error = if error.value == Some(0.0) { "0".into() } else { error.to_string() };
+    format!("By our judge, its mean error is {error}, and lower is better.")
+}
 
-    fn riskiest_case(&self) -> String {
-        let bound = |case: &CaseAnswer| case.risk(0).at_most.unwrap_or(2.0);
-        let riskiest = self.answer.cases.iter().max_by(|a, b| bound(a).total_cmp(&bound(b)));
-        let riskiest = riskiest.expect("there is a case");
-        let risk = riskiest.risk(0);
-        let case = riskiest.case();
-        match (risk.loss_chance.value, risk.at_most) {
-            (Some(value @ 0.5..), _) if risk.reliability == Reliability::Agree => {
-                format!("It loses about {} of its games of {case}.", percent(value))
-            }
-            (Some(value @ NEGLIGIBLE..), _) if risk.reliability == Reliability::Agree => {
-                format!("It loses about {} games of {case}.", one_in(value))
-            }
-            (_, Some(most @ ..1.0)) => {
-                format!("It loses fewer than {} games of {case}.", one_in(most.max(NEGLIGIBLE)))
-            }
-            _ => format!("The time was too short for a whole game of {case}."),
+fn riskiest_case(answer: &Answer) -> String {
+    let bound = |case: &CaseAnswer| case.risk(0).at_most.unwrap_or(2.0);
+    let riskiest = answer.cases.iter().max_by(|a, b| bound(a).total_cmp(&bound(b)));
+    let riskiest = riskiest.expect("there is a case");
+    let risk = riskiest.risk(0);
+    let case = riskiest.case();
+    match (risk.loss_chance.value, risk.at_most) {
+        (Some(value @ 0.5..), _) if risk.reliability == Reliability::Agree => {
+            format!("It loses about {} of its games of {case}.", percent(value))
         }
+        (Some(value @ NEGLIGIBLE..), _) if risk.reliability == Reliability::Agree => {
+            format!("It loses about {} games of {case}.", one_in(value))
+        }
+        (_, Some(most @ ..1.0)) => {
+            format!("It loses fewer than {} games of {case}.", one_in(most.max(NEGLIGIBLE)))
+        }
+        _ => format!("The time was too short for a whole game of {case}."),
     }
 }
 

@@ -48,6 +48,13 @@ impl AnswerReport<'_> {
         Some(for_verdicts.max(self.answer.time_for_estimates().unwrap_or_default()))
     }
 
+    fn alone(&self) -> String {
+        match self.indirect_figures() {
+            Some(figures) => paragraph(alone::indirect_headline(self.answer)) + "\n" + &figures,
+            None => alone::report(self.answer, self.turns),
+        }
+    }
+
     fn side_by_side(&self) -> String {
         let mut answers = Vec::new();
         let mut tables = String::new();
@@ -55,7 +62,6 @@ impl AnswerReport<'_> {
         for other in 1..self.entrants.len() {
             let names = ["A", &letter(other).to_string()];
             let overall = self.answer.overall(0, other);
-            answers.push(comparison::sentence(names, &overall));
             let mut rows = Vec::new();
             for case in &self.answer.cases {
                 rows.push(Compared {
@@ -63,6 +69,7 @@ impl AnswerReport<'_> {
                     comparison: case.compare(0, other),
                 });
             }
+            answers.push(comparison::sentence_over(names, &overall, &rows));
             let methods = comparison::methods(&rows);
             if rows.len() > 1 {
                 rows.push(Compared { label: "overall, by risk".into(), comparison: overall });
@@ -97,7 +104,7 @@ impl AnswerReport<'_> {
                 ),
                 Evidence::Grades(grades) => {
                     legend =
-                        "An error of 1 doubles the odds of a loss that the best move leaves.\n";
+                        "A move with an error of 1 makes a loss twice as likely as the best move does.\n";
                     let errors = (0..self.entrants.len()).map(|bot| grades.error(bot));
                     (format!("mean error of {}", counted(grades.moves, "move")), errors.collect())
                 }
