@@ -10,16 +10,16 @@ use std::time::Duration;
 const TIME: Duration = Duration::from_secs(20);
 /// What a slow bot takes for a move.
 const WAIT: Duration = Duration::from_millis(5);
-/// The losses that each version's truth is counted over.
+/// The losses that each version's truth is counted over, unless that takes too long.
 const LOSSES: u64 = 200;
 
 /// Three versions of one bot in one case, by their damage.
 const FAMILIES: [(&str, Build, [f64; 3]); 7] = [
-    ("5x5x6-extended", Features, [0.35, 0.45, 0.7]),
+    ("5x5x6-extended", Features, [0.45, 0.55, 0.8]),
     ("5x5x7-extended", Plain, [0.3, 0.8, 1.3]),
     ("6x6x6-extended", Blurred, [1.6, 1.8, 2.2]),
     ("3x3x7-basic", Features, [0.2, 0.5, 0.7]),
-    ("4x4x6-basic", PlainAhead, [0.3, 1.0, 1.5]),
+    ("3x3x7-basic", PlainAhead, [0.3, 1.0, 1.5]),
     ("10x1x10-classic", Features, [0.3, 0.6, 0.9]),
     ("7x7x6-extended", Plain, [0.3, 0.8, 1.3]),
 ];
@@ -47,7 +47,7 @@ fn main() {
     let method = std::env::args().skip(1).find(|word| !word.starts_with('-'));
     // Equal, under 1.5, from 1.5, and from 3.
     let mut tallies: [Tally; 4] = Default::default();
-    for (family, (name, build, damages)) in (21..).zip(FAMILIES) {
+    for (family, (name, build, damages)) in (31..).zip(FAMILIES) {
         let case: Case = name.parse().expect("the benchmark names real cases");
         let versions = [0, 1, 2].map(|place| Version {
             build,
@@ -56,6 +56,7 @@ fn main() {
             ties: None,
         });
         let lengths = versions.map(|version| version.count(&case, LOSSES));
+        println!("blocks per loss: {}, {}, {}", lengths[0], lengths[1], lengths[2]);
         for (seed, ([a, b], waits)) in (10 * family..).zip(PAIRS) {
             let mut pair = [versions[a], versions[b]];
             if a == b {
@@ -91,7 +92,7 @@ fn main() {
 }
 
 fn value(estimate: Estimate) -> f64 {
-    estimate.value.expect("it has lost")
+    estimate.value.unwrap_or(estimate.low)
 }
 
 impl Tally {

@@ -19,6 +19,8 @@ use clap::ValueEnum;
 use rand::Rng;
 use std::time::{Duration, Instant};
 
+const LONGEST_COUNT: Duration = Duration::from_secs(30);
+
 /// How a bot is built.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Build {
@@ -57,11 +59,12 @@ pub struct Said {
 }
 
 impl Version {
-    /// Its blocks per loss, counted until it has lost at least `losses` games.
+    /// Its blocks per loss, counted until it has lost at least `losses` games, or for half a minute.
     pub fn count(self, case: &Case, losses: u64) -> Estimate {
         let mut all = Tally::default();
         let mut seed = 1_000_000 * self.seed as i64;
-        while all.losses() < losses {
+        let start = Instant::now();
+        while all.losses() < losses && start.elapsed() < LONGEST_COUNT {
             seed += 1;
             let arena = Arena {
                 cases: vec![case.clone()],

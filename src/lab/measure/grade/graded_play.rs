@@ -29,6 +29,8 @@ pub struct GradedMoves {
     pub errors: Vec<f64>,
     /// The sum of the risks that the moves left.
     pub risk: f64,
+    /// The rollouts that it lost.
+    pub losses: u64,
     /// Its crashes, timeouts and illegal answers.
     pub faults: Vec<Fault>,
 }
@@ -116,7 +118,10 @@ impl<'a> GradedPlay<'a> {
         self.grade(turn, block, &reply);
         if reply.play(&mut game, turn.block).is_ok() {
             self.game = Some(game);
-        } else if start.is_none() {
+            return Ok(());
+        }
+        self.moves.losses += 1;
+        if start.is_none() {
             self.turns_left = 0;
         }
         Ok(())

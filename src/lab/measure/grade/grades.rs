@@ -13,13 +13,20 @@ pub struct Grades {
     pub batch_means: Vec<Vec<f64>>,
     /// How many each bot made.
     pub moves: u64,
+    /// For each bot, the rollouts that it lost.
+    pub losses: Vec<u64>,
     /// Each bot's first.
     pub faults: Vec<Option<Fault>>,
 }
 
 impl Grades {
     pub fn new(bots: usize) -> Self {
-        Self { batch_means: vec![Vec::new(); bots], moves: 0, faults: vec![None; bots] }
+        Self {
+            batch_means: vec![Vec::new(); bots],
+            moves: 0,
+            losses: vec![0; bots],
+            faults: vec![None; bots],
+        }
     }
 
     /// The batches of several cases together.
@@ -39,6 +46,7 @@ impl Grades {
         let shared = batch.iter().map(|moves| moves.errors.len()).min().unwrap_or(0);
         self.moves += shared as u64;
         for (bot, moves) in batch.into_iter().enumerate() {
+            self.losses[bot] += moves.losses;
             if shared > 0 {
                 let sum: f64 = moves.errors[..shared].iter().sum();
                 self.batch_means[bot].push(sum / shared as f64);
