@@ -47,7 +47,7 @@ fn main() {
     let method = std::env::args().skip(1).find(|word| !word.starts_with('-'));
     // Equal, under 1.5, from 1.5, and from 3.
     let mut tallies: [Tally; 4] = Default::default();
-    for (family, (name, build, damages)) in (31..).zip(FAMILIES) {
+    for (family, (name, build, damages)) in (41..).zip(FAMILIES) {
         let case: Case = name.parse().expect("the benchmark names real cases");
         let versions = [0, 1, 2].map(|place| Version {
             build,

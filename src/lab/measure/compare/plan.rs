@@ -15,7 +15,7 @@ const COUNTABLE: u64 = 2000;
 /// The fewest replicas of each case and player that are worth starting.
 const FEWEST_REPLICAS: f64 = 6.0;
 /// With this many losses of the weaker player, a count says more than an indirect method.
-const ENOUGH_LOSSES: f64 = 40.0;
+const ENOUGH_LOSSES: f64 = 20.0;
 /// With this many under a lower rim, that count says more than grades.
 const ENOUGH_UNDER_RIM: f64 = 150.0;
 /// Under a lower rim than this, a game is about fitting the first few blocks. At 4, counts put some

@@ -17,6 +17,8 @@ const SHORT_ROLLOUT: usize = 10;
 /// The same in a comparison. Much of the trouble that a bot makes for itself grows slowly, and with
 /// short rollouts a bot that builds towers is graded above one that outlasts it.
 pub(super) const LONG_ROLLOUT: usize = 100;
+/// A loss within this many turns of a start is put down to that pit, which may be hopeless.
+const GRACE_TURNS: usize = 25;
 /// The greatest error that a move can have, so that no single one decides.
 const WORST_ERROR: f64 = 4.0;
 /// After this many faults a bot is asked no more, and each further turn counts as the worst.
@@ -29,7 +31,7 @@ pub struct GradedMoves {
     pub errors: Vec<f64>,
     /// The sum of the risks that the moves left.
     pub risk: f64,
-    /// The rollouts that it lost.
+    /// The rollouts that it lost, other than by their starts.
     pub losses: u64,
     /// Its crashes, timeouts and illegal answers.
     pub faults: Vec<Fault>,
@@ -54,6 +56,8 @@ pub struct GradedPlay<'a> {
     random: Random,
     /// `None` before the first turn, and after a loss.
     game: Option<Game>,
+    /// How many turns that game has lasted.
+    age: usize,
     pub moves: GradedMoves,
 }
 
@@ -75,6 +79,7 @@ impl<'a> GradedPlay<'a> {
             turns_left: 0,
             random: random_stream(seed, 0),
             game: None,
+            age: 0,
             moves: GradedMoves::default(),
         }
     }
@@ -105,8 +110,12 @@ impl<'a> GradedPlay<'a> {
         };
         let mut game = match self.game.take() {
             Some(game) if !must_start => game,
-            _ => Game::from_pit(start.unwrap_or(Pit::empty(case.size))),
+            _ => {
+                self.age = 0;
+                Game::from_pit(start.unwrap_or(Pit::empty(case.size)))
+            }
         };
+        self.age += 1;
         if self.turns_left == 0 {
             self.contestant.start_game()?;
             self.turns_left = TURNS_TO_WIN;
@@ -120,7 +129,7 @@ impl<'a> GradedPlay<'a> {
             self.game = Some(game);
             return Ok(());
         }
-        self.moves.losses += 1;
+        self.moves.losses += u64::from(self.age > GRACE_TURNS);
         if start.is_none() {
             self.turns_left = 0;
         }

@@ -13,7 +13,7 @@ pub struct Grades {
     pub batch_means: Vec<Vec<f64>>,
     /// How many each bot made.
     pub moves: u64,
-    /// For each bot, the rollouts that it lost.
+    /// For each bot, the rollouts that it lost, other than by their starts.
     pub losses: Vec<u64>,
     /// Each bot's first.
     pub faults: Vec<Option<Fault>>,
