@@ -60,10 +60,13 @@ fn a_bot_that_keeps_state_or_counts_its_turns_is_counted_and_never_split() {
 #[test]
 fn a_case_that_never_loses_does_not_dilute_one_that_does() {
     let folder = folder_with_bot();
-    let json = compare(
-        &folder,
-        &format!("3x3x6-basic {ONE_CELL} --bot 'sh bot' --against 'holes=0 sh bot'"),
-    );
+    let bots = format!("--bot 'sh bot' --against 'holes=0 sh bot' {PATIENT}");
+    let risk = format!("risk 3x3x6-basic {ONE_CELL} {bots} --method count");
+    let run = |seconds| folder.json(&format!("{risk} --time {seconds}s"));
+    let json = with_enough_time(0.5, run, |json| {
+        let is_seen_to_be_safe = number(&json["cases"][1]["blocks_per_loss"]["low"]) > 500.0;
+        is_seen_to_be_safe && json["comparison"][0]["finding"] == "better"
+    });
     let [overall, risky] =
         [&json["overall"], &json["comparison"][0]].map(|part| number(&part["ratio"]["value"]));
     assert!(risky > 1.5 && overall > 0.8 * risky, "{json}");

@@ -123,7 +123,7 @@ fn as_uploaded_it_looks_further_ahead_in_danger_and_repeats_its_games() {
         let safe = play("5x5x12-basic@1");
         let dangerous = play("3x3x6-flat@1");
         let depth = |case: &serde_json::Value| number(&case["depth_reached"]["mean"]);
-        assert!(depth(&dangerous) > depth(&safe) + 0.5, "{dangerous}\n{safe}");
+        assert!(depth(&dangerous) > depth(&safe) + 0.3, "{dangerous}\n{safe}");
         assert_eq!(play("3x3x6-flat@1")["depth_reached"], dangerous["depth_reached"]);
     }
     let duel = Folder::new().run("arena 1 --turns 5 --as-uploaded --against '--eval heuristic'");

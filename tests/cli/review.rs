@@ -218,7 +218,7 @@ fn a_games_last_turns_alone_get_no_blame() {
     }
     let json = folder.feed("replay - --review --json", ending).json();
     assert_eq!(json["blame"], "unknown");
-    has(&json["remarks"].to_string(), &["start of the game is missing"]);
+    has(&json["remarks"].to_string(), &["begins in the middle of a game"]);
 }
 
 #[test]
