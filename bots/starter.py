@@ -23,7 +23,7 @@ for line in sys.stdin:
         for left in range(int(pit_width) - int(width) + 1):
             for back in range(int(pit_depth) - int(depth) + 1):
                 base = max(tops.get((left + x, back + z), 0) - y for x, y, z in block)
-                moves.append((sum(base + y for _, y, _ in block), index, left, back))
+                moves.append((sum(base + y for _, y, _ in block), int(index), left, back))
 
     cost, index, left, back = min(moves)
     print(f"{len(moves)} moves, the lowest costs {cost}", file=sys.stderr, flush=True)
