@@ -135,8 +135,9 @@ for (const [trouble, script] of [
 
 test("what version 1 stored in a browser opens whole", async (t) => {
   const stored = readFileSync("tests/samples/browser-storage-1.json", "utf8");
-  const script = `for (const [key, value] of Object.entries(${stored})) localStorage[key] ??= JSON.stringify(value)`;
-  const { page } = await open(t, [], { script });
+  // A new tab runs the script too, and has no storage.
+  const script = `if (location.host) for (const [key, value] of Object.entries(${stored})) localStorage[key] ??= JSON.stringify(value)`;
+  const { page } = await open(t, [], { script, isFirstVisit: false });
   await sees(page, "#heading", "Turn 3 of 200");
   assert.equal(await page.locator("#move-list .chip").count(), 3);
   await sees(page, "#drop kbd", "K");

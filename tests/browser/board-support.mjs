@@ -30,7 +30,7 @@ export async function stop(server) {
 }
 
 /** Closes the rules that a first visit shows, and fails the test on any error in a script. */
-export async function open(t, flags, { script, ...options } = {}) {
+export async function open(t, flags, { script, isFirstVisit = true, ...options } = {}) {
   const { server, address } = await serve(t, flags);
   const context = await browser.newContext({ viewport: { width: 1280, height: 800 }, ...options });
   context.setDefaultTimeout(60_000);
@@ -40,9 +40,11 @@ export async function open(t, flags, { script, ...options } = {}) {
   t.after(() => context.close().then(() => assert.deepEqual(problems, [])));
   const page = await context.newPage();
   await page.goto(address);
-  await page.locator("#set-blocks canvas").first().waitFor();
-  await page.keyboard.press("Enter");
-  await page.locator("#rules").waitFor({ state: "hidden" });
+  if (isFirstVisit) {
+    await page.locator("#set-blocks canvas").first().waitFor();
+    await page.keyboard.press("Enter");
+    await page.locator("#rules").waitFor({ state: "hidden" });
+  }
   return { page, server, address, context };
 }
 

@@ -109,6 +109,36 @@ test("the turns reach every rotation, follow the view, and four of one change no
   await paste(page, input);
   await sees(page, "#title", "pasted");
   await hasBlock(page);
+  const reached = new Set();
+  for (let step = 0, random = 1; step < 160; step++) {
+    random = (random * 16807) % 2147483647;
+    await press(page, "qwe"[random % 3]);
+    reached.add((await held(page)).split(" ")[0]);
+  }
+  assert.equal(reached.size, Number(input.split("\n")[1]));
+  await press(page, "ArrowLeft ".repeat(6).trim());
+  for (const key of "qaweds") {
+    const place = await held(page);
+    await press(page, `${key} ${key} ${key} ${key}`);
+    assert.equal(await held(page), place);
+  }
+  // A spin is about the line of sight: from above it keeps each cube's height, from the orbit its depth.
+  const spread = async (axis) => {
+    const values = (await shadow(page)).map((cell) => cell[axis]);
+    return String(values.map((value) => value - Math.min(...values)).sort());
+  };
+  for (const axis of [1, 2]) {
+    const before = await spread(axis);
+    await press(page, "e");
+    assert.equal(await spread(axis), before);
+    await press(page, "v");
+  }
+});
+
+test("a tap puts the shadow on its tile", async (t) => {
+  const { page } = await open(t, ["5x5x6-2 1 1 ##"], PHONE);
+  await hasBlock(page);
+  const { width, height } = await page.locator("#pit").boundingBox();
   const rows = [];
   for (let y = 10; y < height; y += 12) {
     await page.tap("#pit", { position: { x: width / 2 + 28, y } });
