@@ -11,7 +11,7 @@ use std::time::Duration;
 /// `true` copies each turn to the console, for `blockout replay`.
 const ECHO_INPUT: bool = false;
 
-/// The most milliseconds for a turn. CodinGame allows 150.
+/// A turn's backstop. CodinGame allows 150.
 const TURN_MS: u64 = 100;
 
 /// The weights, for each floor and set of blocks. A higher score is better, only the proportions

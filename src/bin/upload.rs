@@ -7,10 +7,10 @@ use std::time::Duration;
 /// `true` copies each turn to the console, for `blockout replay`.
 const ECHO_INPUT: bool = false;
 
-/// The most milliseconds for a turn. CodinGame allows 150.
+/// A turn's backstop. CodinGame allows 150.
 const TURN_MS: u64 = 100;
 
-/// The heuristic's weights, which pick the network's candidates.
+/// These weights pick the network's candidates.
 const WEIGHTS: &str = include_str!("../../weights/heuristic.txt");
 
 fn main() -> ExitCode {

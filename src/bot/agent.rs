@@ -82,13 +82,23 @@ impl Agent {
 
     pub(crate) fn decide(&mut self, turn: Turn, clock: &dyn Clock) -> (Move, SearchResult) {
         let moves = self.observe(turn);
-        let blocks = if self.limit == Limit::Depth(0) { Vec::new() } else { self.next_blocks() };
+        // Until the set is known, the danger is that of harder blocks than are likely to come. It
+        // would draw a whole budget of work to the empty pit.
+        let limit = match self.limit {
+            Limit::Work(_) if !self.is_settled() => Limit::Depth(0),
+            limit => limit,
+        };
+        let blocks = if limit == Limit::Depth(0) { Vec::new() } else { self.next_blocks() };
         let evaluator = &mut *self.evaluators[self.current].1;
-        let search = Search::new(evaluator, &blocks, self.limit, clock, &mut self.buffers);
+        let search = Search::new(evaluator, &blocks, limit, clock, &mut self.buffers);
         let result = search.run(turn.pit, &moves);
         // With no way out, any legal move will do.
         let placement = moves.placements.get(result.best.map_or(0, |best| best.placement));
         (placement.map_or(Move::default(), |placement| placement.mv), result)
+    }
+
+    fn is_settled(&self) -> bool {
+        self.belief.as_ref().is_some_and(|belief| belief.is_settled(self.memory))
     }
 
     /// The moves of each block that may come after the last one observed.
@@ -115,9 +125,7 @@ impl Player for Agent {
         let (_, evaluator) = self.evaluators.get(self.current)?;
         let value = match best {
             None => "no way out".into(),
-            Some(best) if self.belief.as_ref()?.is_settled(self.memory) => {
-                evaluator.describe(best.cost)
-            }
+            Some(best) if self.is_settled() => evaluator.describe(best.cost),
             // The cost is that of harder blocks than are likely to come.
             Some(_) => "still learning which blocks come".into(),
         };

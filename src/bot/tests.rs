@@ -403,6 +403,19 @@ fn search_within(limit: Limit, settings: &Settings, pit: &str) -> (SearchResult,
 }
 
 #[test]
+fn the_upload_spends_no_work_on_a_set_that_it_only_fears() {
+    let depth_for = |shape: &str| {
+        let block = &Block::in_space(shape.parse().unwrap());
+        let pit = &Pit::empty(Case::named("3x3x8-flat").unwrap().size);
+        let mut agent = Settings { limit: Limit::AS_UPLOADED, ..SHIPPED.clone() }.into_agent();
+        agent.decide(Turn { pit, block }, &TickingClock::default()).1.depth
+    };
+    // The first is in the flat set too, and the second in the extended one alone.
+    assert_eq!(depth_for("2 2 1 ###."), 0);
+    assert!(depth_for("3 2 1 #####.") > 0);
+}
+
+#[test]
 fn a_slow_machine_is_stopped_by_the_uploads_backstop() {
     let slice = format!("{}###{}", "##.#.#.##".repeat(2), ".".repeat(15));
     let full_of_holes = format!("3 12 3 {}", slice.repeat(3));

@@ -124,11 +124,7 @@ pub fn read_pattern(
         match cell {
             '#' if index < expected => add_cube(index),
             '#' | '.' => {}
-            _ => {
-                return Err(format!(
-                    "stray character {cell:?} in a shape, which has only `#` and `.`"
-                ))
-            }
+            _ => return Err(format!("stray character {cell:?} in a shape of `#` and `.`")),
         }
     }
     if pattern.len() != expected {

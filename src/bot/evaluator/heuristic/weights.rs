@@ -147,7 +147,7 @@ impl WeightsFile {
         let value = trim(split(value, b'#').unwrap_or((value, "")).0);
         if is_word(name, "shortlist") {
             if !self.sections.is_empty() || self.shortlist != 0 {
-                return Err("`shortlist` is given once, before the first section".into());
+                return Err("`shortlist` comes once, before any section".into());
             }
             self.shortlist = number(value, "shortlist")?;
             return Ok(());
