@@ -63,13 +63,15 @@ fn a_case_that_never_loses_does_not_dilute_one_that_does() {
     let bots = format!("--bot 'sh bot' --against 'holes=0 sh bot' {PATIENT}");
     let risk = format!("risk 3x3x6-basic {ONE_CELL} {bots} --method count");
     let run = |seconds| folder.json(&format!("{risk} --time {seconds}s"));
-    let json = with_enough_time(0.5, run, |json| {
+    // The safe case keeps some weight until enough of it has been seen.
+    let is_undiluted = |json: &serde_json::Value| {
+        let ratios = [&json["overall"], &json["comparison"][0]];
+        let [overall, risky] = ratios.map(|part| part["ratio"]["value"].as_f64().unwrap_or(0.0));
         let is_seen_to_be_safe = number(&json["cases"][1]["blocks_per_loss"]["low"]) > 500.0;
-        is_seen_to_be_safe && json["comparison"][0]["finding"] == "better"
-    });
-    let [overall, risky] =
-        [&json["overall"], &json["comparison"][0]].map(|part| number(&part["ratio"]["value"]));
-    assert!(risky > 1.5 && overall > 0.8 * risky, "{json}");
+        is_seen_to_be_safe && risky > 4.0 && overall > 0.8 * risky
+    };
+    let json = with_enough_time(0.5, run, is_undiluted);
+    assert!(is_undiluted(&json), "{json}");
 }
 
 #[test]
