@@ -382,9 +382,10 @@ fn the_search_takes_a_tenth_of_its_time_in_a_safe_pit_and_all_of_it_in_danger() 
     let full_of_holes = format!("3 12 3 {}", slice.repeat(3));
     for network in [NetworkFile::default(), SHIPPED.network.clone()] {
         let settings = Settings { network, ..SHIPPED.clone() };
-        assert_eq!(search_within(clock_of(4000), &settings, &safe).1, 400);
+        assert_eq!(search_within(clock_of(4000), &settings, &safe, BASIC_BLOCK).1, 400);
         let depths = [1, 400, 60_000].map(|budget| {
-            let (search, ticks) = search_within(clock_of(budget), &settings, &full_of_holes);
+            let (search, ticks) =
+                search_within(clock_of(budget), &settings, &full_of_holes, BASIC_BLOCK);
             assert_eq!(ticks, budget);
             search.depth
         });
@@ -392,9 +393,13 @@ fn the_search_takes_a_tenth_of_its_time_in_a_safe_pit_and_all_of_it_in_danger() 
     }
 }
 
+/// One block that leaves the set open between basic and extended, and one that settles it.
+const BASIC_BLOCK: &str = "2 2 2 ##...#.#";
+const EXTENDED_BLOCK: &str = "3 2 1 #####.";
+
 /// Returns the result, and how often the clock was read.
-fn search_within(limit: Limit, settings: &Settings, pit: &str) -> (SearchResult, u64) {
-    let block = &Block::in_space("2 2 2 ##...#.#".parse().unwrap());
+fn search_within(limit: Limit, settings: &Settings, pit: &str, block: &str) -> (SearchResult, u64) {
+    let block = &Block::in_space(block.parse().unwrap());
     let mut agent = Settings { limit, ..settings.clone() }.into_agent();
     let clock = TickingClock::default();
     let (_, result) = agent.decide(Turn { pit: &pit.parse().unwrap(), block }, &clock);
@@ -404,22 +409,17 @@ fn search_within(limit: Limit, settings: &Settings, pit: &str) -> (SearchResult,
 
 #[test]
 fn the_upload_spends_no_work_on_a_set_that_it_only_fears() {
-    let depth_for = |shape: &str| {
-        let block = &Block::in_space(shape.parse().unwrap());
-        let pit = &Pit::empty(Case::named("3x3x8-flat").unwrap().size);
-        let mut agent = Settings { limit: Limit::AS_UPLOADED, ..SHIPPED.clone() }.into_agent();
-        agent.decide(Turn { pit, block }, &TickingClock::default()).1.depth
-    };
-    // The first is in the flat set too, and the second in the extended one alone.
-    assert_eq!(depth_for("2 2 1 ###."), 0);
-    assert!(depth_for("3 2 1 #####.") > 0);
+    let empty = format!("3 8 3 {}", ".".repeat(72));
+    let depth_for = |block| search_within(Limit::AS_UPLOADED, &SHIPPED, &empty, block).0.depth;
+    assert_eq!(depth_for(BASIC_BLOCK), 0);
+    assert!(depth_for(EXTENDED_BLOCK) > 0);
 }
 
 #[test]
 fn a_slow_machine_is_stopped_by_the_uploads_backstop() {
     let slice = format!("{}###{}", "##.#.#.##".repeat(2), ".".repeat(15));
     let full_of_holes = format!("3 12 3 {}", slice.repeat(3));
-    let ticks = |limit| search_within(limit, &SHIPPED, &full_of_holes).1;
+    let ticks = |limit| search_within(limit, &SHIPPED, &full_of_holes, EXTENDED_BLOCK).1;
     assert!(ticks(Limit::AS_UPLOADED) > 20);
     assert_eq!(ticks(Limit::Work(Duration::from_millis(20))), 20);
 }
