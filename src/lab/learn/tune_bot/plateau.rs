@@ -5,7 +5,7 @@
 
 use super::test_set::TestSet;
 use crate::lab::common::monitor::Monitor;
-use crate::lab::parameters::{Axis, Baseline, Parameter};
+use crate::lab::parameters::{Axis, Baseline, Parameter, Parameters};
 use anyhow::Result;
 
 /// The first distance that is tried, in steps. Each further one is `GROWTH` times as far.
@@ -16,7 +16,10 @@ const DISTANCES: i32 = 8;
 /// A value that changes no more than this share of the moves is still on the plateau.
 const FLAT_SHARE: f64 = 0.03;
 /// A far value must cut the mean error to this share of the start's.
-const CLEAR_GAIN: f64 = 0.95;
+const CLEAR_GAIN: f64 = 0.8;
+/// It must do so again on this many times as many fresh positions. The best of several noisy errors
+/// is too low (the winner's curse), and a search that starts far off by mistake does not get back.
+const CONFIRMING_TURNS: usize = 4;
 
 /// A better place for the search to start one axis from.
 pub struct Escape {
@@ -41,11 +44,20 @@ impl LineSearch<'_> {
         let best = escapes.into_iter().flatten().min_by(|a, b| a.error.total_cmp(&b.error));
         let Some(best) = best else { return Ok(None) };
         let start = &self.test_set.bot.parameters;
-        let usual = self.test_set.grade(start, self.turns, self.seed, self.monitor)?.mean_error();
-        if best.error < CLEAR_GAIN * usual {
-            return Ok(Some(best));
+        let place = best.axis.start + best.steps * best.axis.step;
+        let far = &start.with_value(parameter, parameter.value_at(&[place]));
+        let fresh_seed = self.seed.wrapping_add(1);
+        for (turns, seed) in [(self.turns, self.seed), (CONFIRMING_TURNS * self.turns, fresh_seed)]
+        {
+            if self.error(far, turns, seed)? >= CLEAR_GAIN * self.error(start, turns, seed)? {
+                return Ok(None);
+            }
         }
-        Ok(None)
+        Ok(Some(best))
+    }
+
+    fn error(&self, values: &Parameters, turns: usize, seed: u64) -> Result<f64> {
+        Ok(self.test_set.grade(values, turns, seed, self.monitor)?.mean_error())
     }
 
     /// Walks to the plateau's edge in one direction, and on while the error falls.
@@ -71,8 +83,7 @@ impl LineSearch<'_> {
                 // The ordinary steps already change its moves.
                 break;
             }
-            let error =
-                self.test_set.grade(&values, self.turns, self.seed, self.monitor)?.mean_error();
+            let error = self.error(&values, self.turns, self.seed)?;
             if best.as_ref().is_some_and(|best| error >= best.error) {
                 break;
             }
