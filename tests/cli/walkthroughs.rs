@@ -11,8 +11,8 @@ use crate::support::*;
 const LEFT_OUT: [&str; 3] = ["cargo ", "rustc ", "blockout board"];
 /// A command with one of these works on the result of a timed run, so its figures vary too.
 const TIMED_RESULTS: [&str; 4] = ["tuned.txt", "trained.txt", "params.txt", "blockout paste"];
-/// What timed runs play in, in place of the case that the manual likes.
-const SMALLER_CASE: [&str; 2] = ["6x6x6-extended", "3x3x6-basic"];
+/// What timed runs play in, in place of the cases that the manual likes.
+const SMALLER_CASE: &str = "3x3x6-basic";
 /// What a command gets in place of a large task, where its output is not checked.
 const LESS_WORK: [[&str; 2]; 2] =
     [["--count 3000", "--count 50"], ["--replicas 4", "--replicas 1 --walkers 2"]];
@@ -108,8 +108,9 @@ impl Example {
     /// A smaller version with no budget, if the command has a `--time`.
     fn without_time(&self) -> Option<String> {
         let time = value_of("--time", &self.command)?;
-        let [large, small] = SMALLER_CASE;
-        Some(self.command.replace(&format!(" --time {time}"), "").replace(large, small))
+        let large = if self.command.contains(" --bot ") { "4x4x6" } else { "6x6x6" };
+        let untimed = self.command.replace(&format!(" --time {time}"), "");
+        Some(untimed.replace(&format!("{large}-extended"), SMALLER_CASE))
     }
 
     /// The file that it writes, if it is a run of `tune` or `train`.
