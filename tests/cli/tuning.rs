@@ -160,19 +160,3 @@ fn features_are_judged_when_the_others_adapt() {
         assert!(number(&worth(&json, name)["fitted_weight"]) < 0.0, "{json}");
     }
 }
-
-/// The shares are medians of ratios within one run, so they get surer with more time.
-#[test]
-fn a_feature_that_does_more_work_has_a_larger_share_of_the_time() {
-    let folder = Folder::new();
-    // One looks at the neighbours of each layer and at four layers below it, the other at the rim.
-    let [heavy, light] = ["shafts_5_deep", "headroom_0"];
-    let features = format!("features 7x7x5-extended --only {light},{heavy}");
-    let shares_after = |seconds| {
-        let json = folder.json(&format!("{features} --time {seconds}s"));
-        [heavy, light].map(|name| number(&worth(&json, name)["time_share"]))
-    };
-    let are_plausible = |&[heavy, light]: &[f64; 2]| 3.0 * light < heavy && heavy < 0.25;
-    let shares = with_enough_time(0.25, shares_after, are_plausible);
-    assert!(are_plausible(&shares), "{shares:?}");
-}

@@ -36,6 +36,11 @@ pub fn time_shares(
             break;
         }
     }
+    shares_of(ratios, features)
+}
+
+/// `ratios` has each feature's times, as multiples of the time with no feature.
+fn shares_of(ratios: Vec<Vec<f64>>, features: &[usize]) -> Vec<f64> {
     // In units of the time with no feature. A feature that was not timed has no median, and costs
     // 0.
     let cost_of = |ratios: Vec<f64>| (Data::new(ratios).median() - 1.0).max(0.0);
@@ -55,4 +60,18 @@ fn seconds_to_score(heuristic: &mut Heuristic, simulator: &Simulator, batch: &[P
     let started = Instant::now();
     score_batch();
     started.elapsed().as_secs_f64()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_share_follows_the_median_ratio_whatever_the_stalls() {
+        let stalled_once = vec![1.75, 90.0, 1.75];
+        let light = vec![1.25, 1.25, 0.1];
+        let lost_in_noise = vec![0.99];
+        let ratios = vec![stalled_once, light, lost_in_noise, Vec::new()];
+        assert_eq!(shares_of(ratios, &[1, 0, 2, 3]), [0.125, 0.375, 0.0, 0.0]);
+    }
 }
