@@ -42,9 +42,14 @@ impl<'a> Backup<'a> {
         Self { task, network: task.network(model), heuristic, candidates: Vec::new(), blocks }
     }
 
-    /// A random sample of the blocks, each with the risk of its best reply.
-    pub fn risks(&mut self, pit: &Pit, random: &mut Random) -> SmallVec<[BlockRisk<'a>; 64]> {
-        let usual = self.network.risk(pit);
+    /// A random sample of the blocks, each with the risk of its best reply. `usual` is the risk that
+    /// the network gives the pit.
+    pub fn risks(
+        &mut self,
+        pit: &Pit,
+        usual: f64,
+        random: &mut Random,
+    ) -> SmallVec<[BlockRisk<'a>; 64]> {
         let sample = self.task.simulator.blocks.choose_multiple(random, self.blocks);
         sample.map(|moves| BlockRisk { moves, risk: self.best_reply(pit, moves, usual) }).collect()
     }

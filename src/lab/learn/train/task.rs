@@ -9,11 +9,16 @@ use crate::lab::common::monitor::Monitor;
 use crate::lab::common::random::Random;
 use crate::lab::measure::arena::{Case, Simulator};
 use crate::lab::measure::risk::{Danger, Direct, Replica, Splitting};
+use rand::seq::IndexedRandom;
 use rand::Rng;
 use std::ops::RangeInclusive;
 use std::sync::Arc;
 
-const WALKERS: u32 = 6;
+const WALKERS: u32 = 4;
+/// The walkers of one replica are close kin, and show few of the ways to lose. So the starts are a
+/// sample of each of the latest replicas.
+const STARTS_PER_REPLICA: usize = 2000;
+const MOST_STARTS: usize = 40 * STARTS_PER_REPLICA;
 
 pub struct Task {
     pub simulator: Simulator,
@@ -36,13 +41,13 @@ impl Task {
         Network::new(model.clone(), self.head, self.heuristic.clone(), Isa::detect())
     }
 
-    /// Runs a small replica of the risk estimator. Returns it, and the pits of its walkers.
+    /// Runs a small replica of the risk estimator. Some pits of its walkers join the starts.
     pub fn explore(
-        &self,
+        &mut self,
         model: &Arc<Model>,
         random: &mut Random,
         monitor: &dyn Monitor,
-    ) -> Option<(Replica, Vec<Pit>)> {
+    ) -> Option<Replica> {
         let mut pits = Vec::new();
         let mut player = self.network(model);
         let mut network = self.network(model);
@@ -55,6 +60,8 @@ impl Task {
             monitor,
             keep,
         )?;
-        Some((replica, pits))
+        self.starts.extend(pits.choose_multiple(random, STARTS_PER_REPLICA));
+        self.starts.drain(..self.starts.len().saturating_sub(MOST_STARTS));
+        Some(replica)
     }
 }

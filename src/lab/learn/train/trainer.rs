@@ -22,10 +22,10 @@ use rayon::prelude::*;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-const ACTORS: usize = 128;
-const SAMPLES_PER_ACTOR: usize = 4;
+const ACTORS: usize = 64;
+const SAMPLES_PER_ACTOR: usize = 8;
 /// The share of the time that goes into finding dangerous pits.
-const EXPLORING_SHARE: f64 = 0.1;
+const EXPLORING_SHARE: f64 = 0.15;
 /// The share of the samples for the heads and heights that the run was not told about.
 const KEPT_SHARE: f64 = 0.4;
 
@@ -84,7 +84,7 @@ impl Trainer {
         Ok(())
     }
 
-    /// Renews one task's starting pits. Each task has its turn first. After that it is a random
+    /// Adds to one task's starting pits. Each task has its turn first. After that it is a random
     /// actor's task, so that tasks get new pits as often as they get samples.
     fn explore(&mut self, model: &Arc<Model>, stages: &mut BestStage, session: &mut Session) {
         let start = Instant::now();
@@ -94,8 +94,7 @@ impl Trainer {
             self.actors[self.random.random_range(0..self.actors.len())].task
         };
         let task = &mut self.tasks[index];
-        if let Some((replica, pits)) = task.explore(model, &mut self.random, session.monitor) {
-            task.starts = pits;
+        if let Some(replica) = task.explore(model, &mut self.random, session.monitor) {
             if replica.loss_rate > 0.0 {
                 session.plot(&task.case().to_string(), replica.loss_rate.recip());
                 stages.add_replica(index, replica.loss_rate);
@@ -152,14 +151,11 @@ impl Trainer {
             }
         };
         let play = |actor: &mut Actor| {
-            let mut backup = Backup::new(&tasks[actor.task], model, schedule.blocks);
-            let mut samples = Vec::new();
-            if !monitor.should_stop() {
-                for _ in 0..SAMPLES_PER_ACTOR {
-                    samples.push(actor.step(&mut backup, schedule.extra_curvature));
-                }
+            if monitor.should_stop() {
+                return Vec::new();
             }
-            samples
+            let mut backup = Backup::new(&tasks[actor.task], model, schedule.blocks);
+            actor.play(&mut backup, SAMPLES_PER_ACTOR, schedule.extra_curvature)
         };
         let ((), fresh): (_, Vec<Sample>) =
             rayon::join(learn, || actors.par_iter_mut().flat_map_iter(play).collect());
