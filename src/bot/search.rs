@@ -145,6 +145,8 @@ impl<'a, E: Evaluator + ?Sized> Search<'a, E> {
         // Growing would copy the nodes in the middle of a turn. Untouched memory costs nothing.
         self.buffers.nodes.reserve(MAX_NODES);
         push_beam(&mut self.buffers.nodes, &self.buffers.root, ROOT_BEAM, self.loss);
+        // The rounds whose effort gets one block deeper after every block, on more than one line.
+        let doublings = (4 * self.blocks.len()).ilog2() as usize;
         for round in 1..MAX_ROUNDS + 1 {
             let Some(best) = result.best else { break };
             let after = moves.after(real_pit, best.placement);
@@ -154,8 +156,6 @@ impl<'a, E: Evaluator + ?Sized> Search<'a, E> {
                 Limit::Time(_) => MAX_ROUNDS,
                 Limit::Work(_) => self.affordable_depth(&after, rivalry),
             };
-            // Enough effort to get that deep after every block, and on more than one line.
-            let doublings = (4 * self.blocks.len()).ilog2() as usize;
             if rivalry < EASY_MOVE || depth == 0 || round > 4 + (depth - 1) * doublings {
                 break;
             }
@@ -204,7 +204,7 @@ impl<'a, E: Evaluator + ?Sized> Search<'a, E> {
             return 0;
         }
         // The first block ahead is tried as soon as one move can be followed. Each further one
-        // multiplies the lines of all the rivals.
+        // multiplies the lines: first those of all the rivals, and then fewer, as the beam narrows.
         let mut work = 0.0;
         for moves in self.blocks {
             work += (moves.placements.len() + RANKING_WORK) as f64;
@@ -214,7 +214,7 @@ impl<'a, E: Evaluator + ?Sized> Search<'a, E> {
         while work <= budget {
             depth += 1;
             work *= lines * self.blocks.len().max(2) as f64;
-            lines = 1.0;
+            lines = lines.sqrt();
         }
         depth
     }
