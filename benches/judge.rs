@@ -1,18 +1,9 @@
 //! The judge's risk against the share of play-outs that are lost: `cargo bench --bench judge [-- SEED]`.
 
-use blockout::bench::{play_outs, PlayedOut, WeakPlayer};
+use blockout::bench::{official_kinds, play_outs, PlayedOut, WeakPlayer};
 
-const CASES: [&str; 9] = [
-    "3x3x8-simple",
-    "10x1x20-tetris",
-    "5x5x12-flat",
-    "5x5x12-basic",
-    "5x5x12-extended",
-    "3x3x8-flat",
-    "4x4x10-basic",
-    "6x6x6-extended",
-    "4x4x6-extended",
-];
+/// A case beside the official ones, in which our bot too loses often.
+const HARD_CASE: &str = "4x4x6-extended";
 /// For each case and player.
 const GAMES: u64 = 16;
 const PLAY_OUTS: u32 = 60;
@@ -27,15 +18,16 @@ fn main() {
         print!("{:>16}", format!("from {}%", 100.0 * band[0]));
     }
     println!();
-    for name in CASES {
-        let case = name.parse().expect("the benchmark names real cases");
+    let mut cases = official_kinds();
+    cases.push(HARD_CASE.parse().expect("the benchmark names a real case"));
+    for case in cases {
         let mut of_case = Vec::new();
         for (player, pits) in WeakPlayer::ALL.into_iter().zip(&mut by_player) {
             let played = play_outs(&case, player, GAMES, PLAY_OUTS, seed);
             pits.extend(&played);
             of_case.extend(played);
         }
-        print_row(name, &of_case);
+        print_row(&case.to_string(), &of_case);
     }
     for (player, pits) in WeakPlayer::ALL.iter().zip(&by_player) {
         print_row(&format!("{player:?}"), pits);

@@ -15,6 +15,11 @@ use crate::lab::checks::reference::puzzle as plain_puzzle;
 use crate::lab::measure::arena::{Case, Position, Simulator};
 use crate::lab::puzzle;
 
+/// The different pits and sets of the official cases.
+pub fn official_kinds() -> Vec<Case> {
+    Case::official_kinds()
+}
+
 /// One way to do a job.
 pub struct Implementation {
     /// What the benchmark calls it.

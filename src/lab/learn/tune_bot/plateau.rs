@@ -26,6 +26,8 @@ pub struct Escape {
     pub axis: Axis,
     /// How far it is from the old start, in steps. It is negative towards lower values.
     pub steps: f64,
+    /// All the parameters there, and their mean error.
+    values: Parameters,
     error: f64,
 }
 
@@ -44,16 +46,13 @@ impl LineSearch<'_> {
         let best = escapes.into_iter().flatten().min_by(|a, b| a.error.total_cmp(&b.error));
         let Some(best) = best else { return Ok(None) };
         let start = &self.test_set.bot.parameters;
-        let place = best.axis.start + best.steps * best.axis.step;
-        let far = &start.with_value(parameter, parameter.value_at(&[place]));
-        let fresh_seed = self.seed.wrapping_add(1);
-        for (turns, seed) in [(self.turns, self.seed), (CONFIRMING_TURNS * self.turns, fresh_seed)]
-        {
-            if self.error(far, turns, seed)? >= CLEAR_GAIN * self.error(start, turns, seed)? {
-                return Ok(None);
-            }
+        if best.error >= CLEAR_GAIN * self.error(start, self.turns, self.seed)? {
+            return Ok(None);
         }
-        Ok(Some(best))
+        let fresh_error =
+            |values| self.error(values, CONFIRMING_TURNS * self.turns, self.seed.wrapping_add(1));
+        let is_confirmed = fresh_error(&best.values)? < CLEAR_GAIN * fresh_error(start)?;
+        Ok(is_confirmed.then_some(best))
     }
 
     fn error(&self, values: &Parameters, turns: usize, seed: u64) -> Result<f64> {
@@ -87,7 +86,7 @@ impl LineSearch<'_> {
             if best.as_ref().is_some_and(|best| error >= best.error) {
                 break;
             }
-            best = Some(Escape { steps: (place - axis.start) / axis.step, axis, error });
+            best = Some(Escape { steps: (place - axis.start) / axis.step, axis, values, error });
         }
         Ok(best)
     }

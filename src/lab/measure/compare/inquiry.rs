@@ -79,7 +79,7 @@ impl<'a> Inquiry<'a> {
     pub fn run(&self, trial: Trial) -> Result<Answer> {
         if self.method == Some(Method::Grades) {
             for case in self.cases {
-                Sampler::new(self.judge, case)?;
+                Sampler::check(self.judge, case)?;
             }
         }
         let start = Instant::now();

@@ -60,8 +60,7 @@ impl Planner<'_> {
         };
         let threads_each = rayon::current_num_threads() as f64 / self.entrants.len() as f64;
         let mut move_time = pilot.move_time();
-        let mut ours = self.entrants.iter().filter_map(|entrant| entrant.settings.as_ref());
-        if ours.any(|settings| settings.limit == Limit::AS_UPLOADED) {
+        if self.ours().any(|settings| settings.limit == Limit::AS_UPLOADED) {
             move_time = move_time.max(UPLOAD_IN_DANGER);
         }
         self.share(pilot) * threads_each * time.div_duration_f64(move_time)
@@ -99,10 +98,15 @@ impl Planner<'_> {
         }
     }
 
+    /// The settings of each player that is our own bot.
+    fn ours(&self) -> impl Iterator<Item = &Settings> {
+        self.entrants.iter().filter_map(|entrant| entrant.settings.as_ref())
+    }
+
     /// Grades would favour whichever of two networks, or of two depths, is more like the judge.
     fn may_outplay_judge(&self, case: &Case) -> bool {
         let mut networks = Vec::new();
-        for settings in self.entrants.iter().filter_map(|entrant| entrant.settings.as_ref()) {
+        for settings in self.ours() {
             if settings.network(case.size, Some(&case.set)).is_some() {
                 networks.push((settings.network.model(case.size.floor), settings.limit));
             }
@@ -128,8 +132,7 @@ impl Planner<'_> {
         let case = &pilot.case;
         let mut lowest = None;
         for height in (LOWEST_RIM..case.size.height).rev() {
-            let mut ours = self.entrants.iter().filter_map(|entrant| entrant.settings.as_ref());
-            if !ours.all(|settings| plays_alike(settings, case, height)) {
+            if !self.ours().all(|settings| plays_alike(settings, case, height)) {
                 break;
             }
             lowest = Some(height);

@@ -31,10 +31,16 @@ pub struct Sampler<'a> {
 
 impl<'a> Sampler<'a> {
     pub fn new(source: &'a JudgeSource, case: &Case) -> Result<Self, NoNetwork> {
+        Self::check(source, case)?;
+        Ok(Self { source, simulator: Simulator::new(case) })
+    }
+
+    /// Refuses a case whose moves cannot be graded.
+    pub fn check(source: &JudgeSource, case: &Case) -> Result<(), NoNetwork> {
         if !source.covers(case.size, &case.set) {
             return Err(NoNetwork(case.clone()));
         }
-        Ok(Self { source, simulator: Simulator::new(case) })
+        Ok(())
     }
 
     pub fn case(&self) -> &Case {
