@@ -7,7 +7,7 @@ use super::training::Training;
 use crate::bot::evaluator::network::model::{Model, MAX_WEIGHT};
 use crate::bot::evaluator::network::packing::GROUP;
 use crate::bot::evaluator::network::NetworkFile;
-use crate::lab::common::files::upload;
+
 use crate::lab::common::random::checksum;
 use crate::lab::learn::learner::{Aspect, Identity, ImportedCandidate, Learner, Session};
 use anyhow::{ensure, Context, Result};
@@ -93,14 +93,14 @@ impl Training {
     /// The model that the run starts from, as its identity has it. The shipped one gets no
     /// checksum, because a later release ships another model, and must still resume this run.
     fn start_aspect(&self) -> String {
-        let shipped: NetworkFile = upload::NETWORK.shipped.parse().unwrap_or_default();
         match self.old_model() {
-            Some(old) if !self.is_from_zero && shipped.model(self.floor()) != Some(old) => {
+            Some(old) if !self.is_from_zero && !self.is_old_model_shipped() => {
                 checksum(format!("{:?}", old.weights).as_bytes()).to_string()
             }
             _ => "shipped".into(),
         }
     }
+
     /// The other floors are the user's as they are now, which may have changed since a kill.
     fn with_model(&self, model: Arc<Model>) -> String {
         let mut file = self.old.network.clone();

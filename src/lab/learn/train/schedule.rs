@@ -21,9 +21,9 @@ const TRAINED_BLOCKS: SampledBlocks = SampledBlocks { first: 16.0, last: 48.0 };
 pub enum FirstModel {
     Zero,
     Trained,
-    /// A trained model of a wide floor. What it has left to learn is faint, and large steps undo
-    /// it.
-    TrainedWide,
+    /// A shipped model, or a trained one of a wide floor. What it has left to learn is faint, and
+    /// large steps undo it.
+    Mature,
 }
 
 impl FirstModel {
@@ -32,7 +32,7 @@ impl FirstModel {
         match self {
             Self::Zero => 0,
             Self::Trained => 500_000,
-            Self::TrainedWide => 6_000_000,
+            Self::Mature => 6_000_000,
         }
     }
 
@@ -40,7 +40,7 @@ impl FirstModel {
         match self {
             Self::Zero => 1.0,
             Self::Trained => 0.5,
-            Self::TrainedWide => 0.25,
+            Self::Mature => 0.25,
         }
     }
 }

@@ -9,7 +9,7 @@ use super::replay_buffer::ReplayBuffer;
 use super::schedule::{FirstModel, Schedule};
 use super::state::TrainingState;
 use super::task::Task;
-use super::training::{Training, WIDE_FLOOR};
+use super::training::Training;
 use crate::bot::evaluator::network::model::{Header, Model};
 use crate::lab::common::monitor::Monitor;
 use crate::lab::common::random::{random_stream, Random};
@@ -52,8 +52,8 @@ impl Trainer {
         }
         let first_model = if state.is_new {
             FirstModel::Zero
-        } else if header.floor.cells() >= WIDE_FLOOR && !training.is_for_judge {
-            FirstModel::TrainedWide
+        } else if training.is_model_mature() {
+            FirstModel::Mature
         } else {
             FirstModel::Trained
         };

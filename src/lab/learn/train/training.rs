@@ -1,8 +1,10 @@
 //! What a training run is asked to do, and the shape of the model that it makes.
 
 use crate::bot::evaluator::network::model::{Coverage, Header, Model, Width};
+use crate::bot::evaluator::network::NetworkFile;
 use crate::bot::settings::Settings;
 use crate::game::Floor;
+use crate::lab::common::files::upload;
 use crate::lab::learn::gate::NetworkSubject;
 use crate::lab::measure::arena::Case;
 use crate::lab::measure::judge::JudgeSource;
@@ -14,7 +16,7 @@ use std::sync::Arc;
 /// holes.
 const LEAST_DISCOUNT: usize = 86;
 /// The fewest cells of a wide floor.
-pub(super) const WIDE_FLOOR: usize = 36;
+const WIDE_FLOOR: usize = 36;
 /// A wide floor is often lost slowly, over some 70 blocks, which a lower discount than this
 /// forgets.
 const WIDE_DISCOUNT: usize = 96;
@@ -57,6 +59,16 @@ impl Training {
 
     pub(super) fn old_model(&self) -> Option<&Arc<Model>> {
         self.old.network.model(self.floor())
+    }
+
+    pub(super) fn is_old_model_shipped(&self) -> bool {
+        let shipped: NetworkFile = upload::NETWORK.shipped.parse().unwrap_or_default();
+        self.old_model() == shipped.model(self.floor())
+    }
+
+    /// Whether the old model needs small steps. The judge's has new kinds of pits to learn.
+    pub(super) fn is_model_mature(&self) -> bool {
+        !self.is_for_judge && (self.floor().cells() >= WIDE_FLOOR || self.is_old_model_shipped())
     }
 
     /// The model whose weights the run begins with.
