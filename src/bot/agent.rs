@@ -135,8 +135,7 @@ impl Player for Agent {
         );
         if self.memory.is_first_turn() {
             let path = if self.isa == Isa::Portable { "off" } else { "on" };
-            let speed = time.as_nanos() / placements.max(1) as u128;
-            line += &format!("; vector path {path}, {speed} ns a placement");
+            line += &format!("; vector path {path}");
         }
         Some(line)
     }

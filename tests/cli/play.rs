@@ -9,7 +9,7 @@ const TURN: &str = "3 1 3 ######...\n3\n0 1 3 1 ###\n1 1 1 3 ###\n2 3 1 1 ###\n"
 fn answers_each_turn_and_reports_on_stderr() {
     let ran = Folder::new().feed("", TURN.repeat(2));
     let lines: Vec<&str> = ran.stderr.lines().collect();
-    has(lines[0], &["depth", "placements", " ms", "vector path", "ns a placement"]);
+    has(lines[0], &["depth", "placements", " ms", "vector path"]);
     assert!(lines.len() == 2 && !lines[1].contains("vector"), "{lines:?}");
     assert_eq!(ran.ok(), "2 0 2\n2 0 2\n");
     assert_eq!(Folder::new().run("play").ok(), "");
