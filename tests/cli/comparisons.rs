@@ -20,6 +20,21 @@ fn against_itself_the_ratio_is_exactly_1() {
 }
 
 #[test]
+fn a_few_calm_turns_alike_do_not_make_players_level() {
+    let report = folder().run("arena 4x4x6-extended --turns 2 --against ''").ok();
+    has(&report, &["is not shown", "A and B made the same moves in every game."]);
+}
+
+#[test]
+fn a_network_that_is_asked_for_in_vain_is_named() {
+    let notes = |flags| folder().run(&format!("arena 7x7x5-extended 8 --turns 2 {flags}")).stderr;
+    for flags in ["--eval network", "--against '--network shipped'"] {
+        has(&notes(flags), &["does not cover 7x7x5-extended, so the heuristic plays there"]);
+    }
+    assert_eq!(notes(""), "");
+}
+
+#[test]
 fn a_comparison_gives_a_verdict() {
     let compare = |against| folder().run(&format!("{GAMES} --games 60 {against}"));
     let report = compare("--against '--weights weak'").ok();

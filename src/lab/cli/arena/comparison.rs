@@ -44,6 +44,8 @@ pub fn text(report: &ArenaReport) -> String {
             turn.game,
             count(turns_before + turn.turn)
         ));
+    } else if duels(report.tallies, 0, 1).iter().all(|duel| duel.is_identical) {
+        text += &paragraph("A and B made the same moves in every game.");
     }
     for index in 0..entrants.len() {
         text += &report.losses_text(index, |lost| lost.losing_turn.cause.is_fault());

@@ -1,12 +1,14 @@
 //! The flags that describe one player: our bot, or a user's own, and its time limits.
 
-use super::terminal::Notes;
+use super::terminal::{note, Notes};
 use super::typed::spell;
 use crate::bot::clock::Limit;
 use crate::bot::evaluator::network::NetworkFile;
 use crate::bot::settings::Settings;
 use crate::bot::simd::Isa;
 use crate::lab::common::files::upload;
+use crate::lab::common::monitor::Silent;
+use crate::lab::common::text::listed;
 use crate::lab::measure::arena::referee::{FIRST_TURN_LIMIT, TURN_LIMIT};
 use crate::lab::measure::arena::{name, Case, Entrant, TimeLimits};
 use crate::lab::parameters::{check_reach, Parameters, UserBot};
@@ -90,6 +92,26 @@ impl BotFlags {
             limit: self.limit(default),
             isa: if self.portable { Isa::Portable } else { Isa::detect() },
         })
+    }
+
+    /// Says so if the network is asked for by a flag, and would not play in some of the cases.
+    pub(super) fn note_uncovered(&self, cases: &[Case]) -> Result<()> {
+        if self.network.is_none() && self.eval != Some(Eval::Network) {
+            return Ok(());
+        }
+        let network = upload::network(self.network.as_deref(), &Silent)?;
+        let mut uncovered = Vec::new();
+        for case in Case::kinds(cases.to_vec()) {
+            let model = network.model(case.size.floor);
+            if model.and_then(|model| model.head_for(case.size, &case.set)).is_none() {
+                uncovered.push(case.to_string());
+            }
+        }
+        if !uncovered.is_empty() {
+            let cases = listed(&uncovered);
+            note(format!("The network does not cover {cases}, so the heuristic plays there."));
+        }
+        Ok(())
     }
 
     /// The flags as one would type them.

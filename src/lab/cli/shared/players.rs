@@ -85,6 +85,7 @@ impl Players {
     pub fn check(&self, cases: &[Case]) -> Result<()> {
         for player in self.all()? {
             player.own.check(&self.timeouts, cases)?;
+            player.built_in.note_uncovered(cases)?;
         }
         self.warn_of_crowding()
     }

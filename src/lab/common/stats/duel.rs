@@ -6,6 +6,10 @@ use super::{
 };
 use std::collections::BTreeMap;
 
+/// Players that answered alike are taken for the same once they have lost a game, or have played
+/// this many blocks. In a few calm turns, different players agree too.
+const ENOUGH_ALIKE: u64 = 3000;
+
 /// Two players in one case.
 pub struct Duel {
     pub(super) first: Strength,
@@ -106,7 +110,7 @@ impl Duel {
 
     /// The first player's blocks per loss over the second's.
     pub fn ratio(&self) -> Estimate {
-        if self.is_identical {
+        if self.is_identical && (self.shared_losses > 0 || self.first.blocks >= ENOUGH_ALIKE) {
             return Estimate::ONE;
         }
         if let Some(ratio) = self.by_delta_method() {
