@@ -125,6 +125,7 @@ fn files_that_are_no_replay_are_refused() {
     let game = folder.read("game.json");
     let faults = [
         (game[..game.len() / 2].to_owned(), "cut off"),
+        (r#"{"format":"blockout-replay","version":4,"turns":[{"ms":0."#.into(), "cut off"),
         (game.replace("\"version\":4", "\"version\":5"), "up to version 4, not 5"),
         (json!({"frames": [{"view": " 0\n{\"entities\":[]}"}]}).to_string(), "another game"),
         ("{\"name\": 1}".into(), "no replay"),

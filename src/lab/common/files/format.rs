@@ -1,6 +1,6 @@
 //! JSON files that say what they are, and their version.
 
-use anyhow::{bail, ensure, Result};
+use anyhow::{anyhow, ensure, Result};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
@@ -56,9 +56,11 @@ pub trait Format: Serialize + DeserializeOwned {
 }
 
 pub fn parse_json<T: DeserializeOwned>(text: &str) -> Result<T> {
-    match serde_json::from_str(text) {
-        Ok(content) => Ok(content),
-        Err(error) if error.is_eof() => bail!("the file is cut off: {error}"),
-        Err(error) => Err(error.into()),
-    }
+    serde_json::from_str(text).map_err(|error| {
+        // A field that is skipped reports half a number as an invalid one. A `Value` skips none.
+        match serde_json::from_str::<serde_json::Value>(text) {
+            Err(error) if error.is_eof() => anyhow!("the file is cut off: {error}"),
+            _ => error.into(),
+        }
+    })
 }
