@@ -1,7 +1,7 @@
 #!/usr/bin/env bash
 # The method behind the shipped weights: one more round of it, from the files in this folder.
 #
-# Run it in an empty folder, with `blockout` on the PATH. It takes about five hours on two cores, and
+# Run it in an empty folder, with `blockout` on the PATH. It takes about three and a half hours on two cores, and
 # leaves the three files. Budgets are times, so no two runs end alike. A section plays
 # more pits than it is tuned on, so compare them all with `blockout risk --against "--weights shipped --network shipped"` before you ship it.
 set -euo pipefail
@@ -34,11 +34,13 @@ tune "5x5x6 extended" 5x5x6-extended 1m
 tune "6x6 extended" 6x6x6-extended 3m
 tune "10x1 classic" 10x1x20-classic 3m
 
-train $(times 4 3x3x6-basic) $(times 9 3x3x12-extended) $(times 3 3x3x8-flat) --time 25m
+# Flat blocks too lose slowly, and need a milder discount than the usual one.
+train $(times 3 3x3x8-flat) $(times 5 3x3x6-basic) $(times 8 3x3x12-extended) \
+  --drop-others --heights 6-12 --discount 94 --time 10m
 train $(times 20 4x4x6-extended) 4x4x7-basic --time 15m
 train $(times 5 5x5x6-extended) 5x5x12-extended --time 15m
 # This pit is often lost slowly, over some 70 blocks, which takes long to learn.
-train $(times 15 6x6x6-extended) 6x6x9-extended --drop-others --heights 6-12 --time 100m
+train $(times 15 6x6x6-extended) 6x6x9-extended --drop-others --heights 6-12 --time 30m
 train $(times 5 10x1x10-classic) $(times 3 10x1x20-classic) 10x1x20-tetris --time 10m
 
 # The judge's network. It is never uploaded, so its size hardly matters. Hold the result to play-outs

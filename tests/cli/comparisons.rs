@@ -46,7 +46,7 @@ fn a_comparison_gives_a_verdict() {
 fn an_opponent_with_a_network_plays_with_it() {
     let folder = folder();
     folder.write("n", project_file("weights/network.txt"));
-    let json = folder.json(&format!("{GAMES} --games 300 --against '--network n'"));
+    let json = folder.json(&format!("{GAMES} --games 2000 --against '--network n'"));
     assert_eq!(json["comparison"][0]["verdict"], "worse");
 }
 

@@ -50,7 +50,7 @@ fn a_model_that_could_not_be_measured_is_kept_and_not_taken() {
 #[test]
 fn other_heads_and_heights_are_kept_unless_they_are_dropped() {
     for (flag, other_flag, expected_heads) in [
-        ("", "--drop-others", "4-12 basic, 6-12 extended, 6-12 flat"),
+        ("", "--drop-others", "4-12 basic, 6-12 flat, 6-12 extended"),
         ("--drop-others", "", "4-4 basic"),
     ] {
         let folder = Folder::new();
