@@ -84,6 +84,14 @@ fn a_users_own_pit_and_blocks_get_a_network() {
 }
 
 #[test]
+fn a_new_floors_model_fits_into_the_upload_by_default() {
+    let network = unjudged_candidate(&Folder::new(), "train 4x2x4-basic");
+    let added = network.chars().count() - project_file("weights/network.txt").chars().count();
+    // The upload is held to 94,000 characters, of the 100,000 that CodinGame takes.
+    assert!(added <= 6000, "{added} characters");
+}
+
+#[test]
 fn a_network_is_taken_only_if_it_beats_its_start() {
     let folder = Folder::new();
     folder.write("none", "blockout-network 2\n").write("small", sample("network-2.txt"));

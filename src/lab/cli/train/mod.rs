@@ -38,7 +38,7 @@ pub struct Arguments {
     output: PathBuf,
     #[command(flatten)]
     learning: Learning,
-    /// About how much of the upload the model may take [default: as much as the old one]
+    /// About how much of the upload the model may take [default: as much as the old one, or 5500]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1000..))]
     characters: Option<u32>,
     /// Also play some games at these heights, such as 6-12, so that the model covers them

@@ -8,6 +8,9 @@ use crate::bot::evaluator::network::model::Header;
 use crate::bot::evaluator::network::packing::{pack, GROUP};
 use serde::{Deserialize, Serialize};
 
+/// The usual size of a floor's first model. It fits into what the shipped upload leaves free.
+const NEW_FLOOR_CHARACTERS: usize = 5500;
+
 /// The samples are not kept: a resumed run has new ones within seconds.
 #[derive(Serialize, Deserialize)]
 pub struct TrainingState {
@@ -35,6 +38,7 @@ impl TrainingState {
         let usual_characters = match training.old_model() {
             // No longer than the model that it replaces, so that the upload still fits.
             Some(old) if old.header.width == header.width => pack(&old.weights).len(),
+            None if training.width.is_none() => NEW_FLOOR_CHARACTERS,
             _ => weights.len() / 5,
         };
         let characters = training.characters.unwrap_or(usual_characters);
