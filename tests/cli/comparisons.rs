@@ -26,6 +26,14 @@ fn a_few_calm_turns_alike_do_not_make_players_level() {
 }
 
 #[test]
+fn no_time_to_settle_it_is_promised_where_nobody_lost() {
+    let risk = "risk 5x5x12-flat --method count --against '--eval heuristic' --time 1s";
+    let report = folder().run(risk).ok();
+    has(&report, &["Too few games were lost to say how long it needs"]);
+    has(next_step(&report), &["--time"]);
+}
+
+#[test]
 fn a_network_that_is_asked_for_in_vain_is_named() {
     let notes = |flags| folder().run(&format!("arena 7x7x5-extended 8 --turns 2 {flags}")).stderr;
     for flags in ["--eval network", "--against '--network shipped'"] {

@@ -3,12 +3,12 @@
 mod alone;
 
 use super::comparison::{self, Compared};
-use super::layout::{paragraph, row, table};
+use super::layout::{next_step, paragraph, row, table};
 use super::loss::loss_text;
 use super::players::letters;
 use super::typed::Typed;
 use crate::lab::common::stats::{time_to_settle, Comparison, Estimate, Verdict};
-use crate::lab::common::text::{counted, figure};
+use crate::lab::common::text::{counted, figure, rough_time};
 use crate::lab::measure::arena::{letter, Entrant};
 use crate::lab::measure::compare::{Answer, Evidence};
 use std::time::Duration;
@@ -24,28 +24,32 @@ impl AnswerReport<'_> {
     pub fn text(&self, typed: Typed, took: Duration) -> String {
         let mut text = if self.entrants.len() == 1 { self.alone() } else { self.side_by_side() };
         text += &self.faults();
-        if let Some(time) = self.time_needed(took) {
-            text += &comparison::settle(typed.without(&["replicas"]), time.max(2 * took));
-        }
-        text
+        text + &self.longer_run(typed.without(&["replicas"]), took)
     }
 
-    /// `None` if the first line is an answer as it stands.
-    fn time_needed(&self, took: Duration) -> Option<Duration> {
+    /// Empty if the first line is an answer as it stands.
+    fn longer_run(&self, typed: Typed, took: Duration) -> String {
+        let mut needed = self.answer.time_for_estimates();
         if self.entrants.len() == 1 {
-            return self
-                .answer
-                .time_for_estimates()
-                .filter(|_| self.answer.submission(0).is_none());
+            if needed.is_none() || self.answer.submission(0).is_some() {
+                return String::new();
+            }
+        } else {
+            let mut open: Vec<Comparison> =
+                (1..self.entrants.len()).map(|other| self.answer.overall(0, other)).collect();
+            open.retain(|comparison| comparison.verdict() == Verdict::NotShown);
+            if open.is_empty() {
+                return String::new();
+            }
+            needed = needed.max(time_to_settle(&open, took));
         }
-        let mut open: Vec<Comparison> =
-            (1..self.entrants.len()).map(|other| self.answer.overall(0, other)).collect();
-        open.retain(|comparison| comparison.verdict() == Verdict::NotShown);
-        if open.is_empty() {
-            return None;
+        match needed {
+            Some(time) => comparison::settle(typed, time.max(2 * took)),
+            None => next_step(
+                "Too few games were lost to say how long it needs. To try for longer",
+                typed.with("time", rough_time(4 * took)),
+            ),
         }
-        let for_verdicts = time_to_settle(&open, took).unwrap_or(4 * took);
-        Some(for_verdicts.max(self.answer.time_for_estimates().unwrap_or_default()))
     }
 
     fn alone(&self) -> String {
