@@ -138,7 +138,7 @@ fn flags_that_cannot_act_are_refused() {
     folder.write("n", sample("network-1.txt"));
     for (command, message) in [
         ("arena --eval heuristic --network n", "drop one of them"),
-        ("arena --bot cat --depth 1", "cannot be used with"),
+        ("arena --bot cat --depth 1", "cannot be used with '--depth <N>'"),
         ("arena --sprt 10", "--against"),
         ("arena --save -", "name a folder"),
         ("replay n --review --depth 1", "for --explain alone"),

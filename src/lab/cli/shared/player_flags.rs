@@ -7,7 +7,6 @@ use crate::bot::evaluator::network::NetworkFile;
 use crate::bot::settings::Settings;
 use crate::bot::simd::Isa;
 use crate::lab::common::files::upload;
-use crate::lab::common::monitor::Silent;
 use crate::lab::common::text::listed;
 use crate::lab::measure::arena::referee::{FIRST_TURN_LIMIT, TURN_LIMIT};
 use crate::lab::measure::arena::{name, Case, Entrant, TimeLimits};
@@ -62,6 +61,12 @@ pub struct BotFlags {
 }
 
 impl BotFlags {
+    /// Each flag by itself. A conflict with their group would name those that were not typed too.
+    pub(super) fn ids() -> Vec<clap::Id> {
+        let command = Self::augment_args(clap::Command::default());
+        command.get_arguments().map(|flag| flag.get_id().clone()).collect()
+    }
+
     /// Whether a flag says how far to look ahead.
     pub fn has_limit(&self) -> bool {
         self.as_uploaded || self.depth.is_some() || self.time_ms.is_some()
@@ -99,11 +104,10 @@ impl BotFlags {
         if self.network.is_none() && self.eval != Some(Eval::Network) {
             return Ok(());
         }
-        let network = upload::network(self.network.as_deref(), &Silent)?;
+        let settings = self.settings(GREEDY)?;
         let mut uncovered = Vec::new();
         for case in Case::kinds(cases.to_vec()) {
-            let model = network.model(case.size.floor);
-            if model.and_then(|model| model.head_for(case.size, &case.set)).is_none() {
+            if settings.network(case.size, Some(&case.set)).is_none() {
                 uncovered.push(case.to_string());
             }
         }

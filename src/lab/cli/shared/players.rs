@@ -12,7 +12,7 @@ const MAX_OPPONENTS: usize = 25;
 const MAX_NAME: usize = 40;
 
 #[derive(Args, Clone, Default)]
-#[command(mut_arg("bot", |bot| bot.conflicts_with("BotFlags")))]
+#[command(mut_arg("bot", |bot| bot.conflicts_with_all(BotFlags::ids())))]
 struct PlayerFlags {
     #[command(flatten)]
     own: OwnBot,
