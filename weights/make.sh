@@ -1,9 +1,12 @@
 #!/usr/bin/env bash
 # The method behind the shipped weights: one more round of it, from the files in this folder.
 #
-# Run it in an empty folder, with `blockout` on the PATH. It takes about three and a half hours on two cores, and
-# leaves the three files. Budgets are times, so no two runs end alike. A section plays
-# more pits than it is tuned on, so compare them all with `blockout risk --against "--weights shipped --network shipped"` before you ship it.
+# Run it in an empty folder, with `blockout` on the PATH. It takes about three and a half hours on
+# two cores, and leaves the three files. Budgets are times, so no two runs end alike. A section
+# plays more pits than it is tuned on, so compare them all before you ship it:
+#
+#   blockout risk --weights heuristic.txt --network network.txt \
+#     --against "--weights shipped --network shipped"
 set -euo pipefail
 cp --no-clobber "$(dirname "$0")"/{heuristic,network,judge-network}.txt .
 

@@ -6,7 +6,6 @@ use super::ruling::findings;
 use super::run_flags::RunFlags;
 use super::terminal::{finish, note_verbatim};
 use super::typed::Typed;
-
 use crate::lab::common::files::{self, upload};
 use crate::lab::common::monitor::{Monitor, Trial};
 use crate::lab::common::stats::Verdict;

@@ -56,11 +56,14 @@ pub trait Format: Serialize + DeserializeOwned {
 }
 
 pub fn parse_json<T: DeserializeOwned>(text: &str) -> Result<T> {
-    serde_json::from_str(text).map_err(|error| {
-        // A field that is skipped reports half a number as an invalid one. A `Value` skips none.
-        match serde_json::from_str::<serde_json::Value>(text) {
-            Err(error) if error.is_eof() => anyhow!("the file is cut off: {error}"),
-            _ => error.into(),
-        }
+    serde_json::from_str(text).map_err(|error| match early_end(text) {
+        Some(end) => anyhow!("the file is cut off: {end}"),
+        None => error.into(),
     })
+}
+
+/// The error of some JSON that ends too early. It is read as a `Value`, because a type that skips a
+/// field reports half a number there as an invalid one.
+pub fn early_end(text: &str) -> Option<serde_json::Error> {
+    serde_json::from_str::<serde_json::Value>(text).err().filter(serde_json::Error::is_eof)
 }

@@ -3,7 +3,6 @@
 use super::backup::Backup;
 use super::sloppy::sloppy_pit;
 use super::task::Task;
-
 use crate::bot::evaluator::network::Network;
 use crate::bot::evaluator::{Evaluator, ROOT_CANDIDATES};
 use crate::game::{Game, Pit};

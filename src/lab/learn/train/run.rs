@@ -7,7 +7,6 @@ use super::training::Training;
 use crate::bot::evaluator::network::model::{Model, MAX_WEIGHT};
 use crate::bot::evaluator::network::packing::GROUP;
 use crate::bot::evaluator::network::NetworkFile;
-
 use crate::lab::common::random::checksum;
 use crate::lab::learn::learner::{Aspect, Identity, ImportedCandidate, Learner, Session};
 use anyhow::{ensure, Context, Result};

@@ -4,7 +4,7 @@
 use super::book::{Book, Conditions, Entry};
 use super::migrate;
 use crate::game::words::trim;
-use crate::lab::common::files::{self, parse_json, Format, Lock, Output};
+use crate::lab::common::files::{self, early_end, parse_json, Format, Lock, Output};
 use crate::lab::common::monitor::Monitor;
 use anyhow::{ensure, Context, Result};
 use std::fs::File;
@@ -47,9 +47,10 @@ impl Book {
 fn whole_lines(text: &str) -> &str {
     let text = text.trim_end_matches('\0');
     let (whole, last_line) = text.split_at(text.rfind('\n').map_or(0, |end| end + 1));
-    match serde_json::from_str::<serde_json::Value>(trim(last_line)) {
-        Err(error) if error.is_eof() => whole,
-        _ => text,
+    if early_end(trim(last_line)).is_some() {
+        whole
+    } else {
+        text
     }
 }
 

@@ -2,7 +2,6 @@
 
 use crate::bot::evaluator::heuristic::Weights;
 use crate::game::{Block, BlockSet, Pit, Placement, Size, Turn};
-
 use crate::lab::common::text::counted;
 use crate::lab::measure::arena::record::{Outcome, MAX_TURNS};
 use crate::lab::measure::arena::referee::{self, Loss};
