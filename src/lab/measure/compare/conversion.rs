@@ -19,8 +19,6 @@ const ELASTICITY: f64 = 2.3;
 const ERROR_FLOOR: f64 = 0.1;
 /// Grades overstate a ratio whose logarithm is beyond about this, so it is compressed from there.
 const GRADES_KNEE: f64 = 2.5;
-/// From this many lost rollouts on, those have a say too.
-const TELLING_LOSSES: u64 = 6;
 /// The slope of either line may be off by this factor.
 const SLOPE_DOUBT: f64 = 1.6;
 /// How far the logarithm of a ratio may be off however long the run: a lower rim rewards other
@@ -86,12 +84,9 @@ pub fn from_grades(grades: &Grades, bot: usize, other: usize, length: f64) -> Es
     held_to_losses(ratio, grades.losses[bot], grades.losses[other])
 }
 
-/// Some bots err more and lose no more. So where the graded rollouts were lost often enough to tell,
-/// a lead in grades stands only if the leader also lost clearly fewer of them.
+/// Some bots err more and lose no more. So a lead in grades stands only if the leader lost none of
+/// the graded rollouts, or clearly fewer than the other.
 fn held_to_losses(ratio: Estimate, own_losses: u64, other_losses: u64) -> Estimate {
-    if own_losses + other_losses < TELLING_LOSSES {
-        return ratio;
-    }
     let lead = other_losses as f64 - own_losses as f64;
     let standard_error = ((own_losses + other_losses) as f64).sqrt();
     let near_tie = (-GRADES_BIAS).exp();
@@ -112,7 +107,10 @@ mod tests {
     #[test]
     fn a_lead_in_grades_stands_unless_the_lost_rollouts_fail_to_bear_it_out() {
         let better = Estimate::new(5.0, 2.0, 20.0);
-        assert!(held_to_losses(better, 1, 2).low > 1.0);
+        assert!(held_to_losses(better, 0, 0).low > 1.0);
+        assert!(held_to_losses(better, 0, 1).low > 1.0);
+        assert!(held_to_losses(better, 1, 2).low < 1.0);
+        assert!(held_to_losses(better.reciprocal(), 0, 0).high < Some(1.0));
         assert!(held_to_losses(better, 5, 20).low > 1.0);
         assert!(held_to_losses(better, 12, 13).low < 1.0);
         assert!(held_to_losses(better.reciprocal(), 13, 12).high > Some(1.0));
