@@ -42,6 +42,17 @@ fn a_network_that_is_asked_for_in_vain_is_named() {
     assert_eq!(notes(""), "");
 }
 
+#[cfg(unix)]
+#[test]
+fn a_players_files_are_read_once_so_they_may_be_pipes() {
+    let folder = folder();
+    folder.write("n", project_file("weights/network.txt"));
+    for (file, flag) in [("weak", "--weights"), ("n", "--network")] {
+        let arena = format!("blockout arena 1 --turns 2 --eval network {flag} /dev/stdin");
+        has(&folder.shell(&format!("cat {file} | {arena}")).ok(), &["3x3x8-simple"]);
+    }
+}
+
 #[test]
 fn a_comparison_gives_a_verdict() {
     let compare = |against| folder().run(&format!("{GAMES} --games 60 {against}"));

@@ -112,7 +112,7 @@ impl Arguments {
             files::check_folder(folder)?;
         }
         let terminal = self.measure.run.threads.start()?;
-        self.players.check(&arena.cases)?;
+        self.players.check(&arena.entrants, &arena.cases)?;
         if let (Some(game), Some(turn)) = (&self.from, self.turn) {
             let retry = RetryFlags {
                 game,

@@ -46,7 +46,7 @@ impl Arguments {
         let inquiry =
             Inquiry { method: Some(Method::Grades), ..Inquiry::new(&cases, &entrants, &judge) };
         let terminal = self.measure.run.threads.start()?;
-        self.players.check(&cases)?;
+        self.players.check(&entrants, &cases)?;
         let trial =
             Trial { time: Some(self.time), seed: self.measure.run.seed, monitor: &terminal };
         let answer = inquiry.run(trial).map_err(|error| offer_another_method(error, &typed))?;

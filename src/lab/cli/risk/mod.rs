@@ -103,7 +103,7 @@ impl Arguments {
             files::check_folder(folder)?;
         }
         let terminal = self.measure.run.threads.start()?;
-        self.players.check(&cases)?;
+        self.players.check(&entrants, &cases)?;
         let start = Instant::now();
         let seed = self.measure.run.seed;
         let time =

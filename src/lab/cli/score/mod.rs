@@ -168,9 +168,10 @@ impl Arguments {
     }
 
     fn play(&self, store: &mut Store, name: &str, monitor: &dyn Monitor) -> Result<()> {
-        self.players.check(&store.book.conditions.cases()?)?;
         // Read once, so that an edit of our weights or of --params changes nothing in this run.
-        let entrant = self.players.entrants()?.remove(0);
+        let mut entrants = self.players.entrants()?;
+        self.players.check(&entrants, &store.book.conditions.cases()?)?;
+        let entrant = entrants.remove(0);
         let games = self.games.unwrap_or(store.book.most_games().max(GAMES));
         let until = Until::after(self.time, monitor);
         scores::play(store, name, &entrant, games, &until).map_err(|error| {

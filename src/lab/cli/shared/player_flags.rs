@@ -100,11 +100,10 @@ impl BotFlags {
     }
 
     /// Says so if the network is asked for by a flag, and would not play in some of the cases.
-    pub(super) fn note_uncovered(&self, cases: &[Case]) -> Result<()> {
+    pub(super) fn note_uncovered(&self, settings: &Settings, cases: &[Case]) {
         if self.network.is_none() && self.eval != Some(Eval::Network) {
-            return Ok(());
+            return;
         }
-        let settings = self.settings(GREEDY)?;
         let mut uncovered = Vec::new();
         for case in Case::kinds(cases.to_vec()) {
             if settings.network(case.size, Some(&case.set)).is_none() {
@@ -115,7 +114,6 @@ impl BotFlags {
             let cases = listed(&uncovered);
             note(format!("The network does not cover {cases}, so the heuristic plays there."));
         }
-        Ok(())
     }
 
     /// The flags as one would type them.

@@ -81,11 +81,14 @@ impl Players {
             || self.first.built_in != BotFlags::default()
     }
 
-    /// Looks for what would spoil a measurement of some cases. Call it once the threads are set up.
-    pub fn check(&self, cases: &[Case]) -> Result<()> {
-        for player in self.all()? {
+    /// Looks for what would spoil a measurement of these players' `entrants` in some cases. Call it
+    /// once the threads are set up.
+    pub fn check(&self, entrants: &[Entrant], cases: &[Case]) -> Result<()> {
+        for (player, entrant) in self.all()?.iter().zip(entrants) {
             player.own.check(&self.timeouts, cases)?;
-            player.built_in.note_uncovered(cases)?;
+            if let Some(settings) = &entrant.settings {
+                player.built_in.note_uncovered(settings, cases);
+            }
         }
         self.warn_of_crowding()
     }
